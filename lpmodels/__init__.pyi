@@ -1,0 +1,3 @@
+from .exceptions import ModelWarning as ModelWarning
+
+__version__: str

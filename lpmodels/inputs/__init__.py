@@ -1,0 +1,1 @@
+"""Checks that turn what users pass into clean arrays and frames."""

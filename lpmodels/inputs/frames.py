@@ -1,0 +1,75 @@
+"""Raw tables at an estimator's door: the same columns in fitting and in prediction."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_array
+
+from lpmodels.inputs.arrays import column_names, default_names
+
+
+def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
+    """The table with text column names, and whether those names are the user's own."""
+    if not isinstance(X, pd.DataFrame):
+        if isinstance(X, list | tuple):
+            X = np.asarray(X, dtype=object)  # numbers beside text stay numbers
+        X = pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False))
+    if 0 in X.shape:
+        raise ValueError(f"X needs at least one row and one column; it has shape {X.shape}.")
+    named = not X.columns.equals(pd.RangeIndex(X.shape[1]))
+    return X.set_axis(column_names(X), axis=1).infer_objects(), named
+
+
+def training_frame(estimator: Any, X: Any) -> pd.DataFrame:
+    """X as a frame. Records ``n_features_in_``, and ``feature_names_in_`` if X has names."""
+    frame, named = _as_frame(X)
+    estimator.n_features_in_ = frame.shape[1]
+    if named:
+        estimator.feature_names_in_ = np.array(frame.columns, dtype=object)
+    else:
+        vars(estimator).pop("feature_names_in_", None)
+    return frame
+
+
+def input_names(estimator: Any) -> list[str]:
+    """The names by which a fitted estimator knows its columns."""
+    return list(getattr(estimator, "feature_names_in_", default_names(estimator.n_features_in_)))
+
+
+def prediction_frame(estimator: Any, X: Any) -> pd.DataFrame:
+    """The training columns of X: by name where both tables have names, else by position."""
+    frame, named = _as_frame(X)
+    names = input_names(estimator)
+    if named and hasattr(estimator, "feature_names_in_"):
+        absent = [name for name in names if name not in frame.columns]
+        if absent:
+            raise ValueError(
+                f"X lacks columns that the model was fitted on: {', '.join(map(repr, absent))}."
+            )
+        return frame[names]
+    if frame.shape[1] != len(names):
+        raise ValueError(
+            f"X has {frame.shape[1]} features, but {type(estimator).__name__} is expecting "
+            f"{len(names)} features as input."
+        )
+    return frame.set_axis(names, axis=1)
+
+
+def numeric_column(column: pd.Series) -> np.ndarray:
+    """A column as floats with NaN for missing cells; a date counts its days from 1970-01-01."""
+    if pd.api.types.is_datetime64_any_dtype(column):
+        epoch = pd.Timestamp(0, tz=column.dt.tz)
+        return ((column - epoch) / pd.Timedelta(days=1)).to_numpy(dtype=float, na_value=np.nan)
+    if pd.api.types.is_complex_dtype(column):
+        raise ValueError(f"Complex data not supported, in column {column.name!r}.")
+    try:
+        values = column.to_numpy(dtype=float, na_value=np.nan)
+    except ValueError as error:
+        raise ValueError(f"Column {column.name!r} must hold numbers: {error}.") from None
+    if np.isinf(values).any():
+        raise ValueError(
+            f"Column {column.name!r} is infinity at position {np.argmax(np.isinf(values))}. "
+            "Correct the cell or leave it empty."
+        )
+    return values

@@ -1,0 +1,1 @@
+"""Solvers by name, export and column generation, for any Pyomo model."""

@@ -1,0 +1,24 @@
+"""One time limit shared by the steps of a longer piece of work."""
+
+import time
+
+
+class Clock:
+    """Counts wall time from its creation towards an optional limit in seconds."""
+
+    def __init__(self, limit: float | None = None) -> None:
+        self._start = time.perf_counter()
+        self._limit = limit
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._start
+
+    @property
+    def left(self) -> float | None:
+        """Seconds to go, never negative; None without a limit."""
+        return None if self._limit is None else max(0.0, self._limit - self.elapsed)
+
+    @property
+    def expired(self) -> bool:
+        return self.left == 0.0
