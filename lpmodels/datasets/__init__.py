@@ -1,0 +1,1 @@
+"""Named data sets: those of the two papers, and a few that need no network."""

@@ -1,0 +1,57 @@
+"""Data sets by name."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from lpmodels.datasets.catalogue import CREDITS, RAW
+from lpmodels.datasets.monotone import RECIPES, prepare
+from lpmodels.datasets.offline import OFFLINE
+from lpmodels.datasets.openml import download
+from lpmodels.inputs.parameters import check_choice
+from lpmodels.tables.reading import read_table
+
+NAMES = (*OFFLINE, *CREDITS)
+
+
+def load_dataset(name: str) -> pd.DataFrame:
+    """A named data set with its target last, and ``attrs["credit"]`` and ``attrs["source"]``.
+
+    ``"breast_cancer"``, ``"diabetes"`` and ``"slides"`` come with the install. The papers' sets,
+    such as ``"voting"`` and ``"monotone/esl"``, are read from the folder that the environment
+    variable ``LPMODELS_DATA`` names, or else fetched from OpenML into scikit-learn's cache.
+    """
+    check_choice("The data set's name", name, NAMES)
+    if name in OFFLINE:
+        return OFFLINE[name]()
+    frame = _papers_set(name)
+    frame.attrs["credit"] = CREDITS[name]
+    return frame
+
+
+def _papers_set(name: str) -> pd.DataFrame:
+    if path := _local_file(name):
+        frame = read_table(path)
+        frame.attrs["source"] = str(path)
+        return frame
+    if name in RAW and RAW[name].openml_id is not None:
+        return download(name)
+    raw_name = name.removeprefix("monotone/")
+    if raw_name in RECIPES:
+        return prepare(raw_name, _papers_set(raw_name))
+    raise ValueError(
+        f"{name!r} cannot be made from any known OpenML data set. "
+        f"Put {name}.csv in a folder and name that folder in LPMODELS_DATA."
+    )
+
+
+def _local_file(name: str) -> Path | None:
+    setting = os.environ.get("LPMODELS_DATA")
+    if not setting:
+        return None
+    folder = Path(setting).expanduser()
+    if not folder.is_dir():
+        raise ValueError(f"LPMODELS_DATA is {setting!r}, which is no folder. Correct or unset it.")
+    path = folder / f"{name}.csv"
+    return path if path.is_file() else None
