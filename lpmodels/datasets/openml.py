@@ -14,7 +14,11 @@ def download(name: str) -> pd.DataFrame:
     cure = f"Put {name}.csv in a folder and name that folder in LPMODELS_DATA."
     try:
         bunch = fetch_openml(
-            data_id=entry.openml_id, target_column=entry.openml_target, as_frame=True, n_retries=1
+            data_id=entry.openml_id,
+            target_column=entry.openml_target,
+            as_frame=True,
+            parser="liac-arff",  # the pandas parser fails on categories that look like numbers
+            n_retries=1,
         )
     except OSError as error:
         raise OSError(f"Cannot fetch {name!r} from OpenML ({error}). {cure}") from error
