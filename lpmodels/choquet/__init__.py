@@ -1,0 +1,1 @@
+"""Choquistic regression (Hüllermeier and Fallah Tehrani): capacities, models, the estimator."""

@@ -1,0 +1,58 @@
+"""What a user should be told about a fit."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from lpmodels.choquet.fitting import CUT_SHORT, Fit
+from lpmodels.choquet.problem import Problem
+from solvers.result import Status
+
+
+def concerns(problem: Problem, fit: Fit) -> Iterator[str]:
+    """A sentence or two for each reason to distrust the fitted model."""
+    proof = f"objective {fit.objective:.6g}, bound {fit.bound:.6g}"
+    if fit.status in CUT_SHORT:
+        yield f"The fit stopped early ({fit.status}): {proof}. It keeps the best model so far."
+        return
+    if fit.status == Status.STALLED:
+        yield (
+            f"The fit stalled without a proof of optimality: {proof}. solver='alternating' is a "
+            "heuristic and form='paper' is not convex; solver='ipopt' with form='convex' is exact."
+        )
+    if fit.status == Status.UNBOUNDED:
+        yield (
+            "The classes are separable, so no maximum-likelihood estimate exists: gamma can grow "
+            "without end. This model separates the training rows, but its probabilities are "
+            "overconfident. Set a penalty above 0, such as 1."
+        )
+    elif problem.penalty == 0 and (name := _deciding_criterion(problem)):
+        yield (
+            f"The classes are partly separable: {name!r} alone decides some rows without error, so "
+            "its weight can grow without end. Set a penalty above 0, such as 1."
+        )
+    if fit.solution.gamma == 0:
+        yield (
+            "The fit found no signal: gamma is 0, so every row gets the same probability and the "
+            "capacity is undefined (it holds equal weights). Check the directions, or lower the "
+            "penalty."
+        )
+    elif _no_better_than_a_constant(problem, fit):
+        yield (
+            "The fit found no signal: it is no better than predicting the class shares. Check the "
+            "directions, lower the penalty, or try threshold='free' if one class is rare."
+        )
+
+
+def _no_better_than_a_constant(problem: Problem, fit: Fit) -> bool:
+    log_odds = np.log(problem.positives.sum() / problem.negatives.sum())
+    constant = problem.loss(np.full(len(problem.X), log_odds))
+    return problem.loss(fit.solution.scores(problem.X)) >= constant * (1 - 1e-6)
+
+
+def _deciding_criterion(problem: Problem) -> str | None:
+    """A criterion on which no negative row lies above a positive one."""
+    X = pd.DataFrame(problem.X, columns=list(problem.names))
+    ordered = X[problem.negatives > 0].max() <= X[problem.positives > 0].min()
+    return next(iter(X.columns[ordered]), None)

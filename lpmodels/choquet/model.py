@@ -1,0 +1,158 @@
+"""The maximum-likelihood problem of choquistic regression, as a Pyomo model."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pyomo.environ as pyo
+
+from lpmodels.choquet.constraints import CONSTRAINT_SETS, checked_formulation
+from lpmodels.choquet.mobius import Subset, minima, subsets
+from lpmodels.choquet.problem import Problem, Solution, check_unit_range
+from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.arrays import binary_labels, numeric_matrix, row_weights
+from lpmodels.inputs.parameters import check_number
+from solvers.convexity import softplus
+
+
+def choquistic_model(
+    X: Any,
+    y: Any,
+    *,
+    constraints: str = "aii",
+    k: int = 2,
+    form: str = "convex",
+    penalty: float = 0.0,
+    threshold: str = "bounded",
+    sample_weight: Any = None,
+) -> pyo.ConcreteModel:
+    """Choquistic regression on criteria X in [0, 1] and classes y in {0, 1}.
+
+        min  sum_r positives_r softplus(-z_r) + negatives_r softplus(z_r) + penalty gamma    (9)
+        s.t. z_r = gamma (sum_T m(T) min_{i in T} x_ri - beta)                          (5), (8)
+             sum_T m(T) = 1,  gamma >= 0,  0 <= beta <= 1                                   (10)
+             m is monotone, by ``constraints``:   "orig" (11),   "ai" (13)   or   "aii" (14)
+
+    Here r runs over the distinct rows and T over the subsets of at most ``k`` criteria.
+    ``form="paper"`` is this problem. ``form="convex"`` has w = gamma m and b = gamma beta as its
+    variables, which makes every row linear. ``threshold="free"`` drops the bounds on beta.
+    """
+    values, names = numeric_matrix(X, "X")
+    if not names:
+        raise ValueError("X has no columns. Give at least one criterion.")
+    formulation = checked_formulation(
+        len(names), constraints=constraints, k=k, form=form, threshold=threshold
+    )
+    check_number("penalty", penalty, least=0)
+    check_unit_range(values, names, "CriteriaScaler turns a raw table into criteria.")
+    weights = row_weights(sample_weight, len(values))
+    labels = binary_labels(y, weights)
+    problem = Problem.from_rows(values, names, labels, weights, penalty, formulation)
+    if constant := [names[j] for j in np.flatnonzero(np.ptp(problem.X, axis=0) == 0)]:
+        warnings.warn(
+            f"A constant column can take weight that means nothing. Drop {constant}.",
+            ModelWarning,
+            stacklevel=2,
+        )
+    return build_model(problem, problem.equal_weights())
+
+
+def build_model(problem: Problem, point: Solution) -> pyo.ConcreteModel:
+    """The problem's model, with every variable at the given point."""
+    formulation = problem.formulation
+    model = pyo.ConcreteModel(f"choquistic_{formulation.constraints}_{formulation.form}")
+    terms = _terms(problem)
+    model.criteria = pyo.Set(initialize=problem.names, doc="C, the criteria")
+    model.subsets = pyo.Set(initialize=list(terms.values()), dimen=None, doc="T, with |T| <= k")
+    model.rows = pyo.RangeSet(0, len(problem.X) - 1, doc="distinct rows of the data")
+    model.gamma = pyo.Var(domain=pyo.NonNegativeReals, initialize=point.gamma, doc="precision")
+    model.score = pyo.Var(
+        model.rows, initialize=dict(enumerate(point.scores(problem.X).tolist())), doc="log-odds"
+    )
+    add_form = _paper_form if formulation.form == "paper" else _convex_form
+    m = add_form(model, problem, point)
+    CONSTRAINT_SETS[formulation.constraints](model, m, formulation)
+    _likelihood(model, problem)
+    return model
+
+
+def read_point(model: pyo.ConcreteModel, problem: Problem) -> tuple[dict[Subset, float], float]:
+    """The model's w = gamma * m and b = gamma * beta, as they stand, in either form."""
+    if problem.formulation.form == "paper":
+        w = {T: pyo.value(model.gamma * model.m[name]) for T, name in _terms(problem).items()}
+        return w, pyo.value(model.gamma * model.beta)
+    return {T: pyo.value(model.w[name]) for T, name in _terms(problem).items()}, pyo.value(model.b)
+
+
+def _paper_form(model: pyo.ConcreteModel, problem: Problem, point: Solution) -> pyo.Var:
+    """(5), (8) and (10) as printed."""
+    model.m = pyo.Var(model.subsets, initialize=0.0, doc="Möbius mass")
+    model.m.set_values(point.capacity.mobius)
+    bounds = None if problem.free_threshold else (0, 1)
+    model.beta = pyo.Var(bounds=bounds, initialize=point.beta, doc="threshold")
+    start = dict(enumerate(point.capacity.choquet(problem.X).tolist()))
+    model.utility = pyo.Var(model.rows, initialize=start, doc="Choquet integral of a row")
+    integrals = _integrals(model.m, problem)
+    model.choquet = pyo.Constraint(
+        model.rows, rule=lambda _, r: model.utility[r] == integrals[r], doc="(5) the integral"
+    )
+    model.logit = pyo.Constraint(
+        model.rows,
+        rule=lambda _, r: model.score[r] == model.gamma * (model.utility[r] - model.beta),
+        doc="(8) the log-odds of a row",
+    )
+    model.normalised = pyo.Constraint(
+        expr=pyo.quicksum(model.m.values()) == 1, doc="(10) the masses sum to 1"
+    )
+    return model.m
+
+
+def _convex_form(model: pyo.ConcreteModel, problem: Problem, point: Solution) -> pyo.Var:
+    """(5), (8) and (10), multiplied through by gamma."""
+    model.w = pyo.Var(model.subsets, initialize=0.0, doc="gamma times the Möbius mass")
+    model.w.set_values({T: point.gamma * mass for T, mass in point.capacity.mobius.items()})
+    model.b = pyo.Var(initialize=point.b, doc="gamma times the threshold beta")
+    integrals = _integrals(model.w, problem)
+    model.logit = pyo.Constraint(
+        model.rows,
+        rule=lambda _, r: model.score[r] == integrals[r] - model.b,
+        doc="(5), (8) the log-odds of a row",
+    )
+    model.normalised = pyo.Constraint(
+        expr=pyo.quicksum(model.w.values()) == model.gamma, doc="(10) the masses sum to gamma"
+    )
+    if not problem.free_threshold:
+        model.b.setlb(0)
+        model.threshold = pyo.Constraint(expr=model.b <= model.gamma, doc="beta is at most 1")
+    return model.w
+
+
+def _likelihood(model: pyo.ConcreteModel, problem: Problem) -> None:
+    """(9), negated: -log pi = softplus(-z) and -log(1 - pi) = softplus(z)."""
+    losses = [
+        count * softplus(sign * model.score[r])
+        for sign, counts in ((-1, problem.positives), (1, problem.negatives))
+        for r, count in enumerate(counts.tolist())
+        if count
+    ]
+    model.loss = pyo.Objective(
+        expr=pyo.quicksum(losses) + problem.penalty * model.gamma,
+        doc="(9) the negative log-likelihood, plus penalty times gamma",
+    )
+
+
+def _integrals(m: pyo.Var, problem: Problem) -> list[Any]:
+    """(5) for each row, over its non-zero minima."""
+    variables = list(m.values())
+    return [
+        pyo.quicksum(float(row[t]) * variables[t] for t in np.flatnonzero(row))
+        for row in minima(problem.X, list(_terms(problem)))
+    ]
+
+
+def _terms(problem: Problem) -> dict[Subset, tuple[str, ...]]:
+    """The subsets that have a mass, each with its index in the model."""
+    return {
+        T: tuple(problem.names[i] for i in T)
+        for T in subsets(range(len(problem.names)), problem.formulation.k)
+    }

@@ -1,0 +1,106 @@
+"""A lower bound on the optimum from any solution, by duality and without the solver's word.
+
+For p in [0, 1], softplus(z) >= p z + H(p), with H the entropy. With the residuals
+u = positives - counts * p, every feasible point therefore has
+
+    objective >= sum_r counts_r H(p_r) + gamma * (penalty - sum_r u_r (C(x_r) - beta)).
+
+The entropy alone is a bound if no capacity and threshold gain more from u than the penalty. At an
+optimum the fitted probabilities meet that condition, and the bound equals the objective.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import linprog
+from scipy.special import entr, expit
+
+from lpmodels.choquet.mobius import minima, subsets
+from lpmodels.choquet.problem import Problem, Solution
+from solvers.result import SolverError
+
+GAP = 1e-5  # relative to the objective, or to _FLOOR per unit of weight if that is more
+DUAL_TOLERANCE = 1e-7  # on the gain, per unit of weight
+_FLOOR = 0.01
+
+
+@dataclass(frozen=True, kw_only=True)
+class Certificate:
+    """A solution's objective, a lower bound on all others, and whether the two meet."""
+
+    objective: float
+    bound: float
+    optimal: bool
+
+
+def certify(problem: Problem, solution: Solution) -> Certificate:
+    """Check the convex optimality conditions at a feasible solution."""
+    counts = problem.counts
+    u = problem.positives - counts * expit(solution.scores(problem.X))
+    if problem.free_threshold:
+        u = _balanced(u)
+    gain = best_gain(problem, u)
+    excess = max(0.0, gain - problem.penalty)
+    if excess <= DUAL_TOLERANCE * counts.sum():
+        bound = _entropy(problem, u) - solution.gamma * excess
+    else:
+        bound = _entropy(problem, u * problem.penalty / gain)
+    objective = problem.objective(solution)
+    bound = min(max(bound, 0.0), objective)
+    allowed = GAP * max(objective, _FLOOR * counts.sum())
+    return Certificate(objective=objective, bound=bound, optimal=bool(objective - bound <= allowed))
+
+
+def best_gain(problem: Problem, u: np.ndarray) -> float:
+    """The greatest sum_r u_r (C(x_r) - beta) over the problem's capacities and beta in [0, 1]."""
+    X, k = problem.X, problem.formulation.k
+    best = _best_extreme_point(X, u, k) if k <= 2 else _best_capacity(X, u, k)
+    return best + max(0.0, -float(u.sum()))
+
+
+def _best_extreme_point(X: np.ndarray, u: np.ndarray, k: int) -> float:
+    """The best of (14)'s x_i, min(x_i, x_j) and max(x_i, x_j), one criterion at a time."""
+    singles = u @ X
+    best = singles.max()
+    for i in range(1, X.shape[1] if k == 2 else 0):
+        of_minima = u @ np.minimum(X[:, :i], X[:, [i]])
+        of_maxima = singles[:i] + singles[i] - of_minima
+        best = max(best, of_minima.max(), of_maxima.max())
+    return float(best)
+
+
+def _best_capacity(X: np.ndarray, u: np.ndarray, k: int) -> float:
+    """The linear program over (10) and (11), with subsets as bit masks."""
+    count = X.shape[1]
+    terms = list(subsets(range(count), k))
+    gains = u @ minima(X, terms)
+    T = np.array([sum(1 << i for i in term) for term in terms])
+    A = np.arange(1 << count)[:, None]
+    inside = sparse.csr_array((A & T) == T, dtype=float)
+    rows = sparse.vstack([inside[A[:, 0] >> i & 1 == 1] * (T >> i & 1) for i in range(count)])
+    scale = np.abs(gains).max() or 1.0
+    result = linprog(
+        -gains / scale,
+        A_ub=-rows,
+        b_ub=np.zeros(rows.shape[0]),
+        A_eq=np.ones((1, len(terms))),
+        b_eq=[1.0],
+        bounds=(None, None),
+        options={"dual_feasibility_tolerance": 1e-10},
+    )
+    if not result.success:
+        raise SolverError(f"The check of optimality failed: {result.message}")
+    return float(-result.fun * scale)
+
+
+def _balanced(u: np.ndarray) -> np.ndarray:
+    """Shrink the heavier sign until the residuals sum to 0, as a free threshold demands."""
+    up, down = np.maximum(u, 0), np.maximum(-u, 0)
+    common = min(up.sum(), down.sum())
+    return common * (up / up.sum() - down / down.sum()) if common else np.zeros_like(u)
+
+
+def _entropy(problem: Problem, u: np.ndarray) -> float:
+    p = np.clip((problem.positives - u) / problem.counts, 0, 1)
+    return float(problem.counts @ (entr(p) + entr(1 - p)))
