@@ -1,0 +1,5 @@
+"""``python -m lpmodels``."""
+
+from lpmodels.cli import main
+
+main()

@@ -1,0 +1,114 @@
+"""The estimators' parameters as flags. A new parameter needs one line in ``FLAGS``.
+
+A flag has no default and no range of its own: the estimator supplies the one and checks the other.
+"""
+
+import inspect
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+PAIRS = "NAME=VALUE"  # a flag that is repeated to fill a dict
+ORDERS = "COLUMN=ORDER"  # likewise, and commas make a list
+SWITCH = ""  # --name or --no-name
+
+
+class Flag(NamedTuple):
+    takes: str
+    help: str
+
+
+FLAGS = {
+    "constraints": Flag("orig|ai|aii", "choquistic: the constraint set."),
+    "k": Flag("N", "choquistic: the most criteria that interact."),
+    "form": Flag("NAME", "choquistic: convex or paper. pricing: tight or paper."),
+    "scale": Flag("minmax|none", "choquistic: how columns become criteria in [0, 1]."),
+    "directions": Flag(ORDERS, "choquistic: 1 if more is better, -1 if less, or worst,...,best."),
+    "penalty": Flag("X|auto", "choquistic, lar: the weight of the L1 penalty."),
+    "C": Flag("X", "margin: the cost of a violation."),
+    "nu": Flag("X|auto", "margin: the share of rows that may violate the margin."),
+    "threshold": Flag("NAME", "margin: middle or zero. choquistic: bounded or free."),
+    "signed": Flag(SWITCH, "lar: allow negative weights."),
+    "max_degree": Flag("N|none", "margin, lar: the most conditions in a rule."),
+    "max_cuts": Flag("N|none", "margin, lar: the most thresholds on a column."),
+    "pricing": Flag("NAME", "margin, lar: bnb or a MILP solver."),
+    "gap": Flag("X", "margin, lar: the relative gap at which to stop."),
+    "solver": Flag("NAME", "The solver; see 'lpmodels solvers'."),
+    "solver_options": Flag(PAIRS, "An option for the solver. Repeat it for more."),
+    "time_limit": Flag("SECONDS", "Stop then, with the best model so far."),
+    "max_iter": Flag("N", "The most rounds or iterations."),
+    "random_state": Flag("N", "The seed."),
+    "verbose": Flag(SWITCH, "Show progress on standard error; on unless turned off."),
+}
+
+
+def spelling(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def with_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer every flag in place of the command's ``**flags``."""
+    signature = inspect.signature(command)
+    own = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
+    added = [
+        inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_annotation(name, flag)
+        )
+        for name, flag in FLAGS.items()
+    ]
+    command.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
+    return command
+
+
+def _annotation(name: str, flag: Flag) -> Any:
+    if flag.takes == SWITCH:
+        both = f"{spelling(name)}/{spelling('no_' + name)}"
+        return Annotated[bool | None, typer.Option(both, help=flag.help)]
+    option = typer.Option(spelling(name), metavar=flag.takes, help=flag.help)
+    if flag.takes in (PAIRS, ORDERS):
+        return Annotated[list[str] | None, option]
+    return Annotated[str | None, option]
+
+
+def given_parameters(flags: dict[str, Any], accepted: Collection[str], owner: str) -> dict:
+    """The flags that the user typed, as Python values. Each must be among ``accepted``."""
+    given = {name: typed for name, typed in flags.items() if typed is not None}
+    for name in given:
+        if name not in accepted:
+            known = ", ".join(spelling(other) for other in FLAGS if other in accepted)
+            raise ValueError(f"{spelling(name)} does not apply to {owner}, which takes {known}.")
+    return {name: _parameter(name, typed) for name, typed in given.items()}
+
+
+def _parameter(name: str, typed: bool | str | list[str]) -> Any:
+    if isinstance(typed, bool):
+        return typed
+    if isinstance(typed, str):
+        return None if typed.lower() == "none" else _value(typed)
+    if typed in (["auto"], ["none"]):
+        return _parameter(name, typed[0])
+    takes = FLAGS[name].takes
+    pairs = [text.rpartition("=") for text in typed]
+    for key, _, value in pairs:
+        if not key:
+            raise ValueError(f"{spelling(name)} takes {takes}, not {value!r}.")
+    read = _order if takes == ORDERS else _value
+    return {key.strip(): read(value.strip()) for key, _, value in pairs}
+
+
+def _order(text: str) -> Any:
+    """A number, or a list of categories. These are text unless all of them are numbers."""
+    if "," not in text:
+        return _value(text)
+    words = [word.strip() for word in text.split(",")]
+    values = [_value(word) for word in words]
+    return words if any(isinstance(value, str) for value in values) else values
+
+
+def _value(text: str) -> Any:
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    return {"true": True, "false": False}.get(text.lower(), text)
