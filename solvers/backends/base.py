@@ -1,0 +1,77 @@
+"""What a back end is given, and what it answers."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+
+from solvers.clock import Clock
+from solvers.result import SolverError, Status
+
+GAP = 1e-9
+"""The relative and the absolute gap at which a MILP counts as solved."""
+
+
+@dataclass(frozen=True)
+class Route:
+    """How an installed solver is reached. ``executable`` is None for a library."""
+
+    name: str
+    version: str
+    executable: Path | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    route: Route
+    clock: Clock
+    options: dict[str, Any]
+    log: bool
+
+    def settings(self, defaults: dict[str, Any], time_option: str) -> dict[str, Any]:
+        """The defaults, overridden by the user's options, and then by the time that is left."""
+        left = self.clock.left
+        return defaults | self.options | ({} if left is None else {time_option: max(left, 1e-3)})
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A solver's unchecked claim, in the order and the minimising sense of a ``Problem``."""
+
+    status: Status
+    x: np.ndarray | None = None
+    duals: np.ndarray | None = None
+    bound: float | None = None
+    iterations: int | None = None
+    message: str = ""
+
+
+def configure(solver: str, setter: Callable[[str, Any], Any], settings: dict[str, Any]) -> None:
+    """Set a library's options. Whatever its setter raises means that one is wrong."""
+    for name, value in settings.items():
+        try:
+            setter(name, value)
+        except Exception as error:
+            raise ValueError(
+                f"{solver} does not accept the option {name}={value!r}. "
+                "Options go by the solver's own names; see its manual."
+            ) from error
+
+
+def known_status(solver: str, statuses: Mapping[Any, Status], code: Any) -> Status:
+    if code not in statuses:
+        raise SolverError(
+            f"{solver} ended with the status {code!r}. Rescale the model, or try another solver."
+        )
+    return statuses[code]
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A folder for one solve's files, removed afterwards."""
+    with TemporaryDirectory(prefix="lpmodels-") as folder:
+        yield Path(folder)

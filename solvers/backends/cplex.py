@@ -1,0 +1,60 @@
+"""CPLEX, through its Python package."""
+
+from functools import reduce
+
+import cplex
+import numpy as np
+
+from solvers.backends.base import GAP, Answer, Request, Route, configure, known_status, scratch
+from solvers.formats.mps import write_mps
+from solvers.problem import Problem
+from solvers.result import Status
+
+ERRORS = (cplex.exceptions.CplexError,)
+_DEFAULTS = {
+    "mip.tolerances.mipgap": GAP,
+    "mip.tolerances.absmipgap": GAP,
+    "mip.tolerances.integrality": 1e-8,
+}
+_CODES = {  # CPX_STAT_* below 100, CPXMIP_* above
+    Status.OPTIMAL: (1, 101, 102),
+    Status.INFEASIBLE: (3, 103),
+    Status.UNBOUNDED: (2, 118),
+    Status.INFEASIBLE_OR_UNBOUNDED: (4, 119),
+    Status.TIME_LIMIT: (11, 107, 108),
+    Status.ITERATION_LIMIT: (10, 25, 104, 105, 106, 131, 132),
+    Status.STALLED: (5, 6, 115),
+    Status.INTERRUPTED: (13, 113, 114),
+}
+_STATUSES = {code: status for status, codes in _CODES.items() for code in codes}
+
+
+def locate() -> Route:
+    return Route("cplex", cplex.__version__)
+
+
+def run(problem: Problem, request: Request) -> Answer:
+    with scratch() as folder, cplex.Cplex() as model:
+        if not request.log:
+            for stream in ("log", "results", "warning", "error"):
+                getattr(model, f"set_{stream}_stream")(None)
+        write_mps(problem, folder / "model.mps")
+        model.read(str(folder / "model.mps"))
+        configure(
+            "cplex",
+            lambda name, value: reduce(getattr, name.split("."), model.parameters).set(value),
+            request.settings(_DEFAULTS, "timelimit"),
+        )
+        model.solve()
+        found = model.solution
+        status = known_status("cplex", _STATUSES, found.get_status())
+        has_point = found.get_solution_type() != found.type.none
+        solved = status == Status.OPTIMAL and not problem.discrete
+        return Answer(
+            status,
+            np.array(found.get_values()[: len(problem.variables)]) if has_point else None,
+            np.array(found.get_dual_values() if problem.rows else []) if solved else None,
+            found.MIP.get_best_objective() if problem.discrete and has_point else None,
+            found.progress.get_num_iterations(),
+            found.get_status_string(),
+        )

@@ -1,0 +1,100 @@
+"""Finding a solver's executable, and running it under a time limit."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from solvers.backends.base import Request, Route
+from solvers.result import SolverError
+
+GRACE = 1.0
+"""Seconds past the time limit in which an executable may still write its answer."""
+
+
+class Overdue(Exception):
+    """The executable ignored the time limit and was ended."""
+
+
+def find(program: str, route: str, flag: str, folder: Path | None = None) -> Route | None:
+    """The program in the folder, or else on PATH, provided that it runs and gives a version."""
+    path = shutil.which(program, path=folder)
+    return _probe(Path(path).absolute(), route, flag) if path else None
+
+
+def execute(request: Request, arguments: list[str], folder: Path) -> str:
+    """Run the route's executable in the folder, and return what it printed."""
+    program = request.route.executable
+    assert program is not None
+    left = request.clock.left
+    deadline = float("inf") if left is None else request.clock.elapsed + left + GRACE
+    log = folder / "solver.log"
+    with log.open("wb") as sink, log.open(errors="replace") as source:
+        process = subprocess.Popen(
+            [program, *arguments],
+            cwd=folder,
+            env=_environment(program, request.route.name),
+            stdin=subprocess.DEVNULL,
+            stdout=sink,
+            stderr=sink,
+            start_new_session=True,
+        )
+        try:
+            while process.returncode is None:
+                if request.clock.elapsed > deadline:
+                    raise Overdue
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.05)
+                if request.log:
+                    print(source.read(), end="", flush=True)
+        finally:
+            _end(process)
+    output = log.read_text(errors="replace")
+    if process.returncode:
+        raise failure(f"{program.name} exited with code {process.returncode}", output)
+    return output
+
+
+def failure(what: str, output: str) -> SolverError:
+    return SolverError("\n".join([f"{what}. Its last output:", *output.splitlines()[-12:]]))
+
+
+def _end(process: subprocess.Popen) -> None:
+    """End a process that still runs, with its children: it may be a wrapper script."""
+    if process.poll() is None:
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def _environment(program: Path, route: str) -> dict[str, str]:
+    environment = {"OMP_NUM_THREADS": "1", **os.environ}
+    if route == "idaes":  # its libraries lie beside the executable
+        for name in ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PATH"):
+            folders = [environment.get(name), str(program.parent)]
+            environment[name] = os.pathsep.join(filter(None, folders))
+    return environment
+
+
+@cache
+def _probe(program: Path, route: str, flag: str) -> Route | None:
+    try:
+        output = subprocess.check_output(
+            [program, flag],
+            env=_environment(program, route),
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            errors="replace",
+            timeout=10,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    version = re.search(r"\d+(\.\d+)+", output)
+    return Route(route, version[0], program) if version else None

@@ -1,0 +1,55 @@
+"""Gurobi, through gurobipy."""
+
+from functools import partial
+
+import gurobipy
+import numpy as np
+from gurobipy import GRB
+
+from solvers.backends.base import GAP, Answer, Request, Route, configure, known_status, scratch
+from solvers.formats.mps import write_mps
+from solvers.problem import Problem
+from solvers.result import Status
+
+ERRORS = (gurobipy.GurobiError,)
+_DEFAULTS = {"MIPGap": GAP, "MIPGapAbs": GAP, "IntFeasTol": 1e-8}
+_STATUSES = {
+    GRB.OPTIMAL: Status.OPTIMAL,
+    GRB.INFEASIBLE: Status.INFEASIBLE,
+    GRB.UNBOUNDED: Status.UNBOUNDED,
+    GRB.INF_OR_UNBD: Status.INFEASIBLE_OR_UNBOUNDED,
+    GRB.TIME_LIMIT: Status.TIME_LIMIT,
+    GRB.WORK_LIMIT: Status.ITERATION_LIMIT,
+    GRB.ITERATION_LIMIT: Status.ITERATION_LIMIT,
+    GRB.NODE_LIMIT: Status.ITERATION_LIMIT,
+    GRB.SOLUTION_LIMIT: Status.ITERATION_LIMIT,
+    GRB.SUBOPTIMAL: Status.STALLED,
+    GRB.INTERRUPTED: Status.INTERRUPTED,
+}
+
+
+def locate() -> Route:
+    return Route("gurobipy", ".".join(map(str, gurobipy.gurobi.version())))
+
+
+def run(problem: Problem, request: Request) -> Answer:
+    with scratch() as folder, gurobipy.Env(params={"OutputFlag": int(request.log)}) as env:
+        write_mps(problem, folder / "model.mps")
+        with gurobipy.read(str(folder / "model.mps"), env) as model:
+            configure("gurobi", partial(_set, model), request.settings(_DEFAULTS, "TimeLimit"))
+            model.optimize()
+            status = known_status("gurobi", _STATUSES, model.Status)
+            solved = status == Status.OPTIMAL and not problem.discrete
+            return Answer(
+                status,
+                np.array(model.X[: len(problem.variables)]) if model.SolCount else None,
+                np.array(model.getAttr("Pi", model.getConstrs())) if solved else None,
+                getattr(model, "ObjBound", None) if problem.discrete else None,
+                int(model.IterCount + model.BarIterCount),
+            )
+
+
+def _set(model: gurobipy.Model, name: str, value: object) -> None:
+    if model.getParamInfo(name) is None:  # setParam would only print a warning
+        raise KeyError(name)
+    model.setParam(name, value)

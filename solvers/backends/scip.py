@@ -1,0 +1,71 @@
+"""SCIP, through pyscipopt. It solves nonlinear models globally, and gives no duals."""
+
+from pathlib import Path
+
+import numpy as np
+import pyscipopt
+
+from solvers.backends.base import GAP, Answer, Request, Route, configure, known_status, scratch
+from solvers.formats.mps import write_mps
+from solvers.formats.nl import write_nl
+from solvers.problem import Problem
+from solvers.result import SolverError, Status
+
+_NONLINEAR_GAP = 1e-7  # branching on continuous variables closes a gap only in the limit
+_STATUSES = {
+    "optimal": Status.OPTIMAL,
+    "gaplimit": Status.OPTIMAL,
+    "infeasible": Status.INFEASIBLE,
+    "unbounded": Status.UNBOUNDED,
+    "inforunbd": Status.INFEASIBLE_OR_UNBOUNDED,
+    "timelimit": Status.TIME_LIMIT,
+    "userinterrupt": Status.INTERRUPTED,
+} | dict.fromkeys(
+    ("nodelimit", "totalnodelimit", "stallnodelimit", "sollimit", "bestsollimit", "restartlimit"),
+    Status.ITERATION_LIMIT,
+)
+
+
+def locate() -> Route:
+    scip = pyscipopt.Model()
+    parts = (scip.getMajorVersion(), scip.getMinorVersion(), scip.getTechVersion())
+    return Route("pyscipopt", ".".join(map(str, parts)))
+
+
+def run(problem: Problem, request: Request) -> Answer:
+    scip = pyscipopt.Model()
+    scip.hideOutput(not request.log)
+    linear = not (problem.nonlinear or problem.quadratic)
+    with scratch() as folder:
+        scip.readProblem(str(_write(problem, folder, linear)))
+    gap = GAP if linear else _NONLINEAR_GAP
+    defaults = {"limits/gap": gap, "limits/absgap": gap}
+    configure("scip", scip.setParam, request.settings(defaults, "limits/time"))
+    try:
+        scip.optimizeNogil()
+    except Exception as error:  # pyscipopt has no class of its own
+        raise SolverError(f"scip failed: {error}") from error
+    x = None
+    if scip.getNSols():
+        best = scip.getBestSol()
+        values = {variable.name: best[variable] for variable in scip.getVars()}
+        x = np.array([values.get(f"x{j}", start) for j, start in enumerate(problem.start)])
+    return Answer(
+        known_status("scip", _STATUSES, scip.getStatus()),
+        x,
+        bound=scip.getDualbound() * (1.0 if linear else problem.sign),
+        iterations=scip.getNLPIterations(),
+        message=scip.getStatus(),
+    )
+
+
+def _write(problem: Problem, folder: Path, linear: bool) -> Path:
+    """A file in which the problem's variable j is named xj."""
+    if linear:
+        write_mps(problem, folder / "model.mps")
+        return folder / "model.mps"
+    written = write_nl(problem, folder / "model.nl")
+    names = {id(variable): f"x{j}" for j, variable in enumerate(problem.variables)}
+    columns = (names.get(id(v), f"unused{j}") for j, v in enumerate(written.variables))
+    (folder / "model.col").write_text("".join(f"{name}\n" for name in columns))
+    return folder / "model.nl"

@@ -1,0 +1,50 @@
+"""Xpress, through its Python package."""
+
+import numpy as np
+import xpress
+
+from solvers.backends.base import GAP, Answer, Request, Route, configure, known_status, scratch
+from solvers.formats.mps import write_mps
+from solvers.problem import Problem
+from solvers.result import Status
+
+ERRORS = (xpress.SolverError, xpress.ModelError, xpress.InterfaceError)
+_DEFAULTS = {"miprelstop": GAP, "mipabsstop": GAP, "miprelcutoff": 0.0, "mipaddcutoff": -GAP}
+_FINDINGS = {
+    xpress.SolStatus.OPTIMAL: Status.OPTIMAL,
+    xpress.SolStatus.INFEASIBLE: Status.INFEASIBLE,
+    xpress.SolStatus.UNBOUNDED: Status.INFEASIBLE_OR_UNBOUNDED,  # a ray, but perhaps no point
+}
+_STOPS = {
+    xpress.StopType.MIPGAP: Status.OPTIMAL,
+    xpress.StopType.TIMELIMIT: Status.TIME_LIMIT,
+    xpress.StopType.ITERLIMIT: Status.ITERATION_LIMIT,
+    xpress.StopType.NODELIMIT: Status.ITERATION_LIMIT,
+    xpress.StopType.SOLLIMIT: Status.ITERATION_LIMIT,
+    xpress.StopType.CTRLC: Status.INTERRUPTED,
+}
+
+
+def locate() -> Route:
+    return Route("xpress", xpress.__version__)
+
+
+def run(problem: Problem, request: Request) -> Answer:
+    model = xpress.problem()
+    model.setControl("outputlog", int(request.log))
+    with scratch() as folder:
+        write_mps(problem, folder / "model.mps")
+        model.readProb(str(folder / "model.mps"))
+    configure("xpress", model.setControl, request.settings(_DEFAULTS, "timelimit"))
+    _, finding = model.optimize()
+    facts = model.attributes
+    status = _FINDINGS.get(finding) or known_status("xpress", _STOPS, facts.stopstatus)
+    has_point = finding in (xpress.SolStatus.OPTIMAL, xpress.SolStatus.FEASIBLE)
+    solved = status == Status.OPTIMAL and not problem.discrete
+    return Answer(
+        status,
+        np.array(model.getSolution()[: len(problem.variables)]) if has_point else None,
+        np.array(model.getDuals()) if solved else None,
+        facts.bestbound if problem.discrete else None,
+        facts.simplexiter,
+    )

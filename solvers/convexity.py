@@ -1,0 +1,93 @@
+"""The softplus function, and the structural tests that prove an objective convex."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyomo.environ as pyo
+from pyomo.core import expr as nodes
+from pyomo.core.expr.compare import compare_expressions
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+
+def softplus(z: Any) -> Any:
+    """log(1 + exp(z)) as a Pyomo expression that does not overflow.
+
+    For any s, log(1 + exp(z)) = s + log(exp(-s) + exp(z - s)). With s = (z + |z|) / 2 no exponent
+    is positive, and the kink of |z| cancels in every derivative.
+    """
+    if not nodes.is_potentially_variable(z):
+        return float(np.logaddexp(0.0, pyo.value(z)))
+    size = abs(z)
+    rest = pyo.log(pyo.exp((size + z) * -0.5) + pyo.exp((size - z) * -0.5))
+    # The outer division keeps the whole as one node when it joins a longer sum.
+    return nodes.SumExpression([size, z, 2 * rest]) / 2
+
+
+def softplus_argument(node: Any) -> Any:
+    """z if the node is ``softplus(z)`` or ``log(1 + exp(z))``, and otherwise None."""
+    if isinstance(node, nodes.DivisionExpression) and isinstance(node.arg(0), nodes.SumExpression):
+        size = node.arg(0).arg(0)
+        if _is_call(size, "abs") and compare_expressions(node, softplus(size.arg(0))):
+            return size.arg(0)
+    if _is_call(node, "log") and isinstance(node.arg(0), nodes.SumExpression):
+        terms = node.arg(0).args
+        for one, power in (terms, terms[::-1]) if len(terms) == 2 else ():
+            if nodes.is_fixed(one) and pyo.value(one) == 1 and _is_call(power, "exp"):
+                return power.arg(0)
+    return None
+
+
+def summands(expression: Any) -> Iterator[tuple[float, Any, Any]]:
+    """Open sums and constant factors. Yields (weight, term, the term's softplus argument)."""
+    stack = [(1.0, expression)]
+    while stack:
+        weight, node = stack.pop()
+        if weight == 0:
+            continue
+        if (argument := softplus_argument(node)) is not None:
+            yield weight, node, argument
+        elif (parts := _parts(node)) is None:
+            yield weight, node, None
+        else:
+            stack.extend((weight * factor, part) for factor, part in reversed(parts))
+
+
+def is_positive_semidefinite(matrix: sparse.csr_array) -> bool:
+    """Test a symmetric matrix block by block, after scaling its diagonal to one."""
+    diagonal = matrix.diagonal()
+    sums = abs(matrix).sum(axis=1)
+    if (diagonal < 0).any() or sums[diagonal == 0].any():
+        return False
+    _, blocks = connected_components(matrix, directed=False)
+    for block in np.unique(blocks[sums > 2 * diagonal]):  # the others are diagonally dominant
+        members = np.flatnonzero(blocks == block)
+        scale = np.sqrt(diagonal[members])
+        scaled = matrix[members][:, members].toarray() / np.outer(scale, scale)
+        if np.linalg.eigvalsh(scaled)[0] < -1e-13 * len(members):
+            return False
+    return True
+
+
+def _is_call(node: Any, name: str) -> bool:
+    return isinstance(node, nodes.UnaryFunctionExpression) and node.getname() == name
+
+
+def _parts(node: Any) -> list[tuple[float, Any]] | None:
+    """The node as a weighted sum of its children, if it is one."""
+    if not nodes.is_potentially_variable(node) or isinstance(node, nodes.LinearExpression):
+        return None
+    if node.is_named_expression_type():
+        return [(1.0, node.expr)]
+    if isinstance(node, nodes.SumExpression):
+        return [(1.0, term) for term in node.args]
+    if isinstance(node, nodes.NegationExpression):
+        return [(-1.0, node.arg(0))]
+    if isinstance(node, nodes.DivisionExpression) and nodes.is_fixed(node.arg(1)):
+        return [(1 / pyo.value(node.arg(1)), node.arg(0))]
+    if isinstance(node, nodes.ProductExpression):
+        for factor, other in (node.args, node.args[::-1]):
+            if nodes.is_fixed(factor):
+                return [(pyo.value(factor), other)]
+    return None

@@ -1,0 +1,72 @@
+"""A model as a file that other solvers read."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pyomo.repn.plugins.lp_writer import LPWriter
+
+from solvers.formats.mps import write_mps
+from solvers.formats.names import Names
+from solvers.formats.nl import write_nl
+from solvers.problem import Problem, read_problem
+
+
+def export(model: Any, path: str | os.PathLike[str]) -> None:
+    """Write a Pyomo model as .lp, .mps or .nl, by the path's suffix.
+
+    .lp and .mps take linear rows and a linear or quadratic objective. A maximisation goes to .mps
+    negated, and the file says so. Beside a .nl file go a .row and a .col file with the names.
+    A failed export leaves an earlier file as it was.
+    """
+    target = Path(path).expanduser()
+    suffix = target.suffix.lower()
+    if suffix not in _WRITERS:
+        raise ValueError(f"path must end in .lp, .mps or .nl, but it is {str(path)!r}.")
+    if not target.parent.is_dir():
+        raise ValueError(f"The folder {str(target.parent)!r} does not exist. Create it first.")
+    if target.is_dir():
+        raise ValueError(f"{str(path)!r} is a folder. Give the path of a file.")
+    problem = read_problem(model)
+    if not problem.variables:
+        raise ValueError("No free variable is in a constraint or the objective: nothing to export.")
+    if suffix != ".nl":
+        _check_linear(problem, suffix)
+    with TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
+        _WRITERS[suffix](problem, Path(folder, target.name))
+        for file in list(Path(folder).iterdir()):
+            file.replace(target.parent / file.name)
+
+
+def _check_linear(problem: Problem, suffix: str) -> None:
+    culprits = [problem.rows[i] for i in problem.other_rows]
+    if problem.weights.size or problem.other_objective:
+        culprits.insert(0, problem.objective)
+    if culprits:
+        raise ValueError(
+            f"{culprits[0].name} is nonlinear, which {suffix} cannot hold. Export to .nl instead."
+        )
+
+
+def _lp(problem: Problem, path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        LPWriter().write(problem.model, file, labeler=Names())
+
+
+def _mps(problem: Problem, path: Path) -> None:
+    for row, low, high in zip(problem.rows, problem.row_lower, problem.row_upper, strict=True):
+        if low > high:
+            raise ValueError(f"The bounds of {row.name} cross, which .mps cannot hold. Use .lp.")
+    write_mps(problem, path, Names())
+
+
+def _nl(problem: Problem, path: Path) -> None:
+    written = write_nl(problem, path)
+    lists = {".row": [*written.constraints, *written.objectives], ".col": written.variables}
+    names = Names()
+    for suffix, components in lists.items():
+        path.with_suffix(suffix).write_text("".join(f"{names(item)}\n" for item in components))
+
+
+_WRITERS = {".lp": _lp, ".mps": _mps, ".nl": _nl}

@@ -1,0 +1,1 @@
+"""Model files, written for export and for the solvers that read one."""

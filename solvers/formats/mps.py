@@ -1,0 +1,80 @@
+"""Free-format MPS, as a minimisation: readers disagree on every way to state a maximisation."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+
+from solvers.formats.names import Names
+from solvers.problem import Problem
+
+_CONSTANT = "ONE_VAR_CONSTANT"  # a fixed column, as readers differ on a constant's sign
+_NEGATED = "* The model maximises. This file minimises the NEGATED objective: negate its optimum."
+
+
+def write_mps(problem: Problem, path: Path, names: Names | None = None) -> None:
+    """Write rows and columns in the problem's order; without names they are r0, ... and x0, ..."""
+    if names is None:
+        rows = [f"r{i}" for i in range(len(problem.rows))]
+        columns = [f"x{j}" for j in range(len(problem.variables))]
+    else:
+        rows, columns = list(map(names, problem.rows)), list(map(names, problem.variables))
+    cost = "total__cost" if names is None or problem.objective is None else names(problem.objective)
+    with path.open("w", encoding="ascii", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in _lines(problem, cost, rows, columns))
+
+
+def _lines(problem: Problem, cost: str, rows: list[str], columns: list[str]) -> Iterator[str]:
+    limits = list(zip(rows, problem.row_lower.tolist(), problem.row_upper.tolist(), strict=True))
+    if problem.sign < 0:
+        yield _NEGATED
+    yield from ("NAME model FREE", "ROWS", f" N {cost}")
+    for row, low, high in limits:
+        yield f" {'E' if low == high else 'L' if low == -np.inf else 'G'} {row}"
+    yield "COLUMNS"
+    yield from _columns(problem, cost, rows, columns)
+    if problem.offset:
+        yield f" {_CONSTANT} {cost} {problem.offset}"
+    yield "RHS"
+    yield from (f" rhs__ {row} {high if low == -np.inf else low}" for row, low, high in limits)
+    ranges = [
+        f" range__ {row} {high - low}" for row, low, high in limits if 0 < high - low < np.inf
+    ]
+    yield from ["RANGES", *ranges] if ranges else []
+    yield "BOUNDS"
+    for column, low, high in zip(columns, problem.lower, problem.upper, strict=True):
+        yield from _bounds(column, low, high)
+    if problem.offset:
+        yield from _bounds(_CONSTANT, 1, 1)
+    if problem.Q.nnz:
+        yield "QUADOBJ"
+        Q = sparse.triu(problem.Q, format="csr").tocoo()
+        for i, j, value in zip(Q.row, Q.col, Q.data, strict=True):
+            yield f" {columns[i]} {columns[j]} {value}"
+    yield "ENDATA"
+
+
+def _columns(problem: Problem, cost: str, rows: list[str], columns: list[str]) -> Iterator[str]:
+    A = problem.A.tocsc()
+    starts, indices, values = A.indptr.tolist(), A.indices.tolist(), A.data.tolist()
+    for j, column in enumerate(columns):
+        if problem.integer[j]:
+            yield " MARKER 'MARKER' 'INTORG'"
+        yield f" {column} {cost} {problem.c[j]}"
+        for k in range(starts[j], starts[j + 1]):
+            yield f" {column} {rows[indices[k]]} {values[k]}"
+        if problem.integer[j]:
+            yield " MARKER 'MARKER' 'INTEND'"
+
+
+def _bounds(column: str, low: float, high: float) -> list[str]:
+    """Both bounds are always stated, as readers differ on an integer column's defaults."""
+    if low == high:
+        return [f" FX bound__ {column} {low}"]
+    if low == -np.inf and high == np.inf:
+        return [f" FR bound__ {column}"]
+    return [
+        f" MI bound__ {column}" if low == -np.inf else f" LO bound__ {column} {low}",
+        f" PL bound__ {column}" if high == np.inf else f" UP bound__ {column} {high}",
+    ]

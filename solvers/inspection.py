@@ -1,0 +1,114 @@
+"""A quick look at one model: its components, and how several solvers do on it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+import pyomo.environ as pyo
+from pyomo.repn import generate_standard_repn
+
+from solvers.problem import check_is_model
+from solvers.registry import available_solvers
+from solvers.result import SolverError
+from solvers.solve import checked_time_limit, solve
+
+_KINDS = {
+    pyo.Set: "set",
+    pyo.RangeSet: "set",
+    pyo.Param: "parameter",
+    pyo.Var: "variable",
+    pyo.Expression: "expression",
+    pyo.Objective: "objective",
+    pyo.Constraint: "constraint",
+}
+_NUMBERS = ["objective", "bound", "seconds", "iterations"]
+
+
+def describe(model: Any) -> pd.DataFrame:
+    """A row for each active component: its kind, size, form, non-zeros and documentation.
+
+    ``size`` counts a set's members, and the active rows of a constraint. ``nonzeros`` counts the
+    free variables in each row of a constraint or an objective.
+    """
+    check_is_model(model)
+    rows = {}
+    for component in model.component_objects(active=True):
+        if kind := _KINDS.get(component.ctype):
+            size, form, nonzeros = _measure(component, kind)
+            rows[component.name] = (kind, size, form, nonzeros, component.doc or "")
+    columns = ["kind", "size", "form", "nonzeros", "doc"]
+    table = pd.DataFrame.from_dict(rows, orient="index", columns=columns)
+    return table.astype({"size": "Int64", "nonzeros": "Int64"}).rename_axis("component")
+
+
+def compare(
+    model: Any,
+    solvers: Iterable[str] | None = None,
+    *,
+    time_limit: float | None = None,
+    options: Mapping[str, Mapping[str, Any]] | None = None,
+) -> pd.DataFrame:
+    """Solve a copy of the model with each solver (by default, each installed one): a row each.
+
+    A solver that is unknown, missing or unfit has the status "skipped", and one that fails has
+    "error"; ``message`` gives the reason. ``options`` maps a solver's name to its options.
+    """
+    check_is_model(model)
+    checked_time_limit(time_limit)
+    if solvers is None:
+        solvers = available_solvers().query("available").index
+    names = [solvers] if isinstance(solvers, str) else list(solvers)
+    options = options or {}
+    if strays := [key for key in options if key not in names]:
+        raise ValueError(f"options must map names among {names} to options, but has {strays}.")
+    rows = [_outcome(model, name, time_limit, options.get(name)) for name in names]
+    columns = ["status", *_NUMBERS, "route", "version", "message"]
+    table = pd.DataFrame(rows, index=pd.Index(names, name="solver"), columns=columns)
+    return table.astype(dict.fromkeys(_NUMBERS, float)).astype({"iterations": "Int64"})
+
+
+def _outcome(model: Any, name: str, time_limit: float | None, options: Any) -> dict[str, Any]:
+    try:
+        result = solve(model.clone(), name, time_limit=time_limit, options=options)
+    except (ValueError, SolverError) as error:
+        status = "error" if isinstance(error, SolverError) else "skipped"
+        return {"status": status, "route": "", "version": "", "message": str(error)}
+    return asdict(result) | {"status": result.status.value}
+
+
+def _measure(component: Any, kind: str) -> tuple[int | None, str, int | None]:
+    if kind == "variable":
+        return len(component), _listed(map(_domain, component.values())), None
+    if kind not in ("constraint", "objective"):
+        endless = kind == "set" and not component.is_indexed() and not component.isfinite()
+        return None if endless else len(component), "", None
+    parts = [part for part in component.values() if part.active]
+    terms = [generate_standard_repn(p.body if kind == "constraint" else p.expr) for p in parts]
+    forms = [_form(term) for term in terms]
+    if kind == "objective":
+        forms += ["minimise" if part.is_minimizing() else "maximise" for part in parts]
+    return len(parts), _listed(forms), sum(map(_count_variables, terms))
+
+
+def _domain(variable: Any) -> str:
+    if variable.fixed:
+        return "fixed"
+    return (
+        "binary" if variable.is_binary() else "integer" if variable.is_integer() else "continuous"
+    )
+
+
+def _form(terms: Any) -> str:
+    if terms.nonlinear_expr is not None:
+        return "nonlinear"
+    return "quadratic" if terms.quadratic_vars else "linear"
+
+
+def _count_variables(terms: Any) -> int:
+    paired = (variable for pair in terms.quadratic_vars for variable in pair)
+    return len(set(map(id, (*terms.linear_vars, *paired, *terms.nonlinear_vars))))
+
+
+def _listed(words: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(words))

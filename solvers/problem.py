@@ -1,0 +1,244 @@
+"""A Pyomo model as it stands, read into arrays."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyomo.environ as pyo
+from pyomo.common.gc_manager import PauseGC
+from pyomo.repn import generate_standard_repn
+from scipy import sparse
+
+from solvers.convexity import is_positive_semidefinite, summands
+
+_UNDERSTOOD = {pyo.Block, pyo.Constraint, pyo.Objective, pyo.Suffix}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem:
+    """min  offset + c'x + x'Qx / 2 + weights' softplus(Sx + shifts) + other_objective
+    s.t. row_lower <= Ax + other_rows <= row_upper,  lower <= x <= upper
+
+    A maximisation is negated, and has ``sign`` -1. The ``other`` parts are Pyomo expressions.
+    Fixed variables are constants. Rows that can never bind are set aside as ``idle``.
+    """
+
+    model: Any
+    objective: Any
+    sign: float
+    variables: list[Any]
+    lower: np.ndarray
+    upper: np.ndarray
+    integer: np.ndarray
+    rows: list[Any]
+    idle: list[Any]
+    A: sparse.csr_array
+    row_lower: np.ndarray
+    row_upper: np.ndarray
+    other_rows: dict[int, Any]
+    offset: float
+    c: np.ndarray
+    Q: sparse.csr_array
+    weights: np.ndarray
+    S: sparse.csr_array
+    shifts: np.ndarray
+    other_objective: list[Any]
+
+    @cached_property
+    def convex(self) -> bool:
+        """Whether the structure proves the continuous relaxation convex."""
+        if self.other_rows or self.other_objective or (self.weights < 0).any():
+            return False
+        return not self.Q.nnz or is_positive_semidefinite(self.Q)
+
+    @property
+    def nonlinear(self) -> bool:
+        """Whether there is more than linear rows and a convex quadratic objective."""
+        return bool(self.weights.size) or not self.convex
+
+    @property
+    def quadratic(self) -> bool:
+        return bool(self.Q.nnz) and not self.nonlinear
+
+    @property
+    def discrete(self) -> bool:
+        return bool(self.integer.any())
+
+    @property
+    def start(self) -> np.ndarray:
+        """The variables' present values, or zero, moved inside their bounds."""
+        return np.clip([v.value or 0.0 for v in self.variables], self.lower, self.upper)
+
+
+def read_problem(model: Any) -> Problem:
+    """Read the active part of a model, or raise ValueError naming what no solver could take."""
+    objective = _sole_objective(model)
+    sign = -1.0 if objective is not None and objective.sense == pyo.maximize else 1.0
+    columns = _Columns()
+    with PauseGC():
+        cost = _Cost(columns, objective, sign)
+        rows = _Rows(columns, model)
+    variables = columns.variables
+    n = len(variables)
+    integer = np.array([v.is_integer() for v in variables], dtype=bool)
+    lower, upper = _limits([v.bounds for v in variables])
+    row_lower, row_upper = _limits(rows.limits)
+    for variable in variables:
+        if not (variable.is_continuous() or variable.is_integer()):
+            raise ValueError(f"The domain of {variable.name} must be a range of reals or integers.")
+    return Problem(
+        model=model,
+        objective=objective,
+        sign=sign,
+        variables=variables,
+        lower=np.where(integer, np.ceil(lower - 1e-9), lower),
+        upper=np.where(integer, np.floor(upper + 1e-9), upper),
+        integer=integer,
+        rows=rows.kept,
+        idle=rows.idle,
+        A=rows.linear.matrix(n),
+        row_lower=row_lower,
+        row_upper=row_upper,
+        other_rows=rows.other,
+        offset=cost.offset,
+        c=cost.linear.matrix(n).toarray().ravel(),
+        Q=cost.hessian(n),
+        weights=np.array(cost.weights),
+        S=cost.scores.matrix(n),
+        shifts=np.array(cost.shifts),
+        other_objective=cost.other,
+    )
+
+
+def check_is_model(model: Any) -> None:
+    if not (isinstance(model, pyo.Block) and model.is_constructed()):
+        raise ValueError(f"model must be a Pyomo ConcreteModel, not {type(model).__name__}.")
+
+
+def _sole_objective(model: Any) -> Any:
+    check_is_model(model)
+    for kind in model.collect_ctypes(active=True) - _UNDERSTOOD:
+        for component in model.component_data_objects(kind, active=True):
+            if hasattr(component, "deactivate"):
+                raise ValueError(
+                    f"{component.name} is a {kind.__name__}, which is not supported. "
+                    "Rewrite it as ordinary constraints, or deactivate it."
+                )
+    objectives = list(model.component_data_objects(pyo.Objective, active=True))
+    if len(objectives) > 1:
+        names = ", ".join(objective.name for objective in objectives)
+        raise ValueError(f"Several objectives are active ({names}). Deactivate all but one.")
+    return objectives[0] if objectives else None
+
+
+def _limits(pairs: list[tuple[Any, Any]]) -> tuple[np.ndarray, np.ndarray]:
+    lower = [-np.inf if low is None else low for low, _ in pairs]
+    upper = [np.inf if high is None else high for _, high in pairs]
+    return np.array(lower, dtype=float), np.array(upper, dtype=float)
+
+
+def _check_finite(owner: Any, *numbers: float) -> None:
+    if not np.isfinite(sum(numbers)):
+        raise ValueError(f"{owner.name} has a coefficient that is NaN or infinite. Replace it.")
+
+
+class _Columns:
+    """Numbers the variables in the order in which they are met."""
+
+    def __init__(self) -> None:
+        self.variables: list[Any] = []
+        self._numbers: dict[int, int] = {}
+
+    def number(self, variables: Any) -> list[int]:
+        numbers = self._numbers
+        for variable in variables:
+            if id(variable) not in numbers:
+                numbers[id(variable)] = len(numbers)
+                self.variables.append(variable)
+        return [numbers[id(variable)] for variable in variables]
+
+
+class _Matrix:
+    """A sparse matrix that grows by rows."""
+
+    def __init__(self) -> None:
+        self._values: list[float] = []
+        self._columns: list[int] = []
+        self._starts = [0]
+
+    def add(self, columns: list[int], values: Any) -> None:
+        self._columns.extend(columns)
+        self._values.extend(values)
+        self._starts.append(len(self._values))
+
+    def matrix(self, width: int) -> sparse.csr_array:
+        data = (np.array(self._values, dtype=float), self._columns, self._starts)
+        return sparse.csr_array(data, shape=(len(self._starts) - 1, width))
+
+
+class _Rows:
+    """The active constraints, each split into a linear part and the rest."""
+
+    def __init__(self, columns: _Columns, model: Any) -> None:
+        self.kept: list[Any] = []
+        self.idle: list[Any] = []
+        self.limits: list[tuple[float, float]] = []
+        self.linear = _Matrix()
+        self.other: dict[int, Any] = {}
+        for row in model.component_data_objects(pyo.Constraint, active=True):
+            self._add(columns, row)
+
+    def _add(self, columns: _Columns, row: Any) -> None:
+        low, body, high = row.to_bounded_expression(evaluate_bounds=True)
+        terms = generate_standard_repn(body, quadratic=False)
+        _check_finite(row, terms.constant, *terms.linear_coefs)
+        free = low is None and high is None
+        low = -np.inf if low is None else low - terms.constant
+        high = np.inf if high is None else high - terms.constant
+        if np.isnan(low) or np.isnan(high):
+            raise ValueError(f"{row.name} has a bound that is NaN. Replace it.")
+        if free or (terms.is_constant() and low <= 1e-9 and high >= -1e-9):
+            self.idle.append(row)
+            return
+        if terms.nonlinear_expr is not None:
+            columns.number(terms.nonlinear_vars)
+            self.other[len(self.kept)] = terms.nonlinear_expr
+        self.linear.add(columns.number(terms.linear_vars), terms.linear_coefs)
+        self.limits.append((low, high))
+        self.kept.append(row)
+
+
+class _Cost:
+    """The objective, split into linear, quadratic, softplus and other terms."""
+
+    def __init__(self, columns: _Columns, objective: Any, sign: float) -> None:
+        self.linear, self.scores = _Matrix(), _Matrix()
+        self.weights: list[float] = []
+        self.shifts: list[float] = []
+        self.other: list[Any] = []
+        self._products: list[tuple[float, ...]] = []
+        rest = []
+        for weight, term, argument in summands(0 if objective is None else objective.expr):
+            score = None if argument is None else generate_standard_repn(argument, quadratic=False)
+            if score is None or score.is_constant() or not score.is_linear():
+                rest.append(sign * weight * term)
+                continue
+            _check_finite(objective, weight, score.constant, *score.linear_coefs)
+            self.weights.append(sign * weight)
+            self.shifts.append(score.constant)
+            self.scores.add(columns.number(score.linear_vars), score.linear_coefs)
+        terms = generate_standard_repn(sum(rest))
+        _check_finite(objective, terms.constant, *terms.linear_coefs, *terms.quadratic_coefs)
+        self.offset = float(terms.constant)
+        self.linear.add(columns.number(terms.linear_vars), terms.linear_coefs)
+        for pair, coefficient in zip(terms.quadratic_vars, terms.quadratic_coefs, strict=True):
+            self._products.append((coefficient, *columns.number(pair)))
+        if terms.nonlinear_expr is not None:
+            columns.number(terms.nonlinear_vars)
+            self.other.append(terms.nonlinear_expr)
+
+    def hessian(self, n: int) -> sparse.csr_array:
+        values, i, j = np.array(self._products, dtype=float).reshape(-1, 3).T
+        half = sparse.csr_array((values, (i.astype(int), j.astype(int))), shape=(n, n))
+        return half + half.T
