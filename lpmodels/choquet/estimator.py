@@ -99,7 +99,7 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Maximise the likelihood. A weight of 2 counts a row twice."""
-        vars(self).pop("status_", None)  # a fit that fails leaves no mix of two models
+        self.__dict__.pop("status_", None)  # a fit that fails leaves no mix of two models
         solver = self._checked_solver()
         clock, options = Clock(self.time_limit), self.solver_options or {}
         with showing(self.verbose, "Building the choquistic model"):
