@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyomo.environ as pyo
+from scipy.special import expit
 
 from solvers.problem import Problem
 
@@ -51,14 +52,16 @@ def outside_domain(problem: Problem, x: np.ndarray) -> str | None:
 
 
 def duals_prove_optimum(problem: Problem, x: np.ndarray, duals: np.ndarray) -> bool:
-    """Whether the optimality conditions of an LP or a convex QP hold.
+    """Whether the optimality conditions of a convex problem hold.
 
     Each multiplier must point at a finite bound, and the products of the multipliers with the
     distances to those bounds, whose sum is the duality gap, must vanish.
     """
-    gradient = problem.c + problem.Q @ x
+    slopes = problem.weights * expit(problem.S @ x + problem.shifts)
+    gradient = problem.c + problem.Q @ x + problem.S.T @ slopes
     reduced = gradient - problem.A.T @ duals
     sizes = abs(problem.c) + abs(problem.Q) @ abs(x) + abs(problem.A).T @ abs(duals)
+    sizes += abs(problem.S).T @ slopes
     gap = 0.0
     for multipliers, values, lower, upper, size in (
         (reduced, x, problem.lower, problem.upper, sizes),

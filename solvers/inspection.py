@@ -9,7 +9,7 @@ import pyomo.environ as pyo
 from pyomo.repn import generate_standard_repn
 
 from solvers.problem import check_is_model
-from solvers.registry import available_solvers
+from solvers.registry import available_solvers, require
 from solvers.result import SolverError
 from solvers.solve import checked_time_limit, solve
 
@@ -70,6 +70,7 @@ def compare(
 
 def _outcome(model: Any, name: str, time_limit: float | None, options: Any) -> dict[str, Any]:
     try:
+        require(name, installed=not options)  # loads the solver before its clock starts
         result = solve(model.clone(), name, time_limit=time_limit, options=options)
     except (ValueError, SolverError) as error:
         status = "error" if isinstance(error, SolverError) else "skipped"

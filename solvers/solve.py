@@ -49,7 +49,7 @@ def solve(
     objective = None
     if answer.x is not None:
         objective = 0.0 if problem.objective is None else float(pyo.value(problem.objective))
-    answer = _judge(name, problem, answer, objective)
+        answer = _judge(name, problem, answer, objective, tight=not settings)
     _load_duals(problem, answer)
     return Result(
         status=answer.status,
@@ -107,6 +107,8 @@ def _ask(name: str, problem: Problem, request: Request) -> Answer:
         raise SolverError(f"{name} failed: {error}") from error
     if answer.status == Status.INTERRUPTED:  # the library caught a Ctrl-C meant for the caller
         raise KeyboardInterrupt
+    if answer.bound is not None and not abs(answer.bound) < 1e19:  # a solver's infinity
+        return replace(answer, bound=None)
     return answer
 
 
@@ -131,22 +133,24 @@ def _load_point(name: str, problem: Problem, answer: Answer) -> Answer:
     return replace(answer, x=None)
 
 
-def _judge(name: str, problem: Problem, answer: Answer, objective: float | None) -> Answer:
-    """Keep a bound only if it can be true, and "optimal" only with its proof."""
-    bound = answer.bound if answer.bound is not None and abs(answer.bound) < 1e19 else None
-    if objective is None or answer.x is None:
-        return replace(answer, bound=bound)
+def _judge(name: str, problem: Problem, answer: Answer, objective: float, tight: bool) -> Answer:
+    """Keep "optimal" only with its proof. ``tight`` says that no option has loosened the gap."""
+    assert answer.x is not None
     value = problem.sign * objective
     slack = checks.TOLERANCE * (1 + abs(value) + abs(problem.c) @ abs(answer.x))
-    if not math.isfinite(value) or (bound is not None and bound > value + slack):
+    gap = math.inf if answer.bound is None else value - answer.bound
+    if not math.isfinite(value) or gap < -slack:
         raise SolverError(f"{name} gave a bound that its own point, of value {objective}, refutes.")
-    by_duals = answer.status == Status.OPTIMAL and not (problem.discrete or problem.nonlinear)
-    if by_duals and answer.duals is not None:
-        if checks.duals_prove_optimum(problem, answer.x, answer.duals):
-            return replace(answer, bound=value)
-        message = f"{name} claimed an optimum, but its duals do not prove it"
-        return replace(answer, status=Status.FEASIBLE, bound=None, message=message)
-    return replace(answer, bound=None if bound is None else min(bound, value))
+    answer = replace(answer, bound=value) if gap < 0 else answer
+    if answer.status != Status.OPTIMAL:
+        return answer
+    if problem.discrete or answer.duals is None:
+        if gap <= slack or (gap < math.inf and not tight):
+            return answer
+    elif checks.duals_prove_optimum(problem, answer.x, answer.duals):
+        return answer if problem.nonlinear else replace(answer, bound=value)
+    message = f"{name} claimed an optimum, but neither its bound nor its duals prove it"
+    return replace(answer, status=Status.FEASIBLE, message=message)
 
 
 def _assign(variables: list[Any], values: list[Any]) -> None:

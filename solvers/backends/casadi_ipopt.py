@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import casadi as ca
-import numpy as np
 import pyomo.environ as pyo
 from pyomo.core import expr as nodes
 from scipy import sparse
@@ -52,6 +51,7 @@ def run(problem: Problem, request: Request, defaults: dict[str, Any]) -> Answer:
     options = derivatives | {
         "print_time": False,
         "show_eval_warnings": request.log,
+        "inputs_check": False,
         "calc_lam_p": False,
         "no_nlp_grad": True,
         "ipopt": request.settings(defaults, "max_wall_time"),

@@ -1,6 +1,7 @@
 """CBC's executable: the one on PATH, or the one in casadi's wheel."""
 
 import re
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -32,6 +33,17 @@ def locate() -> Route | None:
 
 
 def run(problem: Problem, request: Request) -> Answer:
+    answer = _attempt(problem, request)
+    open_ended = np.isinf(np.where(problem.c > 0, problem.lower, problem.upper)[problem.c != 0])
+    if answer.status == Status.INFEASIBLE and open_ended.any():
+        # CBC calls some unbounded models infeasible. Without costs, none is unbounded.
+        costless = _attempt(replace(problem, c=np.zeros_like(problem.c)), request)
+        if costless.status != Status.INFEASIBLE:
+            return Answer(Status.INFEASIBLE_OR_UNBOUNDED, message=answer.message)
+    return answer
+
+
+def _attempt(problem: Problem, request: Request) -> Answer:
     with scratch() as folder:
         write_mps(problem, folder / "model.mps")
         arguments = ["model.mps"]

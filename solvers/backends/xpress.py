@@ -44,7 +44,7 @@ def run(problem: Problem, request: Request) -> Answer:
     return Answer(
         status,
         np.array(model.getSolution()[: len(problem.variables)]) if has_point else None,
-        np.array(model.getDuals()) if solved else None,
+        np.array(model.getDuals() if problem.rows else []) if solved else None,
         facts.bestbound if problem.discrete else None,
         facts.simplexiter,
     )
