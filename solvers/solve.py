@@ -135,9 +135,10 @@ def _load_point(name: str, problem: Problem, answer: Answer) -> Answer:
 
 def _judge(name: str, problem: Problem, answer: Answer, objective: float, tight: bool) -> Answer:
     """Keep "optimal" only with its proof. ``tight`` says that no option has loosened the gap."""
-    assert answer.x is not None
+    x = answer.x
+    assert x is not None
     value = problem.sign * objective
-    slack = checks.TOLERANCE * (1 + abs(value) + abs(problem.c) @ abs(answer.x))
+    slack = checks.TOLERANCE * (1 + abs(value) + abs(problem.c) @ abs(x))
     gap = math.inf if answer.bound is None else value - answer.bound
     if not math.isfinite(value) or gap < -slack:
         raise SolverError(f"{name} gave a bound that its own point, of value {objective}, refutes.")
@@ -147,7 +148,7 @@ def _judge(name: str, problem: Problem, answer: Answer, objective: float, tight:
     if problem.discrete or answer.duals is None:
         if gap <= slack or (gap < math.inf and not tight):
             return answer
-    elif checks.duals_prove_optimum(problem, answer.x, answer.duals):
+    elif checks.duals_prove_optimum(problem, x, answer.duals):
         return answer if problem.nonlinear else replace(answer, bound=value)
     message = f"{name} claimed an optimum, but neither its bound nor its duals prove it"
     return replace(answer, status=Status.FEASIBLE, message=message)

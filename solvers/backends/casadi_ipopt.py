@@ -7,6 +7,7 @@ import operator
 import re
 from collections.abc import Callable
 from functools import cache, reduce
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ def locate() -> Route | None:
         return None
     headers = Path(ca.__file__).parent.glob("include/*/IpoptConfig.h")
     found = re.search(r'IPOPT_VERSION "(.+)"', "".join(path.read_text() for path in headers))
-    return Route("casadi", found[1] if found else f"in casadi {ca.__version__}")
+    return Route("casadi", found[1] if found else f"in casadi {version('casadi')}")
 
 
 def run(problem: Problem, request: Request, defaults: dict[str, Any]) -> Answer:
@@ -48,7 +49,7 @@ def run(problem: Problem, request: Request, defaults: dict[str, Any]) -> Answer:
     nlp, derivatives = _functions(problem)
     quiet = {} if request.log else {"print_level": 0, "sb": "yes"}
     defaults = defaults | quiet | {"option_file_name": ""}  # ignore a stray ipopt.opt
-    options = derivatives | {
+    options: dict[str, Any] = derivatives | {
         "print_time": False,
         "show_eval_warnings": request.log,
         "inputs_check": False,
@@ -144,5 +145,6 @@ def _operation(node: Any) -> Callable[..., Any]:
 
 def _matrix(matrix: sparse.csr_array) -> ca.DM:
     columns = matrix.tocsc()
-    pattern = ca.Sparsity(*columns.shape, columns.indptr.tolist(), columns.indices.tolist())
+    m, n = columns.shape
+    pattern = ca.Sparsity(m, n, columns.indptr.tolist(), columns.indices.tolist())
     return ca.DM(pattern, columns.data.tolist())

@@ -48,7 +48,7 @@ def run(problem: Problem, request: Request) -> Answer:
     x = None
     if scip.getNSols():
         best = scip.getBestSol()
-        values = {variable.name: best[variable] for variable in scip.getVars()}
+        values = {variable.name: scip.getSolVal(best, variable) for variable in scip.getVars()}
         x = np.array([values.get(f"x{j}", start) for j, start in enumerate(problem.start)])
     return Answer(
         known_status("scip", _STATUSES, scip.getStatus()),

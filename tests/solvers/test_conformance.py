@@ -115,6 +115,15 @@ def test_unbounded_is_a_status(solver, small_lp):
     assert result.objective is None
 
 
+def test_a_ray_outside_every_row_is_not_called_infeasible(milp_solver):
+    m = pyo.ConcreteModel()
+    bounds = [(None, None), (None, 3), (0, None), (0, 1), (-2, 4), (0, 1)]
+    m.x = pyo.Var(range(6), bounds=lambda _, j: bounds[j])
+    m.cost = pyo.Objective(expr=1 + sum(c * m.x[j] for j, c in enumerate([-2, 3, -3, 1, 3, -1])))
+    m.row = pyo.Constraint(expr=2 * m.x[3] + 3 * m.x[5] - m.x[0] == -1)
+    assert solve(m, milp_solver).status in ("unbounded", "infeasible_or_unbounded")
+
+
 def test_unbounded_milp(milp_solver, small_lp):
     m = small_lp()
     m.most.deactivate()
