@@ -1,5 +1,6 @@
 """``lpmodels export``."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -70,6 +71,7 @@ def _choquistic(data: str, target: str | None, flags: dict[str, Any]) -> Any:
 def _pricing(master: str, data: str, target: str | None, flags: dict[str, Any]) -> Any:
     """The pricing problem that the duals of an early master pose."""
     import pandas as pd
+    from sklearn.exceptions import ConvergenceWarning
 
     from lpmodels.inputs.parameters import check_choice
     from lpmodels.pricing.model import FORMS
@@ -79,8 +81,11 @@ def _pricing(master: str, data: str, target: str | None, flags: dict[str, Any]) 
     form = given.pop("form", "tight")
     check_choice("form", form, FORMS)
     X, y = read_data(data, target)
-    model = estimator.set_params(**given).fit(X, y).to_pyomo()
-    lpmodels.solve(model, estimator.solver)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # early on purpose
+        model = estimator.set_params(**given).fit(X, y).to_pyomo()
+    result = lpmodels.solve(model, estimator.solver, options=estimator.solver_options)
+    if result.status != "optimal":
+        raise lpmodels.SolverError(f"The master gave no duals: its solve ended as {result.status}.")
     binarizer = estimator.binarizer_
     B = pd.DataFrame(binarizer.transform(X), columns=binarizer.get_feature_names_out())
     weights = lpmodels.pricing_weights(model)

@@ -20,6 +20,8 @@ def to_json(estimator: Any, model: str, target: Any) -> str:
     }
     if model != "lar":
         result["classes"] = estimator.classes_.tolist()
+    if model == "margin":
+        result["cut"] = estimator.cut_
     result |= _capacity(estimator) if model == "choquistic" else _rules(estimator)
     return json.dumps(result, indent=2)
 
@@ -41,4 +43,5 @@ def _capacity(estimator: Any) -> dict[str, Any]:
 
 
 def _rules(estimator: Any) -> dict[str, Any]:
-    return {"rules": estimator.rules_.to_dict("records")}
+    rules = estimator.rules_[["rule", "weight", "coverage", "degree"]]
+    return {"intercept": float(estimator.intercept_), "rules": rules.to_dict("records")}

@@ -1,0 +1,28 @@
+import pytest
+
+from lpmodels.cli.arguments import ESTIMATORS, new_estimator
+from lpmodels.cli.flags import FLAGS, given_parameters
+
+
+def test_the_flags_are_the_estimators_parameters():
+    parameters = {name for model in ESTIMATORS for name in new_estimator(model).get_params()}
+    assert set(FLAGS) == parameters
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "value"),
+    [
+        ("max_degree", "2", 2),
+        ("max_degree", "None", None),
+        ("gap", "1e-3", 0.001),
+        ("nu", "auto", "auto"),
+        ("signed", False, False),
+        ("directions", ["auto"], "auto"),
+        ("directions", ["a=b=+1", "debt = -1"], {"a=b": 1, "debt": -1}),
+        ("directions", ["doors=2, 3, 5more"], {"doors": ["2", "3", "5more"]}),
+        ("directions", ["grade=3,1,2"], {"grade": [3, 1, 2]}),
+        ("solver_options", ["scaling=none", "log=false"], {"scaling": "none", "log": False}),
+    ],
+)
+def test_typed_text_becomes_a_parameter(name, typed, value):
+    assert repr(given_parameters({name: typed, "k": None}, [name], "")) == repr({name: value})
