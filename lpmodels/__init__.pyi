@@ -1,9 +1,38 @@
-from .exceptions import ModelWarning as ModelWarning
-
-__version__: str
-from .datasets.loading import load_dataset as load_dataset
-from .tables.reading import read_table as read_table
 from .choquet.capacity import Capacity as Capacity
 from .choquet.estimator import ChoquisticClassifier as ChoquisticClassifier
 from .choquet.model import choquistic_model as choquistic_model
 from .choquet.scaler import CriteriaScaler as CriteriaScaler
+from .datasets.loading import load_dataset as load_dataset
+from .exceptions import ModelWarning as ModelWarning
+from .lad.binarizer import Binarizer as Binarizer
+from .lad.classifier import LADClassifier as LADClassifier
+from .lad.lar_model import lar_master as lar_master
+from .lad.margin_model import margin_master as margin_master
+from .lad.masters import LARMaster as LARMaster
+from .lad.masters import MarginMaster as MarginMaster
+from .lad.problem import pricing_weights as pricing_weights
+from .lad.regressor import LADRegressor as LADRegressor
+from .pricing.conjunction import Conjunction as Conjunction
+from .pricing.model import pricing_model as pricing_model
+from .pricing.pricer import BestConjunction as BestConjunction
+from .pricing.pricer import ConjunctionPricer as ConjunctionPricer
+from .pricing.pricer import best_conjunction as best_conjunction
+from .pricing.table import all_conjunctions as all_conjunctions
+from .solving import Master as Master
+from .solving import MasterSolution as MasterSolution
+from .solving import Outcome as Outcome
+from .solving import Priced as Priced
+from .solving import Pricer as Pricer
+from .solving import Result as Result
+from .solving import Round as Round
+from .solving import SolverError as SolverError
+from .solving import Status as Status
+from .solving import available_solvers as available_solvers
+from .solving import compare as compare
+from .solving import describe as describe
+from .solving import export as export
+from .solving import generate_columns as generate_columns
+from .solving import solve as solve
+from .tables.reading import read_table as read_table
+
+__version__: str

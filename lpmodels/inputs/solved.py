@@ -1,0 +1,20 @@
+"""Checks of a Pyomo model that a user hands back."""
+
+from typing import Any
+
+import numpy as np
+import pyomo.environ as pyo
+
+from solvers import checks
+from solvers.problem import read_problem
+
+
+def require_solved(model: Any, name: str) -> None:
+    """Refuse anything but a model of this name whose values satisfy its own constraints."""
+    if not isinstance(model, pyo.ConcreteModel) or model.local_name != name:
+        raise ValueError(f"from_pyomo takes the {name} model that to_pyomo() gave.")
+    problem = read_problem(model)
+    x = np.array([variable.value for variable in problem.variables], float)
+    fault = checks.outside_domain(problem, x) or checks.violation(problem, x)
+    if fault:
+        raise ValueError(f"The model's values violate {fault}. Solve it after editing it.")

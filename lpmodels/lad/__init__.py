@@ -1,0 +1,1 @@
+"""Large-margin LAD classifiers and LAD regression (Bonates 2009)."""

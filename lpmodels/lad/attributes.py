@@ -1,0 +1,124 @@
+"""One column of a raw table as binary tests: its bins, and its conditions in words."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lpmodels.inputs.frames import numeric_column
+
+Test = tuple[int, bool]  # an attribute's column, and whether the literal is its negation
+
+
+class Condition(NamedTuple):
+    """What a conjunction asks of one attribute, as ``=``, ``!=``, ``<=`` or ``>`` a value."""
+
+    operator: str
+    value: Any
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """Numbers, or dates as days from 1970: column t is ``value > cuts[t]``."""
+
+    name: str
+    cuts: tuple[float, ...]
+    dates: bool = False
+
+    @property
+    def ordered(self) -> bool:
+        return True
+
+    @property
+    def width(self) -> int:
+        return len(self.cuts)
+
+    def bins(self, column: pd.Series) -> np.ndarray:
+        values = numeric_column(_as_dates(column) if self.dates else column)
+        return np.where(np.isnan(values), self.width + 1, np.searchsorted(self.cuts, values))
+
+    def conditions(self, tests: Sequence[Test]) -> list[Condition]:
+        return _interval(tests, self.cuts)
+
+    def spell(self, value: float) -> str:
+        if self.dates:
+            moment = pd.Timestamp(0) + pd.Timedelta(days=value)
+            return str(moment.round("s")).removesuffix(" 00:00:00")
+        return repr(value).removesuffix(".0")
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Categories, known by their text: column t is ``value = levels[t]``.
+
+    With an order, it is ``value > levels[t]``. Two levels need only one column, whose negation is
+    the other level, so a level that training never had is unknown there and in an order.
+    """
+
+    name: str
+    levels: tuple[str, ...]
+    in_order: bool = False
+
+    @property
+    def ordered(self) -> bool:
+        return self.in_order or len(self.levels) == 2
+
+    @property
+    def width(self) -> int:
+        return len(self.levels) - self.ordered
+
+    def bins(self, column: pd.Series) -> np.ndarray:
+        codes, values = pd.factorize(column)
+        known = {level: code for code, level in enumerate(self.levels)}
+        if set(self.levels) in ({"0", "1"}, {"False", "True"}):
+            known = {"0": 0, "False": 0, "1": 1, "True": 1} | known
+        unseen = self.width + self.ordered
+        bins = [known.get(level_text(value), unseen) for value in values]
+        return np.array([*bins, self.width + 1])[codes]
+
+    def conditions(self, tests: Sequence[Test]) -> list[Condition]:
+        if self.in_order:
+            return _interval(tests, self.levels)
+        if self.ordered:
+            return [Condition("=", self.levels[not negated]) for _, negated in tests]
+        return [Condition("!=" if negated else "=", self.levels[t]) for t, negated in tests]
+
+    def spell(self, value: str) -> str:
+        return value
+
+
+Attribute = Cuts | Levels
+
+
+def level_text(value: Any) -> str:
+    """A category's text. 3, 3.0 and "3" are one level, as they are in a file."""
+    whole = isinstance(value, float | np.floating) and math.isfinite(value) and value == int(value)
+    return str(int(value) if whole else value)
+
+
+def phrase(attribute: Attribute, tests: Sequence[Test]) -> str:
+    """The attribute's part of a rule, such as ``2 < a <= 5`` or ``sex = F``."""
+    conditions = [(op, attribute.spell(value)) for op, value in attribute.conditions(tests)]
+    if [op for op, _ in conditions] == [">", "<="]:
+        return f"{conditions[0][1]} < {attribute.name} <= {conditions[1][1]}"
+    return " and ".join(f"{attribute.name} {op} {value}" for op, value in conditions)
+
+
+def _interval(tests: Sequence[Test], values: Sequence[Any]) -> list[Condition]:
+    """The tightest lower and upper threshold among the tests."""
+    above = [t for t, negated in tests if not negated]
+    below = [t for t, negated in tests if negated]
+    lower = [Condition(">", values[max(above)])] if above else []
+    return lower + ([Condition("<=", values[min(below)])] if below else [])
+
+
+def _as_dates(column: pd.Series) -> pd.Series:
+    try:
+        return pd.to_datetime(column, format="ISO8601")
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"Column {column.name!r} held dates in training. Give dates, or text like 2024-01-31."
+        ) from None

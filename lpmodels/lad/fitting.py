@@ -1,0 +1,110 @@
+"""From a problem to a tidy model and its proof."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from lpmodels import progress
+from lpmodels.lad.masters import master_for
+from lpmodels.lad.problem import RuleProblem, Weights, scores_of
+from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
+from lpmodels.pricing.pricer import TablePricer
+from lpmodels.pricing.problem import Limits
+from lpmodels.pricing.table import BinaryTable
+from solvers.clock import Clock
+from solvers.column_generation import Round, generate_columns
+from solvers.result import Status
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """How to run column generation."""
+
+    limits: Mapping[int, Limits]
+    solver: str
+    options: Mapping[str, Any] | None
+    pricing: str
+    gap: float
+    max_iter: int | None
+    clock: Clock
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleFit:
+    """A model and what is proved of it."""
+
+    weights: Weights
+    objective: float
+    bound: float
+    status: Status
+    history: tuple[Round, ...] = ()
+
+
+def distinct_rows(
+    table: BinaryTable, y: np.ndarray, weights: np.ndarray
+) -> tuple[BinaryTable, np.ndarray, np.ndarray]:
+    """Equal rows merged and weightless ones dropped, in an order that the input's does not sway."""
+    rows = np.flatnonzero(weights)
+    rows = rows[np.lexsort((*table.bins[:, rows], y[rows]))]
+    differs = np.diff(table.bins[:, rows]).any(axis=0) | (y[rows][1:] != y[rows][:-1])
+    starts = np.flatnonzero(np.r_[True, differs])
+    return table.take(rows[starts]), y[rows[starts]], np.add.reduceat(weights[rows], starts)
+
+
+def fit_rules(problem: RuleProblem, settings: Settings) -> RuleFit:
+    outcome = generate_columns(
+        master_for(problem, settings.solver, settings.options),
+        TablePricer(problem.table, settings.limits, settings.pricing),
+        gap=settings.gap,
+        absolute_gap=problem.resolution,
+        time_limit=settings.clock.left,
+        max_iter=settings.max_iter,
+        callback=_report,
+    )
+    found = problem.baseline() if outcome.solution is None else outcome.solution.values
+    weights = tidy(problem.table, found)
+    return RuleFit(
+        weights=weights,
+        objective=problem.objective(weights, scores_of(problem.table, weights)),
+        bound=outcome.bound,
+        status=outcome.status,
+        history=outcome.history,
+    )
+
+
+def judge(problem: RuleProblem, weights: Weights, earlier: RuleFit, gap: float) -> RuleFit:
+    """Weights from elsewhere, measured in the problem and against the bound of an earlier fit."""
+    weights = tidy(problem.table, weights)
+    objective = problem.objective(weights, scores_of(problem.table, weights))
+    proved = abs(earlier.bound - objective) <= max(gap * abs(objective), problem.resolution)
+    status = Status.OPTIMAL if proved and problem.admits(weights) else Status.FEASIBLE
+    return replace(earlier, weights=weights, objective=objective, status=status)
+
+
+def tidy(table: BinaryTable, weights: Weights) -> Weights:
+    """The same scores from the shortest conjunction for each cover, heaviest first."""
+    shortest = [(_shortened(table, c), weight) for c, weight in weights.items()]
+    named: dict[bytes, Conjunction] = {np.ones(table.rows, bool).tobytes(): ALWAYS}
+    merged: Weights = {}
+    for conjunction, weight in sorted(shortest, key=lambda pair: (pair[0].degree, pair[0])):
+        cover = table.cover(conjunction)
+        if cover.any():
+            conjunction = named.setdefault(cover.tobytes(), conjunction)
+            merged[conjunction] = merged.get(conjunction, 0.0) + weight
+    return {c: w for c, w in sorted(merged.items(), key=lambda pair: -abs(pair[1])) if w}
+
+
+def _shortened(table: BinaryTable, conjunction: Conjunction) -> Conjunction:
+    """Without the literals that exclude no row."""
+    literals, covered = literals_of(conjunction), table.cover(conjunction).sum()
+    for literal in list(literals):
+        rest = [other for other in literals if other != literal]
+        if table.cover(conjunction_of(rest)).sum() == covered:
+            literals = rest
+    return conjunction_of(literals)
+
+
+def _report(last: Round) -> None:
+    progress.report(f"round {last.round}: objective {last.objective:.6g}, bound {last.bound:.6g}")

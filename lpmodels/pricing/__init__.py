@@ -1,0 +1,1 @@
+"""Conjunctions, and the search for the one of greatest weight."""

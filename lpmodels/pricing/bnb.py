@@ -1,0 +1,109 @@
+"""The ``bnb`` pricer: a greedy heuristic, then the compiled exact search, in slices of work."""
+
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from lpmodels.pricing.conjunction import Conjunction, conjunction_of
+from lpmodels.pricing.problem import Finds, Request
+from lpmodels.pricing.table import BinaryTable
+from solvers.clock import Clock
+from solvers.native.conjunction_search import Bins, Search
+
+_SLICE = 10_000_000  # steps between looks at the clock and at Ctrl-C: some milliseconds
+_THREADS = 2  # fixed, so that the columns found do not depend on the machine
+_DIVES = 4
+_MOST_FINDS = 30
+
+
+class BranchAndBound:
+    """Solves (S1) and (S2) on one table, again and again."""
+
+    def __init__(self, table: BinaryTable) -> None:
+        self._table = table
+        offsets = table.first[:-1] + 2 * np.arange(len(table.widths), dtype=np.int32)
+        codes = np.ascontiguousarray(table.bins.T + offsets, dtype=np.int32)
+        self._bins = Bins(codes, table.first, table.ordered, table.attribute)
+        self._patience = 2.0  # slices that a search which may stop early gets all the same
+
+    def find(self, request: Request, clock: Clock) -> Finds:
+        rows = np.flatnonzero(request.weights)
+        literals = np.arange(2 * len(self._table.names), dtype=np.int32)
+        degree = min(len(literals), len(rows), _or_inf(request.limits.max_degree))
+        if degree == 0:
+            return Finds({}, request.floor)
+        attributes = len(self._table.widths)
+        pair_work = (len(rows) * attributes**2 + len(literals) ** 2) / 2
+        large = pair_work * (len(literals) / 12) ** min(max(degree - 2, 0), 8) > _SLICE
+        finds = self._dive(request, rows, literals, int(degree), clock) if large else {}
+        parts = _THREADS if large and degree > 1 else 1
+        searches = [
+            Search(
+                self._bins,
+                request.weights,
+                rows,
+                literals,
+                degree=int(degree),
+                floor=request.floor,
+                incumbent=max(finds.values(), default=-math.inf),
+                part=part,
+                parts=parts,
+            )
+            for part in range(parts)
+        ]
+        self._run(
+            searches, request.floor, math.inf if request.exact or degree <= 2 else None, clock
+        )
+        for search in searches:
+            finds |= {conjunction_of(path): value for value, path in search.finds(_MOST_FINDS)}
+        return Finds(_best(finds, _MOST_FINDS), max(search.bound for search in searches))
+
+    def _run(
+        self, searches: list[Search], floor: float, slices: float | None, clock: Clock
+    ) -> None:
+        """Advance the searches to their end, the time limit or, with a find in hand, ``slices``."""
+        left = self._patience if slices is None else slices
+        with ThreadPoolExecutor(_THREADS - 1) as pool:  # starts no thread for a single search
+            while True:
+                others = [pool.submit(search.advance, _SLICE) for search in searches[1:]]
+                searches[0].advance(_SLICE)
+                for other in others:
+                    other.result()
+                if all(search.done for search in searches) or clock.expired:
+                    return
+                left -= 1
+                if left <= 0 and any(
+                    search.best > floor * (1 + 1e-7) + 1e-9 for search in searches
+                ):
+                    self._patience *= 1.3  # only a search that ends gives a useful bound
+                    return
+
+    def _dive(
+        self, request: Request, rows: np.ndarray, literals: np.ndarray, degree: int, clock: Clock
+    ) -> dict[Conjunction, float]:
+        """A beam search that adds one literal at a time to the few best conjunctions."""
+        if degree <= 2:
+            return {}
+        beam: list[tuple[float, list[int]]] = [(-math.inf, [])]
+        finds = {}
+        for _ in range(degree):
+            grown = []
+            for value, path in beam:
+                inside = rows[self._table.cover(conjunction_of(path))[rows]]
+                step = Search(self._bins, request.weights, inside, literals, degree=1, floor=value)
+                step.advance(_SLICE)
+                grown += [(gain, path + more) for gain, more in step.finds(_DIVES)]
+            finds |= {conjunction_of(path): value for value, path in grown if value > request.floor}
+            beam = sorted(grown, reverse=True)[:_DIVES]
+            if not beam or clock.expired:
+                break
+        return finds
+
+
+def _or_inf(limit: int | None) -> float:
+    return math.inf if limit is None else limit
+
+
+def _best(finds: dict[Conjunction, float], most: int) -> dict[Conjunction, float]:
+    return dict(sorted(finds.items(), key=lambda find: (-find[1], find[0].degree))[:most])

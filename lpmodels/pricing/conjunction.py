@@ -1,0 +1,55 @@
+"""Conjunctions of literals."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+
+
+@dataclass(frozen=True, order=True)
+class Conjunction:
+    """The columns that must be 1 and those that must be 0, by position from 0.
+
+    ``Conjunction(ones=(0,), zeros=(2,))`` is "x1 and not x3". An unknown cell is neither 1 nor 0.
+    """
+
+    ones: tuple[int, ...] = ()
+    zeros: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("ones", "zeros"):
+            columns = tuple(getattr(self, name))
+            if not all(isinstance(j, int | Integral) and j >= 0 for j in columns):
+                raise ValueError(f"{name} must hold column positions from 0, not {columns!r}.")
+            object.__setattr__(self, name, tuple(sorted(set(map(int, columns)))))
+
+    @property
+    def degree(self) -> int:
+        return len(self.ones) + len(self.zeros)
+
+    def __str__(self) -> str:
+        return wording(self, None)
+
+
+ALWAYS = Conjunction()
+NEVER = Conjunction((0,), (0,))  # stands for every conjunction that covers no row, at any degree
+
+
+def literals_of(conjunction: Conjunction) -> list[int]:
+    """The literals by number: 2j for column j, 2j + 1 for its negation."""
+    return sorted([2 * j for j in conjunction.ones] + [2 * j + 1 for j in conjunction.zeros])
+
+
+def conjunction_of(literals: Iterable[int]) -> Conjunction:
+    numbers = list(literals)
+    ones = tuple(number >> 1 for number in numbers if not number & 1)
+    return Conjunction(ones, tuple(number >> 1 for number in numbers if number & 1))
+
+
+def wording(conjunction: Conjunction, names: Sequence[str] | None) -> str:
+    """The conjunction in words, over named columns or over x1, x2, ..."""
+    if conjunction in (ALWAYS, NEVER):
+        return "always" if conjunction == ALWAYS else "never"
+    return " and ".join(
+        "not " * (number & 1) + (f"x{number // 2 + 1}" if names is None else names[number >> 1])
+        for number in literals_of(conjunction)
+    )

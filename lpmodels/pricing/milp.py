@@ -1,0 +1,41 @@
+"""Pricing by a MILP solver."""
+
+import numpy as np
+
+from lpmodels.pricing.model import build_pricing, chosen_conjunction
+from lpmodels.pricing.problem import Finds, Request
+from lpmodels.pricing.table import BinaryTable
+from solvers.clock import Clock
+from solvers.registry import require
+from solvers.result import SolverError, Status
+from solvers.solve import solve
+
+
+class MilpSearch:
+    """Solves the tight MILP, which gives one conjunction a call."""
+
+    def __init__(self, table: BinaryTable, solver: str) -> None:
+        self._table = table
+        self._solver = require(solver, integers=True)
+
+    def find(self, request: Request, clock: Clock) -> Finds:
+        weights, floor = request.weights, request.floor
+        if not self._table.names or not (weights > 0).any():
+            return Finds({}, floor)
+        bound = max(floor, float(weights[weights > 0].sum()))
+        unit = float(np.abs(weights[weights != 0]).mean())  # solvers' tolerances are absolute
+        model = build_pricing(self._table, weights / unit, request.limits, "tight")
+        if clock.expired:
+            return Finds({}, bound)
+        result = solve(model, self._solver, time_limit=clock.left)
+        if result.status == Status.INTERRUPTED:
+            raise KeyboardInterrupt
+        if result.status not in (Status.OPTIMAL, Status.TIME_LIMIT, Status.FEASIBLE):
+            raise SolverError(f"{self._solver} ended a pricing problem as {result.status}.")
+        if result.bound is not None:
+            bound = min(bound, max(floor, result.bound * unit))
+        if result.objective is None:
+            return Finds({}, bound)
+        conjunction = chosen_conjunction(model)
+        value = float(weights[self._table.cover(conjunction)].sum())
+        return Finds({conjunction: value} if value > floor else {}, max(bound, value))

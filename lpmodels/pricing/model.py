@@ -1,0 +1,105 @@
+"""The pricing problem (S1) of Bonates (2009) as a MILP."""
+
+from typing import Any
+
+import numpy as np
+import pyomo.environ as pyo
+
+from lpmodels.inputs.arrays import finite_vector
+from lpmodels.inputs.parameters import check_choice, check_number
+from lpmodels.pricing.conjunction import Conjunction, conjunction_of
+from lpmodels.pricing.problem import Limits
+from lpmodels.pricing.table import BinaryTable
+
+FORMS = ("tight", "paper")
+
+
+def pricing_model(
+    B: Any, weights: Any, *, max_degree: int | None = None, form: str = "tight"
+) -> pyo.ConcreteModel:
+    """The conjunction that covers the greatest sum of ``weights``, as a MILP.
+
+        max  sum_w weight_w y_w
+
+    ``x[j]`` takes column j into the conjunction, ``xc[j]`` its negation, and ``y[w]`` says that
+    row w is covered. With F(w) the literals that are false on w, the slides' rows are
+
+        sum_{l in F(w)} l + |F(w)| y_w <= |F(w)|      covered_only_if
+        sum_{l in F(w)} l + y_w        >= 1           covered_if
+
+    where |F(w)| is the slides' n unless w has unknown cells. The tight form splits the first into
+    ``l + y_w <= 1`` and keeps it only where the weight is positive, keeps the second only where
+    it is negative, and lets y be continuous.
+    """
+    check_choice("form", form, FORMS)
+    check_number("max_degree", max_degree, least=0, whole=True, also=[None])
+    table = BinaryTable.from_matrix(B)
+    weights = finite_vector(weights, table.rows, "weights")
+    return build_pricing(table, weights, Limits(max_degree=max_degree), form)
+
+
+def build_pricing(
+    table: BinaryTable, weights: np.ndarray, limits: Limits, form: str
+) -> pyo.ConcreteModel:
+    if not table.names:
+        raise ValueError("B needs at least one column.")
+    tight = form == "tight"
+    m = pyo.ConcreteModel("pricing")
+    m.J = pyo.Set(initialize=list(table.names), doc="columns of B")
+    rows = np.flatnonzero(weights) if tight and weights.any() else np.arange(table.rows)
+    m.Omega = pyo.Set(initialize=rows.tolist(), doc="observations that count")
+    m.x = pyo.Var(m.J, domain=pyo.Binary, doc="the column is a literal of the conjunction")
+    m.xc = pyo.Var(m.J, domain=pyo.Binary, doc="its negation is")
+    m.y = pyo.Var(m.Omega, domain=pyo.UnitInterval if tight else pyo.Binary, doc="covered")
+    m.objective = pyo.Objective(
+        expr=pyo.quicksum(float(weights[w]) * m.y[w] for w in m.Omega),
+        sense=pyo.maximize,
+        doc="(S1) weight covered",
+    )
+    literals = _literals(m)
+    fails = ~np.array([table.holds(number) for number in range(len(literals))]).T
+    false = {w: np.flatnonzero(fails[w]).tolist() for w in m.Omega}
+
+    def chosen(w: int) -> Any:
+        return pyo.quicksum(literals[number] for number in false[w])
+
+    only_if = "a covered row has no false literal in the conjunction"
+    if tight:
+        pairs = [(w, number) for w in m.Omega if weights[w] > 0 for number in false[w]]
+        m.covered_only_if = pyo.Constraint(
+            pairs, rule=lambda m, w, number: literals[number] + m.y[w] <= 1, doc=only_if
+        )
+    else:
+        m.covered_only_if = pyo.Constraint(
+            m.Omega,
+            rule=lambda m, w: chosen(w) + len(false[w]) * m.y[w] <= len(false[w]),
+            doc=only_if,
+        )
+    m.covered_if = pyo.Constraint(
+        [w for w in m.Omega if not tight or weights[w] <= 0],
+        rule=lambda m, w: chosen(w) + m.y[w] >= 1,
+        doc="a row with no false literal in the conjunction is covered",
+    )
+    if limits.max_degree is not None:
+        _limit_degree(m, limits.max_degree)
+    return m
+
+
+def _limit_degree(m: pyo.ConcreteModel, degree: int) -> None:
+    literals, allowance = _literals(m), 0
+    if degree < 2:
+        m.never = pyo.Var(domain=pyo.Binary, doc="the conjunction is x1 and not x1")
+        m.contradiction = pyo.Constraint(
+            expr=2 * m.never <= literals[0] + literals[1], doc="covering no row is always allowed"
+        )
+        allowance = (2 - degree) * m.never
+    m.degree = pyo.Constraint(expr=pyo.quicksum(literals) <= degree + allowance, doc="max_degree")
+
+
+def _literals(m: pyo.ConcreteModel) -> list[Any]:
+    return [variable[j] for j in m.J for variable in (m.x, m.xc)]
+
+
+def chosen_conjunction(m: pyo.ConcreteModel) -> Conjunction:
+    """The conjunction that a solved pricing model holds."""
+    return conjunction_of(n for n, literal in enumerate(_literals(m)) if (literal.value or 0) > 0.5)

@@ -1,0 +1,136 @@
+"""A binary table, stored as one bin an attribute instead of one cell a test."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, Self
+
+import numpy as np
+
+from lpmodels.inputs.arrays import numeric_matrix
+from lpmodels.inputs.parameters import check_number
+from lpmodels.pricing.conjunction import NEVER, Conjunction, conjunction_of, literals_of, wording
+
+MOST_ENUMERATED = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class BinaryTable:
+    """The slides' set of points Omega, with unknown cells allowed.
+
+    An attribute with ``width`` columns has bins 0 to ``width``, and bin ``width + 1`` for unknown.
+    Its column t is ``bin > t`` if the attribute is ordered, else ``bin == t``.
+    """
+
+    bins: np.ndarray  # (attributes, rows)
+    widths: np.ndarray
+    ordered: np.ndarray
+    names: Sequence[str]
+    wording: Callable[[Conjunction], str]
+
+    @classmethod
+    def from_matrix(cls, B: Any) -> Self:
+        """Check a matrix of 0, 1 and NaN, and fold each run of nested columns into an attribute."""
+        values, names = numeric_matrix(B, "B")
+        ones, unknown = (values == 1).T.copy(), np.isnan(values).T.copy()
+        other = np.argwhere(~ones & ~unknown & (values != 0).T)
+        if other.size:
+            j, i = other[0]
+            raise ValueError(
+                f"B must hold 0, 1 or NaN, but column {names[j]!r} is {values[i, j]:g} at position "
+                f"{i}. Binarizer turns a raw table into such a matrix."
+            )
+        nested = (ones[1:] <= ones[:-1]).all(axis=1) & (unknown[1:] == unknown[:-1]).all(axis=1)
+        starts = np.flatnonzero(np.r_[True, ~nested][: len(names)])
+        widths = np.diff(np.r_[starts, len(names)])
+        bins = np.empty((len(starts), len(values)), np.int32)
+        for a, (start, width) in enumerate(zip(starts, widths, strict=True)):
+            bins[a] = np.where(unknown[start], width + 1, ones[start : start + width].sum(axis=0))
+        return cls(bins, widths, np.ones(len(starts), bool), names, partial(wording, names=names))
+
+    @property
+    def rows(self) -> int:
+        return self.bins.shape[1]
+
+    @cached_property
+    def first(self) -> np.ndarray:
+        """Each attribute's first column, and then the number of columns."""
+        return np.r_[0, np.cumsum(self.widths)].astype(np.int32)
+
+    @cached_property
+    def attribute(self) -> np.ndarray:
+        """Each column's attribute."""
+        return np.repeat(np.arange(len(self.widths), dtype=np.int32), self.widths)
+
+    def take(self, rows: np.ndarray) -> Self:
+        return replace(self, bins=np.ascontiguousarray(self.bins[:, rows]))
+
+    def holds(self, literal: int) -> np.ndarray:
+        """The rows on which a literal is true."""
+        a = self.attribute[literal >> 1]
+        bins, t, width = self.bins[a], int((literal >> 1) - self.first[a]), int(self.widths[a])
+        if self.ordered[a]:
+            return bins <= t if literal & 1 else (bins > t) & (bins <= width)
+        return (bins != t) & (bins <= width) if literal & 1 else bins == t
+
+    def cover(self, conjunction: Conjunction) -> np.ndarray:
+        """The rows on which every literal is true."""
+        if conjunction == NEVER:
+            return np.zeros(self.rows, bool)
+        covered = np.ones(self.rows, bool)
+        for literal in literals_of(conjunction):
+            covered &= self.holds(literal)
+        return covered
+
+    def covers(self, conjunctions: Iterable[Conjunction]) -> np.ndarray:
+        """A row of booleans for each conjunction."""
+        return np.array([self.cover(c) for c in conjunctions], bool).reshape(-1, self.rows)
+
+    def matrix(self) -> np.ndarray:
+        """The table as 0, 1 and NaN."""
+        values = np.empty((self.rows, len(self.names)), order="F")
+        for j, a in enumerate(self.attribute):
+            values[:, j] = np.where(self.bins[a] > self.widths[a], np.nan, self.holds(2 * j))
+        return values
+
+    def labelled(self, conjunctions: Iterable[Conjunction]) -> dict[str, Conjunction]:
+        """The distinct conjunctions, each under a label of its own."""
+        labels: dict[str, Conjunction] = {}
+        for conjunction in dict.fromkeys(conjunctions):
+            if not isinstance(conjunction, Conjunction):
+                raise ValueError(f"Expected a Conjunction, not {conjunction!r}.")
+            last = max(conjunction.ones + conjunction.zeros, default=-1)
+            if last >= len(self.names) and conjunction != NEVER:
+                raise ValueError(
+                    f"{conjunction!r} does not fit the {len(self.names)} columns of B."
+                )
+            label = self.wording(conjunction)
+            while label in labels:
+                label += "'"
+            labels[label] = conjunction
+        return labels
+
+
+def all_conjunctions(B: Any, max_degree: int | None) -> list[Conjunction]:
+    """Every conjunction of at most ``max_degree`` literals, shortest first.
+
+    That includes the empty one and, last, one that covers no row.
+    """
+    check_number("max_degree", max_degree, least=0, whole=True, also=[None])
+    columns = len(BinaryTable.from_matrix(B).names)
+    degrees = range(min(columns, columns if max_degree is None else max_degree) + 1)
+    counts = itertools.accumulate(math.comb(columns, d) * 2**d for d in degrees)
+    if any(count > MOST_ENUMERATED for count in counts):
+        raise ValueError(
+            f"There are more than {MOST_ENUMERATED:,} such conjunctions. Lower max_degree, or let "
+            "column generation find those that matter."
+        )
+    listed = [
+        conjunction_of(2 * j + negated for j, negated in zip(chosen, signs, strict=True))
+        for degree in degrees
+        for chosen in itertools.combinations(range(columns), degree)
+        for signs in itertools.product((0, 1), repeat=degree)
+    ]
+    return [*listed, NEVER]

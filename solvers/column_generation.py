@@ -1,0 +1,136 @@
+"""Column generation for any master and pricer."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from solvers.clock import Clock
+from solvers.result import Status
+
+
+@dataclass(frozen=True, kw_only=True)
+class MasterSolution:
+    """A feasible point of the full problem, and the duals on which to price.
+
+    ``provisional`` says that the next solve will differ even without a new column, as when the
+    duals are smoothed or the rows aggregated.
+    """
+
+    objective: float
+    duals: Any
+    values: Any = None
+    provisional: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Priced:
+    """Promising columns, and a proven upper bound on the value of each pricing problem."""
+
+    columns: Sequence[Any]
+    bounds: Sequence[float]
+
+
+class Master(Protocol):
+    """A problem over the columns generated so far."""
+
+    maximize: bool
+
+    def solve(self, time_limit: float | None) -> MasterSolution | None:
+        """Solve over the current columns. None means that time ran out; a failure raises."""
+
+    def bound(self, solution: MasterSolution, priced: Priced) -> float:
+        """A valid bound on the optimum over all columns; infinite if there is none."""
+
+    def add(self, columns: Sequence[Any]) -> int:
+        """Take the columns that are new, and say how many those were."""
+
+
+class Pricer(Protocol):
+    """A search for columns that would improve a master."""
+
+    def price(self, duals: Any, time_limit: float | None) -> Priced:
+        """Search. The bounds must hold even if time runs out; a heuristic's are infinite."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Round:
+    """One round. The objective and the bound are the best so far."""
+
+    round: int
+    objective: float
+    bound: float
+    columns_added: int
+    master_seconds: float
+    pricing_seconds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """The best solution found, which is None only if no master solve ended, and its proof."""
+
+    status: Status
+    solution: MasterSolution | None
+    bound: float
+    history: tuple[Round, ...]
+
+    @property
+    def objective(self) -> float | None:
+        return None if self.solution is None else self.solution.objective
+
+
+def generate_columns(
+    master: Master,
+    pricer: Pricer,
+    *,
+    gap: float = 1e-6,
+    absolute_gap: float = 1e-9,
+    time_limit: float | None = None,
+    max_iter: int | None = None,
+    callback: Callable[[Round], object] | None = None,
+) -> Outcome:
+    """Alternate master and pricer until a limit, Ctrl-C, or a bound that proves the gap.
+
+    The status is ``optimal`` once the objective is within ``gap * |objective|``, or within
+    ``absolute_gap``, of the bound. ``callback`` receives each round.
+    """
+    sense = 1.0 if master.maximize else -1.0
+    clock, history = Clock(time_limit), list[Round]()
+    best, bound, status = None, sense * math.inf, None
+    try:
+        while status is None:
+            began = clock.elapsed
+            solution = master.solve(clock.left)
+            if solution is None:
+                status = Status.TIME_LIMIT
+                break
+            if best is None or sense * solution.objective >= sense * best.objective:
+                best = solution
+            solved = clock.elapsed
+            priced = pricer.price(solution.duals, clock.left)
+            bound = sense * min(sense * bound, sense * master.bound(solution, priced))
+            pricing_seconds, added = clock.elapsed - solved, 0
+
+            if sense * (bound - best.objective) <= max(gap * abs(best.objective), absolute_gap):
+                status = Status.OPTIMAL
+            elif clock.expired:
+                status = Status.TIME_LIMIT
+            elif max_iter is not None and len(history) + 1 >= max_iter:
+                status = Status.ITERATION_LIMIT
+            elif not (added := master.add(priced.columns)) and not solution.provisional:
+                status = Status.STALLED  # nothing found and nothing proved
+            history.append(
+                Round(
+                    round=len(history) + 1,
+                    objective=best.objective,
+                    bound=bound,
+                    columns_added=added,
+                    master_seconds=solved - began,
+                    pricing_seconds=pricing_seconds,
+                )
+            )
+            if callback is not None:
+                callback(history[-1])
+    except KeyboardInterrupt:
+        status = status or Status.INTERRUPTED
+    return Outcome(status=status, solution=best, bound=bound, history=tuple(history))

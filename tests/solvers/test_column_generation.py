@@ -1,0 +1,63 @@
+import math
+
+import pytest
+
+from solvers import clock
+from solvers.column_generation import MasterSolution, Priced, generate_columns
+
+
+class Scripted:
+    """A master and a pricer that play back (objective, bound, new columns), a round a second."""
+
+    maximize = True
+
+    def __init__(self, *rounds):
+        self.rounds, self.now, self.limits = list(rounds), 0.0, []
+
+    def solve(self, time_limit):
+        self.limits.append(time_limit)
+        self.step = self.rounds.pop(0)
+        if self.step is KeyboardInterrupt:
+            raise KeyboardInterrupt
+        return self.step and MasterSolution(objective=self.step[0], duals=None, values=self.now)
+
+    def price(self, duals, time_limit):
+        self.now += 1
+        return Priced(columns=range(self.step[2]), bounds=[self.step[1]])
+
+    def bound(self, solution, priced):
+        return priced.bounds[0]
+
+    def add(self, columns):
+        return len(columns)
+
+
+START = [(1, 9, 2), (4, 6, 1)]
+
+
+@pytest.mark.parametrize(
+    ("last", "limits", "status", "objective", "bound"),
+    [
+        ((5, 5, 1), {}, "optimal", 5, 5),
+        ((5, 5.4, 1), {"gap": 0.1}, "optimal", 5, 5.4),
+        ((5, math.inf, 0), {}, "stalled", 5, 6),
+        ((3, 7, 1), {"max_iter": 3}, "iteration_limit", 4, 6),
+        ((5, 7, 1), {"time_limit": 2.5}, "time_limit", 5, 6),
+        (None, {}, "time_limit", 4, 6),
+        (KeyboardInterrupt, {}, "interrupted", 4, 6),
+    ],
+)
+def test_each_stop_keeps_the_best(last, limits, status, objective, bound, monkeypatch):
+    script, seen = Scripted(*START, last), []
+    monkeypatch.setattr(clock.time, "perf_counter", lambda: script.now)
+    outcome = generate_columns(script, script, callback=seen.append, **limits)
+    assert (outcome.status, outcome.objective, outcome.bound) == (status, objective, bound)
+    assert tuple(seen) == outcome.history
+    assert [(r.columns_added, r.pricing_seconds) for r in seen[:2]] == [(2, 1), (1, 1)]
+    assert script.limits == ([2.5, 1.5, 0.5] if "time_limit" in limits else [None] * 3)
+
+
+def test_no_solution_before_the_first_solve_ends():
+    script = Scripted(None)
+    outcome = generate_columns(script, script)
+    assert (outcome.status, outcome.solution, outcome.bound) == ("time_limit", None, math.inf)
