@@ -97,7 +97,9 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
 
     def decide(self, X: Any) -> np.ndarray:
         """The slides' rule: like ``predict``, but None for a row that lies on the cut."""
-        return np.where(self.decision_function(X) == 0, None, self.predict(X).astype(object))
+        decisions = self.predict(X).astype(object)
+        decisions[self.decision_function(X) == 0] = None
+        return decisions
 
     def to_pyomo(self) -> pyo.ConcreteModel:
         """(MP) over the fitted rules and the training rows, holding the solution."""

@@ -86,7 +86,7 @@ class BranchAndBound:
         if degree <= 2:
             return {}
         beam: list[tuple[float, list[int]]] = [(-math.inf, [])]
-        finds = {}
+        finds: dict[Conjunction, float] = {}
         for _ in range(degree):
             grown = []
             for value, path in beam:

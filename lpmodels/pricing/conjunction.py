@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from numbers import Integral
+
+import numpy as np
 
 
 @dataclass(frozen=True, order=True)
@@ -18,7 +19,7 @@ class Conjunction:
     def __post_init__(self) -> None:
         for name in ("ones", "zeros"):
             columns = tuple(getattr(self, name))
-            if not all(isinstance(j, int | Integral) and j >= 0 for j in columns):
+            if not all(isinstance(j, int | np.integer) and j >= 0 for j in columns):
                 raise ValueError(f"{name} must hold column positions from 0, not {columns!r}.")
             object.__setattr__(self, name, tuple(sorted(set(map(int, columns)))))
 

@@ -36,7 +36,7 @@ class _Tree(NamedTuple):
     path: np.ndarray  # the literal taken at each depth
     literals: np.ndarray  # (depth + 1, literals): list d + 1 holds the children of depth d
     bounds: np.ndarray
-    count: np.ndarray
+    length: np.ndarray
     cursor: np.ndarray
     sums: np.ndarray  # (2, literals): net and positive weight that each covers in the last node
 
@@ -82,7 +82,7 @@ class Search:
             np.zeros(degree + 1, np.int32),
             np.empty((2, 2 * len(bins.attribute))),
         )
-        tree.literals[0], tree.count[0] = literals, len(literals)
+        tree.literals[0], tree.length[0] = literals, len(literals)
         slots = min(len(bins.ordered) ** 2, _MOST_SLOTS)
         self._found = _Found(
             np.full(slots, floor, float),
@@ -109,7 +109,7 @@ class Search:
         """No conjunction in this part of the tree is worth more. Valid after any ``advance``."""
         tree = self._tree
         pending = (
-            tree.bounds[d, tree.cursor[d] : tree.count[d]] for d in range(1, self._depth + 2)
+            tree.bounds[d, tree.cursor[d] : tree.length[d]] for d in range(1, self._depth + 2)
         )
         return max([self.best, *(float(bounds.max()) for bounds in pending if bounds.size)])
 
@@ -149,13 +149,13 @@ def _advance(
             fresh = False
             continue
         at = tree.cursor[depth + 1]
-        if at == tree.count[depth + 1]:
+        if at == tree.length[depth + 1]:
             depth -= 1
             continue
         literal = tree.literals[depth + 1, at]
         if degree - depth == 2:
             attribute, end = bins.attribute[literal >> 1], at
-            while end < tree.count[depth + 1]:
+            while end < tree.length[depth + 1]:
                 if bins.attribute[tree.literals[depth + 1, end] >> 1] != attribute:
                     break
                 end += 1
@@ -186,7 +186,7 @@ def _expand(
     histograms: np.ndarray,
 ) -> int:
     """Value every child of the node, and list those worth entering. Returns the work done."""
-    offered = tree.literals[depth, tree.cursor[depth] : tree.count[depth]]
+    offered = tree.literals[depth, tree.cursor[depth] : tree.length[depth]]
     live = _attributes(bins, offered)
     histograms[:] = 0.0
     negative = 0.0
@@ -220,7 +220,7 @@ def _expand(
         # Far from the leaves, weak children go first: they take the long lists and die early.
         # The sweep needs its literals by attribute.
         _sort(tree.literals[depth + 1, :count], tree.bounds[depth + 1, :count], left > 3)
-    tree.count[depth + 1], tree.cursor[depth + 1] = count, 0
+    tree.length[depth + 1], tree.cursor[depth + 1] = count, 0
     return tree.size[depth] * len(live) + histograms.size + 4 * len(offered)
 
 
@@ -238,7 +238,7 @@ def _sweep(
     """Value each literal of the next attribute with each later literal, reading each row once."""
     histogram, sums, buckets = scratch
     inside, known = sums[0], sums[1]
-    at, count = tree.cursor[depth + 1], tree.count[depth + 1]
+    at, count = tree.cursor[depth + 1], tree.length[depth + 1]
     listed = tree.literals[depth + 1]
     a = bins.attribute[listed[at] >> 1]
     live = _attributes(bins, listed[at:count])

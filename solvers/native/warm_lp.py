@@ -13,7 +13,7 @@ from solvers.result import SolverError
 
 LOWER, BASIC, UPPER = 0, 1, 2
 _STATUSES = np.array([highspy.HighsBasisStatus(s) for s in (LOWER, BASIC, UPPER)], object)
-_OPTIONS = {
+_OPTIONS: dict[str, Any] = {
     "output_flag": False,
     "presolve": "off",
     "solver": "simplex",
@@ -36,7 +36,7 @@ class WarmLP:
     """Maximises ``reward @ x`` over ``low <= x <= high`` and ``lower <= matrix @ x <= upper``."""
 
     def __init__(self, options: Mapping[str, Any] | None = None) -> None:
-        self._highs = highspy.Highs()
+        self._highs: Any = highspy.Highs()
         for name, value in (_OPTIONS | dict(options or {})).items():
             if self._highs.setOptionValue(name, value) != highspy.HighsStatus.kOk:
                 raise ValueError(f"HiGHS does not take the option {name}={value!r}.")
