@@ -1,0 +1,1 @@
+"""The speed and memory targets, measured by `python -m benchmarks [NAME ...]`."""

@@ -1,0 +1,55 @@
+"""How far a run goes past ``time_limit``, on work that is far too large for it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+import lpmodels as lp
+from benchmarks.data import split
+from benchmarks.measure import Row, Timed, duration, figure, once, verdict
+from lpmodels.datasets.generated import classification_table, regression_table
+from lpmodels.pricing.pricer import Column
+
+LIMIT = 3.0
+ROWS, COLUMNS = 10_000, 500
+
+
+def overruns() -> Iterator[Row]:
+    _pricing(200, 0.2)  # warm-up
+    yield _row(f"`bnb` with `max_degree=None`, {ROWS:,} rows", _pricing(ROWS, LIMIT))
+    for warm, kind in [(True, "tuned"), (False, "Pyomo")]:
+        _master(200, warm, 0.2)  # warm-up
+        work = f"the {kind} LAR master, {ROWS:,} rows and {COLUMNS:,} columns"
+        yield _row(work, _master(ROWS, warm, LIMIT))
+
+
+def _pricing(rows: int, limit: float) -> Timed:
+    """The weights are a model's residuals, which leave the search nothing easy to find."""
+    X, y = split(classification_table(rows, 20))
+    model = lp.LADClassifier(nu=0.5, max_degree=1, max_cuts=9, gap=0.01).fit(X, y)
+    B, weights = lp.Binarizer(max_cuts=9).fit_transform(X), y - model.predict(X)
+    return once(lp.best_conjunction, B, weights, max_degree=None, time_limit=limit)
+
+
+def _master(rows: int, warm: bool, limit: float) -> Timed:
+    """The master starts with many columns, and pricing at degree 1 takes next to no time."""
+    X, y = split(regression_table(rows, 20))
+    B = lp.Binarizer(max_cuts=9).fit_transform(X)
+    pairs = np.random.default_rng(0).integers(B.shape[1] // 2, size=(COLUMNS, 2)).tolist()
+    master = lp.LARMaster(B, y, penalty=0.1, signed=True, warm=warm)
+    master.add([Column(1, lp.Conjunction(ones=(2 * i,), zeros=(2 * j + 1,))) for i, j in pairs])
+    return once(
+        lp.generate_columns, master, lp.ConjunctionPricer(B, max_degree=1), time_limit=limit
+    )
+
+
+def _row(work: str, run: Timed) -> Row:
+    reached = run.result.status == "time_limit"
+    return Row(
+        f"`time_limit` inside {work}",
+        duration(run.seconds),
+        f"{duration(LIMIT)} (limit)",
+        f"{figure(run.seconds / LIMIT)}x the limit",
+        "at most 1 s over",
+        verdict(run.seconds <= LIMIT + 1) if reached else f"not shown: {run.result.status}",
+    )
