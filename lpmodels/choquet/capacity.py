@@ -12,6 +12,7 @@ from lpmodels.choquet.mobius import (
     Subset,
     as_table,
     least_gains,
+    minimum,
     mobius_transform,
     subsets,
     zeta_transform,
@@ -107,7 +108,7 @@ class Capacity:
         rows = self._matrix(X)
         if formula == "sorted":
             return self._sorted_integral(rows)
-        return sum(mass * rows[:, T].min(axis=1) for T, mass in self._masses.items())
+        return sum(mass * minimum(rows, T) for T, mass in self._masses.items())
 
     def shapley(self) -> pd.Series:
         """Each criterion's importance: the sum of m(T)/|T| over the T that hold it."""

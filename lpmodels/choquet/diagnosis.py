@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from lpmodels.choquet.fitting import CUT_SHORT, Fit
 from lpmodels.choquet.problem import Problem
@@ -19,7 +18,7 @@ def concerns(problem: Problem, fit: Fit) -> Iterator[str]:
     if fit.status == Status.STALLED:
         yield (
             f"The fit stalled without a proof of optimality: {proof}. solver='alternating' is a "
-            "heuristic and form='paper' is not convex; solver='ipopt' with form='convex' is exact."
+            "heuristic and form='paper' is not convex; solver='auto' with form='convex' is exact."
         )
     if fit.status == Status.UNBOUNDED:
         yield (
@@ -48,11 +47,11 @@ def concerns(problem: Problem, fit: Fit) -> Iterator[str]:
 def _no_better_than_a_constant(problem: Problem, fit: Fit) -> bool:
     log_odds = np.log(problem.positives.sum() / problem.negatives.sum())
     constant = problem.loss(np.full(len(problem.X), log_odds))
-    return problem.loss(fit.solution.scores(problem.X)) >= constant * (1 - 1e-6)
+    return fit.objective - problem.penalty * fit.solution.gamma >= constant * (1 - 1e-6)
 
 
 def _deciding_criterion(problem: Problem) -> str | None:
     """A criterion on which no negative row lies above a positive one."""
-    X = pd.DataFrame(problem.X, columns=list(problem.names))
-    ordered = X[problem.negatives > 0].max() <= X[problem.positives > 0].min()
-    return next(iter(X.columns[ordered]), None)
+    X = problem.X
+    ordered = X[problem.negatives > 0].max(axis=0) <= X[problem.positives > 0].min(axis=0)
+    return problem.names[ordered.argmax()] if ordered.any() else None

@@ -18,6 +18,7 @@ from lpmodels.choquet.constraints import checked_formulation
 from lpmodels.choquet.diagnosis import concerns
 from lpmodels.choquet.fitting import Fit, adopt, fit_model
 from lpmodels.choquet.model import build_model
+from lpmodels.choquet.newton import fit_newton
 from lpmodels.choquet.problem import Problem
 from lpmodels.choquet.scaler import CriteriaScaler
 from lpmodels.choquet.summary import summarise
@@ -43,14 +44,14 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
     scale, directions
         How columns become criteria, as in ``CriteriaScaler``.
     solver : str
-        "auto" (IPOPT), a nonlinear solver's name, or "alternating", the paper's heuristic for
-        ``constraints="ai"``.
+        "newton" for the convex form with k <= 2, a nonlinear solver's name, or "alternating", the
+        paper's heuristic for ``constraints="ai"``. "auto" is "newton" where it applies, else IPOPT.
     solver_options : dict or None
-        Options in the solver's own names.
+        Options in a general solver's own names.
     time_limit : float or None
         Seconds, after which the fit keeps its best model so far.
     max_iter : int or None
-        A limit on IPOPT's iterations, or on the alternating scheme's rounds.
+        A limit on Newton's steps, IPOPT's iterations or the alternating scheme's rounds.
     random_state : int or None
         Has no effect: the fit is deterministic.
     verbose : bool
@@ -64,6 +65,8 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         +1 or -1 for each column.
     objective_, bound_, status_
         The penalised negative log-likelihood, a lower bound on it, and why the fit stopped.
+    solver_ : str
+        The solver that ``fit`` used.
     """
 
     def __init__(
@@ -100,20 +103,23 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Maximise the likelihood. A weight of 2 counts a row twice."""
         self.__dict__.pop("status_", None)  # a fit that fails leaves no mix of two models
-        solver = self._checked_solver()
+        self._check_parameters()
         clock, options = Clock(self.time_limit), self.solver_options or {}
         with showing(self.verbose, "Building the choquistic model"):
             self._problem = self._prepare(X, y, sample_weight)
-            if self.solver == "alternating":
+            self.solver_ = self._chosen_solver()
+            if self.solver_ == "newton":
+                fit = fit_newton(self._problem, clock, self.max_iter)
+            elif self.solver_ == "alternating":
                 fit = fit_alternating(self._problem, clock, self.max_iter, options)
             else:
-                fit = fit_model(self._problem, solver, clock, self.max_iter, options)
+                fit = fit_model(self._problem, self.solver_, clock, self.max_iter, options)
         return self._keep(fit)
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The log-odds of ``classes_[1]``."""
         check_is_fitted(self)
-        criteria = self._scaler.transform(prediction_frame(self, X))
+        criteria = self._scaler._scale_rows(prediction_frame(self, X))
         return replace(self._fit.solution, capacity=self.capacity_).scores(criteria)
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -144,8 +150,7 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return summarise(self._fit, self.capacity_, self._scaler._criteria, self.classes_[1])
 
-    def _checked_solver(self) -> str:
-        """The general solver that will do the work."""
+    def _check_parameters(self) -> None:
         check_number("penalty", self.penalty, least=0)
         check_number("time_limit", self.time_limit, above=0, also=[None])
         check_number("max_iter", self.max_iter, least=1, whole=True, also=[None])
@@ -153,8 +158,23 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(f"solver_options must be a dict, not {self.solver_options!r}.")
         if self.solver == "alternating" and self.constraints != "ai":
             raise ValueError("solver='alternating' is a scheme for CR-AI. Set constraints='ai'.")
-        ipopt = is_auto(self.solver) or self.solver == "alternating"
-        return require("ipopt" if ipopt else self.solver, nonlinear=True)
+
+    def _chosen_solver(self) -> str:
+        formulation = self._problem.formulation
+        applies = formulation.form == "convex" and formulation.k <= 2
+        if self.solver == "alternating":
+            require("ipopt", nonlinear=True)
+            return self.solver
+        if self.solver != "newton" and not (applies and is_auto(self.solver)):
+            return require("ipopt" if is_auto(self.solver) else self.solver, nonlinear=True)
+        if not applies:
+            raise ValueError("solver='newton' needs form='convex' and k <= 2. Use solver='ipopt'.")
+        if self.solver_options:
+            raise ValueError(
+                "The solver 'newton' takes no solver_options. Name the solver that they are for, "
+                "such as solver='ipopt'."
+            )
+        return "newton"
 
     def _prepare(self, X: Any, y: Any, sample_weight: Any) -> Problem:
         """Learn the classes and the scaling. Constant columns stay out of the problem."""
@@ -166,13 +186,16 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
                 f"Only binary classification is supported, but y has {len(self.classes_)} "
                 "classes. Merge them into two."
             )
-        scaler = CriteriaScaler(scale=self.scale, directions=self.directions)
-        self._scaler = scaler.set_output(transform="default").fit(frame, labels, weights)
+        if not (kept := weights > 0).all():
+            frame, labels, weights = frame[kept], labels[kept], weights[kept]
+        scaler = self._scaler = CriteriaScaler(scale=self.scale, directions=self.directions)
+        columns = scaler._fit_rows(frame, labels, weights)
         self.directions_ = scaler.directions_
-        varies = np.array([not criterion.constant for criterion in scaler._criteria])
-        if not varies.any():
+        pairs = zip(scaler._criteria, columns, strict=True)
+        varying = {criterion.name: column for criterion, column in pairs if not criterion.constant}
+        if not varying:
             raise ValueError("Every column of X is constant. Give at least one that varies.")
-        names, kept = list(frame.columns[varies]), weights > 0
+        names = list(varying)
         formulation = checked_formulation(
             len(names),
             constraints=self.constraints,
@@ -180,10 +203,8 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
             form=self.form,
             threshold=self.threshold,
         )
-        criteria = scaler.transform(frame[kept])[:, varies]
-        return Problem.from_rows(
-            criteria, names, labels[kept] == 1, weights[kept], self.penalty, formulation
-        )
+        criteria = np.column_stack(list(varying.values()))
+        return Problem.from_rows(criteria, names, labels == 1, weights, self.penalty, formulation)
 
     def _keep(self, fit: Fit) -> Self:
         self._fit, solution = fit, fit.solution

@@ -8,9 +8,10 @@ import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.choquet.mobius import least_gains
-from lpmodels.choquet.model import build_model, read_point
+from lpmodels.choquet.model import build_model, model_name, read_point
 from lpmodels.choquet.optimality import certify
 from lpmodels.choquet.problem import Problem, Solution
+from lpmodels.inputs.solved import require_solved
 from lpmodels.progress import report
 from solvers.clock import Clock
 from solvers.result import Result, SolverError, Status
@@ -81,7 +82,11 @@ def judge(problem: Problem, solution: Solution, unproven: Status, iterations: in
     """Recompute the objective and a bound. The status is ``unproven`` unless they say more."""
     certificate = certify(problem, solution)
     status = unproven
-    if problem.penalty == 0 and unproven not in CUT_SHORT and separates(problem, solution):
+    if (
+        problem.penalty == 0
+        and unproven not in CUT_SHORT
+        and separates(problem, certificate.scores)
+    ):
         status = Status.UNBOUNDED
     elif certificate.optimal and unproven != Status.LOCALLY_OPTIMAL:
         status = Status.OPTIMAL
@@ -94,9 +99,8 @@ def judge(problem: Problem, solution: Solution, unproven: Status, iterations: in
     )
 
 
-def separates(problem: Problem, solution: Solution) -> bool:
+def separates(problem: Problem, scores: np.ndarray) -> bool:
     """Whether every row is on its own side, so that a larger gamma always fits better."""
-    scores = solution.scores(problem.X)
     return bool(scores[problem.positives > 0].min() > 0 > scores[problem.negatives > 0].max())
 
 
@@ -125,6 +129,7 @@ def adopt(problem: Problem, model: pyo.ConcreteModel) -> Fit:
                 f"The model's point is not {quality}. Keep the model's own constraints, and "
                 "solve it after editing."
             )
+    require_solved(model, model_name(problem))
     return judge(problem, problem.feasible_solution(w, b), Status.FEASIBLE, 0)
 
 

@@ -1,6 +1,7 @@
 """Set functions by their Möbius masses, keyed by sorted tuples of the criteria's positions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import combinations
 
 import numpy as np
@@ -59,6 +60,11 @@ def _least_value(terms: Mapping[Subset, float]) -> float:
     return float(zeta_transform(as_table(inside, sorted(items))).min())
 
 
+def minimum(X: np.ndarray, T: Subset) -> np.ndarray:
+    """A column of (5): min over i in T of x_i, for each row."""
+    return reduce(np.minimum, [X[:, i] for i in T])
+
+
 def minima(X: np.ndarray, terms: Sequence[Subset]) -> np.ndarray:
-    """The columns of (5): min over i in T of x_i, for each row and each subset T."""
-    return np.column_stack([X[:, T].min(axis=1) for T in terms])
+    """The columns of (5), one for each subset."""
+    return np.column_stack([minimum(X, T) for T in terms])

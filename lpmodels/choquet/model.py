@@ -7,7 +7,7 @@ import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.choquet.constraints import CONSTRAINT_SETS, checked_formulation
-from lpmodels.choquet.mobius import Subset, minima, subsets
+from lpmodels.choquet.mobius import Subset, minimum, subsets
 from lpmodels.choquet.problem import Problem, Solution, check_unit_range
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import binary_labels, numeric_matrix, row_weights
@@ -60,7 +60,7 @@ def choquistic_model(
 def build_model(problem: Problem, point: Solution) -> pyo.ConcreteModel:
     """The problem's model, with every variable at the given point."""
     formulation = problem.formulation
-    model = pyo.ConcreteModel(f"choquistic_{formulation.constraints}_{formulation.form}")
+    model = pyo.ConcreteModel(model_name(problem))
     terms = _terms(problem)
     model.criteria = pyo.Set(initialize=problem.names, doc="C, the criteria")
     model.subsets = pyo.Set(initialize=list(terms.values()), dimen=None, doc="T, with |T| <= k")
@@ -74,6 +74,10 @@ def build_model(problem: Problem, point: Solution) -> pyo.ConcreteModel:
     CONSTRAINT_SETS[formulation.constraints](model, m, formulation)
     _likelihood(model, problem)
     return model
+
+
+def model_name(problem: Problem) -> str:
+    return f"choquistic_{problem.formulation.constraints}_{problem.formulation.form}"
 
 
 def read_point(model: pyo.ConcreteModel, problem: Problem) -> tuple[dict[Subset, float], float]:
@@ -143,11 +147,13 @@ def _likelihood(model: pyo.ConcreteModel, problem: Problem) -> None:
 
 def _integrals(m: pyo.Var, problem: Problem) -> list[Any]:
     """(5) for each row, over its non-zero minima."""
-    variables = list(m.values())
-    return [
-        pyo.quicksum(float(row[t]) * variables[t] for t in np.flatnonzero(row))
-        for row in minima(problem.X, list(_terms(problem)))
-    ]
+    products: list[list[Any]] = [[] for _ in problem.X]
+    for T, variable in zip(_terms(problem), m.values(), strict=True):
+        column = minimum(problem.X, T)
+        rows = np.flatnonzero(column)
+        for r, value in zip(rows.tolist(), column[rows].tolist(), strict=True):
+            products[r].append(value * variable)
+    return [pyo.quicksum(row) for row in products]
 
 
 def _terms(problem: Problem) -> dict[Subset, tuple[str, ...]]:

@@ -18,6 +18,7 @@ from scipy.special import entr, expit
 
 from lpmodels.choquet.mobius import minima, subsets
 from lpmodels.choquet.problem import Problem, Solution
+from solvers.native.pair_minima import pair_minima
 from solvers.result import SolverError
 
 GAP = 1e-5  # relative to the objective, or to _FLOOR per unit of weight if that is more
@@ -32,42 +33,47 @@ class Certificate:
     objective: float
     bound: float
     optimal: bool
+    scores: np.ndarray
 
 
 def certify(problem: Problem, solution: Solution) -> Certificate:
     """Check the convex optimality conditions at a feasible solution."""
-    counts = problem.counts
-    u = problem.positives - counts * expit(solution.scores(problem.X))
-    if problem.free_threshold:
-        u = _balanced(u)
-    gain = best_gain(problem, u)
+    scores = solution.scores(problem.X)
+    u = dual_point(problem, problem.positives - problem.counts * expit(scores))
+    objective = problem.loss(scores) + problem.penalty * solution.gamma
+    bound = min(lower_bound(problem, u, best_gain(problem, u), solution.gamma), objective)
+    optimal = bool(objective - bound <= GAP * max(objective, _FLOOR * problem.counts.sum()))
+    return Certificate(objective=objective, bound=bound, optimal=optimal, scores=scores)
+
+
+def dual_point(problem: Problem, residuals: np.ndarray) -> np.ndarray:
+    """The u on which to price and bound."""
+    return _balanced(residuals) if problem.free_threshold else residuals
+
+
+def lower_bound(problem: Problem, u: np.ndarray, gain: float, gamma: float) -> float:
+    """The bound from a dual point, of which no capacity and threshold gain more than ``gain``."""
     excess = max(0.0, gain - problem.penalty)
-    if excess <= DUAL_TOLERANCE * counts.sum():
-        bound = _entropy(problem, u) - solution.gamma * excess
-    else:
-        bound = _entropy(problem, u * problem.penalty / gain)
-    objective = problem.objective(solution)
-    bound = min(max(bound, 0.0), objective)
-    allowed = GAP * max(objective, _FLOOR * counts.sum())
-    return Certificate(objective=objective, bound=bound, optimal=bool(objective - bound <= allowed))
+    if excess <= DUAL_TOLERANCE * problem.counts.sum():
+        return max(0.0, _entropy(problem, u) - gamma * excess)
+    return _entropy(problem, u * problem.penalty / gain)
 
 
 def best_gain(problem: Problem, u: np.ndarray) -> float:
     """The greatest sum_r u_r (C(x_r) - beta) over the problem's capacities and beta in [0, 1]."""
     X, k = problem.X, problem.formulation.k
-    best = _best_extreme_point(X, u, k) if k <= 2 else _best_capacity(X, u, k)
+    best = float(extreme_gains(X, u, k).max()) if k <= 2 else _best_capacity(X, u, k)
     return best + max(0.0, -float(u.sum()))
 
 
-def _best_extreme_point(X: np.ndarray, u: np.ndarray, k: int) -> float:
-    """The best of (14)'s x_i, min(x_i, x_j) and max(x_i, x_j), one criterion at a time."""
-    singles = u @ X
-    best = singles.max()
-    for i in range(1, X.shape[1] if k == 2 else 0):
-        of_minima = u @ np.minimum(X[:, :i], X[:, [i]])
-        of_maxima = singles[:i] + singles[i] - of_minima
-        best = max(best, of_minima.max(), of_maxima.max())
-    return float(best)
+def extreme_gains(X: np.ndarray, u: np.ndarray, k: int) -> np.ndarray:
+    """What (14)'s extreme points gain: x_i on the diagonal, minima above it and maxima below."""
+    order = np.arange(X.shape[1])
+    if k == 1:
+        return np.where(order[:, None] == order, u @ X, -np.inf)
+    of_minima = pair_minima(X, u)
+    singles = of_minima.diagonal()
+    return np.where(order[:, None] > order, singles[:, None] + singles - of_minima, of_minima)
 
 
 def _best_capacity(X: np.ndarray, u: np.ndarray, k: int) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -61,17 +62,19 @@ class Problem:
     ) -> Self:
         """Merge equal rows, and drop those of no weight. ``labels`` is True for class 1."""
         kept = weights > 0
-        rows, group = np.unique(X[kept], axis=0, return_inverse=True)
+        X = X[kept] + 0.0  # without -0.0, equal rows have equal bytes
+        keys = np.ascontiguousarray(X, dtype=">f8").view(f"V{8 * X.shape[1]}").ravel()
+        _, first, group = np.unique(keys, return_index=True, return_inverse=True)
         return cls(
             names=tuple(names),
-            X=rows,
-            positives=np.bincount(group.ravel(), (weights * labels)[kept]),
-            negatives=np.bincount(group.ravel(), (weights * ~labels)[kept]),
+            X=np.ascontiguousarray(X[first]),
+            positives=np.bincount(group, (weights * labels)[kept]),
+            negatives=np.bincount(group, (weights * ~labels)[kept]),
             penalty=float(penalty),
             formulation=formulation,
         )
 
-    @property
+    @cached_property
     def counts(self) -> np.ndarray:
         return self.positives + self.negatives
 

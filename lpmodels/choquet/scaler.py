@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -33,8 +34,7 @@ class Criterion:
     inferred: bool
     constant: bool
 
-    def scaled(self, column: pd.Series) -> np.ndarray:
-        values = _numbers(column, self.levels)
+    def scaled(self, values: np.ndarray) -> np.ndarray:
         if self.fill is None:
             check_unit_range(values[:, None], [self.name], _CURE)
         else:
@@ -68,32 +68,47 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn each column's range, median and direction from the rows of positive weight."""
-        check_choice("scale", self.scale, ("minmax", None))
         frame = training_frame(self, X)
-        given = _given_directions(self.directions, list(frame.columns))
         weights = row_weights(sample_weight, len(frame))
         kept = weights > 0
         target = None
         if y is not None and self.scale is not None:
             target = pd.factorize(one_per_row(y, len(frame), "y"), sort=True)[0][kept]
-        self._criteria = [
-            _learn(frame[name][kept], given.get(name), self.scale, target, weights[kept])
-            for name in frame.columns
-        ]
+        self._fit_rows(frame if kept.all() else frame[kept], target, weights[kept])
+        return self
+
+    def _fit_rows(
+        self, frame: pd.DataFrame, target: np.ndarray | None, weights: np.ndarray
+    ) -> list[np.ndarray]:
+        """Learn from checked rows of positive weight, and return their criteria."""
+        check_choice("scale", self.scale, ("minmax", None))
+        given = _given_directions(self.directions, frame.columns.tolist())
+        self._criteria, scaled = [], []
+        for name, column in frame.items():
+            direction = given.get(name)
+            levels = tuple(direction) if isinstance(direction, list | tuple) else _levels(column)
+            values = _numbers(column, levels)
+            criterion = _learn(name, values, levels, direction, self.scale, target, weights)
+            self._criteria.append(criterion)
+            scaled.append(criterion.scaled(values))
         self.directions_ = {criterion.name: criterion.direction for criterion in self._criteria}
         if constant := [criterion.name for criterion in self._criteria if criterion.constant]:
             warnings.warn(
                 f"Constant or empty columns say nothing about the class: {constant}. Drop them.",
                 ModelWarning,
-                stacklevel=2,
+                stacklevel=3,
             )
-        return self
+        return scaled
 
     def transform(self, X: Any) -> np.ndarray:
         """The criteria, a column each."""
         check_is_fitted(self, "directions_")
-        frame = prediction_frame(self, X)
-        return np.column_stack([each.scaled(frame[each.name]) for each in self._criteria])
+        return self._scale_rows(prediction_frame(self, X))
+
+    def _scale_rows(self, frame: pd.DataFrame) -> np.ndarray:
+        return np.column_stack(
+            [each.scaled(_numbers(frame[each.name], each.levels)) for each in self._criteria]
+        )
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -128,42 +143,42 @@ def _given_directions(directions: Any, names: list[str]) -> dict[str, Any]:
 
 
 def _learn(
-    column: pd.Series, given: Any, scale: str | None, target: np.ndarray | None, weights: np.ndarray
+    name: str,
+    values: np.ndarray,
+    levels: tuple[Any, ...] | None,
+    given: Any,
+    scale: str | None,
+    target: np.ndarray | None,
+    weights: np.ndarray,
 ) -> Criterion:
-    listed = isinstance(given, list | tuple)
-    levels = tuple(given) if listed else _levels(column)
-    values = _numbers(column, levels)
-    known = ~np.isnan(values)
-    distinct, group = np.unique(values[known], return_inverse=True)
-    counts = np.bincount(group, weights[known])
-    criterion = Criterion(
-        name=str(column.name),
+    criterion = partial(
+        Criterion,
+        name=name,
         levels=levels,
-        low=0.0,
-        high=1.0,
-        fill=None,
-        direction=1 if listed or given is None else int(given),
+        direction=1 if given is None or isinstance(given, list | tuple) else int(given),
         inferred=False,
-        constant=len(distinct) < 2,
     )
     if scale is None:
-        check_unit_range(values[:, None], [criterion.name], _CURE)
-        return criterion
+        return criterion(low=0.0, high=1.0, fill=None, constant=bool(values.min() == values.max()))
+    known = ~np.isnan(values)
     if not known.any():
-        return replace(criterion, high=0.0, fill=0.0)
-    median = distinct[np.searchsorted(counts.cumsum(), counts.sum() / 2)]
-    criterion = replace(
-        criterion, low=float(distinct[0]), high=float(distinct[-1]), fill=float(median)
-    )
-    if given is not None or target is None or criterion.constant:
-        return criterion
-    centred_ranks = (counts.cumsum() - counts / 2) / counts.sum() - 0.5
-    covariance = np.average(centred_ranks[group] * target[known], weights=weights[known])
-    return replace(criterion, direction=-1 if covariance < -1e-12 else 1, inferred=True)
+        return criterion(low=0.0, high=0.0, fill=0.0, constant=True)
+    distinct, group = np.unique(values[known], return_inverse=True)
+    counts = np.bincount(group, weights[known])
+    up_to = counts.cumsum()
+    low, high, median = distinct[[0, -1, up_to.searchsorted(up_to[-1] / 2)]].tolist()
+    criterion = partial(criterion, low=low, high=high, fill=median, constant=low == high)
+    if given is not None or target is None or low == high:
+        return criterion()
+    centred_ranks = (up_to - counts / 2) / up_to[-1] - 0.5
+    covariance = centred_ranks[group] @ (target * weights)[known] / up_to[-1]
+    return criterion(direction=-1 if covariance < -1e-12 else 1, inferred=True)
 
 
 def _levels(column: pd.Series) -> tuple[Any, ...] | None:
     """The categories in order, or None for numbers. Two categories need no order."""
+    if column.dtype.kind in "biuf":
+        return None
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
         return tuple(column.cat.categories.tolist())
     try:

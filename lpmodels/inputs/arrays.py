@@ -12,14 +12,20 @@ def default_names(count: int) -> list[str]:
     return [f"x{j + 1}" for j in range(count)]
 
 
+def has_names(frame: pd.DataFrame) -> bool:
+    """Whether the columns are labelled by anything but their positions."""
+    return frame.columns.tolist() != list(range(frame.shape[1]))
+
+
 def column_names(frame: pd.DataFrame) -> list[str]:
     """The frame's column names as text, or x1, x2, ... where it has only positions."""
-    if frame.columns.equals(pd.RangeIndex(frame.shape[1])):
+    if not has_names(frame):
         return default_names(frame.shape[1])
-    names = pd.Index([str(name) for name in frame.columns])
-    if names.has_duplicates:
-        raise ValueError(f"Column {names[names.duplicated()][0]!r} appears twice. Rename one.")
-    return list(names)
+    names = [str(name) for name in frame.columns.tolist()]
+    if len(set(names)) < len(names):
+        twice = next(name for j, name in enumerate(names) if name in names[:j])
+        raise ValueError(f"Column {twice!r} appears twice. Rename one.")
+    return names
 
 
 def numeric_matrix(X: Any, name: str) -> tuple[np.ndarray, list[str]]:
@@ -28,6 +34,8 @@ def numeric_matrix(X: Any, name: str) -> tuple[np.ndarray, list[str]]:
         raise ValueError(
             f"{name} must be a table with at least one row; it has shape {np.shape(X)}."
         )
+    if type(X) is np.ndarray and X.dtype.kind in "biuf":
+        return X.astype(float, order="F"), default_names(X.shape[1])
     frame = pd.DataFrame(X)
     names = column_names(frame)
     values = np.empty(frame.shape)
@@ -46,8 +54,9 @@ def one_per_row(values: Any, rows: int, name: str) -> np.ndarray:
     if isinstance(values, pd.Series | pd.Categorical) or (
         isinstance(values, list) and pd.isna(np.asarray(values, dtype=object)).any()
     ):
-        values = pd.Series(values).to_numpy()
-    vector = column_or_1d(values, warn=True)
+        values = (values if isinstance(values, pd.Series) else pd.Series(values)).to_numpy()
+    plain = type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind in "biuf"
+    vector = values if plain else column_or_1d(values, warn=True)
     if len(vector) != rows:
         raise ValueError(f"{name} has {len(vector)} values for {rows} rows; give one for each row.")
     missing = np.flatnonzero(pd.isna(vector))

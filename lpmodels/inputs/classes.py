@@ -21,7 +21,8 @@ def encode_classes(y: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]
         labels = pd.Series(labels, dtype=object).infer_objects().to_numpy()
     if labels.dtype == object and not all(isinstance(label, str) for label in labels):
         raise ValueError("Unknown label type: the classes in y must be all text or all numbers.")
-    check_classification_targets(labels)
+    if labels.dtype.kind not in "biu":
+        check_classification_targets(labels)
     classes = np.unique(labels[weights > 0])
     if len(classes) < 2:
         raise ValueError(

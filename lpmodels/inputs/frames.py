@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_array
 
-from lpmodels.inputs.arrays import column_names, default_names
+from lpmodels.inputs.arrays import column_names, default_names, has_names
 
 
 def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
@@ -17,8 +17,10 @@ def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
         X = pd.DataFrame(check_array(X, dtype=None, ensure_all_finite=False))
     if 0 in X.shape:
         raise ValueError(f"X needs at least one row and one column; it has shape {X.shape}.")
-    named = not X.columns.equals(pd.RangeIndex(X.shape[1]))
-    return X.set_axis(column_names(X), axis=1).infer_objects(), named
+    names, frame = column_names(X), X.infer_objects()  # a new frame, so X keeps its labels
+    if names != X.columns.tolist():
+        frame.columns = names
+    return frame, has_names(X)
 
 
 def training_frame(estimator: Any, X: Any) -> pd.DataFrame:
@@ -26,7 +28,7 @@ def training_frame(estimator: Any, X: Any) -> pd.DataFrame:
     frame, named = _as_frame(X)
     estimator.n_features_in_ = frame.shape[1]
     if named:
-        estimator.feature_names_in_ = np.array(frame.columns, dtype=object)
+        estimator.feature_names_in_ = np.array(frame.columns.tolist(), dtype=object)
     else:
         vars(estimator).pop("feature_names_in_", None)
     return frame
@@ -58,10 +60,10 @@ def prediction_frame(estimator: Any, X: Any) -> pd.DataFrame:
 
 def numeric_column(column: pd.Series) -> np.ndarray:
     """A column as floats with NaN for missing cells; a date counts its days from 1970-01-01."""
-    if pd.api.types.is_datetime64_any_dtype(column):
+    if column.dtype.kind == "M" and pd.api.types.is_datetime64_any_dtype(column):
         epoch = pd.Timestamp(0, tz=column.dt.tz)
         return ((column - epoch) / pd.Timedelta(days=1)).to_numpy(dtype=float, na_value=np.nan)
-    if pd.api.types.is_complex_dtype(column):
+    if column.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, in column {column.name!r}.")
     try:
         values = column.to_numpy(dtype=float, na_value=np.nan)

@@ -14,11 +14,14 @@ def reference(optima, data, parameters):
     return rows.optimum.item()
 
 
-@pytest.mark.parametrize("constraints", SETS)
+@pytest.mark.parametrize(
+    ("constraints", "solver"), [*((name, "ipopt") for name in SETS), ("aii", "newton")]
+)
 @pytest.mark.parametrize("data", PAPER_DATA)
-def test_each_convex_set_reaches_the_reference(table, optima, data, constraints):
+def test_each_convex_set_reaches_the_reference(table, optima, data, constraints, solver):
     X, y = table(f"monotone/{data}")
-    fitted = ChoquisticClassifier(constraints=constraints, penalty=0, scale=None).fit(X, y)
+    fitted = ChoquisticClassifier(constraints=constraints, solver=solver, penalty=0, scale=None)
+    fitted.fit(X, y)
     assert fitted.status_ == "optimal"
     assert fitted.objective_ == pytest.approx(reference(optima, data, "k=2"), rel=1e-6)
     assert fitted.capacity_.is_monotone(tolerance=1e-12)

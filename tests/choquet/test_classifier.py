@@ -32,13 +32,14 @@ def test_an_additive_model_with_a_free_threshold_is_logistic_regression(ratings)
     assert fitted.decision_function(X) == pytest.approx(rival.decision_function(X), abs=1e-4)
 
 
+@pytest.mark.parametrize("solver", ["newton", "ipopt"])
 @pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
-def test_weights_count_rows_on_any_scale(ratings, unit):
+def test_weights_count_rows_on_any_scale(ratings, unit, solver):
     X, y = ratings()
     counts = np.random.default_rng(0).integers(0, 3, len(X))
     rows = np.repeat(np.arange(len(X)), counts)
     repeated = ChoquisticClassifier(penalty=1).fit(X.iloc[rows], y.iloc[rows])
-    weighted = ChoquisticClassifier(penalty=unit).fit(X, y, counts * unit)
+    weighted = ChoquisticClassifier(penalty=unit, solver=solver).fit(X, y, counts * unit)
     assert weighted.status_ == "optimal"
     assert weighted.objective_ / unit == pytest.approx(repeated.objective_)
 
@@ -59,6 +60,8 @@ def test_an_edited_model_comes_back(ratings):
     fitted = ChoquisticClassifier(penalty=1).fit(X, y)
     model, optimum = fitted.to_pyomo(), fitted.objective_
     model.d_counts = pyo.Constraint(expr=model.w["d"] >= 0.3 * model.gamma)
+    with pytest.raises(ValueError, match="violate d_counts"):
+        fitted.from_pyomo(model)
     result = solve(model)
     fitted.from_pyomo(model)
     assert fitted.capacity_("d") == pytest.approx(0.3, abs=1e-5)
@@ -101,7 +104,9 @@ def test_alternating_is_optimal_where_alpha_has_no_choice(ratings):
     [
         ({"time_limit": 1e-6}, "time_limit"),
         ({"time_limit": 1e-6, "constraints": "ai", "solver": "alternating"}, "time_limit"),
+        ({"time_limit": 1e-6, "solver": "ipopt"}, "time_limit"),
         ({"max_iter": 2}, "iteration_limit"),
+        ({"max_iter": 2, "solver": "ipopt"}, "iteration_limit"),
     ],
 )
 def test_a_limit_leaves_a_usable_model(ratings, options, status):

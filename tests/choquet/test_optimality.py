@@ -3,7 +3,7 @@ import pytest
 
 from lpmodels import ChoquisticClassifier
 from lpmodels.choquet.mobius import subsets
-from lpmodels.choquet.optimality import _best_capacity, _best_extreme_point, certify
+from lpmodels.choquet.optimality import _best_capacity, certify, extreme_gains
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -11,7 +11,7 @@ def test_extreme_points_price_like_the_linear_program(seed):
     rng = np.random.default_rng(seed)
     X, u = rng.random((30, 5)), rng.normal(size=30)
     for k in (1, 2):
-        assert _best_extreme_point(X, u, k) == pytest.approx(_best_capacity(X, u, k))
+        assert extreme_gains(X, u, k).max() == pytest.approx(_best_capacity(X, u, k))
 
 
 @pytest.mark.parametrize("k", [1, 2, 3])
