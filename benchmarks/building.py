@@ -15,7 +15,7 @@ Shape = tuple[int, int, float]  # rows, columns, share of ones
 Builder = Callable[[np.ndarray, np.ndarray], pyo.ConcreteModel]
 
 SMALL, LONG, SPARSE = (400, 20, 0.5), (4000, 20, 0.5), (400, 200, 0.05)
-MOST = 1.5
+MOST = 2  # a quadratic cost, or one for each zero, tends to 10
 
 
 def _literals(B: np.ndarray) -> list[lp.Conjunction]:

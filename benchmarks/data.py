@@ -1,5 +1,7 @@
 """The papers' data sets, and the settings that the benchmarks share."""
 
+from typing import Any
+
 import pandas as pd
 
 import lpmodels as lp
@@ -18,7 +20,7 @@ CLASSIFICATION = [
 ]
 REGRESSION = ["abalone", "boston", "mpg", "servo"]
 NOT_SEPARABLE = ["esl", "era", "lev", "mmg", "cev", "mpg", "dbs", "bcc", "swd"]
-LAD = {"max_degree": 2, "max_cuts": 9, "gap": 0.01}
+LAD: dict[str, Any] = {"max_degree": 2, "max_cuts": 9, "gap": 0.01}
 
 
 def split(table: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:

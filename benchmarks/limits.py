@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from sklearn.linear_model import LinearRegression
 
 import lpmodels as lp
 from benchmarks.data import split
@@ -24,10 +25,10 @@ def overruns() -> Iterator[Row]:
 
 
 def _pricing(rows: int, limit: float) -> Timed:
-    """The weights are a model's residuals, which leave the search nothing easy to find."""
+    """The weights are a linear fit's residuals, which leave the search nothing easy to find."""
     X, y = split(classification_table(rows, 20))
-    model = lp.LADClassifier(nu=0.5, max_degree=1, max_cuts=9, gap=0.01).fit(X, y)
-    B, weights = lp.Binarizer(max_cuts=9).fit_transform(X), y - model.predict(X)
+    B = lp.Binarizer(max_cuts=9).fit_transform(X)
+    weights = y - LinearRegression().fit(B, y).predict(B)
     return once(lp.best_conjunction, B, weights, max_degree=None, time_limit=limit)
 
 
@@ -37,6 +38,8 @@ def _master(rows: int, warm: bool, limit: float) -> Timed:
     B = lp.Binarizer(max_cuts=9).fit_transform(X)
     pairs = np.random.default_rng(0).integers(B.shape[1] // 2, size=(COLUMNS, 2)).tolist()
     master = lp.LARMaster(B, y, penalty=0.1, signed=True, warm=warm)
+    if warm:
+        master.solve(None)  # it judges new columns by the last duals
     master.add([Column(1, lp.Conjunction(ones=(2 * i,), zeros=(2 * j + 1,))) for i, j in pairs])
     return once(
         lp.generate_columns, master, lp.ConjunctionPricer(B, max_degree=1), time_limit=limit

@@ -23,7 +23,7 @@ def regression_table(rows: int, attributes: int, *, seed: int = 0) -> pd.DataFra
 
 
 def classification_table(rows: int, attributes: int, *, seed: int = 0) -> pd.DataFrame:
-    """A 0/1 class whose log-odds are rules and smooth effects; about 15% cannot be predicted."""
+    """A 0/1 class whose log-odds are rules and smooth effects, with much overlap."""
     model, sample = _streams(rows, attributes, seed)
     U = _correlated_uniforms(rows, attributes, model, sample)
     return _table(_measured(U), "class", _classes(_rules_and_curves(U, model), sample))
