@@ -49,7 +49,8 @@ def as_mixture(problem: Problem, solution: Solution) -> tuple[dict[Term, float],
         weights[T, w < 0] += abs(w)
         for i in T if w < 0 else ():
             weights[(i,), False] += w
-    mixture, left = {}, 0.0 if problem.free_threshold else solution.b
+    mixture: dict[Term, float] = {}
+    left = 0.0 if problem.free_threshold else solution.b
     for (T, maximum), weight in weights.items():
         shifted = max(min(weight, left), 0.0)
         left -= shifted

@@ -11,15 +11,16 @@ import numpy as np
 
 from lpmodels.choquet.fitting import CUT_SHORT, Fit, judge
 from lpmodels.choquet.mixture import Term, as_mixture, as_solution
-from lpmodels.choquet.optimality import dual_point, extreme_gains, lower_bound
+from lpmodels.choquet.optimality import dual_point, extreme_gains, lower_bound, strict_bound
 from lpmodels.choquet.problem import Problem, Solution
 from lpmodels.progress import report
 from solvers.clock import Clock
 from solvers.column_generation import MasterSolution, Priced, Round, generate_columns
 from solvers.native.newton import LogisticLoss, minimise
+from solvers.native.threads import blas_threads
 from solvers.result import Status
 
-_GAP = 1e-9  # far inside the certificate's, since the last steps are cheap
+_GAP = 1e-9  # per unit of weight; far inside the certificate's, since the last steps are cheap
 _SLOPE = 1e-12  # per unit of weight; a gentler one counts as 0
 _TERMS_A_ROUND = 50  # or one for each criterion, if that is more
 
@@ -29,15 +30,16 @@ def fit_newton(
 ) -> Fit:
     """Descend from ``start``, such as the solution for another penalty, or from equal weights."""
     master = MixtureMaster(problem, *as_mixture(problem, start or problem.equal_weights()))
-    outcome = generate_columns(
-        master,
-        PairPricer(problem),
-        gap=_GAP,
-        absolute_gap=_GAP * problem.counts.sum(),
-        time_limit=clock.left,
-        max_iter=max_iter,
-        callback=_report,
-    )
+    with blas_threads(problem.X.size):
+        outcome = generate_columns(
+            master,
+            PairPricer(problem),
+            gap=0.0,
+            absolute_gap=_GAP * problem.counts.sum(),
+            time_limit=clock.left,
+            max_iter=max_iter,
+            callback=_report,
+        )
     unproven = outcome.status if outcome.status in CUT_SHORT else Status.STALLED
     return judge(problem, as_solution(problem, *master.point), unproven, len(outcome.history))
 
@@ -81,8 +83,11 @@ class MixtureMaster:
         )
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
-        gamma = sum(self.point[0].values())
-        return lower_bound(self._problem, solution.duals, max(priced.bounds), gamma)
+        """A bound with a tolerance speaks only for its own point, so it comes only at the end."""
+        problem, u, gain = self._problem, solution.duals, max(priced.bounds)
+        bound = lower_bound(problem, u, gain, gamma=sum(self.point[0].values()))
+        closed = solution.objective - bound <= _GAP * problem.counts.sum()
+        return bound if closed else strict_bound(problem, u, gain)
 
     def add(self, columns: Sequence[Term]) -> int:
         mixture, b = self.point

@@ -56,7 +56,12 @@ def lower_bound(problem: Problem, u: np.ndarray, gain: float, gamma: float) -> f
     excess = max(0.0, gain - problem.penalty)
     if excess <= DUAL_TOLERANCE * problem.counts.sum():
         return max(0.0, _entropy(problem, u) - gamma * excess)
-    return _entropy(problem, u * problem.penalty / gain)
+    return strict_bound(problem, u, gain)
+
+
+def strict_bound(problem: Problem, u: np.ndarray, gain: float) -> float:
+    """The bound without a tolerance: u is scaled down until it gains no more than the penalty."""
+    return _entropy(problem, u * problem.penalty / gain if gain > problem.penalty else u)
 
 
 def best_gain(problem: Problem, u: np.ndarray) -> float:

@@ -2,8 +2,9 @@
 
     min  sum_i loss_i((A w)_i) + cost.w    s.t.  w_j >= 0 unless column j is free
 
-A step minimises the quadratic model under the bounds, then searches the line. The model is damped,
-so columns may be linearly dependent and rows may have no curvature.
+A step minimises the quadratic model under the bounds, then searches the line. Each row gets some
+extra curvature, more after a short step, and each column a little. So rows may have no curvature of
+their own, and columns may be linearly dependent.
 """
 
 from dataclasses import dataclass
@@ -100,7 +101,7 @@ def minimise(
             typical = (curvatures.sum() + np.abs(slopes).sum() / (1 + np.abs(scores).max())) / len(
                 A
             )
-            d = _direction(A, curvatures, damping * typical, gradient, floor - w, tolerance)
+            d = _direction(A, curvatures + damping * typical, gradient, floor - w, tolerance)
             length, value = _search(
                 loss, scores, A @ d, cost @ w, cost @ d, objective, gradient @ d
             )
@@ -122,7 +123,6 @@ def minimise(
 def _direction(
     A: np.ndarray,
     curvatures: np.ndarray,
-    ridge: float,
     gradient: np.ndarray,
     lower: np.ndarray,
     tolerance: float,
@@ -132,7 +132,7 @@ def _direction(
     for first in range(0, len(A), _BLOCK):
         block = A[first : first + _BLOCK] * roots[first : first + _BLOCK]
         H += block.T @ block
-    diagonal = H.diagonal() * (1 + _LEAST_DAMPING) + ridge * np.einsum("ij,ij->j", A, A)
+    diagonal = H.diagonal() * (1 + _LEAST_DAMPING)
     scale = np.sqrt(np.where(diagonal > 0, diagonal, 1e-30))  # 0: only the cost acts
     H /= scale * scale[:, None]
     np.fill_diagonal(H, 1.0)
