@@ -17,7 +17,7 @@ from lpmodels.progress import report
 from solvers.clock import Clock
 from solvers.column_generation import MasterSolution, Priced, Round, generate_columns
 from solvers.native.newton import LogisticLoss, minimise
-from solvers.native.threads import blas_threads
+from solvers.native.threads import one_blas_thread
 from solvers.result import Status
 
 _GAP = 1e-9  # per unit of weight; far inside the certificate's, since the last steps are cheap
@@ -30,7 +30,7 @@ def fit_newton(
 ) -> Fit:
     """Descend from ``start``, such as the solution for another penalty, or from equal weights."""
     master = MixtureMaster(problem, *as_mixture(problem, start or problem.equal_weights()))
-    with blas_threads(problem.X.size):
+    with one_blas_thread():
         outcome = generate_columns(
             master,
             PairPricer(problem),
