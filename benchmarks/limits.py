@@ -38,8 +38,6 @@ def _master(rows: int, warm: bool, limit: float) -> Timed:
     B = lp.Binarizer(max_cuts=9).fit_transform(X)
     pairs = np.random.default_rng(0).integers(B.shape[1] // 2, size=(COLUMNS, 2)).tolist()
     master = lp.LARMaster(B, y, penalty=0.1, signed=True, warm=warm)
-    if warm:
-        master.solve(None)  # it judges new columns by the last duals
     master.add([Column(1, lp.Conjunction(ones=(2 * i,), zeros=(2 * j + 1,))) for i, j in pairs])
     return once(
         lp.generate_columns, master, lp.ConjunctionPricer(B, max_degree=1), time_limit=limit

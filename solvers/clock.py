@@ -3,6 +3,10 @@
 import time
 
 
+class Overdue(Exception):
+    """Work that cannot stop gracefully went on past the time limit, and was ended."""
+
+
 class Clock:
     """Counts wall time from its creation towards an optional limit in seconds."""
 
@@ -22,3 +26,8 @@ class Clock:
     @property
     def expired(self) -> bool:
         return self.left == 0.0
+
+    @property
+    def overdue(self) -> bool:
+        """Whether the limit has passed by more than small work could take."""
+        return self._limit is not None and self.elapsed > self._limit + 0.2

@@ -10,6 +10,7 @@ from pyomo.common.gc_manager import PauseGC
 from pyomo.repn import generate_standard_repn
 from scipy import sparse
 
+from solvers.clock import Clock, Overdue
 from solvers.convexity import is_positive_semidefinite, summands
 
 _UNDERSTOOD = {pyo.Block, pyo.Constraint, pyo.Objective, pyo.Suffix}
@@ -71,14 +72,17 @@ class Problem:
         return np.clip([v.value or 0.0 for v in self.variables], self.lower, self.upper)
 
 
-def read_problem(model: Any) -> Problem:
-    """Read the active part of a model, or raise ValueError naming what no solver could take."""
+def read_problem(model: Any, clock: Clock | None = None) -> Problem:
+    """Read the active part of a model, or raise ValueError naming what no solver could take.
+
+    Raises Overdue if reading goes on well past the clock's limit.
+    """
     objective = _sole_objective(model)
     sign = -1.0 if objective is not None and objective.sense == pyo.maximize else 1.0
     columns = _Columns()
     with PauseGC():
         cost = _Cost(columns, objective, sign)
-        rows = _Rows(columns, model)
+        rows = _Rows(columns, model, clock or Clock())
     variables = columns.variables
     n = len(variables)
     integer = np.array([v.is_integer() for v in variables], dtype=bool)
@@ -180,7 +184,7 @@ class _Matrix:
 class _Rows:
     """The active constraints, each split into a linear part and the rest."""
 
-    def __init__(self, columns: _Columns, model: Any) -> None:
+    def __init__(self, columns: _Columns, model: Any, clock: Clock) -> None:
         self.kept: list[Any] = []
         self.idle: list[Any] = []
         self.limits: list[tuple[float, float]] = []
@@ -188,6 +192,8 @@ class _Rows:
         self.other: dict[int, Any] = {}
         for row in model.component_data_objects(pyo.Constraint, active=True):
             self._add(columns, row)
+            if clock.overdue:
+                raise Overdue
 
     def _add(self, columns: _Columns, row: Any) -> None:
         low, body, high = row.to_bounded_expression(evaluate_bounds=True)

@@ -12,8 +12,8 @@ import pyomo.environ as pyo
 
 from solvers import checks, registry
 from solvers.backends.base import Answer, Request, Route
-from solvers.backends.executables import Overdue, find
-from solvers.clock import Clock
+from solvers.backends.executables import find
+from solvers.clock import Clock, Overdue
 from solvers.problem import Problem, read_problem
 from solvers.result import Result, SolverError, Status
 
@@ -41,7 +41,12 @@ def solve(
     if not isinstance(options, Mapping | None):
         raise ValueError(f"options must be a dict of the solver's options, not {options!r}.")
     settings = dict(options or {})
-    problem = read_problem(model)
+    try:
+        problem = read_problem(model, clock)
+    except Overdue:
+        _clear_duals(model)
+        unread: dict[str, Any] = {"objective": None, "bound": None, "message": "still reading"}
+        return Result(status=Status.TIME_LIMIT, seconds=clock.elapsed, solver=solver, **unread)
     name, route = _choose(problem, solver, settings.pop("executable", None))
     _clear_duals(model)
     answer = _ask(name, problem, Request(route, clock, settings, bool(log)))

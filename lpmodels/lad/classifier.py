@@ -32,7 +32,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         max_degree: int | None = 2,
         max_cuts: int | None = 9,
         threshold: str = "middle",
-        solver: str = "highs",
+        solver: str = "auto",
         pricing: str = "bnb",
         gap: float = 1e-6,
         time_limit: float | None = None,

@@ -43,9 +43,10 @@ class RuleEstimator(BaseEstimator):
         check_number("gap", self.gap, least=0)
         check_number("time_limit", self.time_limit, above=0, also=[None])
         check_number("max_iter", self.max_iter, least=1, whole=True, also=[None])
+        require(self.solver, duals=True)
         return Settings(
             limits=dict.fromkeys((1, -1), Limits(max_degree=self.max_degree)),
-            solver=require(self.solver, duals=True),
+            solver=self.solver,
             options=self.solver_options,
             pricing=require_pricer(self.pricing),
             gap=self.gap,

@@ -1,13 +1,13 @@
 """From a problem to a tidy model and its proof."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from lpmodels import progress
-from lpmodels.lad.masters import master_for
+from lpmodels.lad.masters import AnyMaster, master_for
 from lpmodels.lad.problem import RuleProblem, Weights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
 from lpmodels.pricing.pricer import TablePricer
@@ -15,6 +15,7 @@ from lpmodels.pricing.problem import Limits
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
 from solvers.column_generation import Round, generate_columns
+from solvers.native.threads import one_blas_thread
 from solvers.result import Status
 
 
@@ -53,25 +54,47 @@ def distinct_rows(
     return table.take(rows[starts]), y[rows[starts]], np.add.reduceat(weights[rows], starts)
 
 
+class RulePath:
+    """Solves problems that share their rows, each from the columns and basis of the one before."""
+
+    def __init__(self, table: BinaryTable, settings: Settings) -> None:
+        self._settings = settings
+        self._pricer = TablePricer(table, settings.limits, settings.pricing)
+        self._master: AnyMaster | None = None
+
+    def solve(
+        self, problem: RuleProblem, callback: Callable[[Round], None] | None = None
+    ) -> RuleFit:
+        settings = self._settings
+        if self._master is None:
+            self._master = master_for(problem, settings.solver, settings.options)
+        else:
+            self._master.retarget(problem)
+        with one_blas_thread():
+            outcome = generate_columns(
+                self._master,
+                self._pricer,
+                gap=settings.gap,
+                absolute_gap=problem.resolution,
+                time_limit=settings.clock.left,
+                max_iter=settings.max_iter,
+                callback=callback,
+            )
+        weights = problem.baseline() if outcome.solution is None else outcome.solution.values
+        return RuleFit(
+            weights=weights,
+            objective=problem.objective(weights, scores_of(problem.table, weights)),
+            bound=outcome.bound,
+            status=outcome.status,
+            history=outcome.history,
+        )
+
+
 def fit_rules(problem: RuleProblem, settings: Settings) -> RuleFit:
-    outcome = generate_columns(
-        master_for(problem, settings.solver, settings.options),
-        TablePricer(problem.table, settings.limits, settings.pricing),
-        gap=settings.gap,
-        absolute_gap=problem.resolution,
-        time_limit=settings.clock.left,
-        max_iter=settings.max_iter,
-        callback=_report,
-    )
-    found = problem.baseline() if outcome.solution is None else outcome.solution.values
-    weights = tidy(problem.table, found)
-    return RuleFit(
-        weights=weights,
-        objective=problem.objective(weights, scores_of(problem.table, weights)),
-        bound=outcome.bound,
-        status=outcome.status,
-        history=outcome.history,
-    )
+    fit = RulePath(problem.table, settings).solve(problem, _report)
+    weights = tidy(problem.table, fit.weights)
+    objective = problem.objective(weights, scores_of(problem.table, weights))
+    return replace(fit, weights=weights, objective=objective)
 
 
 def judge(problem: RuleProblem, weights: Weights, earlier: RuleFit, gap: float) -> RuleFit:

@@ -13,6 +13,8 @@ from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
 from solvers.native.cover_lp import Observations, Rows
 
+_MANY_ROWS = 300
+
 
 @dataclass(eq=False)
 class LarProblem:
@@ -33,6 +35,7 @@ class LarProblem:
 
     def __post_init__(self) -> None:
         self.maximize = False
+        self.large = self.penalty > 0 and self.table.rows > _MANY_ROWS
         self.start: Sequence[Column] = []
         median = float(np.quantile(self.y, 0.5, weights=self.row_weights, method="inverted_cdf"))
         self._centre = median if self.signed else 0.0

@@ -13,6 +13,8 @@ from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
 from solvers.native.cover_lp import Observations, Rows
 
+_MANY_ROWS = 4000
+
 
 @dataclass(eq=False)
 class MarginProblem:
@@ -29,6 +31,7 @@ class MarginProblem:
 
     def __post_init__(self) -> None:
         self.maximize = True
+        self.large = self.table.rows > _MANY_ROWS
         self.resolution = 1e-9
         self.start: Sequence[Column] = [Column(s, c) for s in (1, -1) for c in (ALWAYS, NEVER)]
 

@@ -10,30 +10,37 @@ from lpmodels.lad.margin import MarginProblem
 from lpmodels.lad.margin_model import slack_costs
 from lpmodels.lad.problem import RuleProblem
 from lpmodels.lad.pyomo_master import PyomoMaster
+from lpmodels.lad.rounded_master import RoundedMaster
 from lpmodels.lad.warm_master import WarmMaster
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.table import BinaryTable
-from solvers.column_generation import MasterSolution, Priced
+from solvers.column_generation import Master, MasterSolution, Priced
+from solvers.native.threads import one_blas_thread
 from solvers.registry import require
+
+AnyMaster = PyomoMaster | WarmMaster | RoundedMaster
 
 
 def master_for(
     problem: RuleProblem, solver: str, options: Mapping[str, Any] | None, warm: bool = True
-) -> PyomoMaster | WarmMaster:
+) -> AnyMaster:
     name = require(solver, duals=True)
-    if name == "highs" and warm:
-        return WarmMaster(problem, options)
-    return PyomoMaster(problem, name, options)
+    if name != "highs" or not warm:
+        return PyomoMaster(problem, name, options)
+    if solver == "auto" and problem.large:
+        return RoundedMaster(problem, options)
+    return WarmMaster(problem, options)
 
 
 class _Master:
     """A ``Master`` whose solutions hold ``values``: a signed weight for each conjunction."""
 
-    def __init__(self, inner: PyomoMaster | WarmMaster) -> None:
+    def __init__(self, inner: Master) -> None:
         self._inner, self.maximize = inner, inner.maximize
 
     def solve(self, time_limit: float | None) -> MasterSolution | None:
-        return self._inner.solve(time_limit)
+        with one_blas_thread():
+            return self._inner.solve(time_limit)
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
         return self._inner.bound(solution, priced)
@@ -57,7 +64,7 @@ class MarginMaster(_Master):
         C: float | None = None,
         nu: float | None = None,
         sample_weight: Any = None,
-        solver: str = "highs",
+        solver: str = "auto",
         solver_options: Mapping[str, Any] | None = None,
         warm: bool = True,
     ) -> None:
@@ -79,7 +86,7 @@ class LARMaster(_Master):
         penalty: float = 0.0,
         signed: bool = False,
         sample_weight: Any = None,
-        solver: str = "highs",
+        solver: str = "auto",
         solver_options: Mapping[str, Any] | None = None,
         warm: bool = True,
     ) -> None:

@@ -43,6 +43,10 @@ class ColumnPool:
         """Each column's value in its pricing problem."""
         return self.signs * gather(self.covers, v)
 
+    def floors(self, prices: Prices) -> np.ndarray:
+        """The value at which each column breaks even."""
+        return np.array([prices.floors[column.sign] for column in self.columns])
+
     def prices(self, problem: RuleProblem, v: np.ndarray) -> Prices:
         values = self.values(v)
         return problem.prices(v, {s: values[self.signs == s].max(initial=0.0) for s in (1, -1)})

@@ -22,6 +22,7 @@ class RuleProblem(Protocol):
     table: BinaryTable
     maximize: bool
     start: Sequence[Column]  # columns that make the master feasible
+    large: bool  # whether Newton's method on the rounded LP gives a head start
     resolution: float  # differences in the objective below this are noise
 
     def baseline(self) -> Weights:

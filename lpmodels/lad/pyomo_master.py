@@ -20,6 +20,10 @@ class PyomoMaster:
         self._pool = ColumnPool(problem)
         self._solver, self._options = solver, options
 
+    def retarget(self, problem: RuleProblem) -> None:
+        """Go on to the same rows under another parameter, keeping the columns."""
+        self.problem = problem
+
     def solve(self, time_limit: float | None) -> MasterSolution | None:
         clock, problem, pool = Clock(time_limit), self.problem, self._pool
         model = problem.model(pool.columns)

@@ -30,7 +30,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         signed: bool = True,
         max_degree: int | None = 2,
         max_cuts: int | None = 9,
-        solver: str = "highs",
+        solver: str = "auto",
         pricing: str = "bnb",
         gap: float = 1e-6,
         time_limit: float | None = None,

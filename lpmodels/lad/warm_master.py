@@ -16,16 +16,13 @@ from solvers.native.warm_lp import BASIC
 
 _SMOOTHING = 0.7  # share of the duals of the best bound in those that are priced
 _IDLE_ROUNDS = 2  # a column that had no weight for this long is dropped
-_MOST_SINGLE_ROWS = 1500  # more rows than this are aggregated
 
 
 class WarmMaster:
     def __init__(self, problem: RuleProblem, options: Mapping[str, Any] | None) -> None:
         self._pool = pool = ColumnPool(problem)
         data, rows = problem.dual(pool.covers, pool.signs)
-        many = problem.table.rows > _MOST_SINGLE_ROWS
-        group = data.group if many else np.arange(problem.table.rows)
-        self._lp = CoverLP(group, rows.theta.max() + 1, options)
+        self._lp = CoverLP(data.group, rows.theta.max() + 1, options)
         self._idle = np.zeros(len(pool.columns), int)
         self.retarget(problem)
 
@@ -36,6 +33,13 @@ class WarmMaster:
         self._centre: np.ndarray | None = None
         self._best_bound, self._best_objective = math.inf, -math.inf
         self._mispriced = False
+        self._unsmoothed = self._pool.prices(problem, np.zeros(problem.table.rows))
+
+    def start_from(self, columns: Sequence[Column], v: np.ndarray, residuals: np.ndarray) -> None:
+        """Before the first solve, take the columns, duals and residuals of a good model."""
+        self._idle = np.r_[self._idle, np.zeros(self._pool.add(columns), int)]
+        self._centre = v
+        self._lp.regroup(residuals, singles=3 * len(columns) + 1)
 
     def solve(self, time_limit: float | None) -> MasterSolution | None:
         problem, pool = self.problem, self._pool
@@ -48,12 +52,12 @@ class WarmMaster:
         weights = problem.read_dual(multipliers[:own], net_weights(pool.columns, multipliers[own:]))
         objective = problem.objective(weights, pool.scores(weights))
         split = self._lp.split(data, rows, multipliers)
-        self._floors = pool.prices(problem, v)
+        self._unsmoothed = pool.prices(problem, v)
 
         smoothed = self._centre is not None and not self._mispriced
         if self._centre is not None and smoothed:
             v = _SMOOTHING * self._centre + (1 - _SMOOTHING) * v
-        prices = pool.prices(problem, v) if smoothed else self._floors
+        prices = pool.prices(problem, v) if smoothed else self._unsmoothed
         self._drop_idle(own, improved=self._sense * objective > self._best_objective + 1e-12)
         self._best_objective = max(self._best_objective, self._sense * objective)
         return MasterSolution(
@@ -67,11 +71,10 @@ class WarmMaster:
         return bound
 
     def add(self, columns: Sequence[Column]) -> int:
-        pool, prices = self._pool, self._floors
+        pool, prices = self._pool, self._unsmoothed
         added = pool.add(columns)
         self._idle = np.r_[self._idle, np.zeros(added, int)]
-        floors = np.array([prices.floors[column.sign] for column in pool.columns])
-        gains = (pool.values(prices.weights) - floors)[len(floors) - added :]
+        gains = (pool.values(prices.weights) - pool.floors(prices))[len(pool.columns) - added :]
         self._mispriced = not (gains > 1e-9).any()
         return added
 

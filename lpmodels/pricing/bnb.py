@@ -46,6 +46,7 @@ class BranchAndBound:
                 literals,
                 degree=int(degree),
                 floor=request.floor,
+                spread=0.0 if request.exact else 1.0,
                 incumbent=max(finds.values(), default=-math.inf),
                 part=part,
                 parts=parts,
@@ -55,9 +56,10 @@ class BranchAndBound:
         self._run(
             searches, request.floor, math.inf if request.exact or degree <= 2 else None, clock
         )
+        most = 1 if request.exact else _MOST_FINDS
         for search in searches:
-            finds |= {conjunction_of(path): value for value, path in search.finds(_MOST_FINDS)}
-        return Finds(_best(finds, _MOST_FINDS), max(search.bound for search in searches))
+            finds |= {conjunction_of(path): value for value, path in search.finds(most)}
+        return Finds(_best(finds, most), max(search.bound for search in searches))
 
     def _run(
         self, searches: list[Search], floor: float, slices: float | None, clock: Clock

@@ -18,7 +18,7 @@ class Limits:
 class Request:
     """(S1): find conjunctions that cover more than ``floor`` of ``weights``.
 
-    A search that is not ``exact`` may stop early once it holds such a conjunction.
+    An ``exact`` search seeks the best alone. Another lists many, and may stop early with some.
     """
 
     weights: np.ndarray

@@ -35,19 +35,19 @@ class BinaryTable:
         """Check a matrix of 0, 1 and NaN, and fold each run of nested columns into an attribute."""
         values, names = numeric_matrix(B, "B")
         ones, unknown = (values == 1).T.copy(), np.isnan(values).T.copy()
-        other = np.argwhere(~ones & ~unknown & (values != 0).T)
-        if other.size:
-            j, i = other[0]
+        other = ~ones & ~unknown & (values != 0).T
+        if other.any():
+            j, i = np.argwhere(other)[0]
             raise ValueError(
                 f"B must hold 0, 1 or NaN, but column {names[j]!r} is {values[i, j]:g} at position "
                 f"{i}. Binarizer turns a raw table into such a matrix."
             )
         nested = (ones[1:] <= ones[:-1]).all(axis=1) & (unknown[1:] == unknown[:-1]).all(axis=1)
-        starts = np.flatnonzero(np.r_[True, ~nested][: len(names)])
-        widths = np.diff(np.r_[starts, len(names)])
-        bins = np.empty((len(starts), len(values)), np.int32)
-        for a, (start, width) in enumerate(zip(starts, widths, strict=True)):
-            bins[a] = np.where(unknown[start], width + 1, ones[start : start + width].sum(axis=0))
+        starts = np.flatnonzero(np.append(True, ~nested)[: len(names)])
+        widths = np.append(starts[1:], len(names))[: len(starts)] - starts
+        bins = ones[starts] + unknown[starts] * (widths[:, None] + 1).astype(np.int32)
+        for a in np.flatnonzero(widths > 1):
+            bins[a] += ones[starts[a] + 1 : starts[a] + widths[a]].sum(axis=0, dtype=np.int32)
         return cls(bins, widths, np.ones(len(starts), bool), names, partial(wording, names=names))
 
     @property
@@ -57,7 +57,7 @@ class BinaryTable:
     @cached_property
     def first(self) -> np.ndarray:
         """Each attribute's first column, and then the number of columns."""
-        return np.r_[0, np.cumsum(self.widths)].astype(np.int32)
+        return np.append(0, self.widths.cumsum()).astype(np.int32)
 
     @cached_property
     def attribute(self) -> np.ndarray:

@@ -11,14 +11,11 @@ from functools import cache
 from pathlib import Path
 
 from solvers.backends.base import Request, Route
+from solvers.clock import Overdue
 from solvers.result import SolverError
 
 GRACE = 1.0
 """Seconds past the time limit in which an executable may still write its answer."""
-
-
-class Overdue(Exception):
-    """The executable ignored the time limit and was ended."""
 
 
 def find(program: str, route: str, flag: str, folder: Path | None = None) -> Route | None:

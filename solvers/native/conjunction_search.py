@@ -19,6 +19,7 @@ import numpy as np
 from solvers.native.compiled import kernel
 
 _MOST_SLOTS = 4096
+_index = np.uint64  # spares compiled code the check for negative positions
 
 
 class Bins(NamedTuple):
@@ -53,7 +54,8 @@ class _Found(NamedTuple):
 class Search:
     """Finds conjunctions whose weight, less ``cost`` a literal, exceeds ``floor``.
 
-    Only ``rows`` count and only ``literals``, in rising order, are used. Searches that differ in
+    A ``spread`` of 0 seeks the best alone, and 1 also lists any other that it meets. Only ``rows``
+    count and only ``literals``, in rising order, are used. Searches that differ in
     ``part`` alone, from 0 to ``parts - 1``, share the tree between them.
     """
 
@@ -67,6 +69,7 @@ class Search:
         degree: int,
         floor: float,
         cost: float = 0.0,
+        spread: float = 1.0,
         incumbent: float = -np.inf,
         part: int = 0,
         parts: int = 1,
@@ -90,7 +93,17 @@ class Search:
             np.zeros(slots, np.int32),
             np.array([max(floor, incumbent)], float),
         )
-        self._fixed = (bins, weights, tree, self._found, float(floor), float(cost), part, parts)
+        self._fixed = (
+            bins,
+            weights,
+            tree,
+            self._found,
+            float(floor),
+            float(cost),
+            spread,
+            part,
+            parts,
+        )
         self._depth = -1
         self.done = False
 
@@ -129,6 +142,7 @@ def _advance(
     found: _Found,
     floor: float,
     cost: float,
+    spread: float,
     part: int,
     parts: int,
     depth: int,
@@ -143,7 +157,8 @@ def _advance(
     depth = max(depth, 0)
     while depth >= 0 and (fresh or work > 0):
         # A search of degree 2 is cheap enough to list the best of every pair of attributes.
-        cutoff = floor if degree <= 2 else found.best[0]
+        least = found.best[0] - spread * (found.best[0] - floor)
+        cutoff = least if degree <= 2 else found.best[0]
         if fresh:
             work -= _expand(bins, weights, tree, found, depth, cutoff, cost, histograms)
             fresh = False
@@ -161,7 +176,7 @@ def _advance(
                 end += 1
             if depth > 0 or attribute % parts == part:
                 scratch = (histograms[0], sums, buckets)
-                work -= _sweep(bins, weights, tree, found, depth, end, cost, scratch)
+                work -= _sweep(bins, weights, tree, found, depth, end, least, cost, scratch)
             tree.cursor[depth + 1] = end
             continue
         tree.cursor[depth + 1] += 1
@@ -210,7 +225,7 @@ def _expand(
         if dominated or (depth and a == previous and bins.ordered[a] and (literal ^ last) & 1 == 0):
             continue  # the second of two like thresholds on one attribute is found on its own
         tree.path[depth] = literal
-        slot = (previous * len(bins.ordered) + a) % len(found.values)
+        slot = _slot(previous, a, len(bins.ordered))
         _record(found, slot, net[literal] - cost * (depth + 1), tree.path, depth + 1)
         bound = positive[literal] - cost * (depth + 2)
         if left > 1 and bound > cutoff:
@@ -232,6 +247,7 @@ def _sweep(
     found: _Found,
     depth: int,
     end: int,
+    least: float,
     cost: float,
     scratch: tuple[np.ndarray, np.ndarray, np.ndarray],
 ) -> int:
@@ -267,17 +283,20 @@ def _sweep(
             _literal_sums(bins, histogram, live, inside)
             top = low
         tree.path[depth] = literal
-        owner, slot, least = -1, 0, 0.0
-        for other in listed[position + 1 : count]:
-            if bins.attribute[other >> 1] != owner:
-                owner = bins.attribute[other >> 1]
-                slot = (a * len(bins.ordered) + owner) % len(found.values)
-                least = found.values[slot] + charge
-            value = known[other] - inside[other] if literal & 1 else inside[other]
+        for later in range(position + 1, count):
+            other = _index(listed[_index(later)])
+            value = (known[other] - inside[other] if literal & 1 else inside[other]) - charge
             if value > least:
-                tree.path[depth + 1], least = other, value
-                _record(found, slot, value - charge, tree.path, depth + 2)
+                slot = _slot(a, bins.attribute[listed[later] >> 1], len(bins.ordered))
+                if value > found.values[slot]:
+                    tree.path[depth + 1] = listed[later]
+                    _record(found, slot, value, tree.path, depth + 2)
     return tree.size[depth] * (len(live) + 2) + 2 * (end - at) * (count - at)
+
+
+@kernel
+def _slot(previous: int, last: int, attributes: int) -> int:
+    return (previous * attributes + last) % _MOST_SLOTS
 
 
 @kernel
@@ -293,26 +312,29 @@ def _record(found: _Found, slot: int, value: float, path: np.ndarray, degree: in
 def _accumulate(
     bins: Bins, weights: np.ndarray, rows: np.ndarray, live: np.ndarray, histogram: np.ndarray
 ) -> None:
-    for row in rows:
-        weight, codes = weights[row], bins.codes[row]
-        for a in live:
-            histogram[np.uint32(codes[np.uint32(a)])] += weight  # unsigned: no wrap-around check
+    codes = bins.codes
+    for at in range(len(rows)):
+        row = _index(rows[at])
+        weight = weights[row]
+        for b in range(len(live)):
+            histogram[_index(codes[row, _index(live[b])])] += weight
 
 
 @kernel
 def _literal_sums(bins: Bins, histogram: np.ndarray, live: np.ndarray, sums: np.ndarray) -> None:
     """From the weight in each bin to the weight under each literal."""
-    for a in live:
-        start, stop = bins.first[a], bins.first[a + 1]
+    first, ordered = bins.first, bins.ordered
+    for b in range(len(live)):
+        a = live[b]
         total = 0.0
-        for column in range(start, stop + 1):
-            total += histogram[column + 2 * a]
-        below = 0.0
-        for column in range(start, stop):
-            own = histogram[column + 2 * a]
-            below += own
-            passing = total - below if bins.ordered[a] else own
-            sums[2 * column], sums[2 * column + 1] = passing, total - passing
+        for column in range(first[a], first[a + 1] + 1):
+            total += histogram[_index(column + 2 * a)]
+        above, in_order = total, ordered[a]
+        for column in range(first[a], first[a + 1]):
+            own = histogram[_index(column + 2 * a)]
+            above -= own
+            passing = above if in_order else own
+            sums[_index(2 * column)], sums[_index(2 * column + 1)] = passing, total - passing
 
 
 @kernel

@@ -81,6 +81,14 @@ class CoverLP:
         self._status, self.row_status = vertex.column_status, vertex.row_status
         return data.scale * vertex.x[thetas + group], vertex.multipliers
 
+    def regroup(self, pull: np.ndarray, singles: int) -> None:
+        """Before the first solve, free those that pull least, and group the rest by their pull."""
+        rank = np.argsort(np.argsort(np.abs(pull), kind="stable"))
+        band = np.where(rank < singles, rank, singles + 8 * np.log1p(rank / singles)).astype(int)
+        keys = np.c_[self._group, pull > 0, band]
+        self._group = np.unique(keys, axis=0, return_inverse=True)[1]
+        self._status = np.full(self._thetas + self._group.max() + 1, LOWER)
+
     def split(self, data: Observations, rows: Rows, multipliers: np.ndarray) -> bool:
         """Split the groups that hide most of the master's loss, and say whether any did."""
         group, groups = self._group, len(self._status) - self._thetas

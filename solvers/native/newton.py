@@ -15,6 +15,7 @@ from scipy.special import expit
 
 from solvers.clock import Clock
 from solvers.native.bounded_qp import bounded_step
+from solvers.native.covers import SignedCovers
 from solvers.result import Status
 
 _LEAST_DAMPING = 1e-11
@@ -64,7 +65,7 @@ class Descent:
 
 
 def minimise(
-    A: np.ndarray,
+    A: np.ndarray | SignedCovers,
     loss: Loss,
     cost: np.ndarray,
     start: np.ndarray,
@@ -79,7 +80,8 @@ def minimise(
     The status is ``optimal`` once no weight can move with a slope steeper than ``tolerance``,
     which is absolute, and ``stalled`` if rounding prevents that. Ctrl-C is left to the caller.
     """
-    clock, A = Clock(time_limit), np.asarray(A, dtype=float)
+    clock = Clock(time_limit)
+    A = A if isinstance(A, SignedCovers) else np.asarray(A, dtype=float)
     floor = np.zeros(len(start)) if free is None else np.where(free, -np.inf, 0.0)
     w = np.maximum(start, floor)
     scores = A @ w
@@ -98,9 +100,7 @@ def minimise(
         elif clock.expired:
             status = Status.TIME_LIMIT
         else:
-            typical = (curvatures.sum() + np.abs(slopes).sum() / (1 + np.abs(scores).max())) / len(
-                A
-            )
+            typical = curvatures.mean() + np.abs(slopes).mean() / (1 + np.abs(scores).max())
             d = _direction(A, curvatures + damping * typical, gradient, floor - w, tolerance)
             length, value = _search(
                 loss, scores, A @ d, cost @ w, cost @ d, objective, gradient @ d
@@ -121,17 +121,14 @@ def minimise(
 
 
 def _direction(
-    A: np.ndarray,
+    A: np.ndarray | SignedCovers,
     curvatures: np.ndarray,
     gradient: np.ndarray,
     lower: np.ndarray,
     tolerance: float,
 ) -> np.ndarray:
     """The quadratic model's minimiser, found with the columns scaled to a curvature of 1."""
-    H, roots = np.zeros((len(gradient), len(gradient))), np.sqrt(curvatures)[:, None]
-    for first in range(0, len(A), _BLOCK):
-        block = A[first : first + _BLOCK] * roots[first : first + _BLOCK]
-        H += block.T @ block
+    H = A.gram(curvatures) if isinstance(A, SignedCovers) else _gram(A, curvatures)
     diagonal = H.diagonal() * (1 + _LEAST_DAMPING)
     scale = np.sqrt(np.where(diagonal > 0, diagonal, 1e-30))  # 0: only the cost acts
     H /= scale * scale[:, None]
@@ -139,6 +136,14 @@ def _direction(
     bounds = lower * scale
     d = bounded_step(H, gradient / scale, bounds, 0.1 * tolerance / scale.max())
     return np.where(d > bounds, d / scale, lower)
+
+
+def _gram(A: np.ndarray, curvatures: np.ndarray) -> np.ndarray:
+    H, roots = np.zeros((A.shape[1], A.shape[1])), np.sqrt(curvatures)[:, None]
+    for first in range(0, len(A), _BLOCK):
+        block = A[first : first + _BLOCK] * roots[first : first + _BLOCK]
+        H += block.T @ block
+    return H
 
 
 def _search(

@@ -1,4 +1,4 @@
-"""One BLAS thread during a fit. Its matrices are small, and more threads mostly wait on each other."""
+"""One BLAS thread during a fit. Its matrices are small, so more threads mostly wait."""
 
 import threading
 from collections.abc import Iterator

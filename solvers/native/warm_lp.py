@@ -17,6 +17,7 @@ _OPTIONS: dict[str, Any] = {
     "output_flag": False,
     "presolve": "off",
     "solver": "simplex",
+    "simplex_scale_strategy": 0,  # the callers' numbers are near 1 already
     "primal_feasibility_tolerance": 1e-8,
     "dual_feasibility_tolerance": 1e-8,
 }
@@ -63,6 +64,7 @@ class WarmLP:
         status = self._run(clock)
         if status not in (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kTimeLimit):
             highs.clearSolver()
+            highs.setOptionValue("simplex_scale_strategy", 2)
             status = self._run(clock)
         if status == highspy.HighsModelStatus.kTimeLimit:
             return None

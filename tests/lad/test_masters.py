@@ -4,7 +4,13 @@ import pyomo.environ as pyo
 import pytest
 
 import lpmodels as lp
-from lpmodels.lad import warm_master
+from lpmodels.lad import lar, margin
+from lpmodels.lad.fitting import RulePath, Settings
+from lpmodels.lad.margin_model import slack_costs
+from lpmodels.pricing.pricer import Column
+from lpmodels.pricing.problem import Limits
+from lpmodels.pricing.table import BinaryTable
+from solvers.clock import Clock
 from solvers.registry import locate
 
 
@@ -30,14 +36,15 @@ KINDS = [{"nu": 0.6}, {"nu": 1.0}, {"C": 0.1}] + [
 ]
 
 
-@pytest.mark.parametrize("path", ["warm", "aggregated", "plain"])
+@pytest.mark.parametrize("path", ["rounded", "warm", "plain"])
 @pytest.mark.parametrize("kind", KINDS, ids=str)
 def test_each_path_reaches_the_enumerated_optimum_behind_a_valid_bound(kind, path, monkeypatch):
-    if path == "aggregated":
-        monkeypatch.setattr(warm_master, "_MOST_SINGLE_ROWS", 0)
+    monkeypatch.setattr(lar, "_MANY_ROWS", 0)
+    monkeypatch.setattr(margin, "_MANY_ROWS", 0)
+    how = {"rounded": {}, "warm": {"solver": "highs"}, "plain": {"warm": False}}[path]
     for seed in range(6):
         case, degree = random_case(seed), [1, 2, None][seed % 3]
-        master, whole = pair(kind, *case, degree, warm=path != "plain")
+        master, whole = pair(kind, *case, degree, **how)
         optimum = lp.solve(whole, "highs").objective
         outcome = lp.generate_columns(master, lp.ConjunctionPricer(case[0], max_degree=degree))
         assert outcome.status == "optimal"
@@ -64,16 +71,43 @@ def test_every_solver_with_every_pricer_gives_one_optimum(solver, pricing, need)
         assert (fitted.status_, fitted.objective_) == ("optimal", pytest.approx(optimum, rel=1e-5))
 
 
+@pytest.mark.parametrize("solver", ["auto", "highs", "cbc"])
+def test_a_warm_path_gives_the_cold_optima(solver, monkeypatch):
+    monkeypatch.setattr(lar, "_MANY_ROWS", 0)
+    monkeypatch.setattr(margin, "_MANY_ROWS", 0)
+    B, target, y, weights = case = random_case(4, rows=60)
+    table, limits = BinaryTable.from_matrix(B), dict.fromkeys((1, -1), Limits(max_degree=2))
+    how = {"options": None, "pricing": "bnb", "gap": 1e-6, "max_iter": None, "clock": Clock()}
+    margins, lars = (RulePath(table, Settings(limits=limits, solver=solver, **how)) for _ in "ab")
+    for value in (0.9, 0.6, 0.3):
+        fit = margins.solve(
+            margin.MarginProblem(table, y == 1, slack_costs(y, weights, None, value))
+        )
+        expected = lp.solve(pair({"nu": value}, *case, 2)[1]).objective
+        assert (fit.status, fit.objective) == ("optimal", pytest.approx(expected, abs=1e-6))
+        fit = lars.solve(lar.LarProblem(table, target, 1.0 * weights, 5 * value, True))
+        expected = lp.solve(pair({"penalty": 5 * value, "signed": True}, *case, 2)[1]).objective
+        assert (fit.status, fit.objective) == ("optimal", pytest.approx(expected, rel=1e-5))
+
+
+def test_columns_may_be_added_before_the_first_solve():
+    B, target, _, _ = random_case(0, rows=400)
+    for solver in ("auto", "highs"):
+        master = lp.LARMaster(B, target, penalty=1, solver=solver)
+        assert master.add([Column(1, lp.Conjunction((0, 1)))] * 2) == 1
+        assert master.solve(None).values[lp.Conjunction((0, 1))] > 0
+
+
 def test_the_slides_weights_give_the_slides_margins():
     frame = lp.load_dataset("slides")
     B, y = frame.iloc[:, :-1], frame.iloc[:, -1] == "+"
     positive = [lp.Conjunction((0,), (2,)), lp.Conjunction((1, 3)), lp.Conjunction((6,), (4,))]
     negative = [lp.Conjunction((2, 4)), lp.Conjunction((5,), (0,))]
-    for count, margin in ((2, 1.0), (3, 7 / 6)):
+    for count, width in ((2, 1.0), (3, 7 / 6)):
         model = lp.margin_master(B, y, positive[:count], negative, C=10)
         model.alpha.fix(1 / count)
         model.beta.fix(1 / 2)
-        assert lp.solve(model).objective == pytest.approx(margin)
+        assert lp.solve(model).objective == pytest.approx(width)
 
 
 @pytest.mark.parametrize("kind", [{"nu": 0.6}, {"penalty": 1.0, "signed": True}], ids=str)
