@@ -7,6 +7,7 @@ import pandas as pd
 from sklearn.utils.validation import check_array
 
 from lpmodels.inputs.arrays import column_names, default_names, has_names
+from lpmodels.inputs.columns import with_numbers_restored
 
 
 def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
@@ -31,7 +32,7 @@ def training_frame(estimator: Any, X: Any) -> pd.DataFrame:
         estimator.feature_names_in_ = np.array(frame.columns.tolist(), dtype=object)
     else:
         vars(estimator).pop("feature_names_in_", None)
-    return frame
+    return with_numbers_restored(frame)
 
 
 def input_names(estimator: Any) -> list[str]:

@@ -1,0 +1,129 @@
+"""Columns that are not what their type says: numbers held as text, and identifiers."""
+
+import re
+import warnings
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from lpmodels.exceptions import ModelWarning
+
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+CODE = re.compile(r"0\d+|\d{16,}")  # a number would lose its leading zeros or its last digits
+MISSING = frozenset({"?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"})
+MANY_NUMBERS = 10
+
+_ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|uuid|guid|identifier)$|^id[\W_]|^(row|row.?n(o|um|umber)|index)$)"
+    r"|[a-z]I[dD]$|^Unnamed: 0$"
+)
+_CODE_NAME = re.compile(r"(?i)(^|[\W_])(no|nr|number|code|key)\.?$")
+_FEWEST_ROWS = 20  # in fewer, any column may be distinct by chance
+
+
+def are_quantities(numbers: list[str], words: list[str]) -> bool:
+    """Whether distinct cells are a number column's, with the words astray, and no categories.
+
+    2, 3, 4 and 5more are categories. Many numbers, fractions, or numbers beside ``?`` are not.
+    """
+    if len(numbers) < 2 * len(words) or any(map(CODE.fullmatch, numbers)):
+        return False
+    if len(numbers) >= MANY_NUMBERS:
+        return True
+    marked = bool(words) and MISSING.issuperset(words)
+    return len(numbers) >= 3 and (marked or any(float(cell) % 1 for cell in numbers))
+
+
+def numbers_and_words(cells: Iterable[str]) -> tuple[list[str], list[str]]:
+    numbers: list[str] = []
+    words: list[str] = []
+    for cell in cells:
+        (numbers if NUMBER.fullmatch(cell) else words).append(cell)
+    return numbers, words
+
+
+def with_numbers_restored(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with number columns held as text made numbers. A stray word is refused."""
+    restored = {}
+    for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
+        if not _is_text(dtype):
+            continue
+        column = frame[name]
+        distinct = column.astype(str).unique() if dtype == np.dtype(object) else column.unique()
+        cells = [cell.strip() for cell in distinct.tolist() if isinstance(cell, str)]
+        numbers, words = numbers_and_words(cells)
+        if not are_quantities(numbers, words):
+            continue
+        for position, cell in enumerate(column.tolist()):
+            if isinstance(cell, str) and cell.strip() in words:
+                raise ValueError(
+                    f"Column {name!r} must hold numbers, but has {cell!r} in row "
+                    f"{frame.index.tolist()[position]!r}. Correct the cell or make it NaN; if the "
+                    "values are categories, use astype('category')."
+                )
+        if pd.api.types.infer_dtype(column) == "string":
+            restored[name] = column.astype(float)
+    if not restored:
+        return frame
+    warnings.warn(
+        f"Numbers held as text are taken as numbers: column {', '.join(map(repr, restored))}. "
+        "For codes, use astype('category').",
+        ModelWarning,
+        stacklevel=4,
+    )
+    return pd.DataFrame(dict(frame.items()) | restored)
+
+
+def identifier_columns(frame: pd.DataFrame) -> list[str]:
+    """The columns to leave out as identifiers. A warning names them, and the doubtful ones too."""
+    certain, doubtful = [], []
+    for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
+        if _is_text(dtype):
+            if _distinct(frame[name], 0.9 if _ID_NAME.search(name) else 1):
+                certain.append(name)
+        elif dtype.kind in "iuf":
+            if _ID_NAME.search(name):
+                if _distinct_whole_numbers(frame[name]):
+                    certain.append(name)
+            elif _may_be_code(name, frame) and _distinct_whole_numbers(frame[name]):
+                doubtful.append(name)
+    if certain:
+        warnings.warn(
+            f"An identifier, and so left out: column {', '.join(map(repr, certain))}. To keep "
+            "one, rename it if it holds numbers, or make it categorical if it holds text.",
+            ModelWarning,
+            stacklevel=3,
+        )
+    if doubtful:
+        warnings.warn(
+            f"Column {', '.join(map(repr, doubtful))} looks like an identifier, but is used. "
+            "Drop it if it is one.",
+            ModelWarning,
+            stacklevel=3,
+        )
+    return certain
+
+
+def _is_text(dtype: object) -> bool:
+    return isinstance(dtype, pd.StringDtype) or dtype == np.dtype(object)
+
+
+def _may_be_code(name: str, frame: pd.DataFrame) -> bool:
+    """Named like a serial number, or the long numbers that open a table with no header."""
+    if name == "x1":
+        return bool((frame[name].to_numpy(float, na_value=np.nan) >= 10_000).all())
+    return bool(_CODE_NAME.search(name))
+
+
+def _distinct(column: pd.Series, share: float) -> bool:
+    if len(column) < _FEWEST_ROWS and not _ID_NAME.search(str(column.name)):
+        return False
+    if column.dtype == np.dtype(object) and pd.api.types.infer_dtype(column) != "string":
+        return False
+    return len(column) > 1 and len(column.unique()) >= share * len(column)
+
+
+def _distinct_whole_numbers(column: pd.Series) -> bool:
+    values = column.dropna().to_numpy(float)
+    return bool((values == np.floor(values)).all()) and _distinct(column, 0.9)
