@@ -1,5 +1,6 @@
 """Class labels at an estimator's door."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 from sklearn.utils.multiclass import check_classification_targets
 
 from lpmodels.inputs.arrays import finite_vector, one_per_row
+from lpmodels.inputs.parameters import check_number
 
 
 def encode_classes(y: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -29,3 +31,36 @@ def encode_classes(y: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]
             f"y has one class only ({classes.tolist()[0]!r}). Give rows of at least two classes."
         )
     return classes, np.maximum(pd.Index(classes).get_indexer(labels), 0)
+
+
+def class_position(classes: np.ndarray, label: Any, parameter: str) -> int:
+    """Where a class that a parameter names stands in ``classes``."""
+    known = classes.tolist()
+    if label not in known:
+        raise ValueError(
+            f"{parameter} names the class {label!r}, but y has {', '.join(map(repr, known))}."
+        )
+    return known.index(label)
+
+
+def positive_position(classes: np.ndarray, positive_class: Any) -> int:
+    """The position of the positive class: the one named, or else the last."""
+    if positive_class is None:
+        return len(classes) - 1
+    if len(classes) > 2:
+        raise ValueError(f"positive_class is for two classes, and y has {len(classes)}.")
+    return class_position(classes, positive_class, "positive_class")
+
+
+def class_factors(class_weight: Any, classes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Each class's factor, from None, "balanced" or a dict. ``sizes`` are the classes' weights."""
+    factors = np.ones(len(classes))
+    if isinstance(class_weight, Mapping):
+        for label, factor in class_weight.items():
+            check_number(f"class_weight[{label!r}]", factor, above=0)
+            factors[class_position(classes, label, "class_weight")] = factor
+    elif isinstance(class_weight, str) and class_weight == "balanced":
+        factors = sizes.mean() / sizes
+    elif class_weight is not None:
+        raise ValueError(f"class_weight must be None, 'balanced' or a dict, not {class_weight!r}.")
+    return factors

@@ -1,0 +1,71 @@
+"""Inner cross-validation for every estimator: the folds, and the choice among candidates."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_random_state
+
+FOLDS = 5
+_ENOUGH_HELD_OUT = 1000  # rows of the rarest class
+_TIE = 0.25  # standard errors of the difference from the best
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One setting of the tuned parameters, its models' mean size, and their held-out score."""
+
+    parameters: dict[str, int | float | None]
+    size: float
+    score: float
+    chosen: bool = False
+
+
+def whole_counts(weights: np.ndarray) -> bool:
+    """Whether the weights can be read as numbers of rows."""
+    return bool((weights == np.round(weights)).all())
+
+
+def held_out_weights(strata: np.ndarray, weights: np.ndarray, random_state: Any) -> np.ndarray:
+    """A row for each fold: the weight that it holds out of each row. The rest trains.
+
+    Whole weights are dealt out one by one, as repeated rows would be. Each stratum is spread
+    evenly, and one that a fold would take whole stays in training. With plenty of rows only
+    some of the folds are used, and with too few none.
+    """
+    order = check_random_state(random_state).permutation(len(weights))
+    order = order[np.argsort(strata[order], kind="stable")]
+    counts = weights[order] if whole_counts(weights) else 1.0 * (weights[order] > 0)
+    ends = np.append(0, np.cumsum(counts))
+    dealt = np.diff((ends + np.arange(FOLDS)[:, None]) // FOLDS)
+    held = np.zeros((FOLDS, len(weights)))
+    held[:, order] = dealt * (weights[order] / np.maximum(counts, 1))
+    sizes = np.bincount(strata[order], counts)
+    held[:, sizes[strata] < 2] = 0.0
+    used = int(np.ceil(_ENOUGH_HELD_OUT * FOLDS / sizes[sizes > 0].min()))
+    return held[held.any(axis=1)][:used]
+
+
+def choose(merits: np.ndarray, weights: np.ndarray, sizes: Sequence[float]) -> int:
+    """The smallest candidate among those that tie with the best.
+
+    ``merits`` has a row for each candidate and a column for each held-out row; higher is better.
+    """
+    shares = weights / weights.sum()
+    behind = merits[np.argmax(merits @ shares)] - merits
+    mean = behind @ shares
+    error = np.sqrt((behind - mean[:, None]) ** 2 @ shares / len(weights))
+    ties = np.flatnonzero(mean <= _TIE * error + 1e-9 * np.abs(merits).mean())
+    return int(min(ties, key=lambda tie: sizes[tie]))
+
+
+def path_frame(candidates: Sequence[Candidate], metric: str) -> pd.DataFrame:
+    """An estimator's ``path_``."""
+    rows: list[Mapping[str, Any]] = [
+        {**c.parameters, "size": c.size, "score": c.score, "chosen": c.chosen} for c in candidates
+    ]
+    frame = pd.DataFrame(rows, columns=None if rows else ["size", "score", "chosen"])
+    frame.attrs["metric"] = metric
+    return frame
