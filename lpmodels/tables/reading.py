@@ -1,17 +1,98 @@
 """From a file to a DataFrame."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
+from lpmodels.tables import formats
+from lpmodels.tables.cells import Cells
+from lpmodels.tables.layout import text_frame
+from lpmodels.tables.options import Options
 
-def read_table(path: str | PathLike[str]) -> pd.DataFrame:
-    """Read a comma-separated UTF-8 file with a header row. An empty cell is missing."""
+_WORKBOOK = ("separator", "encoding")
+_PARQUET = (*_WORKBOOK, "header", "sheet", "decimal", "missing")
+_INAPPLICABLE = {
+    ".xlsx": _WORKBOOK,
+    ".xlsm": _WORKBOOK,
+    ".parquet": _PARQUET,
+    ".pq": _PARQUET,
+    ".arff": ("separator", "header", "sheet", "decimal"),
+}
+
+
+def read_table(
+    path: str | PathLike[str],
+    *,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: int | str | None = "auto",
+    encoding: str | None = None,
+    sheet: str | None = None,
+    day_first: bool | None = None,
+    missing: Sequence[str] = (),
+    categories: Sequence[str] = (),
+) -> pd.DataFrame:
+    """Read a CSV, TSV, xlsx, Parquet, ARFF or UCI file as numbers, dates and categories.
+
+    What the file leaves in doubt raises a ValueError that names the option to give.
+
+    Parameters
+    ----------
+    separator : str
+        The character between cells; " " means any run of blanks.
+    decimal : "." or ","
+        The decimal mark. The other one may group thousands.
+    header : "auto", int or None
+        The row of column names, counted from 1. None names the columns x1, x2, ...
+    encoding : str
+        The encoding of a text file, if it is not UTF-8.
+    sheet : str
+        The name of a workbook's sheet.
+    day_first : bool
+        Whether 01/02/2024 is the first of February.
+    missing : list of str
+        More cells that mean a missing value.
+    categories : list of str
+        Columns to read as categories, whatever their cells look like.
+    """
+    options = Options(separator, decimal, header, encoding, sheet, day_first, missing, categories)
+    cells = read_cells(path, options)
+    return cells.table(list(cells.frame)).reset_index(drop=True)
+
+
+def read_cells(path: str | PathLike[str], options: Options, *, keep_empty: bool = False) -> Cells:
+    """The file's table before its columns have types."""
     try:
-        return pd.read_csv(Path(path), index_col=False, low_memory=False)
+        cells = _cells(Path(path).expanduser(), options, keep_empty)
     except ValueError as error:
-        raise ValueError(
-            f"Cannot read {path}: {str(error).strip()}. "
-            "Save it as comma-separated UTF-8 text with a header row."
-        ) from error
+        raise ValueError(f"Cannot read {path}. {error}") from None
+    for name in options.categories:
+        if name not in cells.frame:
+            raise ValueError(f"categories names {name!r}, but {path} has {list(cells.frame)}.")
+    return cells
+
+
+def _cells(path: Path, options: Options, keep_empty: bool) -> Cells:
+    suffix = path.suffix.lower()
+    if suffix in (".xls", ".xlsb", ".ods", ".numbers", ".json", ".zip", ".gz"):
+        raise ValueError(f"{suffix} files are not read. Save the table as .xlsx or .csv.")
+    for name in _INAPPLICABLE.get(suffix, ("sheet",)):
+        if (getattr(options, name) or None) != (getattr(Options, name) or None):
+            raise ValueError(f"The option {name} does not apply to this kind of file.")
+    if suffix in (".parquet", ".pq"):
+        return Cells(formats.parquet_frame(path), options, typed=True, pointed=True)
+    if suffix == ".arff":
+        rows, nominal = formats.arff_rows(path, options)
+        options = replace(options, decimal=".", categories=[*options.categories, *nominal])
+        return Cells(text_frame(rows, 0, keep_empty=True), options)
+    if suffix in (".xlsx", ".xlsm"):
+        rows, pointed = formats.sheet_rows(path, options), True
+    else:
+        rows, separator = formats.delimited_rows(path, options)
+        pointed = separator in ", "
+    uci = suffix in formats.UCI_SUFFIXES
+    frame = text_frame(rows, options.header, uci=uci, keep_empty=keep_empty)
+    return Cells(frame, options, pointed=pointed)

@@ -1,0 +1,213 @@
+"""From a file's text cells to typed columns."""
+
+import warnings
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.columns import CODE, MANY_NUMBERS, MISSING, are_quantities
+from lpmodels.tables.dates import SHORT_YEAR, looks_like_date, moments
+from lpmodels.tables.formats import cell_text
+from lpmodels.tables.numbers import DECORATED, MARKS, plain_numbers, possible_marks
+from lpmodels.tables.options import Options, cure
+
+_ALSO_WORDS = frozenset({"NA", "N/A", "n/a", "NULL", "null"})  # NA may be North America
+_TRUTH = {"true": True, "false": False}
+
+
+@dataclass
+class Cells:
+    """A table as its file has it, indexed by the file's row numbers.
+
+    Each method reads one column. A ``typed`` file records its own types. In a ``pointed`` one the
+    decimal mark is a point by custom, so that 1.234 is no thousand.
+    """
+
+    frame: pd.DataFrame
+    options: Options
+    typed: bool = False
+    pointed: bool = False
+
+    def table(self, names: Sequence[str]) -> pd.DataFrame:
+        return pd.DataFrame({name: self.inferred(name) for name in names}, self.frame.index)
+
+    def inferred(self, name: str) -> pd.Series:
+        """The column as what its values are."""
+        if name in self.options.categories:
+            return self.text(name).astype("category")
+        if self.typed:
+            return self.frame[name]
+        cells = self._distinct(name)
+        if cells and all(cell.lower() in _TRUTH for cell in cells):
+            column = self._mapped(name, cells, [_TRUTH[cell.lower()] for cell in cells])
+            return column.astype("boolean" if column.hasnans else bool)
+        if self._holds_dates(cells):
+            return self.dates(name)
+        if self._holds_numbers(cells):
+            return self.numbers(name)
+        self._warn_of_doubtful_levels(name, cells)
+        return self.text(name)
+
+    def text(self, name: str) -> pd.Series:
+        column = self.written(name)
+        absent = {"", *(MISSING - _ALSO_WORDS), *self.options.missing}
+        return pd.Series(column.mask(column.isin(absent)).tolist(), column.index, dtype="str")
+
+    def written(self, name: str) -> pd.Series:
+        """Each cell's text, with nothing taken as missing."""
+        column = self.frame[name]
+        if self.typed:
+            return column.astype(object).where(column.notna(), None).map(cell_text)
+        return column
+
+    def quantity(self, name: str) -> pd.Series:
+        """Numbers, or dates if the column has them."""
+        return self.dates(name) if self._holds_dates(self._distinct(name)) else self.numbers(name)
+
+    def numbers(self, name: str) -> pd.Series:
+        if self.typed and self.frame[name].dtype.kind in "biuf":
+            return self.frame[name]
+        cells = self._distinct(name)
+        plain = plain_numbers(cells, self._mark(name, cells))
+        if None in plain:
+            raise self._stray(name, cells[plain.index(None)], "numbers, all written alike")
+        numbers = [number for number in plain if number]
+        whole = all(len(number) < 19 and number.lstrip("+-").isdigit() for number in numbers)
+        column = self._mapped(name, cells, list(map(int if whole else float, numbers)))
+        return column if cells else column.astype(float)
+
+    def dates(self, name: str) -> pd.Series:
+        if self.typed and self.frame[name].dtype.kind == "M":
+            return self.frame[name]
+        cells, day_first = self._distinct(name), self.options.day_first
+        orders = [True, False] if day_first is None else [day_first]
+        readings = [moments(cells, order) for order in orders]
+        best = min(readings, key=lambda reading: reading.isna().sum())
+        if best.hasnans:
+            cell = cells[best.isna().argmax()]
+            wanted = "with four-digit years" if SHORT_YEAR.fullmatch(cell) else "all written alike"
+            raise self._stray(name, cell, f"dates, {wanted}")
+        for other in readings:
+            if not other.hasnans and not other.equals(best):
+                raise ValueError(
+                    f"{self._place(name, cells[(other != best).argmax()])}, where the day or the "
+                    "month may come first. Give day_first=True (--day-first) or day_first=False "
+                    "(--month-first)."
+                )
+        return (
+            pd.Series(best, pd.Index(cells, object))
+            .reindex(self.written(name))
+            .set_axis(self.frame.index)
+        )
+
+    def levels(self, name: str, known: Collection[Any]) -> pd.Series:
+        """Categories, each as the one among ``known`` that it spells: 3.0 is 3, but 7 is no 007."""
+        exact = {cell_text(level): level for level in known}
+        alike = {_meaning(text, "."): level for text, level in exact.items()}
+        cells = self._distinct(name)
+        mark = self.options.decimal or next(iter(possible_marks(cells)))
+        spelled = {cell: alike.get(_meaning(cell, mark), cell) for cell in cells} | exact
+        if any(isinstance(meaning, str) for meaning in alike):  # among words, NA is a new word
+            spelled = {word: word for word in _ALSO_WORDS - {*self.options.missing}} | spelled
+        values = [spelled.get(cell) for cell in self.written(name)]
+        return pd.Series(values, self.frame.index, dtype=object)
+
+    def _distinct(self, name: str) -> list[str]:
+        """The column's values in order of appearance, less every marker of a missing one."""
+        absent = {"", *MISSING, *self.options.missing}
+        return [cell for cell in self.written(name).unique().tolist() if cell not in absent]
+
+    def _mapped(self, name: str, cells: list[str], values: list[Any]) -> pd.Series:
+        return self.written(name).map(dict(zip(cells, values, strict=True)))
+
+    def _holds_dates(self, cells: list[str]) -> bool:
+        sample = cells[:100]
+        return 2 * sum(map(looks_like_date, sample)) > len(sample)
+
+    def _holds_numbers(self, cells: list[str]) -> bool:
+        """Whether the cells are numbers, or would be but for a few."""
+        if any(map(CODE.fullmatch, cells)):  # digits with leading zeros are codes, unless measured
+            return any("." in cell or "," in cell for cell in cells) and all(
+                map(DECORATED.fullmatch, cells)
+            )
+        plain = plain_numbers(cells, next(iter(possible_marks(cells))))
+        words = [cell for cell, number in zip(cells, plain, strict=True) if number is None]
+        if not words or are_quantities([number for number in plain if number], words):
+            return True
+        figures = sum(bool(DECORATED.fullmatch(cell)) for cell in cells)
+        either_mark = all(_is_number(cell) for cell in words)
+        return either_mark or figures >= max(MANY_NUMBERS, 2 * (len(cells) - figures))
+
+    def _mark(self, name: str, cells: list[str]) -> str:
+        """The column's decimal mark: as given, as it shows, or as the other columns show."""
+        if self.options.decimal:
+            return self.options.decimal
+        marks = list(possible_marks(cells))
+        if len(marks) == 1 or not any("." in cell or "," in cell for cell in cells):
+            return marks[0]
+        point, comma = (plain_numbers(cells, mark) for mark in MARKS)
+        doubtful = [c for c, a, b in zip(cells, point, comma, strict=True) if a and b and a != b]
+        if not doubtful:
+            return "."
+        shown = self._marks_shown | ({"."} if self.pointed and "." in doubtful[0] else set())
+        if len(shown) == 1:
+            return shown.pop()
+        raise ValueError(
+            f"{self._place(name, doubtful[0])}, where the mark may set off decimals or thousands. "
+            f"Give {cure('decimal', '.')} or {cure('decimal', ',')}."
+        )
+
+    @cached_property
+    def _marks_shown(self) -> set[str]:
+        """The decimal marks of the number columns that leave no doubt."""
+        shown = set()
+        for name in set(self.frame) - set(self.options.categories):
+            cells = self._distinct(name)
+            marks = [mark for mark in MARKS if None not in plain_numbers(cells, mark)]
+            if len(marks) == 1:
+                shown.add(marks[0])
+        return shown
+
+    def _place(self, name: str, cell: str) -> str:
+        return f"Column {name!r} has {cell!r} in row {(self.written(name) == cell).idxmax()}"
+
+    def _stray(self, name: str, cell: str, wanted: str) -> ValueError:
+        return ValueError(
+            f"{self._place(name, cell)}, but must hold {wanted}. Correct the cell, or give "
+            f"{cure('missing', [cell])} if it marks a missing value, or "
+            f"{cure('categories', [name])} if the column holds categories."
+        )
+
+    def _warn_of_doubtful_levels(self, name: str, cells: list[str]) -> None:
+        for word in sorted(_ALSO_WORDS.intersection(self.frame[name]) - {*self.options.missing}):
+            _warn(
+                f"{self._place(name, word)}, which is kept as a category. Give "
+                f"{cure('missing', [word])} if it marks a missing value, or "
+                f"{cure('categories', [name])} if not."
+            )
+        spellings: dict[str, str] = {}
+        for cell in cells:
+            if (other := spellings.setdefault(cell.casefold(), cell)) != cell:
+                _warn(
+                    f"{self._place(name, cell)} and also {other!r}, which are kept apart. Spell "
+                    f"them alike, or give {cure('categories', [name])} if they differ."
+                )
+                break
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, ModelWarning, stacklevel=2)
+
+
+def _is_number(cell: str) -> bool:
+    return any(plain_numbers([cell], mark)[0] for mark in MARKS)
+
+
+def _meaning(cell: str, mark: str) -> str | float:
+    """What the spellings of one number or truth value share. Other text stands for itself."""
+    number = None if CODE.fullmatch(cell) else plain_numbers([cell], mark)[0]
+    return float(number) if number else _TRUTH.get(cell.lower(), cell)
