@@ -18,6 +18,14 @@ from .pricing.pricer import BestConjunction as BestConjunction
 from .pricing.pricer import ConjunctionPricer as ConjunctionPricer
 from .pricing.pricer import best_conjunction as best_conjunction
 from .pricing.table import all_conjunctions as all_conjunctions
+from .reports.model_report import write_report as write_report
+from .reports.plots import plot_discriminant as plot_discriminant
+from .reports.plots import plot_interactions as plot_interactions
+from .reports.plots import plot_path as plot_path
+from .reports.plots import plot_rounds as plot_rounds
+from .reports.plots import plot_shapley as plot_shapley
+from .saving import load as load
+from .saving import save as save
 from .solving import Master as Master
 from .solving import MasterSolution as MasterSolution
 from .solving import Outcome as Outcome

@@ -1,0 +1,1 @@
+"""Plots of fitted models, and self-contained HTML pages."""

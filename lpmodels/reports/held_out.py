@@ -1,0 +1,121 @@
+"""Predictions for rows that the fit has not seen, by cross-validation within a time limit."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone, is_classifier
+from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import _safe_indexing
+
+from lpmodels import progress
+from lpmodels.exceptions import ModelWarning
+from solvers.clock import Clock
+from solvers.result import Status
+
+FOLDS = 5
+_FEW_ROWS = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample:
+    """The user's X and y as given. ``truth`` is y as numbers: for classes, their positions."""
+
+    X: Any
+    y: Any
+    truth: np.ndarray
+    weights: np.ndarray
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeldOut:
+    """Predictions, in the form of ``predictions``, for the rows at the positions ``rows``."""
+
+    rows: np.ndarray
+    model: np.ndarray
+    baseline: np.ndarray
+    cautions: list[str]
+
+
+def predictions(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray:
+    """Column 0 is the prediction on the scale of ``truth``; any others are probabilities."""
+    if classes is None:
+        return model.predict(X)[:, None]
+    probabilities = model.predict_proba(X)[:, pd.Index(model.classes_).get_indexer(classes)]
+    return np.column_stack([pd.Index(classes).get_indexer(model.predict(X)), probabilities])
+
+
+def assign_folds(strata: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Deal each stratum's rows out in turn. A weightless row, or a stratum's only one, gets -1.
+
+    So every training part holds every stratum.
+    """
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(weights))
+    rows = rows[np.bincount(strata[rows])[strata[rows]] > 1]
+    folds = np.full(len(strata), -1)
+    folds[rows[np.argsort(strata[rows], kind="stable")]] = np.arange(len(rows)) % FOLDS
+    return folds
+
+
+def cross_validate(model: Any, sample: Sample, time_limit: float | None) -> HeldOut:
+    """Refit clones, tuning included. Raises ValueError if the rows do not allow that."""
+    classes = model.classes_ if is_classifier(model) else None
+    strata = np.zeros(len(sample.truth), int) if classes is None else sample.truth
+    folds = assign_folds(strata, sample.weights)
+    if folds.max() < FOLDS - 1:
+        raise ValueError(f"There are too few rows for {FOLDS} folds.")
+    if classes is not None and len(np.unique(strata[folds >= 0])) < 2:
+        raise ValueError("Fewer than two classes have more than one row.")
+    clock, parts, statuses = Clock(time_limit), [], list[Status]()
+    for fold in range(FOLDS):
+        if fold and clock.left is not None and clock.left < clock.elapsed / fold:
+            break
+        progress.report(f"Refitting for held-out performance: fold {fold + 1} of {FOLDS}")
+        train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        fitted = _refit(model, sample, train, clock)
+        predicted = predictions(fitted, _safe_indexing(sample.X, test), classes)
+        parts.append((test, predicted, _baseline(sample, train, test, classes)))
+        statuses.append(fitted.status_)
+    rows, predicted, baseline = map(np.concatenate, zip(*parts, strict=True))
+    cautions = _cautions(statuses, len(rows), np.count_nonzero(sample.weights[folds < 0]))
+    return HeldOut(rows=rows, model=predicted, baseline=baseline, cautions=cautions)
+
+
+def _refit(model: Any, sample: Sample, rows: np.ndarray, clock: Clock) -> Any:
+    fresh = clone(model)
+    if clock.left is not None:
+        fresh.set_params(time_limit=min(model.time_limit or np.inf, max(clock.left, 1e-3)))
+    X, y = _safe_indexing(sample.X, rows), _safe_indexing(sample.y, rows)
+    with warnings.catch_warnings():  # they concern a clone; the page counts its status instead
+        warnings.simplefilter("ignore", ModelWarning)
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        fresh.fit(X, y, sample_weight=sample.weights[rows])
+    if fresh.status_ == Status.INTERRUPTED:
+        raise KeyboardInterrupt
+    return fresh
+
+
+def _baseline(
+    sample: Sample, train: np.ndarray, test: np.ndarray, classes: np.ndarray | None
+) -> np.ndarray:
+    """The training part's median, or its commonest class with the classes' shares."""
+    dummy = DummyRegressor(strategy="median") if classes is None else DummyClassifier()
+    dummy.fit(train[:, None], sample.truth[train], sample_weight=sample.weights[train])
+    return predictions(dummy, test[:, None], None if classes is None else np.arange(len(classes)))
+
+
+def _cautions(statuses: list[Status], scored: int, alone: int) -> list[str]:
+    cautions = []
+    if len(statuses) < FOLDS:
+        cautions.append(f"The report's time limit allowed {len(statuses)} of the {FOLDS} folds.")
+    if unproved := [status for status in statuses if status != Status.OPTIMAL]:
+        reasons = ", ".join(sorted(set(unproved)))
+        cautions.append(f"{len(unproved)} of the refits ended without a proof ({reasons}).")
+    if alone:
+        cautions.append(f"Classes of a single row cannot be held out. Rows not scored: {alone}.")
+    if scored < _FEW_ROWS:
+        cautions.append(f"Only {scored} rows were scored, so these figures are rough.")
+    return cautions

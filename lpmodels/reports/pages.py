@@ -1,0 +1,23 @@
+"""Fill a template, with every value escaped, and write the page."""
+
+from os import PathLike
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from lpmodels import __version__
+from lpmodels.files import write_atomically
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("lpmodels.reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def write_page(path: str | PathLike[str], template: str, *, title: str, **values: Any) -> None:
+    """``template`` extends ``base.html``, and may import the macros of ``parts.html``."""
+    page = _TEMPLATES.get_template(template).render(title=title, version=__version__, **values)
+    write_atomically(path, page)

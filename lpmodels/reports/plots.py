@@ -1,0 +1,181 @@
+"""Plots of a fitted estimator. Each draws on ``ax`` or on a new figure, and returns the Axes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from sklearn.utils.validation import check_is_fitted
+
+from lpmodels.choquet.capacity import Capacity
+from lpmodels.choquet.estimator import ChoquisticClassifier
+from lpmodels.inputs.arrays import one_per_row
+from lpmodels.inputs.frames import prediction_frame
+from lpmodels.lad.classifier import LADClassifier
+from lpmodels.lad.regressor import LADRegressor
+from lpmodels.reports.figures import INK, colour, label, prepared
+
+ESTIMATORS = (LADClassifier, LADRegressor, ChoquisticClassifier)
+CAPACITY_SIZE = (6.0, 5.0)
+_MOST_BARS = 20
+_MOST_CELLS = 12
+_MOST_IN_LEGEND = 10
+
+
+def require_fitted(model: Any, function: str, kinds: tuple[type, ...] = ESTIMATORS) -> None:
+    if not isinstance(model, kinds):
+        names = " or ".join(kind.__name__ for kind in kinds)
+        raise ValueError(f"{function} needs a fitted {names}, not a {type(model).__name__}.")
+    check_is_fitted(model)
+
+
+def class_positions(model: Any, y: Any, rows: int) -> np.ndarray:
+    """Where each row's class stands in ``classes_``."""
+    labels = one_per_row(y, rows, "y")
+    positions = pd.Index(model.classes_, dtype=object).get_indexer(labels.astype(object))
+    if (positions < 0).any():
+        row = positions.argmin()
+        raise ValueError(
+            f"y holds {labels.tolist()[row]!r} at position {row}, which is not among the model's "
+            f"classes {model.classes_.tolist()}. Correct it or leave the row out."
+        )
+    return positions
+
+
+def plot_discriminant(model: Any, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
+    """A histogram of a classifier's scores for each true class, with the cut between classes."""
+    require_fitted(model, "plot_discriminant", (LADClassifier, ChoquisticClassifier))
+    classes = class_positions(model, y, len(prediction_frame(model, X)))
+    scores, cuts, name = _scores(model, X, classes)
+    ax = prepared(ax, "Scores by true class")
+    edges = _bin_edges(scores, cuts)
+    for k in np.unique(classes):
+        counts, _ = np.histogram(scores[classes == k], edges)
+        text = f"class {label(model.classes_[k])}"
+        ax.stairs(counts, edges, fill=True, fc=(colour(k), 0.4), ec=colour(k), lw=1.2, label=text)
+    for j, cut in enumerate(cuts):
+        ax.axvline(cut, color=INK, linestyle="--", linewidth=1, label=None if j else "cut")
+    ax.set(xlabel=name, ylabel="Rows")
+    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    return _with_legend(ax)
+
+
+def _scores(model: Any, X: Any, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray, str]:
+    """A number for each row, the cuts on that scale, and the scale's name."""
+    if isinstance(model, ChoquisticClassifier):
+        criteria = model._scaler._scale_rows(prediction_frame(model, X))
+        cuts = np.atleast_1d(model.beta_)
+        return model.capacity_.choquet(criteria), cuts[(cuts >= 0) & (cuts <= 1)], "Utility C(x)"
+    if len(model.classes_) == 2:
+        return model.discriminant(X), np.atleast_1d(model.cut_), "Discriminant Δ"
+    scores = model.decision_function(X)
+    own = classes[:, None] == np.arange(len(model.classes_))
+    lead = scores[own] - np.where(own, -np.inf, scores).max(axis=1)
+    return lead, np.zeros(1), "Lead of the true class over its best rival"
+
+
+def _bin_edges(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+    """Equal bins with an edge at the first cut, so that no bar straddles it."""
+    width = (np.ptp(np.r_[scores, cuts]) or 1.0) / np.clip(1.5 * len(scores) ** 0.5, 10, 40)
+    anchor = cuts[0] if len(cuts) else 0.0
+    first, last = np.floor(
+        (np.array([scores.min(), scores.max()]) - anchor) / width + [-1e-6, 1e-6]
+    )
+    return anchor + width * np.arange(first, last + 2)
+
+
+def plot_rounds(model: Any, *, ax: Axes | None = None) -> Axes:
+    """The objective and the bound in each round of column generation."""
+    require_fitted(model, "plot_rounds", (LADClassifier, LADRegressor))
+    history = model.history_.replace([-np.inf, np.inf], np.nan)
+    if history.empty:
+        raise ValueError("The model has no rounds to plot. Fit it again, with enough time for one.")
+    ax = prepared(ax, "Objective and bound by round")
+    several = "class" in history
+    runs = history.groupby("class", sort=False) if several else [(None, history)]
+    for k, (name, run) in enumerate(runs):
+        style: dict[str, Any] = {"marker": "o", "markersize": 3}
+        text = f"class {label(name)}" if several else "objective"
+        ax.plot(run["round"], run["objective"], color=colour(k), label=text, **style)
+        style |= {"color": colour(k if several else 1), "label": None if several else "bound"}
+        ax.plot(run["round"], run["bound"], linestyle="--", **style)
+    ax.set(xlabel="Round", ylabel="Objective (solid) and bound (dashed)" if several else "Value")
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    return _with_legend(ax)
+
+
+def plot_path(model: Any, *, ax: Axes | None = None) -> Axes:
+    """Size against cross-validated score for each candidate that tuning tried."""
+    require_fitted(model, "plot_path")
+    path = model.path_
+    if path.empty:
+        raise ValueError(
+            "The model has no path, since nothing was tuned. Fit it with the defaults."
+        )
+    ax = prepared(ax, "Size against score in tuning")
+    by_degree = "max_degree" in path
+    runs = path.groupby("max_degree", dropna=False) if by_degree else [(None, path)]
+    for k, (degree, run) in enumerate(runs):
+        text = "candidates" if pd.isna(degree) else f"degree ≤ {degree:g}"
+        ax.plot(run["size"], run["score"], marker="o", markersize=4, color=colour(k), label=text)
+    chosen = path[path["chosen"]]
+    ax.plot(chosen["size"], chosen["score"], "o", ms=12, mfc="none", mec=INK, label="chosen")
+    unit = "Möbius masses" if isinstance(model, ChoquisticClassifier) else "Rules"
+    ax.set(xlabel=unit, ylabel=path.attrs["metric"].replace("_", " ").capitalize())
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    return _with_legend(ax)
+
+
+def plot_shapley(model: Any, *, ax: Axes | None = None) -> Axes:
+    """The Shapley values of a choquistic model or a ``Capacity``: the 20 largest, at most."""
+    values = _capacity(model, "plot_shapley").shapley()
+    shown = values.nlargest(_MOST_BARS)
+    ax = prepared(ax, _title("Importance", len(shown), len(values)), CAPACITY_SIZE)
+    bars = ax.barh(range(len(shown)), shown, height=0.65, color=colour(0))
+    ax.bar_label(bars, fmt="{:z.3f}", padding=3, fontsize="small")
+    ax.set_yticks(range(len(shown)), map(label, shown.index))
+    ax.set(xlabel="Shapley value", ylim=(len(shown) - 0.4, -0.6), xmargin=0.12)
+    return ax
+
+
+def plot_interactions(model: Any, *, ax: Axes | None = None) -> Axes:
+    """The interaction index of each pair, among the 12 criteria that interact most."""
+    indices = _capacity(model, "plot_interactions").interactions()
+    kept = np.sort(np.argsort(-indices.abs().max().to_numpy(), kind="stable")[:_MOST_CELLS])
+    cells, names = indices.to_numpy()[np.ix_(kept, kept)], indices.index[kept]
+    ax = prepared(ax, _title("Interactions", len(kept), len(indices)), CAPACITY_SIZE)
+    reach = max(np.abs(cells).max(), 0.01)
+    pairs = np.ma.masked_array(cells, np.eye(len(kept), dtype=bool))
+    mesh = ax.pcolormesh(pairs, cmap="RdBu", vmin=-reach, vmax=reach, edgecolors="white")
+    for i, j in np.argwhere(np.abs(cells) >= 0.005):
+        text = f"{cells[i, j]:.2f}".replace("0.", ".")
+        ink = "white" if abs(cells[i, j]) > 0.6 * reach else INK
+        ax.text(j + 0.5, i + 0.5, text, ha="center", va="center", color=ink, fontsize="x-small")
+    middles, labels = np.arange(len(kept)) + 0.5, [label(name, 22) for name in names]
+    ax.set_xticks(middles, labels, rotation=45, ha="right", rotation_mode="anchor")
+    ax.set_yticks(middles, labels)
+    ax.set_ylim(len(kept), 0)
+    ax.tick_params(length=0, labelsize="small")
+    ax.spines[:].set_visible(False)
+    ax.figure.colorbar(mesh, ax=ax, label="substitutes  ←  index  →  complements")
+    return ax
+
+
+def _capacity(model: Any, function: str) -> Capacity:
+    if isinstance(model, Capacity):
+        return model
+    require_fitted(model, function, (ChoquisticClassifier,))
+    if not model.gamma_:
+        raise ValueError("gamma is 0, so no criterion matters. Lower penalty, or check directions.")
+    return model.capacity_
+
+
+def _title(subject: str, shown: int, total: int) -> str:
+    return subject if shown == total else f"{subject}: top {shown} of {total} criteria"
+
+
+def _with_legend(ax: Axes) -> Axes:
+    if len(ax.get_legend_handles_labels()[1]) <= _MOST_IN_LEGEND:
+        ax.legend(fontsize="small", edgecolor="none")
+    return ax

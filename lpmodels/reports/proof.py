@@ -1,0 +1,42 @@
+"""What the solver proved about a fit, in plain words."""
+
+from typing import Any
+
+from sklearn.base import is_regressor
+
+from lpmodels.choquet.estimator import ChoquisticClassifier
+from solvers.result import Status
+
+_REASONS = {
+    Status.TIME_LIMIT: "The time limit ended the search. Raise time_limit to finish it.",
+    Status.ITERATION_LIMIT: "The limit on rounds ended the search. Raise max_iter to finish it.",
+    Status.INTERRUPTED: "The search was interrupted.",
+    Status.STALLED: "The search stopped making progress before it met the bound.",
+    Status.LOCALLY_OPTIMAL: "No small change improves the model, but a distant one might.",
+    Status.FEASIBLE: "The model is valid, but the bound does not confirm that it is the best.",
+    Status.UNBOUNDED: "The classes can be separated without error, so no best model exists and "
+    "the probabilities are overconfident. Set a penalty above 0.",
+}
+
+
+def proof_in_words(model: Any) -> list[str]:
+    """Paragraphs: what was sought, then what is known of the result."""
+    if isinstance(model, ChoquisticClassifier):
+        goal = "minimises the negative log-likelihood of the training rows, plus its penalty"
+        rivals = "capacity of this order, with these directions and this scaling,"
+    else:
+        goal = (
+            "minimises the absolute errors on the training rows, plus a penalty on the weights"
+            if is_regressor(model)
+            else "maximises the margin between the classes, less a cost for the rows inside it"
+        )
+        rivals = "weighting of any rules that the degree and the cut points allow"
+    opening = f"The fit {goal}. That is the objective. No {rivals} can do better than the bound."
+    if model.status_ != Status.OPTIMAL:
+        return [opening, f"{_REASONS[model.status_]} The model shown is the best that was found."]
+    return [
+        opening,
+        "The objective meets the bound within the tolerance, so the model is proved optimal for "
+        "these settings, in floating-point arithmetic. The proof concerns the training rows. It "
+        "says nothing of new ones: for those, read the held-out performance.",
+    ]
