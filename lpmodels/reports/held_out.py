@@ -71,8 +71,8 @@ def cross_validate(model: Any, sample: Sample, time_limit: float | None) -> Held
         raise ValueError("Fewer than two classes have more than one row.")
     clock, parts, statuses = Clock(time_limit), [], list[Status]()
     for fold in range(FOLDS):
-        if fold and clock.left is not None and clock.left < clock.elapsed / fold:
-            break
+        if fold and clock.left is not None and clock.left < 2 * clock.elapsed / fold:
+            break  # tuning may use half of a fit's time, and must not be hurried
         progress.report(f"Refitting for held-out performance: fold {fold + 1} of {FOLDS}")
         train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
         fitted = _refit(model, sample, train, clock)
@@ -81,6 +81,8 @@ def cross_validate(model: Any, sample: Sample, time_limit: float | None) -> Held
         statuses.append(fitted.status_)
     rows, predicted, baseline = map(np.concatenate, zip(*parts, strict=True))
     cautions = _cautions(statuses, len(rows), np.count_nonzero(sample.weights[folds < 0]))
+    if len(parts) == 1 and clock.elapsed > (time_limit or np.inf) / 2:
+        cautions.append("That limit may also have cut the refit short, which would hurt its score.")
     return HeldOut(rows=rows, model=predicted, baseline=baseline, cautions=cautions)
 
 

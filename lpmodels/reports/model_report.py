@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import combinations
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,13 @@ from lpmodels.choquet.estimator import ChoquisticClassifier
 from lpmodels.choquet.summary import _direction
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, row_weights
-from lpmodels.inputs.frames import input_names, prediction_frame
-from lpmodels.inputs.parameters import check_number
+from lpmodels.inputs.frames import prediction_frame
+from lpmodels.inputs.parameters import check_number, is_auto
 from lpmodels.reports import performance, plots
 from lpmodels.reports.figures import SIZE, embedded
 from lpmodels.reports.held_out import FOLDS, Sample, cross_validate, predictions
 from lpmodels.reports.pages import write_page
-from lpmodels.reports.proof import proof_in_words
+from lpmodels.reports.proof import proof_in_words, tolerance
 
 
 def write_report(
@@ -40,6 +41,8 @@ def write_report(
     """
     plots.require_fitted(model, "write_report")
     check_number("time_limit", time_limit, above=0, also=[None])
+    if not (folder := Path(path).expanduser().parent).is_dir():  # before the long refits
+        raise ValueError(f"There is no folder {str(folder)!r} for the report. Create it first.")
     sample = _sample(model, X, y, sample_weight)
     choquistic = isinstance(model, ChoquisticClassifier)
     target = getattr(y, "name", None)
@@ -51,8 +54,11 @@ def write_report(
             model=model,
             kind=type(model).__name__,
             rows=len(sample.truth),
-            classes=model.classes_.tolist() if is_classifier(model) else None,
+            classes=model.classes_[plots.class_ranking(model)].tolist()
+            if is_classifier(model)
+            else None,
             proof=proof_in_words(model),
+            tolerance=tolerance(model),
             settings=_settings(model),
             figures=_figures(model, sample),
             **(_capacity(model) if choquistic else _rules(model)),
@@ -67,7 +73,7 @@ def _sample(model: Any, X: Any, y: Any, sample_weight: Any) -> Sample:
     else:
         truth = finite_vector(y, len(frame), "y")
     named = hasattr(model, "feature_names_in_")
-    X = frame if named else frame.set_axis(range(len(input_names(model))), axis=1)
+    X = frame if named else frame.set_axis(range(frame.shape[1]), axis=1)
     return Sample(X=X, y=y, truth=truth, weights=row_weights(sample_weight, len(frame)))
 
 
@@ -87,7 +93,8 @@ def _performance(model: Any, sample: Sample, time_limit: float | None) -> dict[s
     }
     if classes is None:
         return found | {"scatter": embedded(partial(performance.plot_predictions, sample, held))}
-    return found | {"confusion": performance.confusion(sample, held).tolist()}
+    order = plots.class_ranking(model)
+    return found | {"confusion": performance.confusion(sample, held)[order][:, order].tolist()}
 
 
 def _figures(model: Any, sample: Sample) -> dict[str, str]:
@@ -111,11 +118,12 @@ def _figures(model: Any, sample: Sample) -> dict[str, str]:
 
 
 def _settings(model: Any) -> list[tuple[str, Any]]:
-    """Each parameter, with the value that tuning chose."""
+    """Each parameter, with the value that "auto" stood for."""
     settings = model.get_params()
-    for name in {"nu", "penalty", "max_degree"} & set(model.path_.columns):
-        if settings[name] != (chosen := getattr(model, f"{name}_")):
-            settings[name] = f"{chosen:.4g} (tuned)"
+    for name, value in settings.items():
+        if is_auto(value) and (used := getattr(model, f"{name}_", None)) is not None:
+            text = f"{used:.4g}" if isinstance(used, float) else used
+            settings[name] = f"{text} ({'tuned' if name in model.path_ else 'auto'})"
     return [(name, value) for name, value in settings.items() if name != "verbose"]
 
 

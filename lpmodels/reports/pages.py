@@ -17,6 +17,14 @@ _TEMPLATES = Environment(
 )
 
 
+def _number(value: float, digits: int = 4) -> str:
+    """Significant digits, but thousands in full."""
+    return f"{value:,.0f}" if 10**digits <= abs(value) < 1e12 else f"{value:z,.{digits}g}"
+
+
+_TEMPLATES.filters["number"] = _number
+
+
 def write_page(path: str | PathLike[str], template: str, *, title: str, **values: Any) -> None:
     """``template`` extends ``base.html``, and may import the macros of ``parts.html``."""
     page = _TEMPLATES.get_template(template).render(title=title, version=__version__, **values)

@@ -17,7 +17,7 @@ class Measure:
 
     name: str
     meaning: str
-    format: str
+    share: bool
     held_out: float
     error: float
     baseline: float
@@ -66,7 +66,7 @@ def measures(sample: Sample, held: HeldOut, training: np.ndarray) -> list[Measur
             Measure(
                 name=name,
                 meaning=meaning,
-                format="{:.1%}" if by_row is _hits else "{:,.4g}",
+                share=by_row is _hits,
                 held_out=np.average(ours, weights=weights),
                 error=_standard_error(ours, weights),
                 baseline=np.average(trivial, weights=weights),

@@ -43,6 +43,13 @@ def class_positions(model: Any, y: Any, rows: int) -> np.ndarray:
     return positions
 
 
+def class_ranking(model: Any) -> np.ndarray:
+    """Positions in ``classes_``, with the positive or highest class last."""
+    if isinstance(model, ChoquisticClassifier):
+        return pd.Index(model.classes_).get_indexer(model.class_order_)
+    return np.argsort(model.classes_ == model.positive_class_, kind="stable")
+
+
 def plot_discriminant(model: Any, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
     """A histogram of a classifier's scores for each true class, with the cut between classes."""
     require_fitted(model, "plot_discriminant", (LADClassifier, ChoquisticClassifier))
@@ -50,12 +57,13 @@ def plot_discriminant(model: Any, X: Any, y: Any, *, ax: Axes | None = None) -> 
     scores, cuts, name = _scores(model, X, classes)
     ax = prepared(ax, "Scores by true class")
     edges = _bin_edges(scores, cuts)
-    for k in np.unique(classes):
-        counts, _ = np.histogram(scores[classes == k], edges)
-        text = f"class {label(model.classes_[k])}"
+    for k, position in enumerate(class_ranking(model)[::-1]):
+        counts, _ = np.histogram(scores[classes == position], edges)
+        text = f"class {label(model.classes_[position])}"
         ax.stairs(counts, edges, fill=True, fc=(colour(k), 0.4), ec=colour(k), lw=1.2, label=text)
+    word = "threshold β" if isinstance(model, ChoquisticClassifier) else "cut"
     for j, cut in enumerate(cuts):
-        ax.axvline(cut, color=INK, linestyle="--", linewidth=1, label=None if j else "cut")
+        ax.axvline(cut, color=INK, linestyle="--", linewidth=1, label=None if j else word)
     ax.set(xlabel=name, ylabel="Rows")
     ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
     return _with_legend(ax)
@@ -64,9 +72,8 @@ def plot_discriminant(model: Any, X: Any, y: Any, *, ax: Axes | None = None) -> 
 def _scores(model: Any, X: Any, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray, str]:
     """A number for each row, the cuts on that scale, and the scale's name."""
     if isinstance(model, ChoquisticClassifier):
-        criteria = model._scaler._scale_rows(prediction_frame(model, X))
-        cuts = np.atleast_1d(model.beta_)
-        return model.capacity_.choquet(criteria), cuts[(cuts >= 0) & (cuts <= 1)], "Utility C(x)"
+        utilities, cuts = model.capacity_.choquet(model._criteria(X)), np.atleast_1d(model.beta_)
+        return utilities, cuts[(cuts >= 0) & (cuts <= 1)], "Utility C(x)"
     if len(model.classes_) == 2:
         return model.discriminant(X), np.atleast_1d(model.cut_), "Discriminant Δ"
     scores = model.decision_function(X)
@@ -100,6 +107,11 @@ def plot_rounds(model: Any, *, ax: Axes | None = None) -> Axes:
         ax.plot(run["round"], run["objective"], color=colour(k), label=text, **style)
         style |= {"color": colour(k if several else 1), "label": None if several else "bound"}
         ax.plot(run["round"], run["bound"], linestyle="--", **style)
+    objectives, bounds = history["objective"].to_numpy(), history["bound"].to_numpy()
+    reach = 2 * np.abs(objectives).max()
+    if reach > 1e-6 and (np.abs(bounds) > 2 * reach).any():  # early bounds would flatten the rest
+        values = np.r_[objectives, bounds[~np.isnan(bounds)].clip(-reach, reach)]
+        ax.set_ylim(values.min() - 0.05 * reach, values.max() + 0.05 * reach)
     ax.set(xlabel="Round", ylabel="Objective (solid) and bound (dashed)" if several else "Value")
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     return _with_legend(ax)

@@ -19,6 +19,11 @@ _REASONS = {
 }
 
 
+def tolerance(model: Any) -> str | None:
+    """The relative gap that column generation was asked to prove."""
+    return None if isinstance(model, ChoquisticClassifier) else f"{100 * model.gap_:g}%"
+
+
 def proof_in_words(model: Any) -> list[str]:
     """Paragraphs: what was sought, then what is known of the result."""
     if isinstance(model, ChoquisticClassifier):
@@ -34,9 +39,10 @@ def proof_in_words(model: Any) -> list[str]:
     opening = f"The fit {goal}. That is the objective. No {rivals} can do better than the bound."
     if model.status_ != Status.OPTIMAL:
         return [opening, f"{_REASONS[model.status_]} The model shown is the best that was found."]
+    within = f"a tolerance of {gap}" if (gap := tolerance(model)) else "the solver's tolerance"
     return [
         opening,
-        "The objective meets the bound within the tolerance, so the model is proved optimal for "
-        "these settings, in floating-point arithmetic. The proof concerns the training rows. It "
-        "says nothing of new ones: for those, read the held-out performance.",
+        f"The objective meets the bound, so the model is proved optimal for these settings, to "
+        f"{within} and in floating-point arithmetic. The proof concerns the training rows. For "
+        "new ones, read the held-out performance.",
     ]

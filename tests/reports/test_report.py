@@ -1,0 +1,120 @@
+import logging
+import re
+from html.parser import HTMLParser
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib import pyplot
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import Ridge
+
+import lpmodels as lp
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.sources, self.text = set(), [], ""
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.sources += [value for name, value in attrs if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture
+def report(tmp_path):
+    def write(*arguments, **options):
+        lp.write_report(*arguments, tmp_path / "page.html", **options)
+        return Page(tmp_path / "page.html")
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("name", "pictures"),
+    [("margin", 3), ("rest", 2), ("lar", 2), ("choquistic", 4), ("ordered", 3)],
+)
+def test_a_page_stands_alone_and_leaves_no_trace(name, pictures, fitted, report, caplog):
+    model, X, y = fitted[name]
+    before = model.summary(), dict(matplotlib.rcParams)
+    with caplog.at_level(logging.INFO, "lpmodels"):
+        page = report(model, X, y)
+    assert [source[:18] for source in page.sources] == ["data:image/svg+xml"] * pictures
+    assert "proved optimal" in page.text
+    assert "not clearly better" not in page.text
+    assert all(f"{value:,.7g}" in page.text for value in np.atleast_1d(model.objective_))
+    if hasattr(model, "rules_"):
+        assert all(rule in page.text for rule in model.rules_["rule"])
+    assert "fold 5 of 5" in caplog.text
+    assert (model.summary(), dict(matplotlib.rcParams)) == before
+    assert not pyplot.get_fignums()
+
+
+def test_a_fit_cut_short_is_never_called_optimal(data, report):
+    X, targets = data
+    with pytest.warns(ConvergenceWarning):
+        model = lp.LADRegressor(penalty=1, max_degree=2, max_iter=1).fit(X, targets["amount"])
+    text = report(model, X, targets["amount"]).text
+    assert "optimal" not in text.lower()
+    assert "Raise max_iter" in text
+    assert "5 of the refits ended without a proof (iteration_limit)" in text
+
+
+@pytest.mark.parametrize(
+    "model", [lp.LADClassifier(nu=0.5, max_degree=1), lp.ChoquisticClassifier(penalty=0.1)]
+)
+def test_markup_in_names_stays_text(model, data, report):
+    X, targets = data
+    names = ["<em>a</em>", "{{ 7 * 7 }}", r"$\b{$ & c"]
+    X = X.set_axis(names, axis=1)
+    y = targets["two"].map({"no": "$x^$", "yes": '"><u>'}).rename("</title><i>")
+    page = report(model.fit(X, y), X, y)
+    assert not page.tags & {"em", "u", "i"}
+    assert all(text in page.text for text in [*names[:2], *y.unique(), y.name])
+
+
+def test_a_class_of_one_row_is_named_as_unscored(data, report):
+    X, targets = data
+    y = ["odd", *targets["two"][1:]]
+    model = lp.LADClassifier(nu=0.5, max_degree=1).fit(X.to_numpy(), y)
+    assert "Rows not scored: 1." in report(model, X.to_numpy(), y).text
+
+
+@pytest.mark.parametrize(
+    ("y", "reason"), [([0, 0, 1, 1], "too few rows"), ([0] * 7 + [1], "Fewer than two classes")]
+)
+def test_a_table_that_cannot_be_split_still_gets_its_page(y, reason, report):
+    X = np.arange(len(y))[:, None]
+    model = lp.LADClassifier(nu=0.5, max_degree=1).fit(X, y)
+    with pytest.warns(lp.ModelWarning, match=reason):
+        text = report(model, X, y).text
+    assert re.search(f"could not be measured.*{reason}", text)
+    assert model.rules_["rule"][0] in text
+
+
+@pytest.mark.parametrize("kind", [lp.LADRegressor, lp.ChoquisticClassifier])
+def test_a_constant_model_is_called_one(kind, data, report):
+    X, y = data[0], data[1]["two"] == "yes"
+    with pytest.warns(lp.ModelWarning):
+        model = kind(penalty=1e4).fit(X, y)
+    text = report(model, X, y).text
+    assert "The model is a constant" in text
+    assert "not clearly better" in text
+
+
+def test_bad_input_leaves_an_earlier_page(fitted, tmp_path):
+    model, X, y = fitted["margin"]
+    path = tmp_path / "page.html"
+    path.write_text("earlier")
+    with pytest.raises(ValueError, match="not a Ridge"):
+        lp.write_report(Ridge(), X, y, path)
+    with pytest.raises(ValueError, match="lacks columns"):
+        lp.write_report(model, X[["a"]], y, path)
+    with pytest.raises(ValueError, match="time_limit"):
+        lp.write_report(model, X, y, path, time_limit=0)
+    assert path.read_text() == "earlier"
