@@ -9,6 +9,7 @@ import typer
 
 from lpmodels.cli.export import export
 from lpmodels.cli.fit import fit
+from lpmodels.cli.predict import predict, sql
 from lpmodels.cli.solvers import solvers
 from solvers.result import SolverError
 
@@ -19,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (fit, export, solvers):
+for command in (fit, predict, sql, export, solvers):
     app.command()(command)
 
 

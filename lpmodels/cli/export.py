@@ -1,19 +1,24 @@
 """``lpmodels export``."""
 
 import warnings
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 import lpmodels
-from lpmodels.cli.arguments import Data, Target, check_export_path, new_estimator, read_data
+from lpmodels.cli.data import Data, Drop, Target, open_data, training_rows, with_reading_flags
+from lpmodels.cli.estimators import new_estimator, require_two_classes
 from lpmodels.cli.flags import given_parameters, with_flags
+from lpmodels.cli.outputs import check_outputs, export_files
+from lpmodels.tables.options import Options
 
 _SCALING = ("scale", "directions")
 _FORMULATION = ("constraints", "k", "form", "penalty", "threshold")
 
 
+@with_reading_flags
 @with_flags
 def export(
     problem: Annotated[
@@ -21,7 +26,9 @@ def export(
     ],
     data: Data,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Ends in .lp, .mps or .nl.")],
+    options: Options,
     target: Target = None,
+    drop: Drop = None,
     master: Annotated[
         Literal["margin", "lar"] | None,
         typer.Option(help="pricing: whose duals weigh the rows; by default margin."),
@@ -35,40 +42,50 @@ def export(
     """
     if master and problem != "pricing":
         raise ValueError(f"--master applies to pricing only, not to {problem}.")
-    check_export_path(file, problem)
+    check_outputs(export_files(file, problem), data)
+    fitted = (master or "margin") if problem == "pricing" else problem
+    X, y = training_rows(open_data(data, options), target, drop, regression=fitted == "lar")
+    if fitted != "lar":
+        require_two_classes(y)
     if problem == "choquistic":
-        model = _choquistic(data, target, flags)
+        model = _choquistic(X, y, flags)
     elif problem == "pricing":
-        model = _pricing(master or "margin", data, target, flags)
+        model = _pricing(fitted, X, y, flags)
     else:
         estimator = new_estimator(problem)
-        estimator.set_params(**given_parameters(flags, estimator.get_params(), problem))
-        model = estimator.fit(*read_data(data, target)).to_pyomo()
+        given = _given(flags, estimator.get_params(), problem, X, y)
+        model = estimator.set_params(**given).fit(X, y).to_pyomo()
     lpmodels.export(model, file)
     typer.echo(f"Wrote {file}: {model.nvariables()} variables, {model.nconstraints()} constraints.")
 
 
-def _choquistic(data: str, target: str | None, flags: dict[str, Any]) -> Any:
-    """The model that a fit with the same flags would solve."""
+def _given(flags: dict[str, Any], accepted: Collection[str], owner: str, X: Any, y: Any) -> dict:
+    from lpmodels.cli.labels import with_labels
+
+    return with_labels(given_parameters(flags, accepted, owner), X, y)
+
+
+def _choquistic(X: Any, y: Any, flags: dict[str, Any]) -> Any:
+    """The model that a fit with the same flags would solve; unpenalised unless they say."""
     from lpmodels.inputs.arrays import row_weights
     from lpmodels.inputs.classes import encode_classes
+    from lpmodels.inputs.columns import identifier_columns
 
-    given = given_parameters(flags, _SCALING + _FORMULATION, "export choquistic")
-    settings = new_estimator("choquistic").get_params() | given
-    X, y = read_data(data, target)
-    classes, labels = encode_classes(y, row_weights(None, len(y)))
-    if len(classes) > 2:
-        raise ValueError(f"Column {y.name!r} has {len(classes)} classes. Merge them into two.")
-    scaler = lpmodels.CriteriaScaler(**{name: settings[name] for name in _SCALING})
+    given = _given(flags, _SCALING + _FORMULATION, "export choquistic", X, y)
+    if "auto" in (given.get("penalty"), given.get("k")):
+        raise ValueError("Tuning takes a fit. Give a number, or use fit choquistic --export.")
+    X = X.drop(columns=identifier_columns(X))
+    _, labels = encode_classes(y, row_weights(None, len(y)))
+    scaler = lpmodels.CriteriaScaler(**{name: given[name] for name in _SCALING if name in given})
     criteria = scaler.set_output(transform="pandas").fit_transform(X, labels)
     return lpmodels.choquistic_model(
         criteria.loc[:, criteria.nunique() > 1],
         labels,
-        **{name: settings[name] for name in _FORMULATION},
+        **{name: given[name] for name in _FORMULATION if name in given},
     )
 
 
-def _pricing(master: str, data: str, target: str | None, flags: dict[str, Any]) -> Any:
+def _pricing(master: str, X: Any, y: Any, flags: dict[str, Any]) -> Any:
     """The pricing problem that the duals of an early master pose."""
     import pandas as pd
     from sklearn.exceptions import ConvergenceWarning
@@ -77,10 +94,9 @@ def _pricing(master: str, data: str, target: str | None, flags: dict[str, Any]) 
     from lpmodels.pricing.model import FORMS
 
     estimator = new_estimator(master).set_params(max_iter=1)
-    given = given_parameters(flags, [*estimator.get_params(), "form"], f"pricing for {master}")
+    given = _given(flags, [*estimator.get_params(), "form"], f"pricing for {master}", X, y)
     form = given.pop("form", "tight")
     check_choice("form", form, FORMS)
-    X, y = read_data(data, target)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # early on purpose
         model = estimator.set_params(**given).fit(X, y).to_pyomo()
     result = lpmodels.solve(model, estimator.solver, options=estimator.solver_options)
@@ -89,4 +105,4 @@ def _pricing(master: str, data: str, target: str | None, flags: dict[str, Any]) 
     binarizer = estimator.binarizer_
     B = pd.DataFrame(binarizer.transform(X), columns=binarizer.get_feature_names_out())
     weights = lpmodels.pricing_weights(model)
-    return lpmodels.pricing_model(B, weights, max_degree=estimator.max_degree, form=form)
+    return lpmodels.pricing_model(B, weights, max_degree=estimator.max_degree_, form=form)

@@ -12,6 +12,9 @@ import typer
 
 PAIRS = "NAME=VALUE"  # a flag that is repeated to fill a dict
 ORDERS = "COLUMN=ORDER"  # likewise, and commas make a list
+WEIGHTS = "CLASS=X|balanced"  # like PAIRS
+LABEL = "CLASS"  # stays text until the table is read
+LABELS = "CLASS,..."
 SWITCH = ""  # --name or --no-name
 
 
@@ -24,17 +27,20 @@ FLAGS = {
     "constraints": Flag("orig|ai|aii", "choquistic: the constraint set."),
     "k": Flag("N", "choquistic: the most criteria that interact."),
     "form": Flag("NAME", "choquistic: convex or paper. pricing: tight or paper."),
-    "scale": Flag("minmax|none", "choquistic: how columns become criteria in [0, 1]."),
+    "scale": Flag("minmax|quantile|none", "choquistic: how columns become criteria in [0, 1]."),
     "directions": Flag(ORDERS, "choquistic: 1 if more is better, -1 if less, or worst,...,best."),
     "penalty": Flag("X|auto", "choquistic, lar: the weight of the L1 penalty."),
     "C": Flag("X", "margin: the cost of a violation."),
     "nu": Flag("X|auto", "margin: the share of rows that may violate the margin."),
     "threshold": Flag("NAME", "margin: middle or zero. choquistic: bounded or free."),
+    "class_weight": Flag(WEIGHTS, "choquistic, margin: a class's weight. Repeat it for more."),
+    "positive_class": Flag(LABEL, "choquistic, margin: the class that a high score means."),
+    "class_order": Flag(LABELS, "choquistic: the classes from worst to best."),
     "signed": Flag(SWITCH, "lar: allow negative weights."),
-    "max_degree": Flag("N|none", "margin, lar: the most conditions in a rule."),
+    "max_degree": Flag("N|auto|none", "margin, lar: the most conditions in a rule."),
     "max_cuts": Flag("N|none", "margin, lar: the most thresholds on a column."),
     "pricing": Flag("NAME", "margin, lar: bnb or a MILP solver."),
-    "gap": Flag("X", "margin, lar: the relative gap at which to stop."),
+    "gap": Flag("X|auto", "margin, lar: the relative gap at which to stop."),
     "solver": Flag("NAME", "The solver; see 'lpmodels solvers'."),
     "solver_options": Flag(PAIRS, "An option for the solver. Repeat it for more."),
     "time_limit": Flag("SECONDS", "Stop then, with the best model so far."),
@@ -67,7 +73,7 @@ def _annotation(name: str, flag: Flag) -> Any:
         both = f"{spelling(name)}/{spelling('no_' + name)}"
         return Annotated[bool | None, typer.Option(both, help=flag.help)]
     option = typer.Option(spelling(name), metavar=flag.takes, help=flag.help)
-    if flag.takes in (PAIRS, ORDERS):
+    if flag.takes in (PAIRS, ORDERS, WEIGHTS):
         return Annotated[list[str] | None, option]
     return Annotated[str | None, option]
 
@@ -85,11 +91,13 @@ def given_parameters(flags: dict[str, Any], accepted: Collection[str], owner: st
 def _parameter(name: str, typed: bool | str | list[str]) -> Any:
     if isinstance(typed, bool):
         return typed
+    takes = FLAGS[name].takes
+    if isinstance(typed, str) and takes in (LABEL, LABELS):
+        return typed if takes == LABEL else [word.strip() for word in typed.split(",")]
     if isinstance(typed, str):
         return None if typed.lower() == "none" else _value(typed)
-    if typed in (["auto"], ["none"]):
+    if typed in (["auto"], ["none"], ["balanced"]):
         return _parameter(name, typed[0])
-    takes = FLAGS[name].takes
     pairs = [text.rpartition("=") for text in typed]
     for key, _, value in pairs:
         if not key:
@@ -99,12 +107,8 @@ def _parameter(name: str, typed: bool | str | list[str]) -> Any:
 
 
 def _order(text: str) -> Any:
-    """A number, or a list of categories. These are text unless all of them are numbers."""
-    if "," not in text:
-        return _value(text)
-    words = [word.strip() for word in text.split(",")]
-    values = [_value(word) for word in words]
-    return words if any(isinstance(value, str) for value in values) else values
+    """A number, or a list of categories, which stay text until the table is read."""
+    return [word.strip() for word in text.split(",")] if "," in text else _value(text)
 
 
 def _value(text: str) -> Any:

@@ -6,24 +6,40 @@ from itertools import combinations
 from typing import Any
 
 VERSION = 1
+_TUNED = {
+    "choquistic": ("penalty",),
+    "margin": ("nu", "max_degree", "gap"),
+    "lar": ("penalty", "max_degree", "gap"),
+}
 
 
 def to_json(estimator: Any, model: str, target: Any) -> str:
-    bound = estimator.bound_
     result = {
         "version": VERSION,
         "model": model,
         "target": target,
         "status": estimator.status_,
         "objective": estimator.objective_,
-        "bound": bound if bound is not None and math.isfinite(bound) else None,
+        "bound": estimator.bound_,
+        "used": {name: getattr(estimator, f"{name}_") for name in _TUNED[model]},
     }
     if model != "lar":
-        result["classes"] = estimator.classes_.tolist()
+        result["classes"] = estimator.classes_
+        result["positive_class"] = estimator.positive_class_
     if model == "margin":
         result["cut"] = estimator.cut_
     result |= _capacity(estimator) if model == "choquistic" else _rules(estimator)
-    return json.dumps(result, indent=2)
+    return json.dumps(_plain(result), indent=2)
+
+
+def _plain(value: Any) -> Any:
+    """Arrays as lists, and null for the numbers that JSON lacks."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _capacity(estimator: Any) -> dict[str, Any]:
@@ -43,5 +59,5 @@ def _capacity(estimator: Any) -> dict[str, Any]:
 
 
 def _rules(estimator: Any) -> dict[str, Any]:
-    rules = estimator.rules_[["rule", "weight", "coverage", "degree"]]
-    return {"intercept": float(estimator.intercept_), "rules": rules.to_dict("records")}
+    rules = estimator.rules_.filter(["class", "rule", "weight", "coverage", "degree"])
+    return {"intercept": estimator.intercept_, "rules": rules.to_dict("records")}

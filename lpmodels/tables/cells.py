@@ -12,11 +12,11 @@ from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.columns import CODE, MANY_NUMBERS, MISSING, are_quantities
 from lpmodels.tables.dates import SHORT_YEAR, looks_like_date, moments
 from lpmodels.tables.formats import cell_text
+from lpmodels.tables.levels import TRUTH, matching_levels
 from lpmodels.tables.numbers import DECORATED, MARKS, plain_numbers, possible_marks
 from lpmodels.tables.options import Options, cure
 
 _ALSO_WORDS = frozenset({"NA", "N/A", "n/a", "NULL", "null"})  # NA may be North America
-_TRUTH = {"true": True, "false": False}
 
 
 @dataclass
@@ -42,9 +42,8 @@ class Cells:
         if self.typed:
             return self.frame[name]
         cells = self._distinct(name)
-        if cells and all(cell.lower() in _TRUTH for cell in cells):
-            column = self._mapped(name, cells, [_TRUTH[cell.lower()] for cell in cells])
-            return column.astype("boolean" if column.hasnans else bool)
+        if _are_truths(cells):
+            return self._truths(name, cells)
         if self._holds_dates(cells):
             return self.dates(name)
         if self._holds_numbers(cells):
@@ -65,8 +64,11 @@ class Cells:
         return column
 
     def quantity(self, name: str) -> pd.Series:
-        """Numbers, or dates if the column has them."""
-        return self.dates(name) if self._holds_dates(self._distinct(name)) else self.numbers(name)
+        """Numbers, or dates or truth values if the column has them."""
+        cells = self._distinct(name)
+        if _are_truths(cells):
+            return self._truths(name, cells)
+        return self.dates(name) if self._holds_dates(cells) else self.numbers(name)
 
     def numbers(self, name: str) -> pd.Series:
         if self.typed and self.frame[name].dtype.kind in "biuf":
@@ -105,16 +107,14 @@ class Cells:
         )
 
     def levels(self, name: str, known: Collection[Any]) -> pd.Series:
-        """Categories, each as the one among ``known`` that it spells: 3.0 is 3, but 7 is no 007."""
-        exact = {cell_text(level): level for level in known}
-        alike = {_meaning(text, "."): level for text, level in exact.items()}
-        cells = self._distinct(name)
+        """Categories, each as the one among ``known`` that it spells, or else as a new one."""
+        column, exact = self.written(name), set(map(cell_text, known))
+        words = any(not _is_number(level) and level.lower() not in TRUTH for level in exact)
+        absent = (MISSING - _ALSO_WORDS if words else MISSING) - exact | {"", *self.options.missing}
+        cells = [cell for cell in column.unique().tolist() if cell not in absent]
         mark = self.options.decimal or next(iter(possible_marks(cells)))
-        spelled = {cell: alike.get(_meaning(cell, mark), cell) for cell in cells} | exact
-        if any(isinstance(meaning, str) for meaning in alike):  # among words, NA is a new word
-            spelled = {word: word for word in _ALSO_WORDS - {*self.options.missing}} | spelled
-        values = [spelled.get(cell) for cell in self.written(name)]
-        return pd.Series(values, self.frame.index, dtype=object)
+        level = dict(zip(cells, matching_levels(cells, known, mark), strict=True))
+        return pd.Series([level.get(cell) for cell in column], column.index, dtype=object)
 
     def _distinct(self, name: str) -> list[str]:
         """The column's values in order of appearance, less every marker of a missing one."""
@@ -123,6 +123,10 @@ class Cells:
 
     def _mapped(self, name: str, cells: list[str], values: list[Any]) -> pd.Series:
         return self.written(name).map(dict(zip(cells, values, strict=True)))
+
+    def _truths(self, name: str, cells: list[str]) -> pd.Series:
+        column = self._mapped(name, cells, [TRUTH[cell.lower()] for cell in cells])
+        return column.astype("boolean" if column.hasnans else bool)
 
     def _holds_dates(self, cells: list[str]) -> bool:
         sample = cells[:100]
@@ -203,11 +207,9 @@ def _warn(message: str) -> None:
     warnings.warn(message, ModelWarning, stacklevel=2)
 
 
+def _are_truths(cells: list[str]) -> bool:
+    return bool(cells) and all(cell.lower() in TRUTH for cell in cells)
+
+
 def _is_number(cell: str) -> bool:
     return any(plain_numbers([cell], mark)[0] for mark in MARKS)
-
-
-def _meaning(cell: str, mark: str) -> str | float:
-    """What the spellings of one number or truth value share. Other text stands for itself."""
-    number = None if CODE.fullmatch(cell) else plain_numbers([cell], mark)[0]
-    return float(number) if number else _TRUTH.get(cell.lower(), cell)

@@ -120,11 +120,11 @@ def _check_widths(body: list[Row], names: list[str], first: Row) -> None:
 
 
 def _warn_of_totals(body: list[Row]) -> None:
-    if len(body) > 1 and _TOTAL.fullmatch(label := body[-1].cells[0]):
-        if all(row.cells[0] != label for row in body[:-1]):
-            warnings.warn(
-                f"Row {body[-1].number} begins with {label!r}, and is read as data. "
-                "Delete it if it holds totals.",
-                ModelWarning,
-                stacklevel=2,
-            )
+    labels = [row.cells[0] for row in body]
+    if labels and _TOTAL.fullmatch(labels[-1]) and labels.count(labels[-1]) == 1:
+        warnings.warn(
+            f"Row {body[-1].number} begins with {labels[-1]!r}, and is read as data. "
+            "Delete it if it holds totals.",
+            ModelWarning,
+            stacklevel=2,
+        )

@@ -55,9 +55,9 @@ def test_bad_input_exits_2_with_one_message(line, cause, run):
     ("content", "cause"),
     [
         (b"", "Cannot read table.csv"),
-        (b"a,b\n1,2\n1,2,3,4\n", "line 3"),
+        (b"a,b\n1,2\n1,2,3,4\n", "Row 3"),
         ("größe,b\n1,2\n".encode("latin-1"), "UTF-8"),
-        (b"a;b\n1;2\n", "one column only"),
+        (b"a:b\n1:2\n", "one column only"),
         (b"a,b\n", "at least one row"),
         (b"a,b\n1,x\n2,x\n", "one class"),
     ],
@@ -75,9 +75,14 @@ def test_a_bad_file_exits_2(content, cause, run):
         ("fit margin slides --export folder.lp", "is a folder"),
         ("fit choquistic slides --export m.lp", "nonlinear"),
         ("export pricing slides absent/m.lp", "no folder absent"),
+        ("fit margin slides --save absent/m.json", "no folder absent"),
+        ("fit margin slides --report folder.lp", "is a folder"),
+        ("fit margin loans.csv --save ./loans.csv", "it is the input"),
+        ("fit margin slides --save out --report out", "twice"),
+        ("fit margin loans.csv --target debt --export m.lp", "10 classes"),
     ],
 )
-def test_a_hopeless_export_is_refused_before_the_fit(line, cause, run, monkeypatch):
+def test_a_hopeless_output_is_refused_before_the_fit(line, cause, run, loans, monkeypatch):
     Path("folder.lp").mkdir()
     for estimator in (lpmodels.LADClassifier, lpmodels.ChoquisticClassifier):
         monkeypatch.setattr(estimator, "fit", lambda *_: pytest.fail("fitted first"))

@@ -11,6 +11,7 @@ def test_margin_reaches_the_known_optimum(run):
     result = json.loads(run("fit margin slides --C 10 --max-degree 1 --json").out)
     assert (result["status"], result["classes"]) == ("optimal", ["+", "-"])
     assert result["objective"] == pytest.approx(5 / 6)
+    assert (result["used"]["nu"], result["used"]["max_degree"]) == (None, 1)
 
 
 def test_a_fit_prints_the_estimators_summary(run, loans):
@@ -48,7 +49,7 @@ SAMPLES = json.loads((Path(__file__).parent / "fit-v1.json").read_text(encoding=
 def test_json_keeps_the_fields_of_version_1(line, run, loans):
     result = json.loads(run(line).out)
     assert result["version"] == 1
-    assert shape(result) == shape(SAMPLES[line])
+    assert shape({key: result[key] for key in SAMPLES[line]}) == shape(SAMPLES[line])
 
 
 @pytest.mark.filterwarnings("default")

@@ -1,6 +1,6 @@
 import pytest
 
-from lpmodels.cli.arguments import ESTIMATORS, new_estimator
+from lpmodels.cli.estimators import ESTIMATORS, new_estimator
 from lpmodels.cli.flags import FLAGS, given_parameters
 
 
@@ -20,7 +20,11 @@ def test_the_flags_are_the_estimators_parameters():
         ("directions", ["auto"], "auto"),
         ("directions", ["a=b=+1", "debt = -1"], {"a=b": 1, "debt": -1}),
         ("directions", ["doors=2, 3, 5more"], {"doors": ["2", "3", "5more"]}),
-        ("directions", ["grade=3,1,2"], {"grade": [3, 1, 2]}),
+        ("directions", ["grade=3,1,2"], {"grade": ["3", "1", "2"]}),
+        ("class_weight", ["balanced"], "balanced"),
+        ("class_weight", ["1=2.5"], {"1": 2.5}),
+        ("positive_class", "None", "None"),
+        ("class_order", "low, 2", ["low", "2"]),
         ("solver_options", ["scaling=none", "log=false"], {"scaling": "none", "log": False}),
     ],
 )
