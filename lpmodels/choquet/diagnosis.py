@@ -9,12 +9,14 @@ from lpmodels.choquet.problem import Problem
 from solvers.result import Status
 
 
-def concerns(problem: Problem, fit: Fit) -> Iterator[str]:
+def concerns(problem: Problem, fit: Fit, tuning_stopped: Status | None = None) -> Iterator[str]:
     """A sentence or two for each reason to distrust the fitted model."""
     proof = f"objective {fit.objective:.6g}, bound {fit.bound:.6g}"
     if fit.status in CUT_SHORT:
         yield f"The fit stopped early ({fit.status}): {proof}. It keeps the best model so far."
         return
+    if tuning_stopped:
+        yield f"Tuning stopped early ({tuning_stopped}), so a better penalty may exist."
     if fit.status == Status.STALLED:
         yield (
             f"The fit stalled without a proof of optimality: {proof}. solver='alternating' is a "
@@ -45,13 +47,15 @@ def concerns(problem: Problem, fit: Fit) -> Iterator[str]:
 
 
 def _no_better_than_a_constant(problem: Problem, fit: Fit) -> bool:
-    log_odds = np.log(problem.positives.sum() / problem.negatives.sum())
-    constant = problem.loss(np.full(len(problem.X), log_odds))
+    constant = problem.objective(problem.class_shares())
     return fit.objective - problem.penalty * fit.solution.gamma >= constant * (1 - 1e-6)
 
 
 def _deciding_criterion(problem: Problem) -> str | None:
     """A criterion on which no negative row lies above a positive one."""
-    X = problem.X
-    ordered = X[problem.negatives > 0].max(axis=0) <= X[problem.positives > 0].min(axis=0)
+    X, ordered = problem.X, np.ones(len(problem.names), dtype=bool)
+    for cut in range(problem.cuts):
+        below = X[(problem.cut == cut) & (problem.negatives > 0)]
+        above = X[(problem.cut == cut) & (problem.positives > 0)]
+        ordered &= below.max(axis=0) <= above.min(axis=0)
     return problem.names[ordered.argmax()] if ordered.any() else None

@@ -101,7 +101,8 @@ def judge(problem: Problem, solution: Solution, unproven: Status, iterations: in
 
 def separates(problem: Problem, scores: np.ndarray) -> bool:
     """Whether every row is on its own side, so that a larger gamma always fits better."""
-    return bool(scores[problem.positives > 0].min() > 0 > scores[problem.negatives > 0].max())
+    z = scores[: len(problem.X)]
+    return bool(z[problem.positives > 0].min() > 0 > z[problem.negatives > 0].max())
 
 
 def adopt(problem: Problem, model: pyo.ConcreteModel) -> Fit:
@@ -110,8 +111,8 @@ def adopt(problem: Problem, model: pyo.ConcreteModel) -> Fit:
         if list(model.criteria) != list(problem.names):
             raise KeyError(f"its criteria are {list(model.criteria)}")
         w, b = read_point(model, problem)
-        if len(model.subsets) != len(w):
-            raise KeyError("it has another k")
+        if len(model.subsets) != len(w) or len(b) != problem.cuts:
+            raise KeyError("it has another k, or other classes")
     except (AttributeError, KeyError, ValueError) as error:
         raise ValueError(
             f"This is not the estimator's model with a value for each variable ({error}). "
@@ -129,6 +130,8 @@ def adopt(problem: Problem, model: pyo.ConcreteModel) -> Fit:
                 f"The model's point is not {quality}. Keep the model's own constraints, and "
                 "solve it after editing."
             )
+    if not (np.diff(b) > 0).all():
+        raise ValueError("The model's thresholds do not rise. Solve it after editing.")
     require_solved(model, model_name(problem))
     return judge(problem, problem.feasible_solution(w, b), Status.FEASIBLE, 0)
 
@@ -138,5 +141,5 @@ def _ipopt_options(problem: Problem) -> dict[str, Any]:
     return {
         "tol": 1e-9,
         "bound_relax_factor": 1e-10,
-        "obj_scaling_factor": float(len(problem.X) / problem.counts.sum()),
+        "obj_scaling_factor": float(len(problem.X) / problem.weight),
     }

@@ -12,36 +12,42 @@ from lpmodels.choquet.problem import Problem, Solution
 
 
 class Term(NamedTuple):
-    """The minimum or maximum of some criteria, less a threshold beta of 0 or 1.
+    """The minimum or maximum of some criteria, with beta = 1 for the thresholds from ``cut`` on.
 
-    Mixing both thresholds gives exactly 0 <= b <= gamma.
+    The others have beta = 0: all of them, if ``cut`` is None. Mixing such terms gives exactly
+    the ordered thresholds with 0 <= b <= gamma.
     """
 
     members: Subset
     maximum: bool
-    beta: int
+    cut: int | None
 
     def values(self, criteria: np.ndarray) -> np.ndarray:
-        """The term on every row, from an array with a line for each criterion."""
+        """The minimum or maximum on every row, from an array with a line for each criterion."""
         extreme = np.maximum if self.maximum else np.minimum
-        return reduce(extreme, [criteria[i] for i in self.members]) - self.beta
+        return reduce(extreme, [criteria[i] for i in self.members])
 
 
-def as_solution(problem: Problem, mixture: Mapping[Term, float], b: float) -> Solution:
-    """The mixture less ``b``. A maximum is the alternating sum of its subsets' minima."""
+def as_solution(problem: Problem, mixture: Mapping[Term, float], rises: np.ndarray) -> Solution:
+    """The mixture, with each threshold's further rise over the one before it.
+
+    A maximum is the alternating sum of its subsets' minima.
+    """
     w: dict[Subset, float] = defaultdict(float)
+    rises = rises.copy()
     for term, weight in mixture.items():
-        b += weight * term.beta
+        if term.cut is not None:
+            rises[term.cut] += weight
         if term.maximum:
             for T in subsets(term.members, len(term.members)):
                 w[T] += weight if len(T) % 2 else -weight
         else:
             w[term.members] += weight
-    return problem.feasible_solution(w, b)
+    return problem.feasible_solution(w, rises.cumsum())
 
 
-def as_mixture(problem: Problem, solution: Solution) -> tuple[dict[Term, float], float]:
-    """The inverse of ``as_solution`` for k <= 2. The b is 0 unless the threshold is free."""
+def as_mixture(problem: Problem, solution: Solution) -> tuple[dict[Term, float], np.ndarray]:
+    """The inverse of ``as_solution`` for k <= 2. The rises are 0 unless the threshold is free."""
     position = {name: i for i, name in enumerate(problem.names)}
     weights: dict[tuple[Subset, bool], float] = defaultdict(float)
     for names, mass in solution.capacity.mobius.items():
@@ -49,11 +55,13 @@ def as_mixture(problem: Problem, solution: Solution) -> tuple[dict[Term, float],
         weights[T, w < 0] += abs(w)
         for i in T if w < 0 else ():
             weights[(i,), False] += w
+    rises = np.diff(solution.b, prepend=0.0)
+    left = [] if problem.free_threshold else rises.tolist()
     mixture: dict[Term, float] = {}
-    left = 0.0 if problem.free_threshold else solution.b
     for (T, maximum), weight in weights.items():
-        shifted = max(min(weight, left), 0.0)
-        left -= shifted
-        mixture |= {Term(T, maximum, 1): shifted, Term(T, maximum, 0): weight - shifted}
+        for cut, rise in enumerate(left):
+            shifted = mixture[Term(T, maximum, cut)] = max(min(weight, rise), 0.0)
+            left[cut], weight = rise - shifted, weight - shifted
+        mixture[Term(T, maximum, None)] = weight
     used = {term: weight for term, weight in mixture.items() if weight > 0}
-    return used, solution.b if problem.free_threshold else 0.0
+    return used, rises * problem.free_threshold

@@ -10,7 +10,7 @@ from lpmodels.choquet.constraints import CONSTRAINT_SETS, checked_formulation
 from lpmodels.choquet.mobius import Subset, minimum, subsets
 from lpmodels.choquet.problem import Problem, Solution, check_unit_range
 from lpmodels.exceptions import ModelWarning
-from lpmodels.inputs.arrays import binary_labels, numeric_matrix, row_weights
+from lpmodels.inputs.arrays import finite_vector, numeric_matrix, row_weights
 from lpmodels.inputs.parameters import check_number
 from solvers.convexity import softplus
 
@@ -26,7 +26,7 @@ def choquistic_model(
     threshold: str = "bounded",
     sample_weight: Any = None,
 ) -> pyo.ConcreteModel:
-    """Choquistic regression on criteria X in [0, 1] and classes y in {0, 1}.
+    """Choquistic regression on criteria X in [0, 1] and classes y in {0, 1}, or 0, 1, 2, ...
 
         min  sum_r positives_r softplus(-z_r) + negatives_r softplus(z_r) + penalty gamma    (9)
         s.t. z_r = gamma (sum_T m(T) min_{i in T} x_ri - beta)                          (5), (8)
@@ -36,6 +36,8 @@ def choquistic_model(
     Here r runs over the distinct rows and T over the subsets of at most ``k`` criteria.
     ``form="paper"`` is this problem. ``form="convex"`` has w = gamma m and b = gamma beta as its
     variables, which makes every row linear. ``threshold="free"`` drops the bounds on beta.
+
+    More than two classes are ordered, with a threshold beta between every two neighbours.
     """
     values, names = numeric_matrix(X, "X")
     if not names:
@@ -46,8 +48,7 @@ def choquistic_model(
     check_number("penalty", penalty, least=0)
     check_unit_range(values, names, "CriteriaScaler turns a raw table into criteria.")
     weights = row_weights(sample_weight, len(values))
-    labels = binary_labels(y, weights)
-    problem = Problem.from_rows(values, names, labels, weights, penalty, formulation)
+    problem = Problem.from_rows(values, names, _ranks(y, weights), weights, penalty, formulation)
     if constant := [names[j] for j in np.flatnonzero(np.ptp(problem.X, axis=0) == 0)]:
         warnings.warn(
             f"A constant column can take weight that means nothing. Drop {constant}.",
@@ -55,6 +56,19 @@ def choquistic_model(
             stacklevel=2,
         )
     return build_model(problem, problem.equal_weights())
+
+
+def _ranks(y: Any, weights: np.ndarray) -> np.ndarray:
+    labels = finite_vector(y, len(weights), "y")
+    classes = np.unique(labels[weights > 0])
+    if len(classes) < 2:
+        raise ValueError("y has one class only. Give rows of at least two classes.")
+    if (classes != np.arange(len(classes))).any():
+        raise ValueError(
+            f"y must be 0 or 1, or number ordered classes 0, 1, 2, ... without a gap, but it holds "
+            f"{classes[:10].tolist()}."
+        )
+    return labels.astype(int)
 
 
 def build_model(problem: Problem, point: Solution) -> pyo.ConcreteModel:
@@ -66,12 +80,15 @@ def build_model(problem: Problem, point: Solution) -> pyo.ConcreteModel:
     model.subsets = pyo.Set(initialize=list(terms.values()), dimen=None, doc="T, with |T| <= k")
     model.rows = pyo.RangeSet(0, len(problem.X) - 1, doc="distinct rows of the data")
     model.gamma = pyo.Var(domain=pyo.NonNegativeReals, initialize=point.gamma, doc="precision")
-    model.score = pyo.Var(
-        model.rows, initialize=dict(enumerate(point.scores(problem.X).tolist())), doc="log-odds"
-    )
+    scores = problem.scores(point)[: len(problem.X)].tolist()
+    model.score = pyo.Var(model.rows, initialize=dict(enumerate(scores)), doc="log-odds")
+    if problem.cuts > 1:
+        model.cuts = pyo.RangeSet(0, problem.cuts - 1, doc="c, between the classes c and c + 1")
     add_form = _paper_form if formulation.form == "paper" else _convex_form
     m = add_form(model, problem, point)
     CONSTRAINT_SETS[formulation.constraints](model, m, formulation)
+    if problem.cuts > 1:
+        _ordered_thresholds(model, problem, point)
     _likelihood(model, problem)
     return model
 
@@ -80,12 +97,27 @@ def model_name(problem: Problem) -> str:
     return f"choquistic_{problem.formulation.constraints}_{problem.formulation.form}"
 
 
-def read_point(model: pyo.ConcreteModel, problem: Problem) -> tuple[dict[Subset, float], float]:
+def read_point(
+    model: pyo.ConcreteModel, problem: Problem
+) -> tuple[dict[Subset, float], np.ndarray]:
     """The model's w = gamma * m and b = gamma * beta, as they stand, in either form."""
+    paper = problem.formulation.form == "paper"
+    masses, factor = (model.m, pyo.value(model.gamma)) if paper else (model.w, 1.0)
+    w = {T: factor * pyo.value(masses[name]) for T, name in _terms(problem).items()}
+    return w, np.array([pyo.value(b) for b in _b(model, problem)])
+
+
+def _b(model: pyo.ConcreteModel, problem: Problem) -> list[Any]:
     if problem.formulation.form == "paper":
-        w = {T: pyo.value(model.gamma * model.m[name]) for T, name in _terms(problem).items()}
-        return w, pyo.value(model.gamma * model.beta)
-    return {T: pyo.value(model.w[name]) for T, name in _terms(problem).items()}, pyo.value(model.b)
+        return [model.gamma * beta for beta in model.beta.values()]
+    return list(model.b.values())
+
+
+def _thresholds(model: pyo.ConcreteModel, values: np.ndarray, **options: Any) -> pyo.Var:
+    """One variable for two classes, and otherwise one for each cut."""
+    if len(values) == 1:
+        return pyo.Var(initialize=values.item(), **options)
+    return pyo.Var(model.cuts, initialize=dict(enumerate(values.tolist())), **options)
 
 
 def _paper_form(model: pyo.ConcreteModel, problem: Problem, point: Solution) -> pyo.Var:
@@ -93,7 +125,8 @@ def _paper_form(model: pyo.ConcreteModel, problem: Problem, point: Solution) -> 
     model.m = pyo.Var(model.subsets, initialize=0.0, doc="Möbius mass")
     model.m.set_values(point.capacity.mobius)
     bounds = None if problem.free_threshold else (0, 1)
-    model.beta = pyo.Var(bounds=bounds, initialize=point.beta, doc="threshold")
+    model.beta = _thresholds(model, point.beta, bounds=bounds, doc="threshold")
+    beta = list(model.beta.values())
     start = dict(enumerate(point.capacity.choquet(problem.X).tolist()))
     model.utility = pyo.Var(model.rows, initialize=start, doc="Choquet integral of a row")
     integrals = _integrals(model.m, problem)
@@ -102,7 +135,7 @@ def _paper_form(model: pyo.ConcreteModel, problem: Problem, point: Solution) -> 
     )
     model.logit = pyo.Constraint(
         model.rows,
-        rule=lambda _, r: model.score[r] == model.gamma * (model.utility[r] - model.beta),
+        rule=lambda _, r: model.score[r] == model.gamma * (model.utility[r] - beta[problem.cut[r]]),
         doc="(8) the log-odds of a row",
     )
     model.normalised = pyo.Constraint(
@@ -115,20 +148,38 @@ def _convex_form(model: pyo.ConcreteModel, problem: Problem, point: Solution) ->
     """(5), (8) and (10), multiplied through by gamma."""
     model.w = pyo.Var(model.subsets, initialize=0.0, doc="gamma times the Möbius mass")
     model.w.set_values({T: point.gamma * mass for T, mass in point.capacity.mobius.items()})
-    model.b = pyo.Var(initialize=point.b, doc="gamma times the threshold beta")
+    model.b = _thresholds(model, point.b, doc="gamma times the threshold beta")
+    b = list(model.b.values())
     integrals = _integrals(model.w, problem)
     model.logit = pyo.Constraint(
         model.rows,
-        rule=lambda _, r: model.score[r] == integrals[r] - model.b,
+        rule=lambda _, r: model.score[r] == integrals[r] - b[problem.cut[r]],
         doc="(5), (8) the log-odds of a row",
     )
     model.normalised = pyo.Constraint(
         expr=pyo.quicksum(model.w.values()) == model.gamma, doc="(10) the masses sum to gamma"
     )
     if not problem.free_threshold:
-        model.b.setlb(0)
-        model.threshold = pyo.Constraint(expr=model.b <= model.gamma, doc="beta is at most 1")
+        b[0].setlb(0)
+        model.threshold = pyo.Constraint(expr=b[-1] <= model.gamma, doc="beta is at most 1")
     return model.w
+
+
+def _ordered_thresholds(model: pyo.ConcreteModel, problem: Problem, point: Solution) -> None:
+    """Each middle class has a positive width between its two thresholds."""
+    b = _b(model, problem)
+    model.middle = pyo.RangeSet(1, problem.cuts - 1, doc="the classes between two thresholds")
+    model.width = pyo.Var(
+        model.middle,
+        domain=pyo.NonNegativeReals,
+        initialize=dict(enumerate(np.diff(point.b).tolist(), start=1)),
+        doc="distance between a class's thresholds, in log-odds",
+    )
+    model.ordered = pyo.Constraint(
+        model.middle,
+        rule=lambda _, c: model.width[c] == b[c] - b[c - 1],
+        doc="the thresholds rise",
+    )
 
 
 def _likelihood(model: pyo.ConcreteModel, problem: Problem) -> None:
@@ -139,6 +190,8 @@ def _likelihood(model: pyo.ConcreteModel, problem: Problem) -> None:
         for r, count in enumerate(counts.tolist())
         if count
     ]
+    for c, weight in enumerate(problem.likelihood.middle.tolist(), start=1):
+        losses.append(-weight * pyo.log(1 - pyo.exp(-model.width[c])))
     model.loss = pyo.Objective(
         expr=pyo.quicksum(losses) + problem.penalty * model.gamma,
         doc="(9) the negative log-likelihood, plus penalty times gamma",

@@ -7,6 +7,7 @@ u = positives - counts * p, every feasible point therefore has
 
 The entropy alone is a bound if no capacity and threshold gain more from u than the penalty. At an
 optimum the fitted probabilities meet that condition, and the bound equals the objective.
+With ordered classes, the width of each middle class has a residual and an entropy too.
 """
 
 from dataclasses import dataclass
@@ -14,7 +15,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
-from scipy.special import entr, expit
 
 from lpmodels.choquet.mobius import minima, subsets
 from lpmodels.choquet.problem import Problem, Solution
@@ -38,37 +38,50 @@ class Certificate:
 
 def certify(problem: Problem, solution: Solution) -> Certificate:
     """Check the convex optimality conditions at a feasible solution."""
-    scores = solution.scores(problem.X)
-    u = dual_point(problem, problem.positives - problem.counts * expit(scores))
-    objective = problem.loss(scores) + problem.penalty * solution.gamma
+    scores = problem.scores(solution)
+    u = dual_point(problem, -problem.likelihood.derivatives(scores)[0])
+    objective = problem.likelihood.value(scores) + problem.penalty * solution.gamma
     bound = min(lower_bound(problem, u, best_gain(problem, u), solution.gamma), objective)
-    optimal = bool(objective - bound <= GAP * max(objective, _FLOOR * problem.counts.sum()))
+    optimal = bool(objective - bound <= GAP * max(objective, _FLOOR * problem.weight))
     return Certificate(objective=objective, bound=bound, optimal=optimal, scores=scores)
 
 
 def dual_point(problem: Problem, residuals: np.ndarray) -> np.ndarray:
-    """The u on which to price and bound."""
-    return _balanced(residuals) if problem.free_threshold else residuals
+    """The u on which to price and bound. No move of a free threshold may gain from it."""
+    if not problem.free_threshold:
+        return residuals
+    u = _balanced(residuals[: len(problem.X)])
+    of_widths = -problem.shifts[1:, : len(u)] @ u
+    return np.append(u, of_widths) if (of_widths >= 0).all() else np.zeros_like(residuals)
 
 
 def lower_bound(problem: Problem, u: np.ndarray, gain: float, gamma: float) -> float:
     """The bound from a dual point, of which no capacity and threshold gain more than ``gain``."""
     excess = max(0.0, gain - problem.penalty)
-    if excess <= DUAL_TOLERANCE * problem.counts.sum():
-        return max(0.0, _entropy(problem, u) - gamma * excess)
+    if excess <= DUAL_TOLERANCE * problem.weight:
+        return max(0.0, problem.likelihood.entropy(u) - gamma * excess)
     return strict_bound(problem, u, gain)
 
 
 def strict_bound(problem: Problem, u: np.ndarray, gain: float) -> float:
     """The bound without a tolerance: u is scaled down until it gains no more than the penalty."""
-    return _entropy(problem, u * problem.penalty / gain if gain > problem.penalty else u)
+    return problem.likelihood.entropy(u * problem.penalty / gain if gain > problem.penalty else u)
 
 
 def best_gain(problem: Problem, u: np.ndarray) -> float:
     """The greatest sum_r u_r (C(x_r) - beta) over the problem's capacities and beta in [0, 1]."""
     X, k = problem.X, problem.formulation.k
-    best = float(extreme_gains(X, u, k).max()) if k <= 2 else _best_capacity(X, u, k)
-    return best + max(0.0, -float(u.sum()))
+    of_rows = u[: len(X)]
+    best = extreme_gains(X, of_rows, k).max() if k <= 2 else _best_capacity(X, of_rows, k)
+    return float(best) + max(threshold_gains(problem, u).values())
+
+
+def threshold_gains(problem: Problem, u: np.ndarray) -> dict[int | None, float]:
+    """What the extreme thresholds gain: beta = 1 from some cut on, or from None."""
+    gains: dict[int | None, float] = {None: 0.0}
+    if not problem.free_threshold:
+        gains.update(enumerate((problem.shifts @ u).tolist()))
+    return gains
 
 
 def extreme_gains(X: np.ndarray, u: np.ndarray, k: int) -> np.ndarray:
@@ -110,8 +123,3 @@ def _balanced(u: np.ndarray) -> np.ndarray:
     up, down = np.maximum(u, 0), np.maximum(-u, 0)
     common = min(up.sum(), down.sum())
     return common * (up / up.sum() - down / down.sum()) if common else np.zeros_like(u)
-
-
-def _entropy(problem: Problem, u: np.ndarray) -> float:
-    p = np.clip((problem.positives - u) / problem.counts, 0, 1)
-    return float(problem.counts @ (entr(p) + entr(1 - p)))

@@ -1,14 +1,16 @@
 """A choquistic problem and a point of it, as plain data that every solver shares."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from lpmodels.choquet.capacity import Capacity
-from lpmodels.choquet.mobius import Subset, least_gains
+from lpmodels.choquet.likelihood import Likelihood
+from lpmodels.choquet.mobius import Subset, least_gains, minimum
+from solvers.native.newton import LogisticLoss
 
 _NOISE = 1e-8  # a smaller change of the log-odds is what an interior-point method leaves of 0
 
@@ -23,28 +25,45 @@ class Formulation:
     threshold: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Solution:
-    """The log-odds of (8), as gamma * C(x) - b. Unlike beta, b has a meaning where gamma is 0."""
+    """The log-odds of (8), as gamma * C(x) - b. Unlike beta, b has a meaning where gamma is 0.
+
+    ``b`` holds a threshold between every two neighbouring classes, in rising order.
+    """
 
     capacity: Capacity
     gamma: float
-    b: float
+    b: np.ndarray
 
     @property
-    def beta(self) -> float:
-        return self.b / self.gamma if self.gamma else 0.5
+    def beta(self) -> np.ndarray:
+        return self.b / self.gamma if self.gamma else np.full(len(self.b), 0.5)
 
-    def scores(self, X: np.ndarray) -> np.ndarray:
-        return self.gamma * self.capacity.choquet(X) - self.b
+    def utilities(self, X: np.ndarray) -> np.ndarray:
+        return self.gamma * self.capacity.choquet(X)
+
+    def parts(self, X: np.ndarray) -> np.ndarray:
+        """The utilities by criterion. Each term of (5) is shared equally among its members."""
+        position = {name: i for i, name in enumerate(self.capacity.criteria)}
+        parts = np.zeros(X.shape)
+        for names, mass in self.capacity.mobius.items():
+            T = tuple(position[name] for name in names)
+            parts[:, T] += self.gamma * mass / len(T) * minimum(X, T)[:, None]
+        return parts
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Problem:
-    """Distinct rows of criteria in [0, 1], with the weight of each class on each row."""
+    """Distinct rows of criteria in [0, 1], each set against the threshold numbered in ``cut``.
+
+    ``positives`` is a row's weight in the class just above its threshold, and ``negatives`` in
+    the class just below. Two classes have one threshold, so ``cut`` is all 0.
+    """
 
     names: tuple[str, ...]
     X: np.ndarray
+    cut: np.ndarray
     positives: np.ndarray
     negatives: np.ndarray
     penalty: float
@@ -55,48 +74,75 @@ class Problem:
         cls,
         X: np.ndarray,
         names: Sequence[str],
-        labels: np.ndarray,
+        ranks: np.ndarray,
         weights: np.ndarray,
         penalty: float,
         formulation: Formulation,
     ) -> Self:
-        """Merge equal rows, and drop those of no weight. ``labels`` is True for class 1."""
+        """Merge equal rows, and drop those of no weight. Classes 0, 1, ... must each have some."""
         kept = weights > 0
-        X = X[kept] + 0.0  # without -0.0, equal rows have equal bytes
-        keys = np.ascontiguousarray(X, dtype=">f8").view(f"V{8 * X.shape[1]}").ravel()
-        _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+        X = X[kept]
+        first, group = distinct_rows(X)
+        table = np.zeros((ranks[kept].max() + 1, len(first)))
+        np.add.at(table, (ranks[kept], group), weights[kept])
+        cut, row = np.nonzero(table[1:] + table[:-1])
         return cls(
             names=tuple(names),
-            X=np.ascontiguousarray(X[first]),
-            positives=np.bincount(group, (weights * labels)[kept]),
-            negatives=np.bincount(group, (weights * ~labels)[kept]),
+            X=np.ascontiguousarray(X[first[row]]),
+            cut=cut,
+            positives=table[cut + 1, row],
+            negatives=table[cut, row],
             penalty=float(penalty),
             formulation=formulation,
         )
 
     @cached_property
-    def counts(self) -> np.ndarray:
-        return self.positives + self.negatives
+    def class_weights(self) -> np.ndarray:
+        """The total weight of each class, lowest first."""
+        lowest = self.negatives[self.cut == 0].sum()
+        return np.append(lowest, np.bincount(self.cut, self.positives))
+
+    @property
+    def weight(self) -> float:
+        return float(self.class_weights.sum())
+
+    @property
+    def cuts(self) -> int:
+        """The number of thresholds."""
+        return len(self.class_weights) - 1
 
     @property
     def free_threshold(self) -> bool:
         return self.formulation.threshold == "free"
 
-    def loss(self, scores: np.ndarray) -> float:
-        """The negative of the log-likelihood (9)."""
-        return float(
-            self.positives @ np.logaddexp(0, -scores) + self.negatives @ np.logaddexp(0, scores)
-        )
+    @cached_property
+    def likelihood(self) -> Likelihood:
+        return Likelihood(LogisticLoss(self.positives, self.negatives), self.class_weights[1:-1])
+
+    @cached_property
+    def shifts(self) -> np.ndarray:
+        """Line c is the change of the scores when the thresholds from c on rise by 1."""
+        of_rows = self.cut >= np.arange(self.cuts)[:, None]
+        return np.hstack([-1.0 * of_rows, np.eye(self.cuts)[:, 1:]])
+
+    def scores(self, solution: Solution) -> np.ndarray:
+        """Each row's log-odds against its threshold, then the width of each middle class."""
+        return np.append(solution.utilities(self.X) - solution.b[self.cut], np.diff(solution.b))
 
     def objective(self, solution: Solution) -> float:
-        return self.loss(solution.scores(self.X)) + self.penalty * solution.gamma
+        return self.likelihood.value(self.scores(solution)) + self.penalty * solution.gamma
 
-    def equal_weights(self, gamma: float = 1.0, b: float = 0.5) -> Solution:
-        """The plain mean of the criteria: a start, and a stand-in where gamma is 0."""
+    def equal_weights(self) -> Solution:
+        """The plain mean of the criteria and evenly spaced thresholds: a start."""
         capacity = Capacity(dict.fromkeys(self.names, 1 / len(self.names)))
-        return Solution(capacity=capacity, gamma=gamma, b=b)
+        return Solution(capacity=capacity, gamma=1.0, b=np.linspace(0, 1, self.cuts + 2)[1:-1])
 
-    def feasible_solution(self, w: Mapping[Subset, float], b: float) -> Solution:
+    def class_shares(self) -> Solution:
+        """The model without criteria, which gives every row the shares of the classes."""
+        below, above = self.class_weights.cumsum(), self.class_weights[::-1].cumsum()[::-1]
+        return replace(self.equal_weights(), gamma=0.0, b=np.log(below[:-1] / above[1:]))
+
+    def feasible_solution(self, w: Mapping[Subset, float], b: Any) -> Solution:
         """A solver's w = gamma * m and b, freed of its rounding: exactly monotone and in range."""
         w = {T: mass for T, mass in w.items() if abs(mass) > _NOISE}
         for i, gain in enumerate(least_gains(w, len(self.names))):
@@ -104,10 +150,20 @@ class Problem:
                 w[i,] = w.get((i,), 0.0) - gain
         gamma = float(sum(w.values()))
         if gamma < 100 * _NOISE:
-            return self.equal_weights(0.0, b if self.free_threshold else 0.0)
-        masses = {tuple(self.names[i] for i in T): mass / gamma for T, mass in w.items()}
-        b = b if self.free_threshold else min(max(b, 0.0), gamma)
-        return Solution(capacity=Capacity(masses, criteria=self.names), gamma=gamma, b=b)
+            gamma, capacity = 0.0, self.equal_weights().capacity
+        else:
+            masses = {tuple(self.names[i] for i in T): mass / gamma for T, mass in w.items()}
+            capacity = Capacity(masses, criteria=self.names)
+        b = np.array(b, dtype=float) if self.free_threshold else np.clip(b, 0.0, gamma)
+        return Solution(capacity=capacity, gamma=gamma, b=b)
+
+
+def distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each distinct row first stands, in sorted order, and each row's place in that order."""
+    rows = np.ascontiguousarray(X + 0.0, dtype=">f8")  # without -0.0, equal rows have equal bytes
+    keys = rows.view(f"V{8 * X.shape[1]}").ravel()
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    return first, group
 
 
 def check_unit_range(X: np.ndarray, names: Sequence[str], cure: str) -> None:

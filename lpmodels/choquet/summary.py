@@ -5,28 +5,32 @@ from itertools import combinations
 from typing import Any
 
 from lpmodels.choquet.capacity import Capacity
+from lpmodels.choquet.criterion import Criterion
 from lpmodels.choquet.fitting import Fit
-from lpmodels.choquet.scaler import Criterion
 
 _MOST_PAIRS = 15
 _LEAST_INTERACTION = 0.0005  # a smaller one would print as 0.000
 
 
-def summarise(fit: Fit, capacity: Capacity, criteria: Sequence[Criterion], positive: Any) -> str:
+def summarise(
+    fit: Fit, capacity: Capacity, criteria: Sequence[Criterion], order: Sequence[Any], penalty: str
+) -> str:
     """Shapley values and directions, then interactions, then the objective and its proof."""
-    gamma, beta = fit.solution.gamma, fit.solution.beta
+    subject = f"class {order[1]}" if len(order) == 2 else f"classes {' < '.join(map(str, order))}"
+    title, gamma = f"Choquistic model for {subject}", fit.solution.gamma
     if gamma:
+        betas = ", ".join(f"{beta:.4g}" for beta in fit.solution.beta)
         lines = [
-            f"Choquistic model for class {positive}: gamma {gamma:.4g}, beta {beta:.4g}",
+            f"{title}: gamma {gamma:.4g}, beta {betas}",
             "",
             *_importances(capacity, criteria),
             "",
             *_interactions(capacity),
         ]
     else:
-        lines = [f"Choquistic model for class {positive}: gamma is 0, so no criterion matters"]
+        lines = [f"{title}: gamma is 0, so no criterion matters"]
     proof = [f"objective  {fit.objective:.6f}", f"bound      {fit.bound:.6f}"]
-    return "\n".join([*lines, "", *proof, f"status     {fit.status}"])
+    return "\n".join([*lines, "", f"penalty    {penalty}", *proof, f"status     {fit.status}"])
 
 
 def _importances(capacity: Capacity, criteria: Sequence[Criterion]) -> list[str]:
@@ -37,10 +41,12 @@ def _importances(capacity: Capacity, criteria: Sequence[Criterion]) -> list[str]
 
 
 def _direction(criterion: Criterion) -> str:
-    if criterion.constant:
-        return "constant, not used"
+    if criterion.unused:
+        return f"{criterion.unused}, not used"
     if criterion.levels:
-        text = " < ".join(map(str, criterion.levels[:: criterion.direction]))
+        text = " < ".join(criterion.levels[:: criterion.direction])
+    elif criterion.dates:
+        text = "later is better" if criterion.direction > 0 else "earlier is better"
     else:
         text = "higher is better" if criterion.direction > 0 else "lower is better"
     return f"{text} (inferred)" if criterion.inferred else text

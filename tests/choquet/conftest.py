@@ -30,3 +30,16 @@ def violation():
         return max(below + [x - high for _, x, high in sides if high is not None])
 
     return worst
+
+
+@pytest.fixture
+def grades(ratings):
+    """grades(seed) gives those criteria, and noisy ordered classes 0, 1, 2, ..."""
+
+    def draw(seed=0, rows=120, classes=4):
+        X, _ = ratings(seed, rows)
+        noise = np.random.default_rng(seed + 1).logistic(size=rows)
+        utility = 3 * np.minimum(X.a, X.b) + 3 * np.maximum(X.b, X.c) + noise
+        return X, np.array(pd.qcut(utility, classes, labels=False))
+
+    return draw

@@ -176,7 +176,9 @@ def test_the_summary_speaks_in_the_table_s_names(ratings):
     ("options", "y", "message"),
     [
         ({}, [1, 1, 1], "one class"),
-        ({}, [0, 1, 2], "3 classes"),
+        ({}, ["a", "b", "c"], "3 classes with no order"),
+        ({"positive_class": 2}, [0, 1, 0], "positive_class"),
+        ({"positive_class": 0, "class_order": [0, 1]}, [0, 1, 0], "last in class_order"),
         ({}, [0, 1, np.nan], "missing"),
         ({}, [0, 1, np.inf], "infinity"),
         ({"solver": "highs"}, [0, 1, 0], "ipopt"),

@@ -50,7 +50,7 @@ def test_a_warm_start_saves_steps(ratings, threshold):
     fitted = ChoquisticClassifier(penalty=0.5, threshold=threshold).fit(*ratings(rows=400))
     problem, solution = fitted._problem, fitted._fit.solution
     again = as_solution(problem, *as_mixture(problem, solution))
-    assert again.scores(problem.X) == pytest.approx(solution.scores(problem.X))
+    assert problem.scores(again) == pytest.approx(problem.scores(solution))
     nearby = replace(problem, penalty=0.45)
     cold, warm = (newton.fit_newton(nearby, Clock(), None, start) for start in (None, solution))
     assert (warm.status, warm.objective) == ("optimal", pytest.approx(cold.objective))
@@ -60,7 +60,7 @@ def test_a_warm_start_saves_steps(ratings, threshold):
 @pytest.mark.parametrize("steps", [0, 2])
 def test_ctrl_c_keeps_the_best_model_so_far(ratings, monkeypatch, steps):
     X, y = ratings()
-    optimum = ChoquisticClassifier().fit(X, y)
+    optimum = ChoquisticClassifier(penalty=0).fit(X, y)
     problem, calls, minimise = optimum._problem, itertools.count(), newton.minimise
     first = newton.fit_newton(problem, Clock(), 1).objective
 
@@ -71,7 +71,7 @@ def test_ctrl_c_keeps_the_best_model_so_far(ratings, monkeypatch, steps):
 
     monkeypatch.setattr(newton, "minimise", interrupted)
     with pytest.warns(ModelWarning, match="stopped early"):
-        fitted = ChoquisticClassifier().fit(X, y)
+        fitted = ChoquisticClassifier(penalty=0).fit(X, y)
     assert (fitted.status_, fitted.n_iter_) == ("interrupted", steps)
     assert fitted.bound_ <= optimum.objective_ < fitted.objective_
     assert (fitted.objective_ < first) == (steps > 1)

@@ -24,7 +24,7 @@ def test_no_point_bounds_above_the_optimum_or_passes_for_it(ratings, k, penalty,
     problem, rng = fitted._problem, np.random.default_rng(k)
     for _ in range(8):
         w = {T: rng.normal(0.5, 0.5) for T in subsets(range(4), k)}
-        point = problem.feasible_solution(w, rng.normal(2, 2))
+        point = problem.feasible_solution(w, rng.normal(2, 2, 1))
         assert point.capacity.is_monotone()
         certificate = certify(problem, point)
         assert certificate.bound <= fitted.objective_ < certificate.objective

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
-from lpmodels import CriteriaScaler
+from lpmodels import CriteriaScaler, ModelWarning
 
 Y = [0, 0, 1, 1]
 
@@ -23,8 +23,24 @@ def test_numbers_categories_and_missing_cells(flats):
     assert scaler.transform(flats).tolist() == expected
     later = pd.DataFrame({"noise": ["no", None], "size": ["l", "s"], "rent": [100, 5000]})
     assert scaler.transform(later).tolist() == [[1, 1, 1], [0, 0, 1]]
-    with pytest.raises(ValueError, match="'size' holds 'xl'"):
-        scaler.transform(later.assign(size="xl"))
+    with pytest.warns(ModelWarning, match="'size'.*'xl'.*missing"):
+        assert scaler.transform(later.assign(size="xl"))[:, 1].tolist() == [0.5, 0.5]
+
+
+def test_quantiles_are_ranks():
+    X = np.exp(np.arange(21.0))[:, None]
+    scaler = CriteriaScaler(scale="quantile").fit(X)
+    assert scaler.transform(X).ravel() == pytest.approx(np.linspace(0, 1, 21))
+    assert scaler.transform([[0], [(1 + np.e) / 2], [1e99]]).ravel() == pytest.approx([0, 0.025, 1])
+
+
+def test_text_and_dates_get_an_order():
+    days = ["2024-01-05", "2024-01-04", "2024-01-02", "2024-01-01"]
+    X = pd.DataFrame({"paint": ["red", "green", "green", "blue"], "day": days})
+    scaler = CriteriaScaler().fit(X, Y)
+    assert scaler.categories_ == {"paint": ["red", "green", "blue"]}
+    for table in (X, X.assign(day=pd.to_datetime(days))):
+        assert scaler.transform(table).T.tolist() == [[0, 0.5, 0.5, 1], [0, 0.25, 0.75, 1]]
 
 
 def test_given_directions_win(flats):
@@ -42,7 +58,12 @@ def test_no_scale_flips_only_on_request():
 @pytest.mark.parametrize(
     ("column", "options", "message"),
     [
-        (["red", "green", "blue", "red"], {}, "'x' has 3 categories with no order"),
+        (
+            ["red", "green", "blue", "red"],
+            {"directions": [1]},
+            "'x' has 3 categories with no order",
+        ),
+        (["a", "b", "c", "a"], {"directions": [["a", "b"]]}, "'x' holds 'c'"),
         (["1", "2", "n/a", "4"], {}, "'x' must hold numbers.*n/a"),
         ([1, 2, np.inf, 4], {}, "'x' is infinity"),
         ([1, 2, 3, 4], {"scale": None}, "'x' is 2.*scale='minmax'"),

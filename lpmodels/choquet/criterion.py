@@ -1,0 +1,89 @@
+"""How one raw column becomes a criterion: a number in [0, 1] on which higher is better."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from lpmodels.choquet.problem import check_unit_range
+from lpmodels.inputs.frames import numeric_column
+
+_CURE = "Use scale='minmax' to have the table scaled and its empty cells filled."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Criterion:
+    """Straight lines through the ``heights`` at the ``knots``, level beyond them.
+
+    A category counts as its position in ``levels``, and a date as its days from 1970.
+    """
+
+    name: str
+    levels: tuple[str, ...] | None = None
+    dates: bool = False
+    knots: tuple[float, ...] = (0.0, 1.0)
+    heights: tuple[float, ...] = (0.0, 1.0)
+    fill: float | None = None  # for a missing cell; None takes the column as it is
+    direction: Literal[1, -1] = 1
+    inferred: bool = False
+    unused: Literal["constant", "identifier"] | None = None
+
+    def __post_init__(self) -> None:
+        if not np.isfinite([*self.knots, *self.heights, self.fill or 0]).all():
+            raise ValueError(f"The scale of {self.name!r} must be finite.")
+        if not 1 < len(self.knots) == len(self.heights) or (np.diff(self.knots) <= 0).any():
+            raise ValueError(f"{self.name!r} needs rising knots, and a height for each.")
+        if (self.heights[0], self.heights[-1]) != (0, 1) or (np.diff(self.heights) < 0).any():
+            raise ValueError(f"The heights of {self.name!r} must rise from 0 to 1.")
+        if self.levels and len(set(self.levels)) < len(self.levels):
+            raise ValueError(f"{self.name!r} lists a category twice.")
+
+    def numbers(self, column: pd.Series) -> np.ndarray:
+        """The cells before scaling, with NaN for a missing cell or an unknown category."""
+        if self.levels is None:
+            return numeric_column(as_dates(column) if self.dates else column)
+        codes, values = pd.factorize(column)
+        position = {level: float(i) for i, level in enumerate(self.levels)}
+        return np.array([*(position.get(as_level(v), np.nan) for v in values), np.nan])[codes]
+
+    def scaled(self, column: pd.Series) -> np.ndarray:
+        if self.unused and self.fill is not None:
+            return np.zeros(len(column))
+        values = self.numbers(column)
+        if self.fill is None:
+            check_unit_range(values[:, None], [self.name], _CURE)
+        else:
+            values = np.where(np.isnan(values), self.fill, values)
+        unit = np.interp(values, self.knots, self.heights)
+        return unit if self.direction > 0 else 1 - unit
+
+    def unknown(self, column: pd.Series) -> list[str]:
+        """The column's categories that are not among the levels."""
+        if self.levels is None or self.unused:
+            return []
+        known = set(self.levels)
+        return [level for level in levels_in(column) if level not in known]
+
+
+def as_level(value: Any) -> str:
+    """A category is known by its text, so that 3, 3.0 and "3" are one."""
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    return str(value)
+
+
+def levels_in(column: pd.Series) -> list[str]:
+    return sorted(set(map(as_level, column.dropna().unique())))
+
+
+def as_dates(column: pd.Series) -> pd.Series:
+    if column.dtype.kind == "M":
+        return column
+    try:
+        return pd.to_datetime(column, format="ISO8601", utc=True)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"Column {column.name!r} must hold dates, or text such as 2024-01-31, in every cell "
+            "that is not empty."
+        ) from None

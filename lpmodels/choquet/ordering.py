@@ -1,0 +1,75 @@
+"""The order of the classes, from lowest to highest."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.classes import positive_position
+
+MAX_CLASSES = 100
+
+
+def declared_order(y: Any) -> list[Any] | None:
+    """The categories of an ordered categorical."""
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    dtype = getattr(y, "dtype", None)
+    ordered = isinstance(dtype, pd.CategoricalDtype) and dtype.ordered
+    return y.dtype.categories.tolist() if ordered else None
+
+
+def ranked_classes(classes: np.ndarray, y: Any, class_order: Any, positive: Any) -> np.ndarray:
+    """``class_positions``, with the positive one of two classes as the higher."""
+    order = class_positions(classes, y, class_order)
+    if positive is None or positive_position(classes, positive) == order[-1]:
+        return order
+    if class_order is not None:
+        raise ValueError("positive_class must be the last in class_order. Give only one of them.")
+    return order[::-1]
+
+
+def order_of_bare_arrays(classes: np.ndarray, X: Any, y: Any) -> list[str] | None:
+    """scikit-learn requires NumPy arrays with any text classes to fit, so those only warn."""
+    labels = classes.tolist()
+    if not (isinstance(X, np.ndarray) and isinstance(y, np.ndarray) and _unordered(labels)):
+        return None
+    warnings.warn(
+        f"The classes have no order, and are taken alphabetically: {' < '.join(labels)}. List "
+        "them from lowest to highest in class_order.",
+        ModelWarning,
+        stacklevel=4,
+    )
+    return labels
+
+
+def class_positions(classes: np.ndarray, y: Any, given: Any) -> np.ndarray:
+    """Positions in the sorted ``classes``, of the lowest class first."""
+    labels = classes.tolist()
+    if len(labels) > MAX_CLASSES:
+        raise ValueError(
+            f"y has {len(labels)} classes; the limit is {MAX_CLASSES}. Group them, or use a "
+            "regressor."
+        )
+    order = declared_order(y) if given is None else given
+    if order is None:
+        if _unordered(labels):
+            raise ValueError(
+                f"y has {len(labels)} classes with no order, such as {labels[:3]}, and the "
+                "choquistic model needs one. List them from lowest to highest in class_order, or "
+                "make y an ordered categorical."
+            )
+        return np.arange(len(labels))
+    if np.ndim(order) != 1:
+        raise ValueError(f"class_order must list the classes, lowest first, not {order!r}.")
+    order = list(order)
+    for label in labels:
+        if order.count(label) != 1:
+            raise ValueError(f"class_order must list the class {label!r} once, but is {order}.")
+    return np.argsort([order.index(label) for label in labels])
+
+
+def _unordered(labels: list[Any]) -> bool:
+    return len(labels) > 2 and isinstance(labels[0], str)

@@ -1,0 +1,68 @@
+"""A fitted choquistic model as a SQLite expression."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lpmodels import sql
+from lpmodels.choquet.criterion import Criterion, as_level
+from lpmodels.choquet.problem import Solution
+
+
+def score_sql(solution: Solution, criteria: Sequence[Criterion]) -> str:
+    """(5) and (8), against the lowest threshold."""
+    scaled = {each.name: _scaled(each) for each in criteria if not each.unused}
+    terms = [sql.literal(-solution.b[0])]
+    for T, mass in solution.capacity.mobius.items() if solution.gamma else ():
+        least = f"min({', '.join(scaled[name] for name in T)})" if len(T) > 1 else scaled[T[0]]
+        terms.append(f"{sql.literal(solution.gamma * mass)} * {least}")
+    return sql.total(terms)
+
+
+def class_sql(score: str, labels: Sequence[Any], turns: Sequence[float]) -> str:
+    """The class of a score, which passes to the next label beyond each turn."""
+    above = " + ".join(f"(score > {sql.literal(turn)})" for turn in turns)
+    cases = " ".join(f"WHEN {rank} THEN {sql.literal(label)}" for rank, label in enumerate(labels))
+    if len(turns) == 1:
+        return f"CASE {score} > {sql.literal(turns[0])} {cases} END"
+    return f"(SELECT CASE {above} {cases} END FROM (SELECT {score} AS score))"
+
+
+def _scaled(criterion: Criterion) -> str:
+    """``Criterion.scaled``. Where that refuses a cell, this is NULL."""
+    x, knots, heights = _number(criterion), criterion.knots, criterion.heights
+    if criterion.fill is None:
+        unit = f"CASE WHEN {x} BETWEEN -1e-9 AND 1 + 1e-9 THEN min(max({x}, 0), 1) END"
+    else:
+        x = f"coalesce({x}, {sql.literal(criterion.fill)})"
+        ramps = []
+        for j in range(len(knots) - 1):
+            low, width = sql.literal(knots[j]), sql.literal(knots[j + 1] - knots[j])
+            ramp, rise = f"min(max(({x} - {low}) / {width}, 0), 1)", heights[j + 1] - heights[j]
+            ramps.append(ramp if rise == 1 else f"{sql.literal(rise)} * {ramp}")
+        unit = " + ".join(ramps)
+    return f"({unit})" if criterion.direction > 0 else f"(1 - ({unit}))"
+
+
+def _number(criterion: Criterion) -> str:
+    if criterion.levels is None:
+        return (sql.days if criterion.dates else sql.number)(criterion.name)
+    cases = [
+        f"WHEN {sql.literal(spelling)} THEN {position}"
+        for position, level in enumerate(criterion.levels)
+        for spelling in _spellings(level)
+    ]
+    return f"CASE {sql.identifier(criterion.name)} COLLATE BINARY {' '.join(cases)} END"
+
+
+def _spellings(level: str) -> list[Any]:
+    """The category's text, and the number that a database may hold in its place."""
+    if level in ("False", "True"):
+        return [level, level == "True"]
+    for kind in (int, float):
+        try:
+            number = kind(level)
+        except ValueError:
+            continue
+        if as_level(number) == level and level not in ("nan", "inf", "-inf"):
+            return [level, number]
+    return [level]
