@@ -121,7 +121,8 @@ def _settings(model: Any) -> list[tuple[str, Any]]:
     """Each parameter, with the value that "auto" stood for."""
     settings = model.get_params()
     for name, value in settings.items():
-        if is_auto(value) and (used := getattr(model, f"{name}_", None)) is not None:
+        used = getattr(model, f"{name}_", None)
+        if is_auto(value) and isinstance(used, str | int | float):
             text = f"{used:.4g}" if isinstance(used, float) else used
             settings[name] = f"{text} ({'tuned' if name in model.path_ else 'auto'})"
     return [(name, value) for name, value in settings.items() if name != "verbose"]

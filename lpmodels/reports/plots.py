@@ -65,7 +65,7 @@ def plot_discriminant(model: Any, X: Any, y: Any, *, ax: Axes | None = None) -> 
     for j, cut in enumerate(cuts):
         ax.axvline(cut, color=INK, linestyle="--", linewidth=1, label=None if j else word)
     ax.set(xlabel=name, ylabel="Rows")
-    ax.yaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    ax.yaxis.set_major_locator(_whole_numbers())
     return _with_legend(ax)
 
 
@@ -113,7 +113,7 @@ def plot_rounds(model: Any, *, ax: Axes | None = None) -> Axes:
         values = np.r_[objectives, bounds[~np.isnan(bounds)].clip(-reach, reach)]
         ax.set_ylim(values.min() - 0.05 * reach, values.max() + 0.05 * reach)
     ax.set(xlabel="Round", ylabel="Objective (solid) and bound (dashed)" if several else "Value")
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    ax.xaxis.set_major_locator(_whole_numbers())
     return _with_legend(ax)
 
 
@@ -135,7 +135,7 @@ def plot_path(model: Any, *, ax: Axes | None = None) -> Axes:
     ax.plot(chosen["size"], chosen["score"], "o", ms=12, mfc="none", mec=INK, label="chosen")
     unit = "Möbius masses" if isinstance(model, ChoquisticClassifier) else "Rules"
     ax.set(xlabel=unit, ylabel=path.attrs["metric"].replace("_", " ").capitalize())
-    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    ax.xaxis.set_major_locator(_whole_numbers())
     return _with_legend(ax)
 
 
@@ -185,6 +185,10 @@ def _capacity(model: Any, function: str) -> Capacity:
 
 def _title(subject: str, shown: int, total: int) -> str:
     return subject if shown == total else f"{subject}: top {shown} of {total} criteria"
+
+
+def _whole_numbers() -> MaxNLocator:
+    return MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
 
 
 def _with_legend(ax: Axes) -> Axes:

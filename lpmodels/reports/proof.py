@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from sklearn.base import is_regressor
-
 from lpmodels.choquet.estimator import ChoquisticClassifier
 from solvers.result import Status
 
@@ -31,9 +29,9 @@ def proof_in_words(model: Any) -> list[str]:
         rivals = "capacity of this order, with these directions and this scaling,"
     else:
         goal = (
-            "minimises the absolute errors on the training rows, plus a penalty on the weights"
-            if is_regressor(model)
-            else "maximises the margin between the classes, less a cost for the rows inside it"
+            "maximises the margin between the classes, less a cost for the rows inside it"
+            if model.loss_ == "hinge"
+            else f"minimises the {model.loss_} loss of the training rows, plus its penalty"
         )
         rivals = "weighting of any rules that the degree and the cut points allow"
     opening = f"The fit {goal}. That is the objective. No {rivals} can do better than the bound."

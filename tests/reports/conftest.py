@@ -33,7 +33,7 @@ def fitted(data):
     """fitted["margin"] is a model with its X and y."""
     X, targets = data
     cases = {
-        "margin": (lp.LADClassifier(), "two"),
+        "margin": (lp.LADClassifier(nu=0.5), "two"),
         "rest": (lp.LADClassifier(nu=0.5, max_degree=2), "three"),
         "lar": (lp.LADRegressor(penalty=2, max_degree=2), "amount"),
         "choquistic": (lp.ChoquisticClassifier(), "two"),

@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import Ridge
 
 import lpmodels as lp
+from lpmodels.reports.proof import proof_in_words
 
 
 class Page(HTMLParser):
@@ -78,6 +79,24 @@ def test_markup_in_names_stays_text(model, data, report):
     assert all(text in page.text for text in [*names[:2], *y.unique(), y.name])
 
 
+def test_the_page_speaks_for_the_positive_class_and_states_the_tolerance(data, report, tmp_path):
+    X, y = data[0], data[1]["two"]
+    model = lp.LADClassifier(nu=0.5, max_degree=1, positive_class="no", gap=0.02).fit(X, y)
+    lp.save(model, tmp_path / "model.json")
+    text = report(lp.load(tmp_path / "model.json"), X, y).text
+    assert f"above {model.cut_:.4g}, the model predicts no, and otherwise yes" in text
+    assert "tolerance of 2%" in text
+
+
+@pytest.mark.parametrize(
+    ("options", "goal"),
+    [({"nu": 0.5}, "maximises the margin"), ({"penalty": 1}, "minimises the logistic loss")],
+)
+def test_the_proof_names_the_problem_that_was_solved(options, goal, data):
+    model = lp.LADClassifier(max_degree=1, **options).fit(data[0], data[1]["two"])
+    assert goal in proof_in_words(model)[0]
+
+
 def test_a_class_of_one_row_is_named_as_unscored(data, report):
     X, targets = data
     y = ["odd", *targets["two"][1:]]
@@ -117,4 +136,6 @@ def test_bad_input_leaves_an_earlier_page(fitted, tmp_path):
         lp.write_report(model, X[["a"]], y, path)
     with pytest.raises(ValueError, match="time_limit"):
         lp.write_report(model, X, y, path, time_limit=0)
+    with pytest.raises(ValueError, match="no folder"):
+        lp.write_report(model, X, y, tmp_path / "absent" / "page.html")
     assert path.read_text() == "earlier"
