@@ -6,14 +6,11 @@ from itertools import combinations
 from typing import Any
 
 VERSION = 1
-_TUNED = {
-    "choquistic": ("penalty",),
-    "margin": ("nu", "max_degree", "gap"),
-    "lar": ("penalty", "max_degree", "gap"),
-}
+_TUNED = ("loss", "nu", "penalty", "delta", "literal_cost", "max_degree", "gap")
 
 
 def to_json(estimator: Any, model: str, target: Any) -> str:
+    fitted = vars(estimator)
     result = {
         "version": VERSION,
         "model": model,
@@ -21,7 +18,7 @@ def to_json(estimator: Any, model: str, target: Any) -> str:
         "status": estimator.status_,
         "objective": estimator.objective_,
         "bound": estimator.bound_,
-        "used": {name: getattr(estimator, f"{name}_") for name in _TUNED[model]},
+        "used": {name: fitted[f"{name}_"] for name in _TUNED if f"{name}_" in fitted},
     }
     if model != "lar":
         result["classes"] = estimator.classes_

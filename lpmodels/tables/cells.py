@@ -13,7 +13,7 @@ from lpmodels.inputs.columns import CODE, MANY_NUMBERS, MISSING, are_quantities
 from lpmodels.tables.dates import SHORT_YEAR, looks_like_date, moments
 from lpmodels.tables.formats import cell_text
 from lpmodels.tables.levels import TRUTH, matching_levels
-from lpmodels.tables.numbers import DECORATED, MARKS, plain_numbers, possible_marks
+from lpmodels.tables.numbers import DECORATED, MARKS, are_plain, plain_numbers, possible_marks
 from lpmodels.tables.options import Options, cure
 
 _ALSO_WORDS = frozenset({"NA", "N/A", "n/a", "NULL", "null"})  # NA may be North America
@@ -64,11 +64,11 @@ class Cells:
         return column
 
     def quantity(self, name: str) -> pd.Series:
-        """Numbers, or dates or truth values if the column has them."""
+        """Numbers, or truth values if the column has them."""
         cells = self._distinct(name)
         if _are_truths(cells):
             return self._truths(name, cells)
-        return self.dates(name) if self._holds_dates(cells) else self.numbers(name)
+        return self.numbers(name)
 
     def numbers(self, name: str) -> pd.Series:
         if self.typed and self.frame[name].dtype.kind in "biuf":
@@ -138,6 +138,8 @@ class Cells:
             return any("." in cell or "," in cell for cell in cells) and all(
                 map(DECORATED.fullmatch, cells)
             )
+        if are_plain(cells):
+            return True
         plain = plain_numbers(cells, next(iter(possible_marks(cells))))
         words = [cell for cell, number in zip(cells, plain, strict=True) if number is None]
         if not words or are_quantities([number for number in plain if number], words):

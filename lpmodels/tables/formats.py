@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import warnings
 from collections import Counter
 from contextlib import closing, suppress
@@ -98,7 +99,7 @@ def cell_text(value: Any, decimal: str | None = None) -> str:
     """A typed cell as a CSV file would hold it."""
     if isinstance(value, float):
         return repr(value).removesuffix(".0").replace(".", decimal or ".")
-    return "" if value is None else str(value).strip()
+    return "" if value is None else unicodedata.normalize("NFC", str(value)).strip()
 
 
 def _text(path: Path, options: Options) -> str:
@@ -116,7 +117,7 @@ def _text(path: Path, options: Options) -> str:
             "It holds NUL characters. Save it as UTF-8, or name its encoding, such as "
             f"{cure('encoding', 'utf-16-le')}."
         )
-    return text.removeprefix("\ufeff")
+    return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
 
 
 def _reader(text: str, separator: str, *, strict: bool = False) -> Any:
@@ -149,11 +150,14 @@ def _chosen_sheet(book: Any, name: str | None) -> Any:
         if name not in sheets:
             raise ValueError(f"It has no sheet {name!r}, only {list(sheets)}.")
         return sheets[name]
-    filled = [
-        title
-        for title, sheet in sheets.items()
-        if sheet.sheet_state == "visible" and any(map(any, sheet.values))
-    ]
-    if len(filled) > 1:
-        raise ValueError(f"It has the sheets {filled}. Choose one: {cure('sheet', filled[0])}.")
-    return sheets[filled[0]] if filled else book.worksheets[0]
+    visible = [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
+    tables = [title for title in visible if _has_row_of(2, sheets[title])]  # the rest are notes
+    tables = tables or [title for title in visible if _has_row_of(1, sheets[title])]
+    if len(tables) > 1:
+        raise ValueError(f"It has the sheets {tables}. Choose one: {cure('sheet', tables[0])}.")
+    return sheets[tables[0]] if tables else book.worksheets[0]
+
+
+def _has_row_of(cells: int, sheet: Any) -> bool:
+    sheet.reset_dimensions()
+    return any(len(row) - row.count(None) >= cells for row in sheet.values)

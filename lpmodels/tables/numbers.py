@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 
-from lpmodels.inputs.columns import NUMBER
+import numpy as np
 
 MARKS = (".", ",")
 _SPACERS = " '\u2019\u00a0\u202f"
@@ -24,9 +24,20 @@ _UNIT = re.compile(r"\s*[$€£¥%]\s*")
 DECORATED = re.compile(r"[-(<>~$€£¥\s]*\d[\d.,]*(\s*[-)%$€£¥]+|\s+[^\W\d]{1,3})?")
 
 
+def are_plain(cells: Sequence[str]) -> bool:
+    """Whether Python reads each cell as it is. This is the quick path of a large file."""
+    if not re.fullmatch(r"[-+.0-9eE]*", "".join(cells)):
+        return False
+    try:
+        np.array(cells, float)
+    except ValueError:
+        return False
+    return True
+
+
 def plain_numbers(cells: Sequence[str], mark: str) -> list[str | None]:
     """Each cell as Python writes a number, or None. A unit must be the same in all numbers."""
-    if mark == "." and all(map(NUMBER.fullmatch, cells)):
+    if mark == "." and are_plain(cells):
         return list(cells)
     grammar, to_plain = _GRAMMAR[mark], _TO_PLAIN[mark]
     plain: list[str | None] = []
@@ -47,7 +58,7 @@ def plain_numbers(cells: Sequence[str], mark: str) -> list[str | None]:
 
 def possible_marks(cells: Sequence[str]) -> Collection[str]:
     """The decimal marks under which most of the cells are numbers."""
-    if all(map(NUMBER.fullmatch, cells)) and not all(map(_GRAMMAR[","].fullmatch, cells)):
+    if are_plain(cells) and not all(map(_GRAMMAR[","].fullmatch, cells)):
         return ["."]
     failures = {mark: plain_numbers(cells, mark).count(None) for mark in MARKS}
     return [mark for mark in MARKS if failures[mark] == min(failures.values())]

@@ -24,7 +24,7 @@ def printed(result):
 def test_a_saved_model_predicts_alike_in_python_csv_and_sql(model, run, loans):
     run(f"fit {model} loans.csv {QUICK[model]} --save m.json")
     expected = pytest.approx(lpmodels.load("m.json").predict(loans).tolist())
-    loans.iloc[:, ::-1].to_csv("new.csv", sep=";", index=False)
+    loans.iloc[:, ::-1].rename(columns=str.upper).to_csv("new.csv", sep=";", index=False)
     assert printed(run("predict m.json new.csv"))["prediction"].tolist() == expected
     with closing(sqlite3.connect(":memory:")) as database:
         loans.to_sql("loans", database)
@@ -110,3 +110,24 @@ def test_reading_flags_dropped_columns_and_rows_with_no_target(run):
 def test_the_report_holds_the_rules(run, loans):
     run(f"fit margin loans.csv {QUICK['margin']} --report page.html")
     assert "net income" in Path("page.html").read_text(encoding="utf-8")
+
+
+def test_blanks_and_new_categories_in_a_file(run):
+    rows = ["F,yes,a,hit", "F,,b,hit", "F,no,c,hit", "M,yes,a,miss", "M,?,b,miss", "M,no,c,miss"]
+    Path("t.csv").write_text("\n".join(["sex,member,town,y", *rows]))
+    out = run("fit margin t.csv --nu 0.5 --max-degree 1 --save m.json").out
+    assert "sex = F" in out and "not sex" not in out
+    Path("new.csv").write_text("sex,member,town\nF,,z\nM,,z\n")
+    assert run("predict m.json new.csv").out.split() == ["prediction", "hit", "miss"]
+
+
+def test_an_identifier_is_named_and_not_needed_later(run, loans):
+    loans.rename_axis("id").to_csv("t.csv")
+    with pytest.warns(lpmodels.ModelWarning, match="identifier.*'id'"):
+        lpmodels.save(lpmodels.LADClassifier(nu=0.5).fit(*split("t.csv")), "m.json")
+    assert run("predict m.json loans.csv").out == run("predict m.json t.csv").out
+
+
+def split(path):
+    table = lpmodels.read_table(path)
+    return table.iloc[:, :-1], table.iloc[:, -1]

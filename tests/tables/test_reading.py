@@ -47,6 +47,7 @@ SAVED = {
     "currency": CLEAN.replace("1234.5", "$1234.50").replace("-0.25", "-$0.25"),
     "percent": CLEAN.replace("1234.5", "123450%").replace("-0.25", "\u221225 %"),
     "byte-order mark": "\ufeff" + CLEAN,
+    "decomposed accents": CLEAN.replace("ö", "o\u0308"),
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "Mac line ends": CLEAN.replace("\n", "\r"),
     "title": "Loans, 2024\n\n" + CLEAN,
@@ -168,6 +169,7 @@ def test_a_workbook_with_a_title_and_two_sheets(tmp_path):
     with pd.ExcelWriter(path) as book:
         pd.DataFrame({"note": ["x"], "ratio": [1.234]}).to_excel(book, sheet_name="A", index=False)
         EXPECTED.to_excel(book, sheet_name="Loans", index=False, startrow=2, startcol=1)
+        pd.DataFrame({"Read me": ["A note"]}).to_excel(book, sheet_name="Notes", index=False)
         book.sheets["Loans"]["A1"] = "All loans"
     with pytest.raises(ValueError, match=r"sheets \['A', 'Loans'\]"):
         read_table(path)
