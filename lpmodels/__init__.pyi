@@ -6,10 +6,11 @@ from .datasets.loading import load_dataset as load_dataset
 from .exceptions import ModelWarning as ModelWarning
 from .lad.binarizer import Binarizer as Binarizer
 from .lad.classifier import LADClassifier as LADClassifier
-from .lad.lar_model import lar_master as lar_master
 from .lad.margin_model import margin_master as margin_master
 from .lad.masters import LARMaster as LARMaster
 from .lad.masters import MarginMaster as MarginMaster
+from .lad.penalised_model import lar_master as lar_master
+from .lad.penalised_model import logistic_master as logistic_master
 from .lad.problem import pricing_weights as pricing_weights
 from .lad.regressor import LADRegressor as LADRegressor
 from .pricing.conjunction import Conjunction as Conjunction

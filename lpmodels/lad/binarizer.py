@@ -15,6 +15,7 @@ from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import row_weights
+from lpmodels.inputs.columns import identifier_columns
 from lpmodels.inputs.frames import numeric_column, prediction_frame, training_frame
 from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.attributes import Attribute, Cuts, Levels, Test, level_text, phrase
@@ -57,12 +58,22 @@ class Binarizer(TransformerMixin, BaseEstimator):
         return tags
 
 
+def binarizer_of(estimator: Any, attributes: tuple[Attribute, ...], max_cuts: Any) -> Binarizer:
+    """The fitted binariser that these attributes of an estimator amount to."""
+    binarizer = Binarizer(max_cuts=max_cuts)
+    inputs = {"n_features_in_", "feature_names_in_"} & vars(estimator).keys()
+    vars(binarizer).update({name: getattr(estimator, name) for name in inputs})
+    binarizer._attributes = attributes
+    return binarizer
+
+
 def learn_attributes(
     frame: pd.DataFrame, weights: np.ndarray, max_cuts: int | None
 ) -> tuple[Attribute, ...]:
     """The tests of each column that has any."""
     if not weights.all():
         frame, weights = frame[weights > 0], weights[weights > 0]
+    frame = frame.drop(columns=identifier_columns(frame))
     learned = {name: _attribute(column, weights, max_cuts) for name, column in frame.items()}
     constant = [name for name, attribute in learned.items() if not attribute.width]
     if constant:

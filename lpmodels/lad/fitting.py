@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from lpmodels.pricing.problem import Limits
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
 from solvers.column_generation import Round, generate_columns
-from solvers.native.threads import one_blas_thread
 from solvers.result import Status
 
 
@@ -31,6 +30,10 @@ class Settings:
     max_iter: int | None
     clock: Clock
 
+    def at_degree(self, degree: int | None) -> Self:
+        limits = {sign: replace(own, max_degree=degree) for sign, own in self.limits.items()}
+        return replace(self, limits=limits)
+
 
 @dataclass(frozen=True, kw_only=True)
 class RuleFit:
@@ -41,17 +44,6 @@ class RuleFit:
     bound: float
     status: Status
     history: tuple[Round, ...] = ()
-
-
-def distinct_rows(
-    table: BinaryTable, y: np.ndarray, weights: np.ndarray
-) -> tuple[BinaryTable, np.ndarray, np.ndarray]:
-    """Equal rows merged and weightless ones dropped, in an order that the input's does not sway."""
-    rows = np.flatnonzero(weights)
-    rows = rows[np.lexsort((*table.bins[:, rows], y[rows]))]
-    differs = np.diff(table.bins[:, rows]).any(axis=0) | (y[rows][1:] != y[rows][:-1])
-    starts = np.flatnonzero(np.r_[True, differs])
-    return table.take(rows[starts]), y[rows[starts]], np.add.reduceat(weights[rows], starts)
 
 
 class RulePath:
@@ -70,20 +62,21 @@ class RulePath:
             self._master = master_for(problem, settings.solver, settings.options)
         else:
             self._master.retarget(problem)
-        with one_blas_thread():
-            outcome = generate_columns(
-                self._master,
-                self._pricer,
-                gap=settings.gap,
-                absolute_gap=problem.resolution,
-                time_limit=settings.clock.left,
-                max_iter=settings.max_iter,
-                callback=callback,
-            )
+        outcome = generate_columns(
+            self._master,
+            self._pricer,
+            gap=settings.gap,
+            absolute_gap=problem.resolution,
+            time_limit=settings.clock.left,
+            max_iter=settings.max_iter,
+            callback=callback,
+        )
         weights = problem.baseline() if outcome.solution is None else outcome.solution.values
         return RuleFit(
             weights=weights,
-            objective=problem.objective(weights, scores_of(problem.table, weights)),
+            objective=problem.objective(weights, scores_of(problem.table, weights))
+            if outcome.objective is None
+            else outcome.objective,
             bound=outcome.bound,
             status=outcome.status,
             history=outcome.history,
@@ -121,7 +114,7 @@ def tidy(table: BinaryTable, weights: Weights) -> Weights:
 
 def _shortened(table: BinaryTable, conjunction: Conjunction) -> Conjunction:
     """Without the literals that exclude no row."""
-    literals, covered = literals_of(conjunction), table.cover(conjunction).sum()
+    literals, covered = list(literals_of(conjunction)), table.cover(conjunction).sum()
     for literal in list(literals):
         rest = [other for other in literals if other != literal]
         if table.cover(conjunction_of(rest)).sum() == covered:

@@ -28,9 +28,10 @@ class MarginProblem:
     table: BinaryTable
     y: np.ndarray
     costs: np.ndarray
+    literal_cost: float = 0.0
 
     def __post_init__(self) -> None:
-        self.maximize = True
+        self.maximize, self.kind = True, "linear"
         self.large = self.table.rows > _MANY_ROWS
         self.resolution = 1e-9
         self.start: Sequence[Column] = [Column(s, c) for s in (1, -1) for c in (ALWAYS, NEVER)]
@@ -71,7 +72,7 @@ class MarginProblem:
         positive, negative = ([c for s, c in columns if s == sign] for sign in (1, -1))
         return build_margin(self.table, self.y, self.costs, positive, negative)
 
-    def read(self, model: pyo.ConcreteModel) -> Weights:
+    def read(self, model: pyo.ConcreteModel, columns: Sequence[Column]) -> Weights:
         return _normalised(margin_weights(model))
 
     def holding(self, weights: Weights) -> pyo.ConcreteModel:
@@ -87,14 +88,16 @@ class MarginProblem:
         m.epsilon.set_values(dict(enumerate(self.violations(scores, r, s).tolist())))
         return m
 
-    def dual(self, covers: np.ndarray, signs: np.ndarray) -> tuple[Observations, Rows]:
+    def dual(
+        self, covers: np.ndarray, signs: np.ndarray, degrees: np.ndarray
+    ) -> tuple[Observations, Rows]:
         y = self.y.astype(float)
         data = Observations(reward=0 * y, scale=self.costs, low=y - 1, high=y, group=self.y)
         return data, Rows(
             covers=np.vstack([self.y, ~self.y, covers]),
             sign=np.r_[-1.0, 1.0, signs],
             lower=np.full(2 + len(signs), -np.inf),
-            upper=np.r_[-1.0, -1.0, np.zeros(len(signs))],
+            upper=np.r_[-1.0, -1.0, self.literal_cost * degrees],
             theta=np.r_[-1, -1, signs < 0],
         )
 

@@ -12,6 +12,7 @@ from lpmodels.lad.problem import Weights, covering_sums, net_weights
 from lpmodels.pricing.conjunction import Conjunction
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.table import BinaryTable
+from solvers.building import building
 
 
 def margin_master(
@@ -58,6 +59,7 @@ def slack_costs(y: np.ndarray, weights: np.ndarray, C: Any, nu: Any) -> np.ndarr
     return C * weights
 
 
+@building()
 def build_margin(
     table: BinaryTable,
     y: np.ndarray,

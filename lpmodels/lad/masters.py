@@ -5,9 +5,11 @@ from typing import Any
 
 from lpmodels.inputs.arrays import binary_labels, finite_vector, row_weights
 from lpmodels.inputs.parameters import check_choice, check_number
-from lpmodels.lad.lar import LarProblem
+from lpmodels.lad.losses import Pinball
 from lpmodels.lad.margin import MarginProblem
 from lpmodels.lad.margin_model import slack_costs
+from lpmodels.lad.newton_master import NewtonMaster
+from lpmodels.lad.penalised import PenalisedProblem
 from lpmodels.lad.problem import RuleProblem
 from lpmodels.lad.pyomo_master import PyomoMaster
 from lpmodels.lad.rounded_master import RoundedMaster
@@ -18,14 +20,25 @@ from solvers.column_generation import Master, MasterSolution, Priced
 from solvers.native.threads import one_blas_thread
 from solvers.registry import require
 
-AnyMaster = PyomoMaster | WarmMaster | RoundedMaster
+AnyMaster = PyomoMaster | WarmMaster | RoundedMaster | NewtonMaster
+
+
+def require_master(solver: str, kind: str) -> str:
+    """The general solver of this name, if it can solve a master of this kind."""
+    return require(solver, duals=True, quadratic=kind == "quadratic", nonlinear=kind == "nonlinear")
 
 
 def master_for(
     problem: RuleProblem, solver: str, options: Mapping[str, Any] | None, warm: bool = True
 ) -> AnyMaster:
-    name = require(solver, duals=True)
-    if name != "highs" or not warm:
+    smooth = isinstance(problem, PenalisedProblem) and problem.kind != "linear"
+    if smooth and solver in ("auto", "newton") and warm:
+        if options:
+            raise ValueError("newton takes no solver_options. Name a general solver to pass some.")
+        assert isinstance(problem, PenalisedProblem)
+        return NewtonMaster(problem)
+    name = require_master(solver, problem.kind)
+    if name != "highs" or not warm or problem.kind != "linear":
         return PyomoMaster(problem, name, options)
     if solver == "auto" and problem.large:
         return RoundedMaster(problem, options)
@@ -94,5 +107,5 @@ class LARMaster(_Master):
         check_choice("signed", signed, [False, True])
         table = BinaryTable.from_matrix(B)
         y, weights = finite_vector(y, table.rows, "y"), row_weights(sample_weight, table.rows)
-        problem = LarProblem(table, y, weights, penalty, signed)
+        problem = PenalisedProblem(table, Pinball(y, weights), penalty, signed)
         super().__init__(master_for(problem, solver, solver_options, warm))

@@ -5,26 +5,28 @@ from collections.abc import Sequence
 import numpy as np
 
 from lpmodels.lad.problem import RuleProblem, Weights
+from lpmodels.pricing.conjunction import charged_degree
 from lpmodels.pricing.pricer import Column, Prices
 from solvers.native.covers import gather, spread
 
 
 class ColumnPool:
-    """At most one column for each sign and cover."""
+    """At most one column for each sign, cover and charge."""
 
     def __init__(self, problem: RuleProblem) -> None:
         self._table = problem.table
         self.columns: list[Column] = []
         self.covers = np.empty((0, problem.table.rows), bool)
-        self.signs = np.empty(0)
-        self._keys: list[tuple[int, bytes]] = []
+        self.literal_cost = problem.literal_cost
+        self._keys: list[tuple[int, int, bytes]] = []
         self.add(problem.start)
 
     def add(self, columns: Sequence[Column]) -> int:
-        known, covers = set(self._keys), []
-        for column in columns:
+        known, listed, covers = set(self._keys), set(self.columns), []
+        for column in (column for column in columns if column not in listed):
             cover = self._table.cover(column.conjunction)
-            key = (column.sign, np.packbits(cover).tobytes())
+            cost = column.conjunction.degree if self.literal_cost else 0
+            key = (column.sign, cost, np.packbits(cover).tobytes())
             if key not in known:
                 known.add(key)
                 self._keys.append(key)
@@ -32,16 +34,18 @@ class ColumnPool:
                 covers.append(cover)
         self.covers = np.vstack([self.covers, *covers])
         self.signs = np.array([column.sign for column in self.columns], float)
+        self.degrees = np.array([charged_degree(column.conjunction) for column in self.columns])
         return len(covers)
 
     def keep(self, kept: np.ndarray) -> None:
         self.columns = [self.columns[j] for j in np.flatnonzero(kept)]
         self._keys = [self._keys[j] for j in np.flatnonzero(kept)]
         self.covers, self.signs = self.covers[kept], self.signs[kept]
+        self.degrees = self.degrees[kept]
 
     def values(self, v: np.ndarray) -> np.ndarray:
         """Each column's value in its pricing problem."""
-        return self.signs * gather(self.covers, v)
+        return self.signs * gather(self.covers, v) - self.literal_cost * self.degrees
 
     def floors(self, prices: Prices) -> np.ndarray:
         """The value at which each column breaks even."""

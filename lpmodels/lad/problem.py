@@ -22,6 +22,8 @@ class RuleProblem(Protocol):
     table: BinaryTable
     maximize: bool
     start: Sequence[Column]  # columns that make the master feasible
+    kind: str  # "linear", "quadratic" or "nonlinear"
+    literal_cost: float
     large: bool  # whether Newton's method on the rounded LP gives a head start
     resolution: float  # differences in the objective below this are noise
 
@@ -33,6 +35,9 @@ class RuleProblem(Protocol):
 
     def objective(self, weights: Weights, scores: np.ndarray) -> float:
         """The objective of a model, from the scores that it gives the rows."""
+
+    def margins(self, scores: np.ndarray) -> tuple[float, float]:
+        """The best r and s for these scores; 0 for a problem without a margin."""
 
     def prices(self, v: np.ndarray, best: Mapping[int, float]) -> Prices:
         """The pricing problems for v, given the best value of a known column of each sign."""
@@ -46,21 +51,25 @@ class RuleProblem(Protocol):
     def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
         """The paper's model over these columns, for a solver."""
 
-    def read(self, model: pyo.ConcreteModel) -> Weights:
+    def read(self, model: pyo.ConcreteModel, columns: Sequence[Column]) -> Weights:
         """The weights in that model, once solved."""
 
-    def dual(self, covers: np.ndarray, signs: np.ndarray) -> tuple[Observations, Rows]:
+    def dual(
+        self, covers: np.ndarray, signs: np.ndarray, degrees: np.ndarray
+    ) -> tuple[Observations, Rows]:
         """The LP dual of that model. Its first rows are the problem's own; the columns follow."""
 
     def read_dual(self, own: np.ndarray, weights: Weights) -> Weights:
         """The model, from the multipliers of the dual's own rows and those of the columns."""
 
 
-def net_weights(columns: Sequence[Column], values: Sequence[float] | np.ndarray) -> Weights:
+def net_weights(
+    columns: Sequence[Column], values: Sequence[float] | np.ndarray, dust: float = 1e-11
+) -> Weights:
     """The columns' values as a model, without solvers' dust."""
     weights: Weights = {}
     for (sign, conjunction), value in zip(columns, values, strict=True):
-        if value > 1e-11 and conjunction != NEVER:
+        if value > dust and conjunction != NEVER:
             weights[conjunction] = weights.get(conjunction, 0.0) + sign * float(value)
     return {conjunction: weight for conjunction, weight in weights.items() if weight}
 
@@ -90,10 +99,12 @@ def pricing_weights(solved_master: pyo.ConcreteModel) -> np.ndarray:
     try:
         if m.component("underfit") is not None:
             return np.array([m.dual[m.underfit[i]] - m.dual[m.overfit[i]] for i in m.Omega])
+        if m.component("log_odds") is not None:
+            return np.array([-m.dual[row] for row in m.log_odds.values()])
         rows = {**m.positive_margin, **m.negative_margin}
         return np.array([-m.dual[rows[w]] for w in m.Omega])
     except (AttributeError, KeyError):
         raise ValueError(
-            "pricing_weights needs a margin_master or lar_master model with its duals. Solve it "
+            "pricing_weights needs a master model with its duals. Solve it "
             "first, with a solver that gives them, such as 'highs'."
         ) from None

@@ -22,7 +22,7 @@ class PyomoMaster:
 
     def retarget(self, problem: RuleProblem) -> None:
         """Go on to the same rows under another parameter, keeping the columns."""
-        self.problem = problem
+        self.problem, self._pool.literal_cost = problem, problem.literal_cost
 
     def solve(self, time_limit: float | None) -> MasterSolution | None:
         clock, problem, pool = Clock(time_limit), self.problem, self._pool
@@ -36,7 +36,7 @@ class PyomoMaster:
             return None
         if result.status != Status.OPTIMAL:
             raise SolverError(f"{self._solver} ended a master problem as {result.status}.")
-        weights = problem.read(model)
+        weights = problem.read(model, pool.columns)
         return MasterSolution(
             objective=problem.objective(weights, pool.scores(weights)),
             duals=pool.prices(problem, problem.feasible(pricing_weights(model))),

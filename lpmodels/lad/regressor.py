@@ -5,19 +5,24 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import pyomo.environ as pyo
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from lpmodels import progress
+from lpmodels import sql
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector
-from lpmodels.inputs.parameters import check_choice, check_number
-from lpmodels.inputs.solved import require_solved
-from lpmodels.lad.estimator import RuleEstimator
-from lpmodels.lad.fitting import RuleFit, distinct_rows, fit_rules, judge
-from lpmodels.lad.lar import LarProblem
-from lpmodels.lad.lar_model import lar_weights
+from lpmodels.inputs.parameters import check_choice, check_number, is_auto
+from lpmodels.lad.estimator import NO_RULE, RuleEstimator
+from lpmodels.lad.fitted import Fitted
+from lpmodels.lad.losses import spread
+from lpmodels.lad.penalised_model import check_regression, penalised_weights
+from lpmodels.lad.queries import score_sql
+from lpmodels.lad.task import Regression
+from lpmodels.lad.training import Training
+
+DELTA = 0.25
 
 
 class LADRegressor(RegressorMixin, RuleEstimator):
@@ -26,21 +31,29 @@ class LADRegressor(RegressorMixin, RuleEstimator):
     def __init__(
         self,
         *,
-        penalty: float = 4.0,
+        penalty: float | str = "auto",
         signed: bool = True,
-        max_degree: int | None = 2,
+        loss: str = "auto",
+        quantile: float = 0.5,
+        delta: float | str = "auto",
+        literal_cost: float | str = "auto",
+        max_degree: int | str | None = "auto",
         max_cuts: int | None = 9,
         solver: str = "auto",
         pricing: str = "bnb",
-        gap: float = 1e-6,
+        gap: float | str = "auto",
         time_limit: float | None = None,
         max_iter: int | None = None,
         solver_options: Mapping[str, Any] | None = None,
-        random_state: int | None = None,
+        random_state: Any = 0,
         verbose: bool = False,
     ) -> None:
         self.penalty = penalty
         self.signed = signed
+        self.loss = loss
+        self.quantile = quantile
+        self.delta = delta
+        self.literal_cost = literal_cost
         self.max_degree = max_degree
         self.max_cuts = max_cuts
         self.solver = solver
@@ -53,42 +66,54 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        check_number("penalty", self.penalty, least=0)
-        check_choice("signed", self.signed, [False, True])
         settings = self._settings()
+        check_number("penalty", self.penalty, least=0, also=["auto"])
+        check_regression(self.signed, self.loss, self.quantile, self.delta, also=["auto"])
         table, weights = self._binarize(X, sample_weight)
         y = finite_vector(y, table.rows, "y")
-        self._problem = LarProblem(table, y, weights, self.penalty, self.signed)
-        with progress.showing(self.verbose, "column generation"):
-            merged = LarProblem(*distinct_rows(table, y, weights), self.penalty, self.signed)
-            return self._keep(fit_rules(merged, settings))
-
-    def _keep(self, fit: RuleFit) -> Self:
-        self._adopt(fit, self._problem.table, self._problem.row_weights)
-        if self.rules_.empty and fit.status == "optimal":
-            warnings.warn(
-                "No rule is worth having, so the model is a constant. Lower penalty or raise "
-                "max_degree; if that fails, the columns carry no signal.",
-                ModelWarning,
-                stacklevel=3,
-            )
+        task = Regression(
+            table=table,
+            y=y,
+            weights=weights,
+            signed=self.signed,
+            loss="absolute" if is_auto(self.loss) else self.loss,
+            quantile=self.quantile,
+            delta=DELTA * spread(y, weights) if is_auto(self.delta) else float(self.delta),
+            literal_cost=self._literal_cost(self.penalty),
+        )
+        self._train(Training(task, settings, self.random_state), self.penalty)
+        if self.rules_.empty and self.status_ == "optimal":
+            warnings.warn(NO_RULE, ModelWarning, stacklevel=2)
         return self
 
+    def _keep(self, fitted: Fitted) -> Self:
+        self.penalty_ = fitted.value
+        return super()._keep(fitted)
+
     def predict(self, X: Any) -> np.ndarray:
-        return self._scores(X)
+        return self._scores(X)[:, 0]
+
+    def explain(self, X: Any) -> pd.DataFrame:
+        """A column for each rule, and the intercept. A row's entries sum to its prediction."""
+        return self._reasons(X, 0, 0.0)
+
+    def to_sql(self, *, output: str = "prediction") -> str:
+        """A SQLite expression for the prediction, which is also the score."""
+        check_is_fitted(self)
+        check_choice("output", output, sql.OUTPUTS)
+        return score_sql(self._attributes, self._fitted.sets[0], 0.0)
 
     def to_pyomo(self) -> pyo.ConcreteModel:
         """The LAR master over the fitted rules and the training rows, holding the solution."""
-        check_is_fitted(self)
-        return self._problem.holding(self._fit.weights)
+        return self._to_pyomo(0)
 
     def from_pyomo(self, model: pyo.ConcreteModel) -> Self:
         """Take over the solution of a model from ``to_pyomo`` that was edited and solved."""
-        check_is_fitted(self)
-        require_solved(model, "lar_master")
-        return self._keep(judge(self._problem, lar_weights(model), self._fit, self.gap))
+        return self._from_pyomo(model, 0, "lar_master", penalised_weights)
 
     def summary(self) -> str:
         """The rules with their weights and coverage, then objective, bound and status."""
         check_is_fitted(self)
-        return self._summary("The prediction is the sum of the weights of the rules that hold.")
+        heading = "The prediction is the sum of the weights of the rules that hold."
+        rules = self._rule_lines(self._fitted.sets[0])
+        return "\n".join([heading, *rules, *self._closing_lines("penalty")])

@@ -26,13 +26,14 @@ class RoundedMaster:
     def __init__(self, problem: RuleProblem, options: Mapping[str, Any] | None) -> None:
         WarmLP(options)  # refuses a wrong option before any work
         self._options, self._pool = options, ColumnPool(problem)
-        theta = problem.dual(self._pool.covers, self._pool.signs)[1].theta
+        theta = problem.dual(self._pool.covers, self._pool.signs, self._pool.degrees)[1].theta
         self._w, self._width = 0.5 * (theta >= 0), 1.0
         self._own = len(theta) - len(problem.start)
         self.retarget(problem)
 
     def retarget(self, problem: RuleProblem) -> None:
         """Go on to the same rows under another parameter, from the last solution."""
+        self._pool.literal_cost = problem.literal_cost
         self.problem, self.maximize = problem, problem.maximize
         self._width = min(1.0, 4 * self._width)
         floors = self._pool.prices(problem, np.zeros(problem.table.rows)).floors
@@ -46,7 +47,7 @@ class RoundedMaster:
             return self._exact.solve(time_limit)
         problem, pool, own = self.problem, self._pool, self._own
         v, w, self._pull = solve_rounded(
-            *problem.dual(pool.covers, pool.signs),
+            *problem.dual(pool.covers, pool.signs, pool.degrees),
             np.r_[self._w, np.zeros(own + len(pool.columns) - len(self._w))],
             width=self._width,
             stiffness=500 * self._level,

@@ -21,13 +21,14 @@ _IDLE_ROUNDS = 2  # a column that had no weight for this long is dropped
 class WarmMaster:
     def __init__(self, problem: RuleProblem, options: Mapping[str, Any] | None) -> None:
         self._pool = pool = ColumnPool(problem)
-        data, rows = problem.dual(pool.covers, pool.signs)
+        data, rows = problem.dual(pool.covers, pool.signs, pool.degrees)
         self._lp = CoverLP(data.group, rows.theta.max() + 1, options)
         self._idle = np.zeros(len(pool.columns), int)
         self.retarget(problem)
 
     def retarget(self, problem: RuleProblem) -> None:
         """Go on to the same rows under another parameter, keeping columns, groups and basis."""
+        self._pool.literal_cost = problem.literal_cost
         self.problem, self.maximize = problem, problem.maximize
         self._sense = 1.0 if problem.maximize else -1.0
         self._centre: np.ndarray | None = None
@@ -43,7 +44,7 @@ class WarmMaster:
 
     def solve(self, time_limit: float | None) -> MasterSolution | None:
         problem, pool = self.problem, self._pool
-        data, rows = problem.dual(pool.covers, pool.signs)
+        data, rows = problem.dual(pool.covers, pool.signs, pool.degrees)
         answer = self._lp.solve(data, rows, Clock(time_limit))
         if answer is None:
             return None

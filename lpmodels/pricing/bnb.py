@@ -46,6 +46,7 @@ class BranchAndBound:
                 literals,
                 degree=int(degree),
                 floor=request.floor,
+                cost=request.literal_cost,
                 spread=0.0 if request.exact else 1.0,
                 incumbent=max(finds.values(), default=-math.inf),
                 part=part,
@@ -93,9 +94,18 @@ class BranchAndBound:
             grown = []
             for value, path in beam:
                 inside = rows[self._table.cover(conjunction_of(path))[rows]]
-                step = Search(self._bins, request.weights, inside, literals, degree=1, floor=value)
+                paid = request.literal_cost * len(path)
+                step = Search(
+                    self._bins,
+                    request.weights,
+                    inside,
+                    literals,
+                    degree=1,
+                    floor=value + paid,
+                    cost=request.literal_cost,
+                )
                 step.advance(_SLICE)
-                grown += [(gain, path + more) for gain, more in step.finds(_DIVES)]
+                grown += [(gain - paid, path + more) for gain, more in step.finds(_DIVES)]
             finds |= {conjunction_of(path): value for value, path in grown if value > request.floor}
             beam = sorted(grown, reverse=True)[:_DIVES]
             if not beam or clock.expired:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -35,13 +36,22 @@ ALWAYS = Conjunction()
 NEVER = Conjunction((0,), (0,))  # stands for every conjunction that covers no row, at any degree
 
 
-def literals_of(conjunction: Conjunction) -> list[int]:
+def charged_degree(conjunction: Conjunction) -> int:
+    return 0 if conjunction == NEVER else conjunction.degree
+
+
+@lru_cache(maxsize=1 << 14)
+def literals_of(conjunction: Conjunction) -> tuple[int, ...]:
     """The literals by number: 2j for column j, 2j + 1 for its negation."""
-    return sorted([2 * j for j in conjunction.ones] + [2 * j + 1 for j in conjunction.zeros])
+    return tuple(sorted([2 * j for j in conjunction.ones] + [2 * j + 1 for j in conjunction.zeros]))
 
 
 def conjunction_of(literals: Iterable[int]) -> Conjunction:
-    numbers = list(literals)
+    return _conjunction_of(tuple(literals))
+
+
+@lru_cache(maxsize=1 << 14)  # pricing meets the same ones round after round
+def _conjunction_of(numbers: tuple[int, ...]) -> Conjunction:
     ones = tuple(number >> 1 for number in numbers if not number & 1)
     return Conjunction(ones, tuple(number >> 1 for number in numbers if number & 1))
 

@@ -10,6 +10,7 @@ from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.pricing.conjunction import Conjunction, conjunction_of
 from lpmodels.pricing.problem import Limits
 from lpmodels.pricing.table import BinaryTable
+from solvers.building import building
 
 FORMS = ("tight", "paper")
 
@@ -38,6 +39,7 @@ def pricing_model(
     return build_pricing(table, weights, Limits(max_degree=max_degree), form)
 
 
+@building()
 def build_pricing(
     table: BinaryTable, weights: np.ndarray, limits: Limits, form: str
 ) -> pyo.ConcreteModel:

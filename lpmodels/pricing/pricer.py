@@ -32,6 +32,7 @@ class Prices:
 
     weights: np.ndarray
     floors: Mapping[int, float]
+    literal_cost: float = 0.0  # taken off that sum for each literal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +70,12 @@ class TablePricer:
         """Columns above their floors, and for each sign a bound that is at least its floor."""
         clock, columns, bounds = Clock(time_limit), [], []
         for sign, floor in duals.floors.items():
-            request = Request(weights=sign * duals.weights, limits=self._limits[sign], floor=floor)
+            request = Request(
+                weights=sign * duals.weights,
+                limits=self._limits[sign],
+                floor=floor,
+                literal_cost=duals.literal_cost,
+            )
             finds = self._searcher.find(request, clock)
             columns += [Column(sign, conjunction) for conjunction in finds.values]
             bounds.append(finds.bound)

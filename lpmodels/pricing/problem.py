@@ -16,7 +16,7 @@ class Limits:
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """(S1): find conjunctions that cover more than ``floor`` of ``weights``.
+    """(S1): find conjunctions that cover more than ``floor`` of ``weights``, net of costs.
 
     An ``exact`` search seeks the best alone. Another lists many, and may stop early with some.
     """
@@ -24,6 +24,7 @@ class Request:
     weights: np.ndarray
     limits: Limits
     floor: float
+    literal_cost: float = 0.0
     exact: bool = False
 
 

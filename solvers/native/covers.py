@@ -2,8 +2,9 @@
 
 import numba
 import numpy as np
+from scipy.linalg.lapack import dpotrf
 
-from solvers.native.compiled import kernel
+from solvers.native.compiled import kernel, summing_kernel
 
 
 @kernel
@@ -18,14 +19,13 @@ def spread(covers: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return total
 
 
-@kernel
+@summing_kernel
 def gather(covers: np.ndarray, values: np.ndarray) -> np.ndarray:
     """``covers @ values``."""
     totals = np.zeros(len(covers))
-    rows = np.flatnonzero(values)
     for j in range(len(covers)):
         cover, total = covers[j], 0.0
-        for i in rows:
+        for i in range(len(values)):
             total += values[i] * numba.uint8(cover[i])
         totals[j] = total
     return totals
@@ -71,7 +71,12 @@ class SignedCovers:
         for first in range(0, len(rows), 2048):
             block = _scaled(self._covers, roots, rows[first : first + 2048])
             H += block @ block.T
-        np.fill_diagonal(H, H.diagonal() * (1 + 3e-6) + flat / unit * self._sizes)
+        diagonal = H.diagonal() + flat / unit * self._sizes + 1e-30
+        for ridge in (3e-6, 3e-5, 1e-3):
+            np.fill_diagonal(H, diagonal * (1 + ridge))
+            if dpotrf(H)[1] == 0:  # positive definite
+                np.fill_diagonal(H, diagonal * (1 + 1.5 * ridge))
+                break
         return H * (unit * self._signs) * self._signs[:, None]
 
 

@@ -4,8 +4,9 @@ import pyomo.environ as pyo
 import pytest
 
 import lpmodels as lp
-from lpmodels.lad import lar, margin
+from lpmodels.lad import margin, penalised
 from lpmodels.lad.fitting import RulePath, Settings
+from lpmodels.lad.losses import Pinball
 from lpmodels.lad.margin_model import slack_costs
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.problem import Limits
@@ -39,7 +40,7 @@ KINDS = [{"nu": 0.6}, {"nu": 1.0}, {"C": 0.1}] + [
 @pytest.mark.parametrize("path", ["rounded", "warm", "plain"])
 @pytest.mark.parametrize("kind", KINDS, ids=str)
 def test_each_path_reaches_the_enumerated_optimum_behind_a_valid_bound(kind, path, monkeypatch):
-    monkeypatch.setattr(lar, "_MANY_ROWS", 0)
+    monkeypatch.setattr(penalised, "_MANY_ROWS", 0)
     monkeypatch.setattr(margin, "_MANY_ROWS", 0)
     how = {"rounded": {}, "warm": {"solver": "highs"}, "plain": {"warm": False}}[path]
     for seed in range(6):
@@ -73,7 +74,7 @@ def test_every_solver_with_every_pricer_gives_one_optimum(solver, pricing, need)
 
 @pytest.mark.parametrize("solver", ["auto", "highs", "cbc"])
 def test_a_warm_path_gives_the_cold_optima(solver, monkeypatch):
-    monkeypatch.setattr(lar, "_MANY_ROWS", 0)
+    monkeypatch.setattr(penalised, "_MANY_ROWS", 0)
     monkeypatch.setattr(margin, "_MANY_ROWS", 0)
     B, target, y, weights = case = random_case(4, rows=60)
     table, limits = BinaryTable.from_matrix(B), dict.fromkeys((1, -1), Limits(max_degree=2))
@@ -85,7 +86,9 @@ def test_a_warm_path_gives_the_cold_optima(solver, monkeypatch):
         )
         expected = lp.solve(pair({"nu": value}, *case, 2)[1]).objective
         assert (fit.status, fit.objective) == ("optimal", pytest.approx(expected, abs=1e-6))
-        fit = lars.solve(lar.LarProblem(table, target, 1.0 * weights, 5 * value, True))
+        fit = lars.solve(
+            penalised.PenalisedProblem(table, Pinball(target, 1.0 * weights), 5 * value)
+        )
         expected = lp.solve(pair({"penalty": 5 * value, "signed": True}, *case, 2)[1]).objective
         assert (fit.status, fit.objective) == ("optimal", pytest.approx(expected, rel=1e-5))
 
@@ -93,7 +96,7 @@ def test_a_warm_path_gives_the_cold_optima(solver, monkeypatch):
 def test_columns_may_be_added_before_the_first_solve():
     B, target, _, _ = random_case(0, rows=400)
     for solver in ("auto", "highs"):
-        master = lp.LARMaster(B, target, penalty=1, solver=solver)
+        master = lp.LARMaster(B, target, penalty=1, signed=True, solver=solver)
         assert master.add([Column(1, lp.Conjunction((0, 1)))] * 2) == 1
         assert master.solve(None).values[lp.Conjunction((0, 1))] > 0
 

@@ -1,0 +1,140 @@
+"""A loss plus a penalty, over all conjunctions: the objective, the dual and the bound."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyomo.environ as pyo
+
+from lpmodels.lad.losses import Huber, Logistic, Loss, Pinball, spread
+from lpmodels.lad.penalised_model import build_penalised, load_penalised, penalised_weights
+from lpmodels.lad.problem import Weights, scores_of
+from lpmodels.pricing.conjunction import ALWAYS
+from lpmodels.pricing.pricer import Column, Prices
+from lpmodels.pricing.table import BinaryTable
+from solvers.native.cover_lp import Observations, Rows
+
+_MANY_ROWS = 300
+
+
+@dataclass(eq=False)
+class PenalisedProblem:
+    """The dual, with v = lambda - mu for the slides' LAR, is
+
+        max  loss.dual(v)
+        s.t. sum(v * C) <= penalty + literal_cost * degree(C)   for all conjunctions C
+             the same for -v if signed
+             sum(v) <= 0, with equality if signed,  and v in the loss's box.
+
+    Solvers see the ``standard`` loss: its target is centred, and for an LP in units of its spread,
+    since their tolerances are absolute.
+    """
+
+    table: BinaryTable
+    loss: Loss
+    penalty: float
+    signed: bool = True
+    literal_cost: float = 0.0
+
+    def __post_init__(self) -> None:
+        loss, self.maximize = self.loss, False
+        self.start: Sequence[Column] = []
+        self.kind = {Pinball: "linear", Huber: "quadratic", Logistic: "nonlinear"}[type(loss)]
+        self.large = self.penalty > 0 and self.table.rows > _MANY_ROWS
+        self._constant = loss.constant() if self.signed else max(loss.constant(), 0.0)
+        self._centre = self._constant if self.signed and not isinstance(loss, Logistic) else 0.0
+        self._spread = spread(loss.y, loss.weights)
+        self._unit = self._spread if isinstance(loss, Pinball) else 1.0
+        self.standard = replace(loss, y=(loss.y - self._centre) / self._unit)
+        steepness = min(self._spread, loss.delta) if isinstance(loss, Huber) else 1.0
+        self.slope = steepness * float(loss.weights.mean())  # the size of a typical v
+        self.resolution = 1e-8 * self.slope * self._spread * self.table.rows
+
+    def baseline(self) -> Weights:
+        return {ALWAYS: self._constant}
+
+    def admits(self, weights: Weights) -> bool:
+        return self.signed or min(weights.values(), default=0) >= -1e-6 * self._spread
+
+    def charges(self, degrees: np.ndarray) -> np.ndarray:
+        return (self.penalty + self.literal_cost * degrees) * (degrees > 0)
+
+    def objective(self, weights: Weights, scores: np.ndarray) -> float:
+        charges = self.charges(np.array([c.degree for c in weights]))
+        return self.loss.value(scores) + float(charges @ np.abs(list(weights.values())))
+
+    def margins(self, scores: np.ndarray) -> tuple[float, float]:
+        return 0.0, 0.0
+
+    def prices(self, v: np.ndarray, best: Mapping[int, float]) -> Prices:
+        signs = (1, -1) if self.signed else (1,)
+        return Prices(v, dict.fromkeys(signs, self.penalty), self.literal_cost)
+
+    def feasible(self, v: np.ndarray) -> np.ndarray:
+        weights = self.loss.weights
+        v = np.clip(v, *(np.where(weights > 0, end, 0) * weights for end in self.loss.box()))
+        up, down = v[v > 0].sum(), -v[v < 0].sum()
+        if up > down:
+            v[v > 0] *= down / up
+        elif self.signed and down > up:
+            v[v < 0] *= up / down
+        return v
+
+    def bound(self, v: np.ndarray, bounds: Sequence[float]) -> float:
+        """The dual objective of v, once it is scaled down until no conjunction violates it."""
+        excess = max(bounds) - self.penalty
+        excess *= excess > 1e-8 * self.slope
+        least = self.penalty + self.literal_cost  # the charge of a single literal
+        points = [v * least / (least + excess) if excess else v]
+        if excess and not self.signed and isinstance(self.loss, Pinball):
+            # Lowering v on every row lowers each conjunction that covers any row by as much.
+            lowest = -self.loss.over * self.loss.weights
+            step = excess / -lowest[lowest < 0].max()
+            points.append((v + step * lowest) / (1 + step))
+        return max(0.0, *(self._unit * self.standard.dual(point) for point in points))
+
+    def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
+        return self._model(self.standard, columns)
+
+    def read(self, model: pyo.ConcreteModel, columns: Sequence[Column]) -> Weights:
+        return self._in_units(penalised_weights(model))
+
+    def holding(self, weights: Weights) -> pyo.ConcreteModel:
+        """The paper's model over the conjunctions of these weights, with their values loaded."""
+        m = self._model(self.loss, [Column(1 if w > 0 else -1, c) for c, w in weights.items()])
+        load_penalised(m, self.loss, weights, scores_of(self.table, weights))
+        return m
+
+    def dual(
+        self, covers: np.ndarray, signs: np.ndarray, degrees: np.ndarray
+    ) -> tuple[Observations, Rows]:
+        one, (low, high) = np.ones(self.table.rows), self.loss.box()
+        data = Observations(
+            reward=self.standard.y,
+            scale=self.loss.weights,
+            low=low * one,
+            high=high * one,
+            group=0 * one,
+        )
+        return data, Rows(
+            covers=np.vstack([one > 0, covers]),
+            sign=np.append(1.0, signs),
+            lower=np.append(0.0 if self.signed else -np.inf, np.full(len(signs), -np.inf)),
+            upper=np.append(0.0, self.charges(degrees)),
+            theta=np.full(1 + len(signs), -1),
+        )
+
+    def read_dual(self, own: np.ndarray, weights: Weights) -> Weights:
+        return self._in_units(weights | {ALWAYS: float(own[0]) + weights.get(ALWAYS, 0.0)})
+
+    def _model(self, loss: Loss, columns: Sequence[Column]) -> pyo.ConcreteModel:
+        conjunctions = [conjunction for _, conjunction in columns]
+        return build_penalised(
+            self.table, loss, conjunctions, self.penalty, self.signed, self.literal_cost
+        )
+
+    def _in_units(self, standard: Weights) -> Weights:
+        weights = {c: self._unit * w for c, w in standard.items()}
+        dust = 1e-11 * self._spread
+        weights = {c: w for c, w in weights.items() if (abs(w) if self.signed else w) > dust}
+        return weights | {ALWAYS: self._centre + weights.get(ALWAYS, 0.0)}

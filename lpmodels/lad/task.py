@@ -1,0 +1,174 @@
+"""What is to be learned, on any weighting of the rows: the step between estimator and problem."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from lpmodels.lad.calibration import Calibration, calibrate
+from lpmodels.lad.losses import Logistic, Loss, regression_loss, spread
+from lpmodels.lad.margin import MarginProblem
+from lpmodels.lad.margin_model import slack_costs
+from lpmodels.lad.penalised import PenalisedProblem
+from lpmodels.lad.problem import Weights, scores_of
+from lpmodels.pricing.table import BinaryTable
+from lpmodels.tuning import whole_counts
+
+LITERAL = 1.0
+STEP = 0.7
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Rows:
+    table: BinaryTable
+    y: np.ndarray
+    weights: np.ndarray
+    loss: str
+    literal_cost: float | None  # None: in step with the penalty
+    share: float = 1.0  # of the whole table's weight
+
+    def merged(self) -> Self:
+        """Equal rows merged and weightless ones dropped, in an order that is the data's own."""
+        bins, y, rows = self.table.bins, self.y, np.flatnonzero(self.weights)
+        rows = rows[np.lexsort((*bins[:, rows], y[rows]))]
+        differs = np.diff(bins[:, rows]).any(axis=0) | (y[rows][1:] != y[rows][:-1])
+        starts = np.flatnonzero(np.append(True, differs))
+        return self._on(rows[starts], np.add.reduceat(self.weights[rows], starts))
+
+    def without(self, held_out: np.ndarray) -> Self:
+        left = self.weights - held_out
+        rows = np.flatnonzero(left > 1e-9 * self.weights)
+        return replace(self._on(rows, left[rows]), share=left.sum() / self.weights.sum())
+
+    def _on(self, rows: np.ndarray, weights: np.ndarray) -> Self:
+        return replace(self, table=self.table.take(rows), y=self.y[rows], weights=weights)
+
+    def _penalties(self, slope: float) -> list[float]:
+        share = 1.0 if self.literal_cost is not None else 1 / (1 + LITERAL)
+        return [float(f"{share * slope * self.noise * STEP**step:.2g}") for step in range(1, 15)]
+
+    def _penalised(self, loss: Loss, penalty: float, signed: bool) -> PenalisedProblem:
+        cost = LITERAL * penalty if self.literal_cost is None else self.literal_cost
+        less = self.share**0.5  # a fold has less noise to hold off
+        return PenalisedProblem(self.table, loss, less * penalty, signed, less * cost)
+
+    @cached_property
+    def noise(self) -> float:
+        """How far chance alone moves a sum of +-1 over the rows."""
+        unit = 1.0 if whole_counts(self.weights) else self.weights.mean()
+        return float(np.sqrt(unit * self.weights.sum()))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Regression(_Rows):
+    signed: bool
+    quantile: float
+    delta: float
+
+    parameter = "penalty"
+
+    @property
+    def metric(self) -> str:
+        return f"negative mean {'pinball loss' if self.loss == 'quantile' else 'absolute error'}"
+
+    def grid(self) -> list[float]:
+        """From strong to weak."""
+        size = spread(self.y, self.weights)
+        slopes = {"absolute": 1.0, "quantile": 0.5, "squared": size, "huber": min(size, self.delta)}
+        return self._penalties(slopes[self.loss])
+
+    def strata(self) -> np.ndarray:
+        return np.zeros(len(self.y), int)
+
+    def problems(self, penalty: float) -> list[PenalisedProblem]:
+        loss = regression_loss(self.loss, self.y, self.weights, self.quantile, self.delta)
+        return [self._penalised(loss, penalty, self.signed)]
+
+    def outputs(self, penalty: float, models: Sequence[Weights], table: BinaryTable) -> np.ndarray:
+        return scores_of(table, models[0])[:, None]
+
+    def emphasis(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return weights
+
+    def merits(self, outputs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        under, over = (self.quantile, 1 - self.quantile) if self.loss == "quantile" else (1, 1)
+        return np.minimum(under * (outputs[:, 0] - y), over * (y - outputs[:, 0]))
+
+    def shortfall(self, score: float) -> float:
+        return -score
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Classification(_Rows):
+    """``y`` holds class positions. Each of ``positives`` is set against the rest."""
+
+    positives: tuple[int, ...]
+    parameter: str  # "nu", "C" or "penalty"
+    factors: np.ndarray  # of C, for each class
+
+    metric = "1 - balanced Brier loss"
+
+    def grid(self) -> list[float]:
+        """From strong to weak."""
+        if self.loss == "logistic":
+            return self._penalties(0.5)
+        return [0.8, 0.7, 0.6, 0.5, 0.42, 0.35, 0.28, 0.2, 0.14, 0.1, 0.06, 0.035, 0.02, 0.01]
+
+    def strata(self) -> np.ndarray:
+        return self.y
+
+    def problems(self, value: float) -> list[MarginProblem | PenalisedProblem]:
+        return [self._problem(self.y == positive, value) for positive in self.positives]
+
+    def _problem(self, y: np.ndarray, value: float) -> MarginProblem | PenalisedProblem:
+        if self.loss == "logistic":
+            sizes = np.bincount(y, self.weights)
+            balanced = self.weights * (sizes.mean() / sizes)[1 * y]
+            return self._penalised(Logistic(1.0 * y, balanced), value, True)
+        if self.parameter == "nu":
+            return MarginProblem(self.table, y, slack_costs(y, self.weights, None, value))
+        weights = self.weights * self.factors[self.y]
+        if self.share < 1:  # a fold keeps the master bounded
+            value = max(value / self.share, 1 / np.bincount(y, weights).min())
+        return MarginProblem(self.table, y, slack_costs(y, weights, value, None))
+
+    def outputs(self, value: float, models: Sequence[Weights], table: BinaryTable) -> np.ndarray:
+        """Each model's Delta less the middle of its margin."""
+        if self.loss == "logistic":
+            return np.column_stack([scores_of(table, weights) for weights in models])
+        columns = []
+        for problem, weights in zip(self.problems(value), models, strict=True):
+            r, s = problem.margins(scores_of(self.table, weights))
+            columns.append(scores_of(table, weights) - (r - s) / 2)
+        return np.column_stack(columns)
+
+    def calibration(self, outputs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Calibration:
+        """Held-out outputs as probabilities, with the classes as common as in the whole table."""
+        sizes = np.bincount(self._ordered(self.y), self.weights)
+        return calibrate(outputs, self._ordered(y), weights / self._unit, sizes)
+
+    def emphasis(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return weights / np.bincount(y, weights)[y]
+
+    def merits(self, outputs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """One less the Brier loss, with the classes weighing the same."""
+        slope = 1.0 if self.loss == "logistic" else self.calibration(outputs, y, weights).slope
+        classes = max(2, outputs.shape[1])
+        chances = Calibration(slope, (0.0,) * classes).probabilities(outputs)
+        return 1 - ((chances - np.eye(classes)[self._ordered(y)]) ** 2).sum(axis=1) / 2
+
+    def shortfall(self, score: float) -> float:
+        return 1 - score
+
+    @property
+    def _unit(self) -> float:
+        return self.noise**2 / self.weights.sum()
+
+    def _ordered(self, y: np.ndarray) -> np.ndarray:
+        """Of two classes, the positive one comes last."""
+        return y if len(self.positives) > 1 else 1 * (y == self.positives[0])
+
+
+Task = Regression | Classification

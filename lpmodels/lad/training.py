@@ -1,0 +1,93 @@
+"""One fit from start to end: tune what is left open, then solve on all the rows."""
+
+from dataclasses import replace
+from typing import Any
+
+from lpmodels.inputs.parameters import is_auto
+from lpmodels.lad.calibration import Calibration
+from lpmodels.lad.fitted import Fitted, rule_set
+from lpmodels.lad.fitting import Settings, fit_rules
+from lpmodels.lad.masters import master_for
+from lpmodels.lad.task import Classification, Task
+from lpmodels.lad.tuning import DEGREES, Trial, Validation
+from lpmodels.tuning import Candidate
+from solvers.clock import Clock
+from solvers.native.threads import one_blas_thread
+from solvers.result import Status
+
+_MOST_ROWS_FOR_A_TIGHT_GAP = 5000
+
+
+class Training:
+    """Keeps the training rows, for the Pyomo model and for calibration."""
+
+    def __init__(self, task: Task, settings: Settings, random_state: Any) -> None:
+        self.task, self._settings, self._random_state = task, settings, random_state
+        self._seconds = settings.clock.left
+        self._calibration: Calibration | None = None
+
+    @one_blas_thread()
+    def run(self, value: Any, degree: Any, gap: Any) -> Fitted:
+        task, settings, path = self.task.merged(), self._settings, list[Candidate]()
+        if is_auto(gap):
+            tight = not is_auto(value) and task.table.rows <= _MOST_ROWS_FOR_A_TIGHT_GAP
+            gap = 1e-6 if tight else 0.01
+        interrupted = False
+        if is_auto(value) or is_auto(degree):
+            values = task.grid() if is_auto(value) else [value]
+            for problem in task.problems(values[0]):  # refuses a bad C or solver before any work
+                master_for(problem, settings.solver, settings.options)
+            validation = Validation(task, settings, self._random_state, self._share(0.6))
+            trials = validation.search(values, DEGREES if is_auto(degree) else [degree])
+            value, degree = values[len(values) // 3], 2 if is_auto(degree) else degree
+            if trials:
+                chosen, path = validation.choice(trials)
+                value, degree = chosen.value, chosen.degree
+                self._calibrate(validation, chosen)
+            interrupted = validation.interrupted
+
+        settings, sets = replace(settings.at_degree(degree), gap=gap), []
+        problems = task.problems(value)
+        for done, problem in enumerate(problems):
+            clock = Clock(0.5 if interrupted else self._share(1 / (len(problems) - done)))
+            fit = fit_rules(problem, replace(settings, clock=clock))
+            interrupted |= fit.status == Status.INTERRUPTED
+            fit = replace(fit, status=Status.INTERRUPTED) if interrupted else fit
+            sets.append(rule_set(problem, fit, task.weights))
+        return Fitted(
+            sets=tuple(sets),
+            value=value,
+            loss=task.loss,
+            literal_cost=problems[0].literal_cost,
+            degree=degree,
+            gap=gap,
+            path=tuple(path),
+            metric=task.metric,
+        )
+
+    @one_blas_thread()
+    def calibration(self, fitted: Fitted) -> Calibration:
+        """From the folds of tuning or, where there were none, from folds fitted on first need."""
+        task = self.task
+        assert isinstance(task, Classification)
+        if self._calibration is None:
+            validation = Validation(
+                task.merged(), self._settings, self._random_state, self._seconds
+            )
+            for trial in validation.search([fitted.value], [fitted.degree]):
+                self._calibrate(validation, trial)
+            if validation.interrupted:
+                raise KeyboardInterrupt
+        if self._calibration is None:  # too few rows to hold any out, or too little time
+            outputs = task.outputs(fitted.value, [s.weights for s in fitted.sets], task.table)
+            self._calibration = task.calibration(outputs, task.y, task.weights)
+        return self._calibration
+
+    def _calibrate(self, validation: Validation, trial: Trial) -> None:
+        if isinstance(self.task, Classification):
+            rows = (trial.outputs, validation.y, validation.weights)
+            self._calibration = self.task.merged().calibration(*rows)
+
+    def _share(self, share: float) -> float | None:
+        left = self._settings.clock.left
+        return None if left is None else share * left
