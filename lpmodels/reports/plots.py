@@ -101,7 +101,7 @@ def plot_rounds(model: Any, *, ax: Axes | None = None) -> Axes:
     ax = prepared(ax, "Objective and bound by round")
     several = "class" in history
     runs = history.groupby("class", sort=False) if several else [(None, history)]
-    for k, (name, run) in enumerate(runs):
+    for k, (name, run) in enumerate(reversed(list(runs))):  # the colours of the histograms
         style: dict[str, Any] = {"marker": "o", "markersize": 3}
         text = f"class {label(name)}" if several else "objective"
         ax.plot(run["round"], run["objective"], color=colour(k), label=text, **style)
@@ -134,7 +134,8 @@ def plot_path(model: Any, *, ax: Axes | None = None) -> Axes:
     chosen = path[path["chosen"]]
     ax.plot(chosen["size"], chosen["score"], "o", ms=12, mfc="none", mec=INK, label="chosen")
     unit = "Möbius masses" if isinstance(model, ChoquisticClassifier) else "Rules"
-    ax.set(xlabel=unit, ylabel=path.attrs["metric"].replace("_", " ").capitalize())
+    metric = path.attrs["metric"]
+    ax.set(xlabel=unit, ylabel=metric[:1].upper() + metric[1:])
     ax.xaxis.set_major_locator(_whole_numbers())
     return _with_legend(ax)
 

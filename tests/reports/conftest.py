@@ -2,11 +2,17 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 import lpmodels as lp
 
 matplotlib.use("agg")
+
+
+@pytest.fixture(autouse=True)
+def no_open_figures():
+    pyplot.close("all")
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ def test_the_cut_divides_the_bars_as_the_model_predicts(name, fitted, ax):
 def test_rounds_end_at_the_objective_and_the_bound(name, fitted, ax):
     model = fitted[name][0]
     ends = [line.get_ydata()[-1] for line in lp.plot_rounds(model, ax=ax).lines]
-    assert ends == pytest.approx(np.column_stack([model.objective_, model.bound_]).ravel())
+    assert ends == pytest.approx(np.column_stack([model.objective_, model.bound_])[::-1].ravel())
 
 
 @pytest.mark.parametrize("name", ["margin", "choquistic"])
@@ -51,7 +51,6 @@ def test_shapley_bars_and_interaction_cells_by_hand():
     assert [bar.get_width() for bar in ax.patches] == pytest.approx([0.55, 0.25, 0.2])
     cells = lp.plot_interactions(capacity).collections[0].get_array()
     assert cells.tolist() == [[None, 0.3, 0], [0.3, None, -0.2], [0, -0.2, None]]
-    pyplot.close("all")
 
 
 @pytest.mark.filterwarnings("error")
