@@ -82,7 +82,7 @@ def cross_validate(model: Any, sample: Sample, time_limit: float | None) -> Held
     rows, predicted, baseline = map(np.concatenate, zip(*parts, strict=True))
     cautions = _cautions(statuses, len(rows), int(np.count_nonzero(sample.weights[folds < 0])))
     if len(parts) == 1 and clock.elapsed > (time_limit or np.inf) / 2:
-        cautions.append("That limit may also have cut the refit short, which would hurt its score.")
+        cautions.append("The time limit may have cut the refit short, which would hurt its score.")
     return HeldOut(rows=rows, model=predicted, baseline=baseline, cautions=cautions)
 
 
