@@ -12,7 +12,7 @@ from lpmodels.pricing.pricer import Prices
 
 SETS = ["voting", "hepatitis", "heart", "breast-w"]
 NU = 0.2
-LONGEST_CAP = 30.0
+LONGEST_CAP = 45.0
 
 
 class Recorder(lp.ConjunctionPricer):

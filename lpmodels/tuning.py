@@ -58,7 +58,7 @@ def choose(merits: np.ndarray, weights: np.ndarray, sizes: Sequence[float]) -> i
     mean = behind @ shares
     error = np.sqrt((behind - mean[:, None]) ** 2 @ shares / len(weights))
     ties = np.flatnonzero(mean <= _TIE * error + 1e-9 * np.abs(merits).mean())
-    return int(min(ties, key=lambda tie: sizes[tie]))
+    return int(min(ties.tolist(), key=lambda tie: sizes[tie]))
 
 
 def path_frame(candidates: Sequence[Candidate], metric: str) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from lpmodels.choquet.problem import Problem, Solution, check_unit_range
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, numeric_matrix, row_weights
 from lpmodels.inputs.parameters import check_number
+from solvers.building import building
 from solvers.convexity import softplus
 
 
@@ -71,6 +72,7 @@ def _ranks(y: Any, weights: np.ndarray) -> np.ndarray:
     return labels.astype(int)
 
 
+@building()
 def build_model(problem: Problem, point: Solution) -> pyo.ConcreteModel:
     """The problem's model, with every variable at the given point."""
     formulation = problem.formulation

@@ -17,11 +17,12 @@ from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.columns import identifier_columns
 from lpmodels.inputs.frames import numeric_column, prediction_frame, training_frame
-from lpmodels.inputs.parameters import check_number
+from lpmodels.inputs.parameters import check_number, is_auto
 from lpmodels.lad.attributes import Attribute, Cuts, Levels, Test, level_text, phrase
 from lpmodels.lad.cuts import choose_cuts
 from lpmodels.pricing.conjunction import ALWAYS, NEVER, Conjunction, literals_of, wording
 from lpmodels.pricing.table import BinaryTable
+from lpmodels.tuning import whole_counts
 
 MOST_LEVELS = 2_000
 
@@ -33,11 +34,11 @@ class Binarizer(TransformerMixin, BaseEstimator):
     values), a category a test ``= level`` for each level, and a 0/1 column stays as it is.
     """
 
-    def __init__(self, *, max_cuts: int | None = 9) -> None:
+    def __init__(self, *, max_cuts: int | str | None = "auto") -> None:
         self.max_cuts = max_cuts
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        check_number("max_cuts", self.max_cuts, least=1, whole=True, also=[None])
+        check_number("max_cuts", self.max_cuts, least=1, whole=True, also=["auto", None])
         frame = training_frame(self, X)
         weights = row_weights(sample_weight, len(frame))
         self._attributes = learn_attributes(frame, weights, self.max_cuts)
@@ -62,17 +63,20 @@ def binarizer_of(estimator: Any, attributes: tuple[Attribute, ...], max_cuts: An
     """The fitted binariser that these attributes of an estimator amount to."""
     binarizer = Binarizer(max_cuts=max_cuts)
     inputs = {"n_features_in_", "feature_names_in_"} & vars(estimator).keys()
-    vars(binarizer).update({name: getattr(estimator, name) for name in inputs})
+    binarizer.__dict__.update({name: getattr(estimator, name) for name in inputs})
     binarizer._attributes = attributes
     return binarizer
 
 
 def learn_attributes(
-    frame: pd.DataFrame, weights: np.ndarray, max_cuts: int | None
+    frame: pd.DataFrame, weights: np.ndarray, max_cuts: Any
 ) -> tuple[Attribute, ...]:
     """The tests of each column that has any."""
     if not weights.all():
         frame, weights = frame[weights > 0], weights[weights > 0]
+    if is_auto(max_cuts):  # as a histogram's bins do, they grow with the cube root of the rows
+        rows = weights.sum() if whole_counts(weights) else len(weights)
+        max_cuts = int(np.clip(round(rows ** (1 / 3)), 9, 31))
     frame = frame.drop(columns=identifier_columns(frame))
     learned = {name: _attribute(column, weights, max_cuts) for name, column in frame.items()}
     constant = [name for name, attribute in learned.items() if not attribute.width]

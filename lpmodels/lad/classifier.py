@@ -15,7 +15,7 @@ from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.classes import class_factors, class_position, encode_classes, positive_position
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.lad.calibration import Calibration
-from lpmodels.lad.estimator import NO_RULE, RuleEstimator
+from lpmodels.lad.estimator import NO_RULE, SMOOTH_SOLVERS, RuleEstimator
 from lpmodels.lad.fitted import Fitted
 from lpmodels.lad.margin_model import margin_weights
 from lpmodels.lad.penalised_model import penalised_weights
@@ -40,7 +40,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         penalty: float | str = "auto",
         literal_cost: float | str = "auto",
         max_degree: int | str | None = "auto",
-        max_cuts: int | None = 9,
+        max_cuts: int | str | None = "auto",
         threshold: str = "middle",
         class_weight: Mapping[Any, float] | str | None = None,
         positive_class: Any = None,
@@ -119,7 +119,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
                 f"Give a number for one of {given[0]} and {given[1]}, and not for both."
             )
         # A named solver, or the slides' cut, asks for the slides' LP.
-        slides = self.solver not in ("auto", "newton", "ipopt") or self.threshold == "zero"
+        slides = self.solver not in SMOOTH_SOLVERS or self.threshold == "zero"
         margin = given != ["penalty"] if given else slides
         loss = self.loss if not is_auto(self.loss) else "hinge" if margin else "logistic"
         name = given[0] if given else "penalty" if loss == "logistic" else "nu"

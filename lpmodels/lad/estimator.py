@@ -32,6 +32,7 @@ from solvers.column_generation import Round
 from solvers.registry import require
 from solvers.result import Status
 
+SMOOTH_SOLVERS = ("auto", "newton", "ipopt")
 NO_RULE = (
     "No rule is worth having, so the model is a constant. Lower penalty or raise max_degree; if "
     "that fails, the columns carry no signal."
@@ -40,7 +41,7 @@ NO_RULE = (
 
 class RuleEstimator(BaseEstimator):
     max_degree: int | str | None
-    max_cuts: int | None
+    max_cuts: int | str | None
     solver: str
     pricing: str
     gap: float | str
@@ -52,9 +53,9 @@ class RuleEstimator(BaseEstimator):
     verbose: bool
 
     def _settings(self) -> Settings:
-        vars(self).pop("_fitted", None)  # a fit that fails leaves no mix of two models
+        self.__dict__.pop("_fitted", None)  # a fit that fails leaves no mix of two models
         check_number("max_degree", self.max_degree, least=1, whole=True, also=["auto", None])
-        check_number("max_cuts", self.max_cuts, least=1, whole=True, also=[None])
+        check_number("max_cuts", self.max_cuts, least=1, whole=True, also=["auto", None])
         check_number("literal_cost", self.literal_cost, least=0, also=["auto"])
         check_number("gap", self.gap, least=0, also=["auto"])
         check_number("time_limit", self.time_limit, above=0, also=[None])

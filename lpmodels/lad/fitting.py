@@ -54,9 +54,7 @@ class RulePath:
         self._pricer = TablePricer(table, settings.limits, settings.pricing)
         self._master: AnyMaster | None = None
 
-    def solve(
-        self, problem: RuleProblem, callback: Callable[[Round], None] | None = None
-    ) -> RuleFit:
+    def solve(self, problem: Any, callback: Callable[[Round], None] | None = None) -> RuleFit:
         settings = self._settings
         if self._master is None:
             self._master = master_for(problem, settings.solver, settings.options)

@@ -14,7 +14,7 @@ from lpmodels import sql
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
-from lpmodels.lad.estimator import NO_RULE, RuleEstimator
+from lpmodels.lad.estimator import NO_RULE, SMOOTH_SOLVERS, RuleEstimator
 from lpmodels.lad.fitted import Fitted
 from lpmodels.lad.losses import spread
 from lpmodels.lad.penalised_model import check_regression, penalised_weights
@@ -22,7 +22,7 @@ from lpmodels.lad.queries import score_sql
 from lpmodels.lad.task import Regression
 from lpmodels.lad.training import Training
 
-DELTA = 0.25
+_DELTA = 0.25  # of the target's spread
 
 
 class LADRegressor(RegressorMixin, RuleEstimator):
@@ -38,7 +38,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         delta: float | str = "auto",
         literal_cost: float | str = "auto",
         max_degree: int | str | None = "auto",
-        max_cuts: int | None = 9,
+        max_cuts: int | str | None = "auto",
         solver: str = "auto",
         pricing: str = "bnb",
         gap: float | str = "auto",
@@ -76,15 +76,22 @@ class LADRegressor(RegressorMixin, RuleEstimator):
             y=y,
             weights=weights,
             signed=self.signed,
-            loss="absolute" if is_auto(self.loss) else self.loss,
+            loss=self._loss(),
             quantile=self.quantile,
-            delta=DELTA * spread(y, weights) if is_auto(self.delta) else float(self.delta),
+            delta=_DELTA * spread(y, weights) if is_auto(self.delta) else float(self.delta),
             literal_cost=self._literal_cost(self.penalty),
         )
         self._train(Training(task, settings, self.random_state), self.penalty)
         if self.rules_.empty and self.status_ == "optimal":
             warnings.warn(NO_RULE, ModelWarning, stacklevel=2)
         return self
+
+    def _loss(self) -> str:
+        """A number for the penalty, a named LP solver or the slides' signs ask for their LP."""
+        if not is_auto(self.loss):
+            return self.loss
+        left_open = is_auto(self.penalty) and self.signed and self.solver in SMOOTH_SOLVERS
+        return "huber" if left_open else "absolute"
 
     def _keep(self, fitted: Fitted) -> Self:
         self.penalty_ = fitted.value

@@ -16,8 +16,8 @@ from lpmodels.lad.problem import Weights, scores_of
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning import whole_counts
 
-LITERAL = 1.0
-STEP = 0.7
+_LITERAL_SHARE = 1.0  # a tuned literal cost, as a multiple of the penalty
+_STEP = 0.7
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,11 +46,11 @@ class _Rows:
         return replace(self, table=self.table.take(rows), y=self.y[rows], weights=weights)
 
     def _penalties(self, slope: float) -> list[float]:
-        share = 1.0 if self.literal_cost is not None else 1 / (1 + LITERAL)
-        return [float(f"{share * slope * self.noise * STEP**step:.2g}") for step in range(1, 15)]
+        share = 1.0 if self.literal_cost is not None else 1 / (1 + _LITERAL_SHARE)
+        return [float(f"{share * slope * self.noise * _STEP**step:.2g}") for step in range(1, 15)]
 
     def _penalised(self, loss: Loss, penalty: float, signed: bool) -> PenalisedProblem:
-        cost = LITERAL * penalty if self.literal_cost is None else self.literal_cost
+        cost = _LITERAL_SHARE * penalty if self.literal_cost is None else self.literal_cost
         less = self.share**0.5  # a fold has less noise to hold off
         return PenalisedProblem(self.table, loss, less * penalty, signed, less * cost)
 

@@ -56,7 +56,7 @@ class Training:
             sets.append(rule_set(problem, fit, task.weights))
         return Fitted(
             sets=tuple(sets),
-            value=value,
+            value=float(value),
             loss=task.loss,
             literal_cost=problems[0].literal_cost,
             degree=degree,

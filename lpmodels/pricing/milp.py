@@ -24,7 +24,9 @@ class MilpSearch:
             return Finds({}, floor)
         bound = max(floor, float(weights[weights > 0].sum()))
         unit = float(np.abs(weights[weights != 0]).mean())  # solvers' tolerances are absolute
-        model = build_pricing(self._table, weights / unit, request.limits, "tight")
+        model = build_pricing(
+            self._table, weights / unit, request.limits, "tight", request.literal_cost / unit
+        )
         if clock.expired:
             return Finds({}, bound)
         result = solve(model, self._solver, time_limit=clock.left)
@@ -38,4 +40,5 @@ class MilpSearch:
             return Finds({}, bound)
         conjunction = chosen_conjunction(model)
         value = float(weights[self._table.cover(conjunction)].sum())
+        value -= request.literal_cost * conjunction.degree
         return Finds({conjunction: value} if value > floor else {}, max(bound, value))

@@ -41,7 +41,7 @@ def pricing_model(
 
 @building()
 def build_pricing(
-    table: BinaryTable, weights: np.ndarray, limits: Limits, form: str
+    table: BinaryTable, weights: np.ndarray, limits: Limits, form: str, literal_cost: float = 0.0
 ) -> pyo.ConcreteModel:
     if not table.names:
         raise ValueError("B needs at least one column.")
@@ -59,6 +59,8 @@ def build_pricing(
         doc="(S1) weight covered",
     )
     literals = _literals(m)
+    if literal_cost:
+        m.objective.expr -= literal_cost * pyo.quicksum(literals)
     fails = ~np.array([table.holds(number) for number in range(len(literals))]).T
     false = {w: np.flatnonzero(fails[w]).tolist() for w in m.Omega}
 

@@ -15,6 +15,7 @@ from solvers.result import Status
 
 VERSION_FLAG = "-quit"
 _DEFAULTS = {"ratio": GAP, "allowableGap": GAP, "increment": GAP, "timeMode": "elapsed"}
+_TROUBLE = "Stopped on difficulties"
 _STATUSES = {
     "Optimal": Status.OPTIMAL,
     "Infeasible": Status.INFEASIBLE,
@@ -34,6 +35,10 @@ def locate() -> Route | None:
 
 def run(problem: Problem, request: Request) -> Answer:
     answer = _attempt(problem, request)
+    if answer.message.startswith(_TROUBLE) and not problem.discrete:
+        answer = _attempt(problem, request, "-primalSimplex")  # the dual trips on free variables
+    if answer.message.startswith(_TROUBLE):
+        raise failure("cbc stopped on numerical difficulties", answer.message)
     open_ended = np.isinf(np.where(problem.c > 0, problem.lower, problem.upper)[problem.c != 0])
     if answer.status == Status.INFEASIBLE and open_ended.any():
         # CBC calls some unbounded models infeasible. Without costs, none is unbounded.
@@ -43,14 +48,14 @@ def run(problem: Problem, request: Request) -> Answer:
     return answer
 
 
-def _attempt(problem: Problem, request: Request) -> Answer:
+def _attempt(problem: Problem, request: Request, method: str = "-solve") -> Answer:
     with scratch() as folder:
         write_mps(problem, folder / "model.mps")
         arguments = ["model.mps"]
         for name, value in request.settings(_DEFAULTS, "sec").items():
             arguments += [f"-{name}", str(value)]
         # The text file has the status, but only the binary one has every digit.
-        arguments += ["-solve", "-solution", "answer.txt", "-saveSolution", "answer.bin"]
+        arguments += [method, "-solution", "answer.txt", "-saveSolution", "answer.bin"]
         output = execute(request, arguments, folder)
         _check_options(request, output)
         try:

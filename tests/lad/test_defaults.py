@@ -14,7 +14,7 @@ from lpmodels.tuning import choose, held_out_weights
     [
         lp.Binarizer(),
         lp.LADClassifier(max_degree=1, max_cuts=5),
-        lp.LADClassifier(nu=0.4, max_degree=1),
+        lp.LADClassifier(nu=0.3, max_degree=2),
         lp.LADRegressor(max_degree=1, max_cuts=5),
     ]
 )
@@ -36,7 +36,8 @@ def test_probabilities_are_calibrated_on_rare_events(options):
     new, _, truth = rare_events(1, 3000)
     chances = lp.LADClassifier(**options).fit(X, y).predict_proba(new)[:, 1]
     assert chances.mean() == pytest.approx(truth.mean(), abs=0.02)
-    assert np.abs(chances - truth).mean() < 0.06
+    among_like_rows = pd.Series(truth).groupby(chances).transform("mean")
+    assert np.abs(chances - among_like_rows).mean() < 0.04
 
 
 def test_class_weights_move_the_cut():

@@ -98,7 +98,8 @@ def test_columns_may_be_added_before_the_first_solve():
     for solver in ("auto", "highs"):
         master = lp.LARMaster(B, target, penalty=1, signed=True, solver=solver)
         assert master.add([Column(1, lp.Conjunction((0, 1)))] * 2) == 1
-        assert master.solve(None).values[lp.Conjunction((0, 1))] > 0
+        outcome = lp.generate_columns(master, lp.ConjunctionPricer(B, max_degree=0))
+        assert outcome.solution.values[lp.Conjunction((0, 1))] > 0
 
 
 def test_the_slides_weights_give_the_slides_margins():
