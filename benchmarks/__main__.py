@@ -3,7 +3,7 @@
 import argparse
 import warnings
 
-from benchmarks import accuracy, building, limits, milp, peers, size
+from benchmarks import building, limits, milp, peers, size
 from benchmarks.measure import HEADER, hardware
 from lpmodels import ModelWarning
 
@@ -19,9 +19,6 @@ BENCHMARKS = {
     "help": peers.command_line,
     "time-limit": limits.overruns,
     "builders": building.builders,
-    "default-classifier": accuracy.classifier,
-    "default-regressor": accuracy.regressor,
-    "default-choquistic": accuracy.choquistic,
 }
 
 
