@@ -1,0 +1,92 @@
+"""A study's results made uniform, and what each run achieved."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+TOLERANCE = 1e-6  # on the gap to the best known objective, relative to max(1, |best|)
+SCORES = ("error_rate", "balanced_accuracy", "mean_absolute_error", "correlation")
+OUTCOMES = ("solved", "local match", "fitted", "unproved", "flagged", "limit", "failed", "skipped")
+_SUCCESSES = OUTCOMES[:3]
+_OUTCOME_OF_STATUS = {
+    "optimal": "solved",
+    "fitted": "fitted",
+    "skipped": "skipped",
+    **dict.fromkeys(["locally_optimal", "feasible", "stalled", "interrupted"], "unproved"),
+    **dict.fromkeys(["time_limit", "iteration_limit", "killed_time", "killed_memory"], "limit"),
+}
+_REQUIRED = ("problem", "method", "instance", "status")
+_TEXTS = (
+    *_REQUIRED,
+    *("data", "sample", "seed", "fold", "reason", "sense", "feasible", "flag"),
+    *("solver", "solver_version", "versions"),
+)
+_NUMBERS = (
+    *SCORES,
+    *("rows", "attributes", "objective", "claimed_objective"),
+    *("build_seconds", "solve_seconds", "seconds", "cpu_seconds", "time_limit"),
+)
+
+
+def judged(results: pd.DataFrame) -> pd.DataFrame:
+    """The runs, with ``best``, ``gap``, ``outcome`` and ``success`` added.
+
+    An empty cell becomes "" in a column of text and NaN in a column of numbers.
+    """
+    missing = [name for name in _REQUIRED if name not in results]
+    if missing and len(results):
+        raise ValueError(f"The results lack the columns {missing}; pass a study's results.csv.")
+    given = results.reset_index(drop=True).reindex(columns=[*_TEXTS, *_NUMBERS])
+    runs = pd.DataFrame(
+        {name: given[name].map(_text).astype(str) for name in _TEXTS}
+        | {name: _numbers(given[name]) for name in _NUMBERS}
+    )
+    # A run that died before it counted its rows and attributes takes those of its instance.
+    sizes = runs.groupby(["problem", "instance"])[["rows", "attributes"]].transform("first")
+    runs = runs.fillna(sizes)
+    sign = np.where(runs["sense"] == "max", -1, 1)
+    refuted = runs["feasible"].str.lower().isin(["false", "0"]) | (runs["flag"] == "infeasible")
+    cost = (sign * runs["objective"]).mask(refuted)
+    least = cost.groupby([runs["problem"], runs["instance"]]).transform("min")
+    runs["best"] = sign * least
+    runs["gap"] = (cost - least) / least.abs().clip(lower=1)
+    runs["outcome"] = (
+        runs["status"]
+        .map(lambda status: _OUTCOME_OF_STATUS.get(status, "failed"))
+        .mask((runs["status"] == "locally_optimal") & (runs["gap"] <= TOLERANCE), "local match")
+        .mask((runs["flag"] != "") | (refuted & (runs["status"] == "optimal")), "flagged")
+    )
+    runs["success"] = runs["outcome"].isin(_SUCCESSES)
+    return runs
+
+
+def _text(cell: object) -> str:
+    if pd.isna(cell):
+        return ""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _numbers(column: pd.Series) -> pd.Series:
+    try:
+        numbers = pd.to_numeric(column).astype(float)
+    except ValueError as error:
+        raise ValueError(f"Column {column.name!r} must hold numbers or nothing: {error}") from None
+    return numbers.where(np.isfinite(numbers))
+
+
+def comparable(runs: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Named groups of runs of one problem, in which every method attempted every instance."""
+    for problem, own in runs[runs["outcome"] != "skipped"].groupby("problem", sort=False):
+        rivals = own.groupby("instance")["method"].transform(lambda m: repr(sorted(set(m))))
+        groups = [group for _, group in own.groupby(rivals, sort=False)]
+        for number, group in enumerate(groups, 1):
+            yield f"{problem}, group {number}" if len(groups) > 1 else problem, group
+
+
+def data_labels(runs: pd.DataFrame) -> pd.Series:
+    """The data's name, with the number of attributes where the study varies it."""
+    counts = runs.groupby(["data", "sample", "seed", "fold", "problem", "method"])["attributes"]
+    varied = (counts.transform("nunique") > 1).groupby(runs["data"]).transform("any")
+    sized = runs["data"] + ", " + runs["attributes"].map(_text).astype(str) + " attributes"
+    return runs["data"].mask(varied, sized)

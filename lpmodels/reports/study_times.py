@@ -1,0 +1,126 @@
+"""Success, time and objective of methods that all attempted the same instances."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from lpmodels.reports.study_figures import Plot, draw_growth, draw_profile
+from lpmodels.reports.study_runs import TOLERANCE, data_labels
+from lpmodels.reports.study_statistics import (
+    SHIFT,
+    charged,
+    performance_ratios,
+    shifted_geometric_mean,
+)
+from lpmodels.reports.study_tables import Table, spreads
+
+_CLOCKS = {"solve_seconds": "Solve time", "seconds": "Total time", "cpu_seconds": "CPU time"}
+
+
+def comparison(group: str, runs: pd.DataFrame) -> Iterator[Table | Plot]:
+    """Solve time is the clock, unless some success has only a total."""
+    stem = re.sub(r"[^a-z0-9]+", "-", group.lower())
+    apart = runs["solve_seconds"].notna()
+    clock = "solve_seconds" if apart.any() and apart[runs["success"]].all() else "seconds"
+    runs = runs.assign(charged=charged(runs, clock), data=data_labels(runs), source=runs["data"])
+    if runs["charged"].notna().all():
+        yield _means(stem, group, runs, clock)
+        if runs["success"].any():
+            yield from _profile(stem, group, runs)
+            yield from _growth(stem, group, runs, "rows", "data", "sample")
+            yield from _growth(stem, group, runs, "attributes", "source", "attributes")
+    for name in (clock, "cpu_seconds"):
+        if runs[name].notna().any():
+            yield _times(stem, group, runs, name)
+    if runs["best"].notna().any() and runs["method"].nunique() > 1:
+        yield _misses(stem, group, runs[runs["best"].notna()])
+
+
+def _means(stem: str, group: str, runs: pd.DataFrame, clock: str) -> Table:
+    methods = runs.groupby("method", sort=False)
+    seconds = runs.groupby(["method", "instance"])["charged"].mean()
+    means = seconds.groupby("method").agg(shifted_geometric_mean)
+    frame = methods.agg(runs=("success", "size"), successes=("success", "sum"))
+    frame["shifted geometric mean (s)"] = means
+    frame["ratio to best"] = means / means.min()
+    frame["mean build (s)"] = methods["build_seconds"].mean()
+    note = (
+        f"Instances: {runs['instance'].nunique()}. The shift is {SHIFT:g} s. A success is solved, "
+        "a local match or fitted; any other run is charged the time limit"
+    )
+    note += "." if runs["time_limit"].notna().all() else ", or without one the longest time seen."
+    shown = frame.dropna(axis=1, how="all").reset_index()
+    return Table(f"{stem}-means", f"{_CLOCKS[clock]}, {group}", shown, note=note)
+
+
+def _times(stem: str, group: str, runs: pd.DataFrame, clock: str) -> Table:
+    """The choquistic paper's Table 3."""
+    cells = runs.assign(time=runs[clock], failure=~runs["success"]).groupby(
+        ["data", "method", "sample"], sort=False
+    )
+    numbers = cells.agg(
+        mean=("time", "mean"),
+        sd=("time", "std"),
+        runs=("time", "size"),
+        failures=("failure", "sum"),
+    ).reset_index()
+    marks = [f" ({count} failed)" if count else "" for count in numbers["failures"]]
+    texts = [(a + b).strip() for a, b in zip(spreads(numbers, ".3f"), marks, strict=True)]
+    shown = numbers.assign(text=texts).pivot(
+        index=["data", "method"], columns="sample", values="text"
+    )
+    order = {name: list(runs[name].unique()) for name in ("data", "method", "sample")}
+    shown = shown.sort_index(key=lambda level: level.map(order[level.name].index))[order["sample"]]
+    shown.columns = [f"sample {sample}" if sample else "all rows" for sample in shown]
+    return Table(
+        f"{stem}-{clock.replace('_', '-')}",
+        f"{_CLOCKS[clock]} in seconds by data and sample, {group}",
+        shown.reset_index(),
+        labels=2,
+        note="Mean ± standard deviation of the times measured, those of failed runs included.",
+        numbers=numbers,
+    )
+
+
+def _misses(stem: str, group: str, runs: pd.DataFrame) -> Table:
+    runs = runs.assign(worse=runs["gap"] > TOLERANCE, none=runs["gap"].isna())
+    methods = runs.groupby("method", sort=False)
+    frame = methods.agg(runs=("gap", "size"), worse=("worse", "sum"))
+    frame["no feasible point"] = methods["none"].sum()
+    frame["missed (%)"] = 100 * (frame["worse"] + frame["no feasible point"]) / frame["runs"]
+    frame["largest gap"] = methods["gap"].max()
+    note = (
+        "The gap is the distance from the best feasible objective of any run on the instance, "
+        f"over the larger of 1 and that objective's size. A gap above {TOLERANCE:g} is worse."
+    )
+    caption = f"Misses of the best known objective, {group}"
+    return Table(f"{stem}-misses", caption, frame.reset_index(), note=note)
+
+
+def _profile(stem: str, group: str, runs: pd.DataFrame) -> Iterator[Plot]:
+    ratios = performance_ratios(runs)
+    if min(ratios.shape) > 1 and (ratios == 1).any(axis=None):
+        caption = f"Performance profile, {group}, on {len(ratios)} instances. Higher is better."
+        yield Plot(f"{stem}-profile", caption, list(ratios), partial(draw_profile, ratios))
+
+
+def _growth(
+    stem: str, group: str, runs: pd.DataFrame, size: str, data: str, factor: str
+) -> Iterator[Plot]:
+    """A figure for each data set on which ``factor`` varies, or else one across data sets."""
+    runs = runs.dropna(subset=size)
+    # The folds of one sample differ by a row or so, and make one point.
+    runs = runs.assign(**{size: runs.groupby([data, factor])[size].transform("mean").round()})
+    parts = [(name, own) for name, own in runs.groupby(data, sort=False) if own[size].nunique() > 1]
+    if not parts and runs[size].nunique() > 1:
+        parts = [("all data sets", runs)]
+    for number, (name, own) in enumerate(parts, 1):
+        points, methods = own.groupby([size, "method"]), list(runs["method"].unique())
+        seconds = points["charged"].mean().unstack()[methods]
+        draw = partial(draw_growth, seconds, ~points["success"].all().unstack(fill_value=True))
+        caption = f"Time against {size}, {group}, on {name}."
+        if not own["success"].all():
+            caption += " Hollow points include failures, charged as in the means."
+        yield Plot(f"{stem}-{size}-{number}", caption, methods, draw)
