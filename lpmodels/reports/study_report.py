@@ -26,7 +26,7 @@ def write_study_report(results: pd.DataFrame, folder: str | PathLike[str], *, ti
     this one lacks are removed, unless they have been edited.
     """
     runs = judged(results)
-    parts = [
+    parts: list[tuple[str, list[Table | Plot]]] = [
         ("Outcomes", list(outcomes(runs))),
         *((f"Times: {name}", list(comparison(name, own))) for name, own in comparable(runs)),
         ("Prediction", list(predictions(runs))),
@@ -38,7 +38,7 @@ def write_study_report(results: pd.DataFrame, folder: str | PathLike[str], *, ti
         for heading, own in parts
         if own
     ]
-    files = {}
+    files: dict[str, bytes] = {}
     for _, tables, plots in sections:
         files |= {f"figures/{plot.name}.pdf": plot.pdf() for plot in plots}
         for table in tables:

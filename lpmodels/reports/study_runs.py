@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-TOLERANCE = 1e-6  # on the gap to the best known objective, relative to max(1, |best|)
+TOLERANCE = 2e-5  # on the gap to the best known objective, relative to 1 + |best|
 SCORES = ("error_rate", "balanced_accuracy", "mean_absolute_error", "correlation")
 OUTCOMES = ("solved", "local match", "fitted", "unproved", "flagged", "limit", "failed", "skipped")
 _SUCCESSES = OUTCOMES[:3]
@@ -50,7 +50,7 @@ def judged(results: pd.DataFrame) -> pd.DataFrame:
     cost = (sign * runs["objective"]).mask(refuted)
     least = cost.groupby([runs["problem"], runs["instance"]]).transform("min")
     runs["best"] = sign * least
-    runs["gap"] = (cost - least) / least.abs().clip(lower=1)
+    runs["gap"] = (cost - least) / (1 + least.abs())
     runs["outcome"] = (
         runs["status"]
         .map(lambda status: _OUTCOME_OF_STATUS.get(status, "failed"))

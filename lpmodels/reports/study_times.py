@@ -29,6 +29,9 @@ def comparison(group: str, runs: pd.DataFrame) -> Iterator[Table | Plot]:
         yield _means(stem, group, runs, clock)
         if runs["success"].any():
             yield from _profile(stem, group, runs)
+            # A run that ended by itself shows how time grows, whatever it proved.
+            ended = runs["outcome"].isin(["unproved", "flagged"]) & (runs[clock] > 0)
+            runs["spent"] = runs["charged"].mask(ended, runs[clock])
             yield from _growth(stem, group, runs, "rows", "data", "sample")
             yield from _growth(stem, group, runs, "attributes", "source", "attributes")
     for name in (clock, "cpu_seconds"):
@@ -79,7 +82,8 @@ def _times(stem: str, group: str, runs: pd.DataFrame, clock: str) -> Table:
         f"{_CLOCKS[clock]} in seconds by data and sample, {group}",
         shown.reset_index(),
         labels=2,
-        note="Mean ± standard deviation of the times measured, those of failed runs included.",
+        note="Mean ± standard deviation of the times measured. A failed run is any that is not a "
+        "success; it counts here only if it left a time.",
         numbers=numbers,
     )
 
@@ -93,7 +97,7 @@ def _misses(stem: str, group: str, runs: pd.DataFrame) -> Table:
     frame["largest gap"] = methods["gap"].max()
     note = (
         "The gap is the distance from the best feasible objective of any run on the instance, "
-        f"over the larger of 1 and that objective's size. A gap above {TOLERANCE:g} is worse."
+        f"over 1 plus that objective's size. A gap above {TOLERANCE:g} is worse."
     )
     caption = f"Misses of the best known objective, {group}"
     return Table(f"{stem}-misses", caption, frame.reset_index(), note=note)
@@ -114,13 +118,13 @@ def _growth(
     # The folds of one sample differ by a row or so, and make one point.
     runs = runs.assign(**{size: runs.groupby([data, factor])[size].transform("mean").round()})
     parts = [(name, own) for name, own in runs.groupby(data, sort=False) if own[size].nunique() > 1]
-    if not parts and runs[size].nunique() > 1:
+    if not parts and runs[size].nunique() > 1 and runs["method"].nunique() > 1:
         parts = [("all data sets", runs)]
     for number, (name, own) in enumerate(parts, 1):
         points, methods = own.groupby([size, "method"]), list(runs["method"].unique())
-        seconds = points["charged"].mean().unstack()[methods]
+        seconds = points["spent"].mean().unstack()[methods]
         draw = partial(draw_growth, seconds, ~points["success"].all().unstack(fill_value=True))
         caption = f"Time against {size}, {group}, on {name}."
         if not own["success"].all():
-            caption += " Hollow points include failures, charged as in the means."
+            caption += " Hollow points include failures; those cut short count as the limit."
         yield Plot(f"{stem}-{size}-{number}", caption, methods, draw)

@@ -75,11 +75,14 @@ RACE = [
 def test_means_charge_failures_and_misses_are_counted():
     items = compared(runs(*RACE))
     assert list(items["lar-means"].shown.iloc[:, 3]) == pytest.approx([3, 7])  # √(2·8), √(4·16)
-    assert items["lar-misses"].rows[2] == ["b", "2", "1", "0", "50", "0.2"]
+    assert items["lar-misses"].rows[2] == ["b", "2", "1", "0", "50", "0.1667"]
     assert items["lar-solve-seconds"].rows[2] == ["d", "b", "3.000", "0.100 (1 failed)"]
     ax = Figure().add_subplot()
     items["lar-rows-1"].draw(ax)
-    assert ax.lines[1].get_xydata().tolist() == [[10, 3], [20, 15]]
+    assert ax.lines[1].get_xydata().tolist() == [[10, 3], [20, 0.1]]
+    killed = runs(*RACE[:3], RACE[3] | {"status": "killed_time", "flag": ""})
+    compared(killed)["lar-rows-1"].draw(ax)
+    assert ax.lines[3].get_xydata().tolist() == [[10, 3], [20, 15]]
 
 
 def test_profile():
