@@ -42,6 +42,7 @@ from .solving import describe as describe
 from .solving import export as export
 from .solving import generate_columns as generate_columns
 from .solving import solve as solve
+from .studies.study import run_study as run_study
 from .tables.reading import read_table as read_table
 
 __version__: str

@@ -43,6 +43,8 @@ _SPECIALISED = {
     "alternating": "the choquistic estimator",
     "bnb": "the pricing of conjunctions",
 }
+NAMES = (*_SOLVERS, *_SPECIALISED)
+NOT_INSTALLED = "is not installed, or does not run"
 
 
 def require(
@@ -114,7 +116,7 @@ def _objection(name: object, key: str, needs: list[str]) -> str:
         return f"Unknown solver {name!r}."
     if lacking := [_ABILITIES[need] for need in needs if need not in _SOLVERS[key].abilities]:
         return f"The solver {name!r} does not support {' or '.join(lacking)}."
-    return f"The solver {name!r} is not installed, or does not run ({_SOLVERS[key].install})."
+    return f"The solver {name!r} {NOT_INSTALLED} ({_SOLVERS[key].install})."
 
 
 def _alternatives(fit: list[str], key: str) -> str:

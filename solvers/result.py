@@ -23,6 +23,10 @@ class SolverError(RuntimeError):
     """A solver crashed, or ended in a state that says nothing about the model."""
 
 
+class InfeasibleClaim(SolverError):
+    """A solver claimed an optimum at a point that is not feasible."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """The outcome of one solve.

@@ -15,7 +15,7 @@ from solvers.backends.base import Answer, Request, Route
 from solvers.backends.executables import find
 from solvers.clock import Clock, Overdue
 from solvers.problem import Problem, read_problem
-from solvers.result import Result, SolverError, Status
+from solvers.result import InfeasibleClaim, Result, SolverError, Status
 
 _SOLVED = (Status.OPTIMAL, Status.LOCALLY_OPTIMAL)
 _NO_OPTIMUM = (Status.INFEASIBLE, Status.UNBOUNDED, Status.INFEASIBLE_OR_UNBOUNDED)
@@ -131,7 +131,7 @@ def _load_point(name: str, problem: Problem, answer: Answer) -> Answer:
             return replace(answer, x=x)
         _assign(problem.variables, before)
     if answer.status in _SOLVED:
-        raise SolverError(
+        raise InfeasibleClaim(
             f"{name} claimed an optimum, but its answer violates {fault}. "
             "Rescale the model, or try another solver."
         )

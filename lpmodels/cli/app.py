@@ -11,6 +11,7 @@ from lpmodels.cli.export import export
 from lpmodels.cli.fit import fit
 from lpmodels.cli.predict import predict, sql
 from lpmodels.cli.solvers import solvers
+from lpmodels.cli.study import study
 from solvers.result import SolverError
 
 app = typer.Typer(
@@ -20,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (fit, predict, sql, export, solvers):
+for command in (fit, predict, sql, export, study, solvers):
     app.command()(command)
 
 

@@ -1,0 +1,33 @@
+"""``lpmodels study``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import lpmodels
+
+
+def study(
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The study's description.")],
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="The folder for results.csv and report.html.")
+    ],
+    jobs: Annotated[int, typer.Option(metavar="N", help="How many runs go at once.")] = 1,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")
+    ] = None,
+    export: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write each instance as .lp or .nl.")
+    ] = None,
+) -> None:
+    """Compare solvers, formulations and estimators.
+
+    Runs that DIR already holds are not repeated.
+    """
+    results = lpmodels.run_study(
+        file, out, jobs=jobs, scheduler=scheduler, export=export, verbose=True
+    )
+    counts = ", ".join(f"{n} {status}" for status, n in results["status"].value_counts().items())
+    typer.echo(f"{len(results)} runs: {counts}. {(results['flag'] != '').sum()} flagged.")
+    typer.echo(f"{out / 'results.csv'}\n{out / 'report.html'}")

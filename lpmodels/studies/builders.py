@@ -1,0 +1,100 @@
+"""Runs that solve a user's own Pyomo model."""
+
+import pickle
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from inspect import signature
+from typing import Any
+
+import pyomo.environ as pyo
+
+from lpmodels.studies.measuring import Meter, examine, solver_options
+from lpmodels.studies.runs import Run, Skip
+from solvers.building import building
+from solvers.clock import Clock
+from solvers.problem import check_is_model
+from solvers.registry import require
+from solvers.result import SolverError
+from solvers.solve import solve
+
+
+def check(run: Run) -> None:
+    builder, keywords = _call(run)
+    try:
+        signature(builder).bind(*["X", "y"] * (run.split is not None), **keywords)
+    except TypeError as error:
+        raise ValueError(
+            f"the builder cannot take (X, y) from data, if any, and the parameters: {error}"
+        ) from None
+
+
+def classifies(run: Run) -> bool:
+    return False
+
+
+def posed(run: Run) -> dict[str, Any]:
+    return _call(run)[1]
+
+
+def perform(run: Run, meter: Meter) -> None:
+    solve_built(_bound(run), run, meter)
+
+
+def models(run: Run) -> list[Any]:
+    return [_bound(run)()]
+
+
+def solve_built(build: Callable[[], Any], run: Run, meter: Meter) -> Any:
+    """Build a model and solve it within one time limit, then check it."""
+    try:
+        require(run.solver, installed="executable" not in run.options)
+    except ValueError as error:
+        raise Skip(str(error)) from None
+    warm_up(run.solver)
+    with meter.timing():
+        clock = Clock(run.time_limit)
+        with building(pause=False):
+            model = build()
+        check_is_model(model)
+        try:
+            result = solve(model, run.solver, time_limit=clock.left, options=solver_options(run))
+        except ValueError as error:
+            raise Skip(str(error)) from None
+    meter.row |= {
+        "status": result.status,
+        "reason": "" if result.status == "optimal" else result.message,
+        "claimed_objective": result.objective,
+        "bound": result.bound,
+        "iterations": result.iterations,
+        "solver_version": result.version,
+    }
+    meter.row |= examine(model, solved=result.objective is not None)
+    return model
+
+
+@cache
+def warm_up(solver: str) -> None:
+    """A tiny solve loads the solver. If it fails, the run itself will say why."""
+    with suppress(ValueError, SolverError):
+        solve(tiny_model(), solver)
+
+
+def tiny_model() -> pyo.ConcreteModel:
+    model = pyo.ConcreteModel()
+    model.x = pyo.Var([0, 1], bounds=(0, 1))
+    model.cost = pyo.Objective(expr=model.x[0] + 2 * model.x[1])
+    model.cover = pyo.Constraint(expr=model.x[0] + model.x[1] >= 1.5)
+    return model
+
+
+def _call(run: Run) -> tuple[Callable[..., Any], dict[str, Any]]:
+    assert run.code is not None
+    builder = pickle.loads(run.code.pickled)
+    seed = {"seed": run.seed} if "seed" in signature(builder).parameters else {}
+    return builder, seed | run.parameters
+
+
+def _bound(run: Run) -> Callable[[], Any]:
+    builder, keywords = _call(run)
+    return partial(builder, *(run.training() if run.split else ()), **keywords)

@@ -1,0 +1,110 @@
+"""A study's tables, and their samples and folds."""
+
+import hashlib
+import warnings
+from dataclasses import dataclass
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import KFold, StratifiedKFold
+
+from lpmodels.datasets import generated
+from lpmodels.datasets.loading import load_dataset
+from lpmodels.exceptions import ModelWarning
+from lpmodels.studies.runs import Skip, Split, digest
+from lpmodels.studies.schema import Data
+from lpmodels.tables.reading import read_table
+
+NO_ROWS = Split(pd.DataFrame(), pd.Series(), [], np.zeros(0, int), np.zeros(0, int), "", "")
+
+
+@dataclass(frozen=True)
+class Table:
+    X: pd.DataFrame
+    y: pd.Series
+    id: str
+
+
+def data_name(data: Data) -> str:
+    source = data.name or str(data.file or f"{data.generate} {data.rows}x{data.attributes}")
+    changes = data.model_dump(include={"seed", "target", "drop", "above"}, exclude_defaults=True)
+    return data.label or " ".join([source, *(f"{key}={value}" for key, value in changes.items())])
+
+
+def load(data: Data, folder: Path, seed: int) -> Table:
+    """The table less its rows without a target. Its id depends on its content alone."""
+    frame = _frame(data, folder, seed)
+    require_columns(frame, [*data.drop, *filter(None, [data.target])])
+    frame = frame.drop(columns=data.drop)
+    if frame.shape[1] < 2:
+        raise ValueError("it needs a target and at least one more column")
+    target = data.target or frame.columns[-1]
+    if absent := frame[target].isna().sum():
+        message = f"{data_name(data)}: {absent} rows have no {target!r}, and are left out."
+        warnings.warn(message, ModelWarning, stacklevel=2)
+        frame = frame.dropna(subset=target)
+    X, y = frame.drop(columns=target), frame[target]
+    if data.above is not None:
+        if not pd.api.types.is_numeric_dtype(y):
+            raise ValueError(f"above needs a target of numbers, which {target!r} is not")
+        y = (y > data.above).astype(int)
+    cells = _hashed(*(pd.util.hash_pandas_object(part, index=False).to_numpy() for part in (X, y)))
+    return Table(X, y, digest(cells, list(X), list(map(repr, [*X.dtypes, y.dtype]))))
+
+
+def _frame(data: Data, folder: Path, seed: int) -> pd.DataFrame:
+    if data.file:
+        known = list(signature(read_table).parameters)[1:]
+        if strays := [key for key in data.read if key not in known]:
+            raise ValueError(f"read has no option {strays[0]!r}; it has {', '.join(known)}")
+        return read_table(folder / data.file.expanduser(), **data.read)
+    if data.generate:
+        make = getattr(generated, f"{data.generate}_table")
+        return make(data.rows, data.attributes, seed=seed if data.seed is None else data.seed)
+    return load_dataset(str(data.name))
+
+
+def require_columns(frame: pd.DataFrame, names: list[str]) -> None:
+    if absent := [name for name in names if name not in frame]:
+        raise ValueError(f"it has no column {absent[0]!r}, only {', '.join(map(repr, frame))}")
+
+
+def splits(
+    table: Table, rows: Any, attributes: Any, seed: int, folds: int | None, stratified: bool
+) -> list[Split]:
+    """A split for each fold of the sample; without folds, the sample against the other rows."""
+    for_rows, for_columns = np.random.default_rng(seed).spawn(2)
+    count = rows if isinstance(rows, int) else max(2, round(rows * len(table.X)))
+    sample = _sampled(len(table.X), count, for_rows, "rows")
+    columns = attributes or list(table.X)
+    if isinstance(attributes, int):
+        chosen = _sampled(table.X.shape[1], attributes, for_columns, "attributes")
+        columns = list(table.X.columns[chosen])
+    pairs = [(sample, np.setdiff1d(np.arange(len(table.X)), sample))]
+    if folds:
+        cutter = (StratifiedKFold if stratified else KFold)(folds, shuffle=True, random_state=seed)
+        labels = pd.factorize(table.y.iloc[sample])[0]
+        try:
+            pairs = [(sample[train], sample[test]) for train, test in cutter.split(sample, labels)]
+        except ValueError as error:
+            raise Skip(f"The sample has too few rows for {folds} folds: {error}") from None
+    return [_split(table, columns, train, test) for train, test in pairs]
+
+
+def _sampled(total: int, count: int, random: np.random.Generator, what: str) -> np.ndarray:
+    """Positions in their own order. A smaller sample is part of a larger one of the same seed."""
+    if count > total:
+        raise Skip(f"The data has {total} {what}, fewer than {count}.")
+    return np.sort(random.permutation(total)[:count])
+
+
+def _split(table: Table, columns: list[str], train: np.ndarray, test: np.ndarray) -> Split:
+    training = digest(table.id, columns, _hashed(train))
+    return Split(table.X, table.y, columns, train, test, training, digest(training, _hashed(test)))
+
+
+def _hashed(*arrays: np.ndarray) -> str:
+    return hashlib.sha256(np.concatenate(arrays).astype("<u8").tobytes()).hexdigest()

@@ -1,0 +1,132 @@
+"""Runs that fit one of the package's three estimators."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from lpmodels.choquet.constraints import checked_formulation
+from lpmodels.choquet.estimator import ChoquisticClassifier
+from lpmodels.choquet.model import build_model
+from lpmodels.datasets.generated import monotone_table
+from lpmodels.inputs.parameters import check_choice, is_auto
+from lpmodels.lad.classifier import LADClassifier
+from lpmodels.lad.penalised_model import check_regression
+from lpmodels.lad.regressor import LADRegressor
+from lpmodels.studies.measuring import Meter, examine, solver_options, solver_version
+from lpmodels.studies.runs import Run, Skip, digest
+from lpmodels.studies.scores import scores
+from solvers.result import SolverError
+
+_ESTIMATORS = {"choquistic": ChoquisticClassifier, "margin": LADClassifier, "lar": LADRegressor}
+_FACTORS = {"solver", "solver_options", "pricing", "time_limit", "verbose"}
+_SAME_OPTIMUM = {"constraints", "form", "gap", "max_iter", "random_state"}
+_TUNED = ("penalty_", "nu_", "max_degree_", "literal_cost_", "loss_", "threshold_", "scale_")
+
+
+def check(run: Run) -> None:
+    estimator: Any = _ESTIMATORS[run.problem]()
+    for name in run.parameters:
+        if name in _FACTORS - {"verbose"}:
+            raise ValueError(f"{name} is not a parameter here; use the grid's own keys")
+        check_choice("A parameter's name", name, sorted(estimator.get_params().keys() - _FACTORS))
+    e = estimator.set_params(**run.parameters)
+    if run.problem == "choquistic":
+        e._check_parameters()
+        threshold = "bounded" if is_auto(e.threshold) else e.threshold
+        checked_formulation(3, constraints=e.constraints, k=e.k, form=e.form, threshold=threshold)
+        return
+    e._settings()
+    if run.problem == "margin":
+        check_choice("threshold", e.threshold, ["middle", "zero"])
+        e._objective()
+    else:
+        LADClassifier(penalty=e.penalty)._objective()
+        check_regression(e.signed, e.loss, e.quantile, e.delta, also=["auto"])
+
+
+def classifies(run: Run) -> bool:
+    return run.problem != "lar"
+
+
+def posed(run: Run) -> dict[str, Any]:
+    estimator = _estimator(run)
+    values = {k: v for k, v in estimator.get_params().items() if k not in _FACTORS | _SAME_OPTIMUM}
+    if run.problem == "margin":  # the solver can decide the loss; the cut is not in the LP
+        with suppress(ValueError):
+            values |= {"loss": estimator._objective()[0], "threshold": None}
+    return values
+
+
+def perform(run: Run, meter: Meter) -> None:
+    estimator, (X, y) = _estimator(run), run.training()
+    path = {key: run.parameters.get(key) for key in ("constraints", "form", "loss")}
+    if run.problem == "margin":
+        path["loss"] = posed(run)["loss"]
+    _warm_up(run.problem, run.solver, run.pricing, **{k: v for k, v in path.items() if v})
+    meter.row["sense"] = "max" if path["loss"] == "hinge" else "min"
+    with meter.timing():
+        _fit(estimator, X, y)
+    meter.row |= {
+        "status": estimator.status_,
+        "claimed_objective": np.sum(estimator.objective_),
+        "bound": np.sum(estimator.bound_),
+        "iterations": estimator.n_iter_,
+        "rules": len(estimator.rules_) if hasattr(estimator, "rules_") else None,
+        "gap": getattr(estimator, "gap_", 0.0),
+        "tuned": digest([getattr(estimator, name, None) for name in _TUNED]),
+    }
+    if (solver := getattr(estimator, "solver_", run.solver)) != "auto":
+        meter.row["solver_version"] = solver_version(solver)
+    parts = [examine(model, solved=True) for model in _solved_models(estimator)]
+    meter.row |= min(parts, key=lambda part: part["feasible"])
+    for total in ("objective", "variables", "constraints", "nonzeros"):
+        meter.row[total] = sum(part[total] for part in parts)
+    meter.row |= scores(estimator, run)
+
+
+def models(run: Run) -> list[Any]:
+    """The choquistic model at the solvers' starting point, or the masters over a fit's rules."""
+    estimator = _estimator(run)
+    if run.problem != "choquistic":
+        return _solved_models(_fit(estimator, *run.training()))
+    problem = estimator._posed(estimator._training(*run.training(), None))
+    if is_auto(estimator.penalty):
+        problem = _fit(estimator, *run.training())._problem
+    else:
+        problem = replace(problem, penalty=float(estimator.penalty))
+    return [build_model(problem, problem.equal_weights())]
+
+
+def _estimator(run: Run) -> Any:
+    factors = {"solver": run.solver, "solver_options": solver_options(run) or None}
+    factors |= {"pricing": run.pricing} if run.pricing else {}
+    estimator = _ESTIMATORS[run.problem](time_limit=run.time_limit, random_state=run.seed)
+    return estimator.set_params(**factors, **run.parameters)
+
+
+def _fit(estimator: Any, X: Any, y: Any) -> Any:
+    try:
+        return estimator.fit(X, y)
+    except ValueError as error:
+        raise Skip(str(error)) from None
+
+
+def _solved_models(estimator: Any) -> list[Any]:
+    if isinstance(estimator, LADClassifier) and len(estimator.classes_) > 2:
+        return [estimator.to_pyomo(for_class=label) for label in estimator.classes_]
+    return [estimator.to_pyomo()]
+
+
+@cache
+def _warm_up(problem: str, solver: str, pricing: str, **path: Any) -> None:
+    """A tiny fit loads the libraries and kernels. If it fails, the run itself will say why."""
+    small: dict[str, Any] = {"nu": 0.5} if path.get("loss") == "hinge" else {"penalty": 0.1}
+    if pricing:
+        small |= {"pricing": pricing, "max_degree": 2, "max_cuts": 1}
+    table = monotone_table(24, 3)
+    with suppress(ValueError, SolverError):
+        estimator = _ESTIMATORS[problem](solver=solver, max_iter=3, **small, **path)
+        estimator.fit(table.iloc[:, :-1], table.iloc[:, -1])

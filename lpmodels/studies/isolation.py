@@ -1,0 +1,169 @@
+"""A worker process under hard limits. It is reused until a run ends it or leaves it bloated."""
+
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from tempfile import TemporaryFile
+
+import cloudpickle
+import psutil
+
+from lpmodels.studies.runs import Row, Run
+from solvers.clock import Clock
+
+UNTIMED_SECONDS = 600.0
+"""The least that is allowed for a run's preparation, and again for its checks."""
+_RETAINED_MB = 64.0
+_POLL_SECONDS = 0.05
+_ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
+
+
+def kill_tree(process: psutil.Process) -> None:
+    with suppress(psutil.NoSuchProcess):
+        for member in [*process.children(recursive=True), process]:
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+
+
+class Worker:
+    def __init__(self) -> None:
+        environment = os.environ | {f"{name}_NUM_THREADS": "1" for name in _ONE_THREAD}
+        environment["VECLIB_MAXIMUM_THREADS"] = "1"
+        environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
+        self._log = TemporaryFile()  # noqa: SIM115
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "lpmodels.studies.worker", str(os.getpid())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env=environment,
+            start_new_session=True,  # Ctrl-C must not pass for a run's result
+        )
+        self._process = psutil.Process(self._child.pid)
+        self._replies: queue.SimpleQueue[tuple[str, Row]] = queue.SimpleQueue()
+        self._retained = 0.0
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        return self._child.poll() is None
+
+    def kill(self) -> None:
+        kill_tree(self._process)
+        self._child.wait()
+
+    def close(self) -> None:
+        self.kill()
+        self._log.close()
+        with suppress(OSError):
+            assert self._child.stdin is not None
+            self._child.stdin.close()
+
+    def perform(self, task: str, run: Run) -> Row:
+        """The run's row, whatever becomes of the process."""
+        request, logged = cloudpickle.dumps((task, run)), os.fstat(self._log.fileno()).st_size
+        with suppress(OSError):  # a dead worker is found below
+            assert self._child.stdin is not None
+            pickle.dump(request, self._child.stdin)
+            self._child.stdin.flush()
+        row = self._watch(run)
+        if row.get("status") == "crashed":
+            self._log.seek(max(logged, os.fstat(self._log.fileno()).st_size - 500))
+            row["reason"] = f"{row['reason']} {self._log.read().decode(errors='replace')}".strip()
+        if self._retained > _RETAINED_MB:
+            self.kill()
+        return row
+
+    def _watch(self, run: Run) -> Row:
+        phase, clock, peak, before = "preparing", Clock(), 0.0, None
+        row: Row = {}
+        while True:
+            try:
+                news, latest = self._replies.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                news, latest = phase, {}
+            row = latest if news == "done" else row | latest
+            held = self._megabytes()
+            if "running" in (phase, news):
+                peak = row["peak_mb"] = max(peak, held, latest.get("peak_mb", 0.0))
+            elif "peak_mb" in row:
+                row["peak_mb"] = peak
+            if failure := self._failure(run, phase, news, clock.elapsed, max(held, peak)):
+                self.kill()
+                spent = {"seconds": clock.elapsed} if phase == "running" else {}
+                return spent | row | failure
+            if news == "done":
+                self._retained += held - (before or held)
+                return row
+            if news != phase:
+                phase, clock, before = news, Clock(), before or held
+
+    def _failure(self, run: Run, phase: str, news: str, seconds: float, held: float) -> Row | None:
+        allowed = run.time_limit + max(2.0, 0.1 * run.time_limit)
+        allowed = allowed if phase == "running" else max(allowed, UNTIMED_SECONDS)
+        if news == "ended":
+            code = self._child.wait()
+            how = signal.strsignal(-code) if code < 0 else f"exit code {code}"
+            return {"status": "crashed", "reason": f"The process ended while {phase} ({how})."}
+        if held > run.memory_limit:
+            reason = f"It took {held:.0f} MB while {phase}, past {run.memory_limit:g} MB."
+            return {"status": "killed_memory", "reason": reason}
+        if news == phase and seconds > allowed:
+            return {"status": "killed_time", "reason": f"Still {phase} after {allowed:g} s."}
+        return None
+
+    def _megabytes(self) -> float:
+        """Resident memory of the worker and of the executables that it runs."""
+        total = 0
+        with suppress(psutil.NoSuchProcess):
+            total += self._process.memory_info().rss
+            for child in self._process.children(recursive=True):
+                if child.cmdline() != self._process.cmdline():  # not yet a program of its own
+                    total += child.memory_info().rss
+        return total / 2**20
+
+    def _listen(self) -> None:
+        assert self._child.stdout is not None
+        with self._child.stdout as replies, suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                self._replies.put(pickle.load(replies))
+        self._replies.put(("ended", {}))
+
+
+class Workers:
+    """Lends each caller an idle worker, and starts one if there is none."""
+
+    def __init__(self) -> None:
+        self._lock, self._closed = threading.Lock(), False
+        self._idle: list[Worker] = []
+        self._busy: set[Worker] = set()
+
+    def perform(self, task: str, run: Run) -> Row:
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("The study has ended.")
+            while self._idle and not self._idle[-1].alive:
+                self._idle.pop().close()
+            worker = self._idle.pop() if self._idle else Worker()
+            self._busy.add(worker)
+        try:
+            return worker.perform(task, run)
+        finally:
+            with self._lock:
+                self._busy.remove(worker)
+                self._idle.append(worker)
+                if self._closed:
+                    worker.close()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for worker in self._busy:
+                worker.kill()
+            for worker in self._idle:
+                worker.close()

@@ -1,0 +1,104 @@
+"""What a run costs, and what its model says of the point that it holds."""
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyomo.environ as pyo
+from pyomo.core.expr.visitor import identify_variables
+
+from lpmodels.studies.runs import Row, Run
+from solvers import checks
+from solvers.building import built_seconds
+from solvers.problem import Problem, read_problem
+from solvers.registry import locate, require
+
+_THREADS = {"gurobi": "Threads", "cplex": "threads", "xpress": "threads"}
+
+
+class Meter:
+    """Fills a run's row, and tells the supervisor when the timed part begins and ends."""
+
+    def __init__(self, announce: Callable[[str, Row], None]) -> None:
+        self.row: Row = {}
+        self._announce = announce
+
+    @contextmanager
+    def timing(self) -> Iterator[None]:
+        self._announce("running", self.row)
+        _reset_peak()
+        built, cpu, start = built_seconds(), _cpu_seconds(), time.perf_counter()
+        try:
+            yield
+        finally:
+            seconds, build = time.perf_counter() - start, built_seconds() - built
+            self.row |= {"seconds": seconds, "cpu_seconds": _cpu_seconds() - cpu}
+            self.row |= {"build_seconds": build, "solve_seconds": seconds - build}
+            self.row["peak_mb"] = _peak_mb()
+            self._announce("checking", self.row)
+
+
+def _cpu_seconds() -> float:
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def _reset_peak() -> None:
+    if sys.platform == "linux" and os.access("/proc/self/clear_refs", os.W_OK):
+        Path("/proc/self/clear_refs").write_text("5")
+
+
+def _peak_mb() -> float:
+    """The kernel's high-water mark. Where it cannot be reset, the supervisor's samples serve."""
+    if sys.platform != "linux" or not os.access("/proc/self/clear_refs", os.W_OK):
+        return 0.0
+    _, found, rest = Path("/proc/self/status").read_text().partition("VmHWM:")
+    return int(rest.split()[0]) / 1024 if found else 0.0
+
+
+def solver_options(run: Run) -> dict[str, Any]:
+    """The run's options, with one thread for the solvers that would otherwise take every core."""
+    option = _THREADS.get(run.solver)
+    if option is None or option.lower() in map(str.lower, run.options):
+        return run.options
+    return {option: 1, **run.options}
+
+
+def solver_version(name: str) -> str:
+    """Empty for the package's own solvers."""
+    if name in ("newton", "bnb"):
+        return ""
+    route = locate("ipopt" if name == "alternating" else require(name, installed=False))
+    return route.version if route else ""
+
+
+def sizes(problem: Problem) -> Row:
+    """Free variables, rows that can bind, and the variables in each of those rows."""
+    linear = problem.A.tolil().rows
+    nonzeros = problem.A.nnz
+    for i, term in problem.other_rows.items():
+        others = set(map(id, identify_variables(term, include_fixed=False)))
+        nonzeros += len(others - {id(problem.variables[j]) for j in linear[i]})
+    return {
+        "sense": "min" if problem.sign > 0 else "max",
+        "variables": len(problem.variables),
+        "constraints": len(problem.rows),
+        "nonzeros": nonzeros,
+    }
+
+
+def examine(model: Any, solved: bool) -> Row:
+    """A model's sizes and, if it holds a point, that point's feasibility and objective."""
+    problem = read_problem(model)
+    if not solved:
+        return sizes(problem)
+    x = np.array([variable.value for variable in problem.variables], float)
+    fault = checks.outside_domain(problem, x) or checks.violation(problem, x)
+    objective = 0.0 if problem.objective is None else pyo.value(problem.objective, exception=False)
+    reason = {"reason": f"The point violates {fault}."} if fault else {}
+    return sizes(problem) | {"feasible": not fault, "objective": objective} | reason

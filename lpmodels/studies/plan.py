@@ -1,0 +1,216 @@
+"""A study's grids crossed into runs, with every mistake found before any of them starts."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from lpmodels.inputs.parameters import check_choice
+from lpmodels.studies import data
+from lpmodels.studies.builders import tiny_model
+from lpmodels.studies.code import find_code
+from lpmodels.studies.kinds import KINDS
+from lpmodels.studies.methods import Competitor, method_names
+from lpmodels.studies.runs import Row, Run, Skip, as_json, digest
+from lpmodels.studies.schema import Data, Grid, Solver, Study, read_study
+from solvers import registry
+from solvers.result import SolverError
+from solvers.solve import solve
+
+MOST_RUNS = 200_000
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A run, its factors as ``results.csv`` shows them, and any known reason to skip it."""
+
+    run: Run
+    factors: Row
+    formulation: dict[str, Any]
+    skip: str
+
+
+def plan_study(study: Any) -> tuple[str, list[Planned]]:
+    """The title and the runs, or a ValueError that lists every mistake."""
+    mistakes: list[str] = []
+    whole, grids, folder = read_study(study, mistakes)
+    if (count := sum(map(_size, grids.values()))) > MOST_RUNS:
+        raise ValueError(f"The study has {count:,} runs. Split it into parts of {MOST_RUNS:,}.")
+    planner = _Planner(whole, folder, mistakes)
+    pairs = [pair for number, grid in grids.items() for pair in planner.cross(number, grid)]
+    if mistakes:
+        raise ValueError("\n  ".join(["The study has mistakes:", *dict.fromkeys(mistakes)]))
+    names = method_names([competitor for _, competitor in pairs])
+    for (planned, _), name in zip(pairs, names, strict=True):
+        planned.factors["method"] = name
+    return whole.title, [planned for planned, _ in pairs]
+
+
+def _size(grid: Grid) -> int:
+    factors = [*vars(grid).values(), *grid.parameters.values()]
+    lengths = [len(f) or 1 for f in factors if isinstance(f, list) and f is not grid.equivalent]
+    return math.prod(lengths) * (grid.folds or 1)
+
+
+class _Planner:
+    def __init__(self, study: Study, folder: Path, mistakes: list[str]) -> None:
+        self._study, self._folder, self._mistakes = study, folder, mistakes
+        self._tables: dict[tuple[str, int], data.Table] = {}
+        self._splits: dict[str, list[Any]] = {}
+        self._number = 0
+
+    def cross(self, number: int, grid: Grid) -> Iterator[tuple[Planned, Competitor]]:
+        self._number, before = number, len(self._mistakes)
+        self._check_solvers(grid)
+        for source, seed in itertools.product(grid.data, grid.seeds):
+            with self._noting(f"data {data.data_name(source)!r}"):
+                names = [name for s in grid.attributes if isinstance(s, list) for name in s]
+                data.require_columns(self._table(source, seed).X, names)
+        settings = [pair for problem in grid.problem for pair in self._settings(grid, problem)]
+        if len(self._mistakes) > before:
+            return
+        sources: list[Any] = grid.data or [None]
+        for case in itertools.product(sources, grid.rows, grid.attributes, grid.seeds):
+            for setting, refusal in settings:
+                yield from self._runs(grid, setting, refusal, *case)
+
+    @contextmanager
+    def _noting(self, where: str) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, OSError) as error:
+            self._mistakes.append(f"grid {self._number}: {where}: {error}")
+
+    def _check_solvers(self, grid: Grid) -> None:
+        for solver in grid.solver:
+            with self._noting("solver"):
+                check_choice("The name", solver.name, ["auto", *registry.NAMES])
+                _try_options(solver)
+        for name in grid.pricing:
+            with self._noting("pricing"):
+                check_choice("The name", name, ["auto", *registry.NAMES])
+
+    def _table(self, source: Data, seed: int) -> data.Table:
+        key = source.model_dump_json(), seed if source.generate else 0
+        if key not in self._tables:
+            self._tables[key] = data.load(source, self._folder, seed)
+        return self._tables[key]
+
+    def _settings(self, grid: Grid, problem: str) -> Iterator[tuple[Run, str]]:
+        """Each cross of the parameters, as a run without data or solver, and any objection."""
+        for given in {"builder": grid.builder, "estimator": grid.estimator}.get(problem, [None]):
+            with self._noting(problem):
+                blank = Run(
+                    problem=problem,
+                    code=None if given is None else find_code(given, self._folder),
+                    split=data.NO_ROWS if grid.data else None,
+                    time_limit=grid.time_limit or self._study.time_limit,
+                    memory_limit=grid.memory_limit or self._study.memory_limit,
+                )
+                runs = [
+                    replace(blank, parameters=dict(zip(grid.parameters, values, strict=True)))
+                    for values in itertools.product(*grid.parameters.values())
+                ]
+                pairs = [(run, _objection(run)) for run in runs]
+                self._mistakes += [f"grid {self._number}: parameters: {m}" for m in _wrong(pairs)]
+                yield from pairs
+
+    def _cut(self, source: Data, seed: int, *how: Any) -> list[Any]:
+        table, (rows, attributes, folds, stratified) = self._table(source, seed), how
+        key = as_json([table.id, seed, *how])
+        if key not in self._splits:
+            self._splits[key] = data.splits(table, rows, attributes, seed, folds, stratified)
+        return self._splits[key]
+
+    def _runs(
+        self, grid: Grid, setting: Run, skip: str, source: Any, rows: Any, columns: Any, seed: int
+    ) -> Iterator[tuple[Planned, Competitor]]:
+        splits: list[Any] = [None] * (grid.folds or 1)
+        if source and not skip:
+            stratified = KINDS[setting.problem].classifies(setting)
+            try:
+                splits = self._cut(source, seed, rows, columns, grid.folds, stratified)
+            except Skip as reason:
+                skip = str(reason)
+        pricers = grid.pricing if setting.problem in ("margin", "lar") else [""]
+        solvers = [Solver(name="")] if setting.problem == "estimator" else grid.solver
+        for (fold, split), solver, pricer in itertools.product(enumerate(splits), solvers, pricers):
+            run = replace(setting, split=split, seed=seed, pricing=pricer)
+            run = replace(run, solver=solver.name, options=solver.options)
+            case = {
+                "data": data.data_name(source) if source else "",
+                "sample": rows if source else None,
+                "rows": split and len(split.train),
+                "attributes": split and len(split.columns),
+                "seed": seed,
+                "fold": fold if grid.folds else None,
+            }
+            yield _planned(self._number, grid, run, solver, case, columns, skip)
+
+
+def _planned(
+    number: int, grid: Grid, run: Run, solver: Solver, case: Row, columns: Any, skip: str
+) -> tuple[Planned, Competitor]:
+    forms = {"choquistic": ["constraints", "form"], "pricing": ["form"], "builder": grid.equivalent}
+    formulation = {k: v for k, v in run.parameters.items() if k in forms.get(run.problem, [])}
+    posed = KINDS[run.problem].posed(run) if run.split or not skip else run.parameters
+    posed = {name: value for name, value in posed.items() if name not in formulation}
+    rows = run.split.training_id if run.split else [case, columns] if case["data"] else None
+    instance = digest(run.problem, run.code and run.code.id, rows, posed)
+    rival = run.code if run.problem == "estimator" else None
+    factors = case | {
+        "run": digest(run.id, case, columns) if skip else run.id,
+        "grid": number,
+        "problem": run.problem,
+        "instance": instance,
+        "solver": (grid.label or rival.name) if rival else run.solver,
+        "solver_options": as_json(run.options),
+        "pricing": run.pricing,
+        "parameters": as_json(run.parameters),
+        "time_limit": run.time_limit,
+    }
+    alone = run.problem in ("pricing", "builder")  # their other parameters make the instance
+    competitor = Competitor(
+        grid=number,
+        label=grid.label,
+        model=run.code.name if run.code else run.problem,
+        parameters=formulation if alone else run.parameters,
+        solver=solver,
+        pricing=run.pricing,
+        case=digest(case, columns, instance if alone else None),
+    )
+    return Planned(run, factors, formulation, skip), competitor
+
+
+def _objection(run: Run) -> str:
+    try:
+        KINDS[run.problem].check(run)
+    except ValueError as error:
+        return str(error)
+    return ""
+
+
+def _wrong(pairs: list[tuple[Run, str]]) -> list[str]:
+    """A value that works in no cross is a mistake. One that fails in some is skipped there."""
+
+    def values(run: Run) -> set[str]:
+        return {"", *map(as_json, run.parameters.items())}
+
+    working = {value for run, objection in pairs if not objection for value in values(run)}
+    return [objection for run, objection in pairs if values(run) - working]
+
+
+def _try_options(solver: Solver) -> None:
+    """An installed solver shows on a tiny model whether it knows the options."""
+    if not solver.options or "executable" in solver.options:
+        return
+    try:
+        registry.require(solver.name)
+    except ValueError:
+        return
+    if solver.name != "auto":
+        with suppress(SolverError):
+            solve(tiny_model(), solver.name, time_limit=5, options=solver.options)

@@ -1,0 +1,103 @@
+"""Finished runs on disk, and the table of results with its flags."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from lpmodels.files import write_atomically
+from lpmodels.studies.plan import Planned
+from lpmodels.studies.runs import Row, as_json
+
+FORMAT = 1
+TOLERANCE = 2e-5
+"""Relative to one plus the objective: twice what ``optimal`` allows a single run."""
+
+_TEXT, _COUNT, _REAL = "object", "Int64", "float64"
+COLUMNS = {
+    "format": _COUNT,
+    "run": _TEXT,
+    "grid": _COUNT,
+    **dict.fromkeys(["problem", "method", "instance", "data", "sample"], _TEXT),
+    **dict.fromkeys(["rows", "attributes", "seed", "fold"], _COUNT),
+    **dict.fromkeys(["solver", "solver_options", "pricing", "parameters"], _TEXT),
+    **dict.fromkeys(["status", "reason", "sense"], _TEXT),
+    **dict.fromkeys(["objective", "claimed_objective", "bound"], _REAL),
+    "feasible": "boolean",
+    "flag": _TEXT,
+    **dict.fromkeys(["variables", "constraints", "nonzeros", "rules"], _COUNT),
+    **dict.fromkeys(["build_seconds", "solve_seconds", "seconds", "cpu_seconds", "peak_mb"], _REAL),
+    "iterations": _COUNT,
+    "time_limit": _REAL,
+    **dict.fromkeys(["error_rate", "balanced_accuracy", "mean_absolute_error"], _REAL),
+    "correlation": _REAL,
+    **dict.fromkeys(["solver_version", "versions"], _TEXT),
+}
+_OPTIMA = ["optimal", "locally_optimal"]
+
+
+class Store:
+    """A file for each finished run, written whole or not at all."""
+
+    def __init__(self, out: Path) -> None:
+        self._folder = out / "runs"
+        self._folder.mkdir(parents=True, exist_ok=True)
+
+    def put(self, key: str, row: Row) -> Row:
+        text = as_json(row | {"format": FORMAT})
+        write_atomically(self._folder / f"{key}.json", text)
+        return json.loads(text)
+
+    def get(self, key: str) -> Row | None:
+        path = self._folder / f"{key}.json"
+        if not path.exists():
+            return None
+        try:
+            row = json.loads(path.read_text(encoding="utf-8"))
+            version = row["format"]
+        except (ValueError, KeyError, TypeError):
+            raise ValueError(f"{path} is damaged. Delete it to repeat that run.") from None
+        if version != FORMAT:
+            raise ValueError(f"{path} has format {version}. Upgrade lpmodels, or use a new folder.")
+        return row
+
+
+def results_table(plan: list[Planned], rows: dict[str, Row]) -> pd.DataFrame:
+    """A row for each planned run that has finished, indexed by its place in the plan."""
+    done = {
+        place: rows[planned.factors["run"]] | planned.factors | {"format": FORMAT}
+        for place, planned in enumerate(plan)
+        if planned.factors["run"] in rows
+    }
+    columns = COLUMNS | {"gap": _REAL, "tuned": _TEXT}
+    table = pd.DataFrame(list(done.values()), list(done), list(columns), object).astype(columns)
+    texts = [name for name, kind in columns.items() if kind == _TEXT and name != "sample"]
+    table[texts] = table[texts].where(table[texts].notna(), "")
+    table["instance"] = _instances(table)
+    table["flag"] = _flags(table)
+    return table[list(COLUMNS)]
+
+
+def best_known(table: pd.DataFrame) -> pd.Series:
+    """For each row, the best objective of a feasible point of its instance."""
+    sign = table["sense"].map({"min": 1.0, "max": -1.0}).astype(float)
+    values = (sign * table["objective"]).where(table["feasible"].fillna(False))
+    return sign * values.groupby(table["instance"]).transform("min")
+
+
+def _instances(table: pd.DataFrame) -> pd.Series:
+    """Runs whose tuning chose different values have solved different problems."""
+    tuned = table["tuned"].where(table["tuned"] != "")
+    several = tuned.groupby(table["instance"]).transform("nunique") > 1
+    return table["instance"].mask(several & tuned.notna(), table["instance"] + "-" + table["tuned"])
+
+
+def _flags(table: pd.DataFrame) -> pd.Series:
+    objective, best, claims = table["objective"], best_known(table), table["status"].isin(_OPTIMA)
+    slack = TOLERANCE * (1 + objective.abs())
+    beaten = (objective - best).abs() > slack + table["gap"].fillna(0) * objective.abs()
+    refuted = (table["status"] == "infeasible") & best.notna()
+    misstated = (objective - table["claimed_objective"]).abs() > slack
+    flags = pd.Series("", table.index, object).mask((claims & beaten) | refuted, "not_best")
+    flags = flags.mask(claims & misstated, "wrong_objective")
+    return flags.mask(~table["feasible"].fillna(True), "infeasible")

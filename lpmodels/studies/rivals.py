@@ -1,0 +1,81 @@
+"""Runs that fit any estimator in scikit-learn's style."""
+
+import pickle
+import sys
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+from sklearn.base import is_classifier
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+
+from lpmodels.datasets.generated import monotone_table
+from lpmodels.studies.measuring import Meter
+from lpmodels.studies.runs import Run
+from lpmodels.studies.scores import scores
+
+_warm: set[str] = set()
+
+
+def check(run: Run) -> None:
+    try:
+        estimator = _estimator(run)
+        is_classifier(estimator)
+    except (TypeError, AttributeError) as error:
+        raise ValueError(str(error)) from None
+    if hasattr(estimator, "_parameter_constraints"):
+        estimator._validate_params()
+
+
+def classifies(run: Run) -> bool:
+    return is_classifier(_estimator(run))
+
+
+def posed(run: Run) -> dict[str, Any]:
+    return run.parameters
+
+
+def perform(run: Run, meter: Meter) -> None:
+    assert run.code is not None
+    if run.code.id not in _warm:
+        _warm.add(run.code.id)
+        table = monotone_table(40, 3)
+        with suppress(Exception):  # its parameters may suit the real table alone
+            _pipeline(run, table.iloc[:, :-1]).fit(table.iloc[:, :-1], table.iloc[:, -1])
+    X, y = run.training()
+    pipeline = _pipeline(run, X)
+    with meter.timing():
+        pipeline.fit(X, y)
+    package = sys.modules.get(type(pipeline[-1]).__module__.partition(".")[0])
+    meter.row |= {"status": "fitted", "solver_version": getattr(package, "__version__", "")}
+    meter.row |= scores(pipeline, run)
+
+
+def models(run: Run) -> list[Any]:
+    return []
+
+
+def _estimator(run: Run) -> Any:
+    assert run.code is not None
+    estimator = pickle.loads(run.code.pickled)(**run.parameters)
+    if estimator.get_params().get("random_state", 0) is None:
+        estimator.set_params(random_state=run.seed)
+    return estimator
+
+
+def _pipeline(run: Run, X: pd.DataFrame) -> Any:
+    """Numbers get their median and are standardised. A missing text is a category of its own."""
+    numbers = list(X.select_dtypes(["number", "bool", "datetime"]))
+    numeric = FunctionTransformer(_as_numbers), SimpleImputer(strategy="median"), StandardScaler()
+    one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    columns = make_column_transformer(
+        (make_pipeline(*numeric), numbers), (one_hot, [name for name in X if name not in numbers])
+    )
+    return make_pipeline(columns, _estimator(run))
+
+
+def _as_numbers(X: pd.DataFrame) -> pd.DataFrame:
+    return X.apply(pd.to_numeric).astype(float).where(X.notna())

@@ -1,0 +1,78 @@
+"""One run: all that a worker needs, and the ids that follow from it."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+Row = dict[str, Any]
+
+
+class Skip(Exception):
+    """The factors of a run cannot work together."""
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, sort_keys=True, ensure_ascii=False, default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else repr(value)
+
+
+def digest(*parts: Any) -> str:
+    """An id of the parts, in which 1 and 1.0 are the same."""
+    whole = json.loads(as_json(parts), parse_int=float)
+    return hashlib.sha256(as_json(whole).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Split:
+    """Training and held-out rows, by position, of some columns of a table."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    columns: list[str]
+    train: np.ndarray
+    test: np.ndarray
+    training_id: str
+    id: str
+
+    def part(self, rows: np.ndarray) -> tuple[pd.DataFrame, pd.Series]:
+        return self.X.iloc[rows][self.columns], self.y.iloc[rows]
+
+
+@dataclass(frozen=True)
+class Code:
+    """A user's builder or estimator, pickled, with an id that changes when its source does."""
+
+    name: str
+    id: str
+    pickled: bytes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    problem: str
+    code: Code | None
+    split: Split | None
+    solver: str = "auto"
+    options: dict[str, Any] = field(default_factory=dict)
+    pricing: str = ""
+    parameters: dict[str, Any] = field(default_factory=dict)
+    seed: int = 0
+    time_limit: float
+    memory_limit: float
+
+    @property
+    def id(self) -> str:
+        """It depends on what is computed, and not on labels or on the place in the file."""
+        ids = {"code": self.code and self.code.id, "split": self.split and self.split.id}
+        return digest(vars(self) | ids, as_json(self.parameters) if self.code else None)
+
+    def training(self) -> tuple[pd.DataFrame, pd.Series]:
+        assert self.split is not None
+        return self.split.part(self.split.train)

@@ -1,0 +1,182 @@
+"""The shape of a study file."""
+
+import os
+import tomllib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import model_validator as validator
+
+T = TypeVar("T")
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple | range) else [value]
+
+
+def _distinct(levels: list[Any]) -> list[Any]:
+    if not levels:
+        raise ValueError("an empty list leaves nothing to run; give a value")
+    if len(set(map(repr, levels))) < len(levels):
+        raise ValueError("a value is listed twice; remove one")
+    return levels
+
+
+def _named(value: Any) -> Any:
+    return {"name": value} if isinstance(value, str) else value
+
+
+def _none(value: Any) -> Any:
+    return None if isinstance(value, str) and value.lower() == "none" else value
+
+
+def _sample(value: Any) -> Any:
+    if (type(value) is int and value >= 2) or (isinstance(value, float) and 0 < value <= 1):
+        return value
+    raise ValueError(f"give a share such as 0.5 or 1.0, or a count of 2 or more, not {value!r}")
+
+
+def _is_names(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, str) for v in value)
+
+
+def _subset(value: Any) -> Any:
+    if (type(value) is int and value >= 1) or (_is_names(value) and _distinct(value)):
+        return value
+    raise ValueError(f"give a count of 1 or more, or a list of column names, not {value!r}")
+
+
+Levels = Annotated[list[T], BeforeValidator(_listed), AfterValidator(_distinct)]
+Limit = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+class Section(BaseModel, extra="forbid", strict=True):
+    pass
+
+
+class Data(Section):
+    name: str | None = None
+    file: Annotated[Path, Field(strict=False)] | None = None
+    generate: Literal["monotone", "classification", "regression"] | None = None
+    rows: Annotated[int, Field(ge=2)] | None = None
+    attributes: Annotated[int, Field(ge=1)] | None = None
+    seed: Seed | None = None
+    read: dict[str, Annotated[Any, BeforeValidator(_none)]] = {}
+    target: str | None = None
+    drop: Levels[str] = []
+    above: float | None = None
+    label: str | None = None
+
+    @validator(mode="after")
+    def _one_source(self) -> Self:
+        if [self.name, self.file, self.generate].count(None) != 2:
+            raise ValueError("give exactly one of name, file and generate")
+        if self.generate and not (self.rows and self.attributes):
+            raise ValueError("generate needs rows and attributes")
+        if not self.generate and self.model_fields_set & {"rows", "attributes", "seed"}:
+            raise ValueError(
+                "rows, attributes and seed go with generate; to sample, use the grid's"
+            )
+        if self.read and not self.file:
+            raise ValueError("read goes with file")
+        return self
+
+
+class Solver(Section):
+    name: Annotated[str, AfterValidator(str.lower)]
+    options: dict[str, Any] = {}
+    label: str | None = None
+
+
+_UNUSED = {
+    "choquistic": {"pricing", "builder", "estimator", "equivalent"},
+    "margin": {"builder", "estimator", "equivalent"},
+    "lar": {"builder", "estimator", "equivalent"},
+    "pricing": {"pricing", "builder", "estimator", "equivalent"},
+    "builder": {"pricing", "estimator"},
+    "estimator": {"pricing", "builder", "solver", "equivalent"},
+}
+
+
+class Grid(Section):
+    problem: Levels[Literal["choquistic", "margin", "lar", "pricing", "builder", "estimator"]]
+    label: str | None = None
+    data: Levels[Annotated[Data, BeforeValidator(_named)]] = []
+    rows: Levels[Annotated[Any, AfterValidator(_sample)]] = [1.0]
+    attributes: Annotated[
+        Levels[Annotated[Any, AfterValidator(_subset)]],
+        BeforeValidator(lambda value: [value] if _is_names(value) else value),
+    ] = [None]
+    solver: Levels[Annotated[Solver, BeforeValidator(_named)]] = [Solver(name="auto")]
+    pricing: Levels[Annotated[str, AfterValidator(str.lower)]] = ["bnb"]
+    seeds: Levels[Seed] = [0]
+    folds: Annotated[int, Field(ge=2)] | None = None
+    parameters: dict[str, Levels[Annotated[Any, BeforeValidator(_none)]]] = {}
+    builder: Levels[str | Callable[..., Any]] = []
+    estimator: Levels[str | Callable[..., Any]] = []
+    equivalent: Levels[str] = []
+    time_limit: Limit | None = None
+    memory_limit: Limit | None = None
+
+    @validator(mode="after")
+    def _keys_fit_problem(self) -> Self:
+        given = self.model_fields_set
+        if unused := given.intersection(*(_UNUSED[problem] for problem in self.problem)):
+            raise ValueError(f"{self.problem[0]} takes no {' or '.join(sorted(unused))}; remove it")
+        for key in ("builder", "estimator"):
+            if key in self.problem and key not in given:
+                raise ValueError(f'the problem "{key}" needs {key} = "module:name"')
+        if not self.data and (
+            self.problem != ["builder"] or given & {"rows", "attributes", "folds"}
+        ):
+            raise ValueError("data is missing; name a data set, a file or a generated table")
+        if strays := set(self.equivalent) - set(self.parameters):
+            raise ValueError(f"equivalent names {sorted(strays)}, which parameters lacks")
+        return self
+
+
+class Study(Section):
+    version: Literal[1] = 1
+    title: str = "Study"
+    time_limit: Limit = 600.0
+    memory_limit: Limit = 4096.0
+    grid: Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)]
+
+
+def read_study(study: Any, mistakes: list[str]) -> tuple[Study, dict[int, Grid], Path]:
+    """The study, its well-formed grids by number, and the folder that its paths start from."""
+    if isinstance(study, Mapping):
+        content, folder = dict(study), Path.cwd()
+    elif isinstance(study, str | os.PathLike):
+        path = Path(study).expanduser().resolve()
+        try:
+            content, folder = tomllib.loads(path.read_text(encoding="utf-8-sig")), path.parent
+        except ValueError as error:
+            raise ValueError(f"{study} is not TOML in UTF-8: {error}") from None
+    else:
+        raise ValueError(f"study must be the path of a TOML file or a dict, not {study!r}.")
+    whole = _validated(Study, content, "", mistakes) or Study(grid=[{}])
+    grids = {
+        number: _validated(Grid, grid, f"grid {number}", mistakes)
+        for number, grid in enumerate(_listed(content.get("grid", [])), 1)
+    }
+    return whole, {number: grid for number, grid in grids.items() if grid}, folder
+
+
+def _validated(section: type[Section], content: Any, where: str, mistakes: list[str]) -> Any:
+    try:
+        return section.model_validate(content)
+    except ValidationError as error:
+        for fault in error.errors():
+            keys = [key for key in fault["loc"] if isinstance(key, str)]
+            text = fault["msg"].removeprefix("Value error, ")
+            if fault["type"] == "extra_forbidden":
+                owner = {"data": Data, "solver": Solver}[keys[0]] if keys[1:] else section
+                text = f"unknown key; the keys are {', '.join(owner.model_fields)}"
+            elif fault["type"] not in ("missing", "value_error"):
+                text += f", not {fault['input']!r}"
+            mistakes.append(": ".join(filter(None, [where, ".".join(keys), text])))
+        return None

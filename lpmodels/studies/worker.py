@@ -1,0 +1,96 @@
+"""The process that performs runs, one at a time: pickles in, pickles out."""
+
+import gc
+import os
+import pickle
+import platform
+import sys
+import threading
+import time
+import warnings
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import highspy
+import psutil
+
+from lpmodels.studies.isolation import kill_tree
+from lpmodels.studies.kinds import KINDS
+from lpmodels.studies.measuring import Meter, sizes
+from lpmodels.studies.runs import Row, Run, Skip, as_json
+from solvers.export import export
+from solvers.problem import read_problem
+from solvers.result import InfeasibleClaim
+
+_PACKAGES = ("lpmodels", "pyomo", "highspy", "casadi", "numpy", "scipy", "numba", "scikit-learn")
+
+
+def serve(supervisor: int) -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # what a solver or a builder prints must not reach the replies
+    threading.Thread(target=_end_with, args=[supervisor], daemon=True).start()
+    warnings.simplefilter("ignore")
+    versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+    gc.freeze()
+
+    def announce(phase: str, row: Row) -> None:
+        pickle.dump((phase, row), replies)
+        replies.flush()
+
+    while requests.peek(1):
+        row = _outcome(pickle.load(requests), Meter(announce))
+        gc.collect()
+        announce("done", row | {"versions": as_json(versions)})
+
+
+def _outcome(request: bytes, meter: Meter) -> Row:
+    try:
+        task, run = pickle.loads(request)
+        _one_highs_thread()
+        if task == "export":
+            return {"models": _exported(run)}
+        KINDS[run.problem].perform(run, meter)
+    except Skip as reason:
+        return {"status": "skipped", "reason": str(reason)}
+    except MemoryError as error:
+        return meter.row | {"status": "killed_memory", "reason": f"Out of memory. {error}"}
+    except Exception as error:
+        meter.row |= {"status": "error", "reason": f"{type(error).__name__}: {error}"}
+        if isinstance(error, InfeasibleClaim):
+            meter.row["feasible"] = False
+    return meter.row
+
+
+def _exported(run: Run) -> list[Row]:
+    """Each model's sizes, and its files by suffix."""
+    exported = []
+    for model in KINDS[run.problem].models(run):
+        problem = read_problem(model)
+        suffix = ".nl" if problem.nonlinear else ".lp"
+        with TemporaryDirectory() as folder:
+            export(model, Path(folder, f"model{suffix}"))
+            files = {file.suffix: file.read_text("utf-8") for file in Path(folder).iterdir()}
+        exported.append(sizes(problem) | {"suffix": suffix, "files": files})
+    return exported
+
+
+def _one_highs_thread() -> None:
+    """HiGHS keeps the thread count of its first solve, unless a run's options name another."""
+    highspy.Highs.resetGlobalScheduler(True)
+    highs = highspy.Highs()
+    highs.silent()
+    highs.setOptionValue("threads", 1)
+    highs.run()
+
+
+def _end_with(supervisor: int) -> None:
+    """A study that is killed leaves no solver running."""
+    while psutil.pid_exists(supervisor) and (os.name == "nt" or os.getppid() == supervisor):
+        time.sleep(0.2)
+    kill_tree(psutil.Process())
+
+
+if __name__ == "__main__":
+    serve(int(sys.argv[1]))
