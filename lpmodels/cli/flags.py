@@ -15,6 +15,7 @@ ORDERS = "COLUMN=ORDER"  # likewise, and commas make a list
 WEIGHTS = "CLASS=X|balanced"  # like PAIRS
 LABEL = "CLASS"  # stays text until the table is read
 LABELS = "CLASS,..."
+COLUMNS = "COLUMN,..."
 SWITCH = ""  # --name or --no-name
 
 
@@ -36,13 +37,18 @@ FLAGS = {
     "class_weight": Flag(WEIGHTS, "choquistic, margin: a class's weight. Repeat it for more."),
     "positive_class": Flag(LABEL, "choquistic, margin: the class that a high score means."),
     "class_order": Flag(LABELS, "choquistic: the classes from worst to best."),
-    "loss": Flag("NAME", "margin: hinge or logistic. lar: absolute, squared, huber or quantile."),
+    "loss": Flag("NAME", "margin: hinge, squared_hinge, logistic. lar: absolute, huber, etc."),
     "quantile": Flag("X", "lar: the quantile that the quantile loss predicts."),
     "delta": Flag("X|auto", "lar: the error at which Huber's loss turns linear."),
     "literal_cost": Flag("X|auto", "margin, lar: the extra penalty on a rule's conditions."),
     "signed": Flag(SWITCH, "lar: allow negative weights."),
     "max_degree": Flag("N|auto|none", "margin, lar: the most conditions in a rule."),
-    "max_cuts": Flag("N|none", "margin, lar: the most thresholds on a column."),
+    "max_cuts": Flag("N|auto|none", "margin, lar: the most thresholds on a column."),
+    "max_rules": Flag("N|none", "margin, lar: the most rules in the model."),
+    "monotone": Flag(PAIRS, "margin, lar: COLUMN=1 if more must not lower the score, or -1."),
+    "exclude": Flag(COLUMNS, "margin, lar: columns that no rule may use, with commas between."),
+    "min_coverage": Flag("X", "margin, lar: the least share of rows that a rule covers."),
+    "min_purity": Flag("X", "margin: the least share of a rule's rows that are of its class."),
     "pricing": Flag("NAME", "margin, lar: bnb or a MILP solver."),
     "gap": Flag("X|auto", "margin, lar: the relative gap at which to stop."),
     "solver": Flag("NAME", "The solver; see 'lpmodels solvers'."),
@@ -96,7 +102,7 @@ def _parameter(name: str, typed: bool | str | list[str]) -> Any:
     if isinstance(typed, bool):
         return typed
     takes = FLAGS[name].takes
-    if isinstance(typed, str) and takes in (LABEL, LABELS):
+    if isinstance(typed, str) and takes in (LABEL, LABELS, COLUMNS):
         return typed if takes == LABEL else [word.strip() for word in typed.split(",")]
     if isinstance(typed, str):
         return None if typed.lower() == "none" else _value(typed)

@@ -2,7 +2,7 @@
 
 import itertools
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any, Self
 
@@ -69,16 +69,19 @@ def binarizer_of(estimator: Any, attributes: tuple[Attribute, ...], max_cuts: An
 
 
 def learn_attributes(
-    frame: pd.DataFrame, weights: np.ndarray, max_cuts: Any
+    frame: pd.DataFrame, weights: np.ndarray, max_cuts: Any, ordered: Collection[str] = ()
 ) -> tuple[Attribute, ...]:
-    """The tests of each column that has any."""
+    """The tests of each column that has any. 0/1 columns named ``ordered`` count as numbers."""
     if not weights.all():
         frame, weights = frame[weights > 0], weights[weights > 0]
     if is_auto(max_cuts):  # as a histogram's bins do, they grow with the cube root of the rows
         rows = weights.sum() if whole_counts(weights) else len(weights)
         max_cuts = int(np.clip(round(rows ** (1 / 3)), 9, 31))
     frame = frame.drop(columns=identifier_columns(frame))
-    learned = {name: _attribute(column, weights, max_cuts) for name, column in frame.items()}
+    learned = {
+        name: _attribute(column, weights, max_cuts, name in ordered)
+        for name, column in frame.items()
+    }
     constant = [name for name, attribute in learned.items() if not attribute.width]
     if constant:
         warnings.warn(
@@ -122,11 +125,13 @@ def _test_names(attributes: Sequence[Attribute]) -> list[str]:
     return [phrase(a, [(t, False)]) for a in attributes for t in range(a.width)]
 
 
-def _attribute(column: pd.Series, weights: np.ndarray, max_cuts: int | None) -> Attribute:
+def _attribute(
+    column: pd.Series, weights: np.ndarray, max_cuts: int | None, ordered: bool
+) -> Attribute:
     name, dates = str(column.name), types.is_datetime64_any_dtype(column)
-    if dates or (types.is_numeric_dtype(column) and not types.is_bool_dtype(column)):
+    if dates or (types.is_numeric_dtype(column) and (ordered or not types.is_bool_dtype(column))):
         values = numeric_column(column)
-        if dates or not ((values == 0) | (values == 1) | np.isnan(values)).all():
+        if dates or ordered or not ((values == 0) | (values == 1) | np.isnan(values)).all():
             return Cuts(name, choose_cuts(values, weights, max_cuts), dates)
     codes, distinct = pd.factorize(column, sort=isinstance(column.dtype, pd.CategoricalDtype))
     levels = list(dict.fromkeys(map(level_text, distinct)))

@@ -1,7 +1,8 @@
 """The large-margin LAD classifier."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.lad.calibration import Calibration
 from lpmodels.lad.estimator import NO_RULE, SMOOTH_SOLVERS, RuleEstimator
 from lpmodels.lad.fitted import Fitted
+from lpmodels.lad.fitting import Settings
 from lpmodels.lad.margin_model import margin_weights
 from lpmodels.lad.penalised_model import penalised_weights
 from lpmodels.lad.queries import best_class_sql, score_sql
@@ -44,6 +46,11 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         threshold: str = "middle",
         class_weight: Mapping[Any, float] | str | None = None,
         positive_class: Any = None,
+        max_rules: int | None = None,
+        monotone: Mapping[Any, int] | None = None,
+        exclude: Collection[Any] | None = None,
+        min_coverage: float = 0.0,
+        min_purity: float = 0.0,
         solver: str = "auto",
         pricing: str = "bnb",
         gap: float | str = "auto",
@@ -63,6 +70,11 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self.threshold = threshold
         self.class_weight = class_weight
         self.positive_class = positive_class
+        self.max_rules = max_rules
+        self.monotone = monotone
+        self.exclude = exclude
+        self.min_coverage = min_coverage
+        self.min_purity = min_purity
         self.solver = solver
         self.pricing = pricing
         self.gap = gap
@@ -81,11 +93,15 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         count, positive = len(self.classes_), positive_position(self.classes_, self.positive_class)
         factors = class_factors(self.class_weight, self.classes_, np.bincount(labels, weights))
         self._positives = (positive,) if count == 2 else tuple(range(count))
+        if count > 2:
+            settings = self._shared_among(count, settings)
         # Only C lets the classes weigh differently. Otherwise class weights move the cut.
         moved = self._parameter != "C" and isinstance(self.class_weight, Mapping)
         self._shifts = tuple(np.log(factors).tolist()) if moved else None
         task = Classification(
             table=table,
+            attributes=self._attributes,
+            restrictions=self._restrictions,
             y=labels,
             weights=weights,
             positives=self._positives,
@@ -108,7 +124,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
 
     def _objective(self) -> tuple[str, str, Any]:
         """The loss, and the name and value of the parameter that regularises it."""
-        check_choice("loss", self.loss, ["auto", "hinge", "logistic"])
+        check_choice("loss", self.loss, ["auto", "hinge", "squared_hinge", "logistic"])
         check_number("C", self.C, above=0, also=[None])
         check_number("nu", self.nu, above=0, most=1, also=["auto", None])
         check_number("penalty", self.penalty, least=0, also=["auto"])
@@ -128,6 +144,13 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
                 "penalty belongs to loss='logistic', and C and nu to the other losses."
             )
         return loss, name, numbers[name] if given else "auto"
+
+    def _shared_among(self, classes: int, settings: Settings) -> Settings:
+        if self.monotone:
+            raise ValueError("monotone is for two classes: with more, the rest has no direction.")
+        if self.max_rules is not None and self.max_rules < classes:
+            raise ValueError(f"max_rules must allow a rule for each of the {classes} classes.")
+        return replace(settings, max_rules=self.max_rules and self.max_rules // classes)
 
     def _keep(self, fitted: Fitted) -> Self:
         super()._keep(fitted)

@@ -22,9 +22,9 @@ from lpmodels.lad.binarizer import binarizer_of, binary_table, learn_attributes,
 from lpmodels.lad.fitted import Fitted, RuleSet, rule_set
 from lpmodels.lad.fitting import Settings, judge
 from lpmodels.lad.problem import Weights, scores_of
+from lpmodels.lad.restrictions import Restrictions
 from lpmodels.lad.training import Training
 from lpmodels.pricing.pricer import require_pricer
-from lpmodels.pricing.problem import Limits
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning import path_frame
 from solvers.clock import Clock
@@ -49,6 +49,7 @@ class RuleEstimator(BaseEstimator):
     max_iter: int | None
     solver_options: Mapping[str, Any] | None
     literal_cost: float | str
+    max_rules: int | None
     random_state: Any
     verbose: bool
 
@@ -57,6 +58,7 @@ class RuleEstimator(BaseEstimator):
         check_number("max_degree", self.max_degree, least=1, whole=True, also=["auto", None])
         check_number("max_cuts", self.max_cuts, least=1, whole=True, also=["auto", None])
         check_number("literal_cost", self.literal_cost, least=0, also=["auto"])
+        check_number("max_rules", self.max_rules, least=1, whole=True, also=[None])
         check_number("gap", self.gap, least=0, also=["auto"])
         check_number("time_limit", self.time_limit, above=0, also=[None])
         check_number("max_iter", self.max_iter, least=1, whole=True, also=[None])
@@ -65,7 +67,7 @@ class RuleEstimator(BaseEstimator):
         if self.solver != "newton":
             require(self.solver, duals=True)
         return Settings(
-            limits=dict.fromkeys((1, -1), Limits()),
+            max_rules=self.max_rules,
             solver=self.solver,
             options=self.solver_options,
             pricing=require_pricer(self.pricing),
@@ -77,7 +79,9 @@ class RuleEstimator(BaseEstimator):
     def _binarize(self, X: Any, sample_weight: Any) -> tuple[BinaryTable, np.ndarray]:
         frame = training_frame(self, X)
         weights = row_weights(sample_weight, len(frame))
-        self._attributes = learn_attributes(frame, weights, self.max_cuts)
+        self._restrictions = limits = Restrictions.of(self, frame.columns)
+        usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame
+        self._attributes = learn_attributes(usable, weights, self.max_cuts, limits.monotone)
         return binary_table(self._attributes, frame), weights
 
     def _literal_cost(self, penalty: Any) -> float | None:
@@ -191,9 +195,14 @@ class RuleEstimator(BaseEstimator):
         return ["", f"{'weight':>10}  {'covers':>6}  rule", *lines, ""]
 
     def _closing_lines(self, parameter: str) -> list[str]:
+        budget = []
+        if self.max_rules is not None and self.status_ == Status.FEASIBLE:
+            loss = np.sum(np.abs(self.bound_ - self.objective_))
+            budget = [f"The best model within max_rules is at most {loss:.4g} better in objective."]
         tuned = " (chosen by cross-validation)" * bool(self._fitted.path)
         setting = f"{parameter} {self._fitted.value:g}, max_degree {self.max_degree_}{tuned}"
         return [
+            *budget,
             f"{self.loss_} loss, {setting}, gap {self.gap_:g}",
             f"{self._proof()}, status {self.status_}",
         ]

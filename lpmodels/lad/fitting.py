@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
-
-import numpy as np
+from typing import Any
 
 from lpmodels import progress
-from lpmodels.lad.masters import AnyMaster, master_for
+from lpmodels.lad.budget import within_budget
+from lpmodels.lad.masters import master_for
 from lpmodels.lad.problem import RuleProblem, Weights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
 from lpmodels.pricing.pricer import TablePricer
 from lpmodels.pricing.problem import Limits
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
-from solvers.column_generation import Round, generate_columns
+from solvers.column_generation import Master, Pricer, Round, generate_columns
 from solvers.result import Status
 
 
@@ -22,17 +21,13 @@ from solvers.result import Status
 class Settings:
     """How to run column generation."""
 
-    limits: Mapping[int, Limits]
     solver: str
     options: Mapping[str, Any] | None
     pricing: str
     gap: float
     max_iter: int | None
     clock: Clock
-
-    def at_degree(self, degree: int | None) -> Self:
-        limits = {sign: replace(own, max_degree=degree) for sign, own in self.limits.items()}
-        return replace(self, limits=limits)
+    max_rules: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,43 +44,77 @@ class RuleFit:
 class RulePath:
     """Solves problems that share their rows, each from the columns and basis of the one before."""
 
-    def __init__(self, table: BinaryTable, settings: Settings) -> None:
-        self._settings = settings
-        self._pricer = TablePricer(table, settings.limits, settings.pricing)
-        self._master: AnyMaster | None = None
+    def __init__(
+        self, table: BinaryTable, limits: Mapping[int, Limits], settings: Settings
+    ) -> None:
+        self._settings, self._row_weights = settings, limits[1].mass
+        self._pricer = TablePricer(table, limits, settings.pricing)
+        self._master: Any = None
 
-    def solve(self, problem: Any, callback: Callable[[Round], None] | None = None) -> RuleFit:
+    def solve(
+        self, problem: RuleProblem, callback: Callable[[Round], None] | None = None
+    ) -> RuleFit:
         settings = self._settings
         if self._master is None:
             self._master = master_for(problem, settings.solver, settings.options)
         else:
             self._master.retarget(problem)
-        outcome = generate_columns(
-            self._master,
-            self._pricer,
-            gap=settings.gap,
-            absolute_gap=problem.resolution,
-            time_limit=settings.clock.left,
-            max_iter=settings.max_iter,
-            callback=callback,
-        )
-        weights = problem.baseline() if outcome.solution is None else outcome.solution.values
-        return RuleFit(
-            weights=weights,
-            objective=problem.objective(weights, scores_of(problem.table, weights))
-            if outcome.objective is None
-            else outcome.objective,
-            bound=outcome.bound,
-            status=outcome.status,
-            history=outcome.history,
-        )
+        fit = _generate(problem, self._master, self._pricer, settings, callback)
+        most = settings.max_rules
+        if most is None or sum(c != ALWAYS for c in fit.weights) <= most:
+            return fit
+        weights = tidy(problem.table, fit.weights)
+        weights = within_budget(problem, weights, self._row_weights, most, self._refit(problem))
+        within = judge(problem, weights, fit, settings.gap)
+        return within if fit.status == Status.OPTIMAL else replace(within, status=fit.status)
+
+    def _refit(self, problem: RuleProblem) -> Callable[[Pricer], Weights]:
+        def refit(pricer: Pricer) -> Weights:
+            left = self._settings.clock.left  # a model over budget is no answer, so allow a little
+            clock = Clock(left if left is None else max(left, 0.1))
+            settings = replace(self._settings, max_iter=None, clock=clock)
+            master = master_for(problem, settings.solver, settings.options)
+            fit = _generate(problem, master, pricer, settings, None)
+            if fit.status == Status.INTERRUPTED:
+                raise KeyboardInterrupt
+            return fit.weights
+
+        return refit
 
 
-def fit_rules(problem: RuleProblem, settings: Settings) -> RuleFit:
-    fit = RulePath(problem.table, settings).solve(problem, _report)
-    weights = tidy(problem.table, fit.weights)
-    objective = problem.objective(weights, scores_of(problem.table, weights))
-    return replace(fit, weights=weights, objective=objective)
+def _generate(
+    problem: RuleProblem,
+    master: Master,
+    pricer: Pricer,
+    settings: Settings,
+    callback: Callable[[Round], None] | None,
+) -> RuleFit:
+    outcome = generate_columns(
+        master,
+        pricer,
+        gap=settings.gap,
+        absolute_gap=problem.resolution,
+        time_limit=settings.clock.left,
+        max_iter=settings.max_iter,
+        callback=callback,
+    )
+    if outcome.solution is None:
+        weights = problem.baseline()
+        objective = problem.objective(weights, scores_of(problem.table, weights))
+    else:
+        weights, objective = outcome.solution.values, outcome.solution.objective
+    return RuleFit(
+        weights=weights,
+        objective=objective,
+        bound=outcome.bound,
+        status=outcome.status,
+        history=outcome.history,
+    )
+
+
+def fit_rules(problem: RuleProblem, limits: Mapping[int, Limits], settings: Settings) -> RuleFit:
+    fit = RulePath(problem.table, limits, settings).solve(problem, _report)
+    return replace(judge(problem, fit.weights, fit, settings.gap), status=fit.status)
 
 
 def judge(problem: RuleProblem, weights: Weights, earlier: RuleFit, gap: float) -> RuleFit:
@@ -98,16 +127,20 @@ def judge(problem: RuleProblem, weights: Weights, earlier: RuleFit, gap: float) 
 
 
 def tidy(table: BinaryTable, weights: Weights) -> Weights:
-    """The same scores from the shortest conjunction for each cover, heaviest first."""
-    shortest = [(_shortened(table, c), weight) for c, weight in weights.items()]
-    named: dict[bytes, Conjunction] = {np.ones(table.rows, bool).tobytes(): ALWAYS}
+    """The same scores from the shortest conjunction for each cover, heaviest first.
+
+    The one kept had the sign of the sum, since it may be admissible with that sign only.
+    """
+    alike: dict[bytes, list[tuple[Conjunction, float]]] = {}
+    for conjunction, weight in weights.items():
+        if (cover := table.cover(conjunction)).any():
+            alike.setdefault(cover.tobytes(), []).append((_shortened(table, conjunction), weight))
     merged: Weights = {}
-    for conjunction, weight in sorted(shortest, key=lambda pair: (pair[0].degree, pair[0])):
-        cover = table.cover(conjunction)
-        if cover.any():
-            conjunction = named.setdefault(cover.tobytes(), conjunction)
-            merged[conjunction] = merged.get(conjunction, 0.0) + weight
-    return {c: w for c, w in sorted(merged.items(), key=lambda pair: -abs(pair[1])) if w}
+    for pairs in alike.values():
+        if total := sum(weight for _, weight in pairs):
+            same_sign = [c for c, weight in pairs if (weight > 0) == (total > 0) and weight]
+            merged[min(same_sign, key=lambda c: (c.degree, c))] = total
+    return dict(sorted(merged.items(), key=lambda pair: (-abs(pair[1]), pair[0])))
 
 
 def _shortened(table: BinaryTable, conjunction: Conjunction) -> Conjunction:

@@ -45,17 +45,31 @@ class MarginProblem:
     def margins(self, scores: np.ndarray) -> tuple[float, float]:
         """The best r and s for these scores."""
         y = self.y
-        return _margin(scores[y], self.costs[y]), _margin(-scores[~y], self.costs[~y])
+        return self.margin(scores[y], self.costs[y]), self.margin(-scores[~y], self.costs[~y])
+
+    def margin(self, scores: np.ndarray, costs: np.ndarray) -> float:
+        """The r >= 0 that maximises ``r - sum(costs * max(r - scores, 0))``.
+
+        Where a whole interval does, take its middle, or its start if it has no end.
+        """
+        order = np.argsort(scores)[costs[np.argsort(scores)] > 0]
+        ends = np.searchsorted(np.cumsum(costs[order]), [1 - 1e-9, 1 + 1e-9])
+        return float(np.maximum(scores[order[np.minimum(ends, len(order) - 1)]], 0).mean())
+
+    def cost_of(self, violations: np.ndarray) -> float:
+        return float(self.costs @ violations)
 
     def violations(self, scores: np.ndarray, r: float, s: float) -> np.ndarray:
         return np.maximum(np.where(self.y, r - scores, s + scores), 0)
 
     def objective(self, weights: Weights, scores: np.ndarray) -> float:
         r, s = self.margins(scores)
-        return r + s - float(self.costs @ self.violations(scores, r, s))
+        charge = self.literal_cost * sum(c.degree * abs(w) for c, w in weights.items())
+        return r + s - self.cost_of(self.violations(scores, r, s)) - charge
 
     def prices(self, v: np.ndarray, best: Mapping[int, float]) -> Prices:
-        return Prices(v, {sign: max(0.0, sign * v.sum(), best[sign]) for sign in (1, -1)})
+        floors = {sign: max(0.0, sign * v.sum(), best[sign]) for sign in (1, -1)}
+        return Prices(v, floors, self.literal_cost)
 
     def feasible(self, v: np.ndarray) -> np.ndarray:
         u = np.clip(np.where(self.y, v, -v), 0, self.costs)
@@ -70,9 +84,17 @@ class MarginProblem:
 
     def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
         positive, negative = ([c for s, c in columns if s == sign] for sign in (1, -1))
-        return build_margin(self.table, self.y, self.costs, positive, negative)
+        return build_margin(
+            self.table,
+            self.y,
+            self.costs,
+            positive,
+            negative,
+            self.kind == "quadratic",
+            self.literal_cost,
+        )
 
-    def read(self, model: pyo.ConcreteModel, columns: Sequence[Column]) -> Weights:
+    def read(self, model: pyo.ConcreteModel) -> Weights:
         return _normalised(margin_weights(model))
 
     def holding(self, weights: Weights) -> pyo.ConcreteModel:
@@ -103,16 +125,6 @@ class MarginProblem:
 
     def read_dual(self, own: np.ndarray, weights: Weights) -> Weights:
         return _normalised(weights)
-
-
-def _margin(scores: np.ndarray, costs: np.ndarray) -> float:
-    """The r >= 0 that maximises ``r - sum(costs * max(r - scores, 0))``.
-
-    Where a whole interval does, take its middle, or its start if it has no end.
-    """
-    order = np.argsort(scores)
-    ends = np.searchsorted(np.cumsum(costs[order]), [1 - 1e-9, 1 + 1e-9])
-    return float(np.maximum(scores[order[np.minimum(ends, len(order) - 1)]], 0).mean())
 
 
 def _totals(weights: Weights) -> list[float]:

@@ -7,9 +7,9 @@ import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.inputs.arrays import binary_labels, row_weights
-from lpmodels.inputs.parameters import check_number
+from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.lad.problem import Weights, covering_sums, net_weights
-from lpmodels.pricing.conjunction import Conjunction
+from lpmodels.pricing.conjunction import Conjunction, charged_degree
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.table import BinaryTable
 from solvers.building import building
@@ -23,6 +23,8 @@ def margin_master(
     *,
     C: float | None = None,
     nu: float | None = None,
+    loss: str = "hinge",
+    literal_cost: float = 0.0,
     sample_weight: Any = None,
 ) -> pyo.ConcreteModel:
     """The widest margin that these positive and negative conjunctions give.
@@ -34,15 +36,22 @@ def margin_master(
              alpha, beta, r, s, epsilon >= 0
 
     with Delta(w) = sum_j alpha_j P_j(w) - sum_j beta_j N_j(w). Give ``C`` for the slides' C_w = C,
-    or ``nu`` for C_w = 1 / (nu * size of w's class).
+    or ``nu`` for C_w = 1 / (nu * size of w's class). ``loss="squared_hinge"`` charges
+    (C_w / 2) epsilon_w^2, and ``literal_cost`` that much a literal on each unit of weight.
     """
+    check_choice("loss", loss, ["hinge", "squared_hinge"])
+    check_number("literal_cost", literal_cost, least=0)
+    quadratic = loss == "squared_hinge"
     table = BinaryTable.from_matrix(B)
     weights = row_weights(sample_weight, table.rows)
     labels = binary_labels(y, weights)
-    return build_margin(table, labels, slack_costs(labels, weights, C, nu), positive, negative)
+    costs = slack_costs(labels, weights, C, nu, quadratic)
+    return build_margin(table, labels, costs, positive, negative, quadratic, literal_cost)
 
 
-def slack_costs(y: np.ndarray, weights: np.ndarray, C: Any, nu: Any) -> np.ndarray:
+def slack_costs(
+    y: np.ndarray, weights: np.ndarray, C: Any, nu: Any, quadratic: bool = False
+) -> np.ndarray:
     """C_w for each row. Refuses a C that leaves the master unbounded."""
     if (C is None) == (nu is None):
         raise ValueError("Give a number for one of C and nu, and not for both.")
@@ -51,7 +60,7 @@ def slack_costs(y: np.ndarray, weights: np.ndarray, C: Any, nu: Any) -> np.ndarr
         check_number("nu", nu, above=0, most=1)
         return weights / (nu * sizes[y.astype(int)])
     check_number("C", C, above=0)
-    if C * sizes.min() < 1 - 1e-12:
+    if C * sizes.min() < 1 - 1e-12 and not quadratic:
         raise ValueError(
             f"C={C:g} leaves the margin unbounded: the smaller class has {sizes.min():g} rows, so "
             f"C must be at least 1/{sizes.min():g}. Raise C, or give nu instead."
@@ -66,6 +75,8 @@ def build_margin(
     costs: np.ndarray,
     positive: Sequence[Conjunction],
     negative: Sequence[Conjunction],
+    quadratic: bool,
+    literal_cost: float,
 ) -> pyo.ConcreteModel:
     P, N = table.labelled(positive), table.labelled(negative)
     if not P or not N:
@@ -88,8 +99,12 @@ def build_margin(
     m.r = pyo.Var(domain=pyo.NonNegativeReals, doc="margin of the positive class")
     m.s = pyo.Var(domain=pyo.NonNegativeReals, doc="margin of the negative class")
     m.epsilon = pyo.Var(m.Omega, domain=pyo.NonNegativeReals, doc="violation of the margin")
+    cost = pyo.quicksum(m.C[w] * (e**2 / 2 if quadratic else e) for w, e in m.epsilon.items())
+    if literal_cost:
+        pairs = zip([*P.values(), *N.values()], [*m.alpha.values(), *m.beta.values()], strict=True)
+        cost += literal_cost * pyo.quicksum(charged_degree(c) * weight for c, weight in pairs)
     m.objective = pyo.Objective(
-        expr=m.r + m.s - pyo.quicksum(m.C[w] * m.epsilon[w] for w in m.Omega),
+        expr=m.r + m.s - cost,
         sense=pyo.maximize,
         doc="(MP) margin less the cost of violations",
     )

@@ -8,7 +8,7 @@ from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.lad.losses import Pinball
 from lpmodels.lad.margin import MarginProblem
 from lpmodels.lad.margin_model import slack_costs
-from lpmodels.lad.newton_master import NewtonMaster
+from lpmodels.lad.newton_master import NewtonMaster, SmoothProblem
 from lpmodels.lad.penalised import PenalisedProblem
 from lpmodels.lad.problem import RuleProblem
 from lpmodels.lad.pyomo_master import PyomoMaster
@@ -31,11 +31,11 @@ def require_master(solver: str, kind: str) -> str:
 def master_for(
     problem: RuleProblem, solver: str, options: Mapping[str, Any] | None, warm: bool = True
 ) -> AnyMaster:
-    smooth = isinstance(problem, PenalisedProblem) and problem.kind != "linear"
+    smooth = problem.kind != "linear"
     if smooth and solver in ("auto", "newton") and warm:
         if options:
             raise ValueError("newton takes no solver_options. Name a general solver to pass some.")
-        assert isinstance(problem, PenalisedProblem)
+        assert isinstance(problem, SmoothProblem)
         return NewtonMaster(problem)
     name = require_master(solver, problem.kind)
     if name != "highs" or not warm or problem.kind != "linear":

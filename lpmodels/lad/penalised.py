@@ -13,6 +13,8 @@ from lpmodels.pricing.conjunction import ALWAYS
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
 from solvers.native.cover_lp import Observations, Rows
+from solvers.native.covers import SignedCovers
+from solvers.native.newton import minimise
 
 _MANY_ROWS = 300
 
@@ -35,12 +37,14 @@ class PenalisedProblem:
     penalty: float
     signed: bool = True
     literal_cost: float = 0.0
+    directed: bool = False  # whether a column's coefficient must keep its sign
 
     def __post_init__(self) -> None:
         loss, self.maximize = self.loss, False
         self.start: Sequence[Column] = []
         self.kind = {Pinball: "linear", Huber: "quadratic", Logistic: "nonlinear"}[type(loss)]
         self.large = self.penalty > 0 and self.table.rows > _MANY_ROWS
+        self.least_charge = self.penalty + self.literal_cost
         self._constant = loss.constant() if self.signed else max(loss.constant(), 0.0)
         self._centre = self._constant if self.signed and not isinstance(loss, Logistic) else 0.0
         self._spread = spread(loss.y, loss.weights)
@@ -84,7 +88,7 @@ class PenalisedProblem:
         """The dual objective of v, once it is scaled down until no conjunction violates it."""
         excess = max(bounds) - self.penalty
         excess *= excess > 1e-8 * self.slope
-        least = self.penalty + self.literal_cost  # the charge of a single literal
+        least = self.least_charge
         points = [v * least / (least + excess) if excess else v]
         if excess and not self.signed and isinstance(self.loss, Pinball):
             # Lowering v on every row lowers each conjunction that covers any row by as much.
@@ -96,7 +100,7 @@ class PenalisedProblem:
     def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
         return self._model(self.standard, columns)
 
-    def read(self, model: pyo.ConcreteModel, columns: Sequence[Column]) -> Weights:
+    def read(self, model: pyo.ConcreteModel) -> Weights:
         return self._in_units(penalised_weights(model))
 
     def holding(self, weights: Weights) -> pyo.ConcreteModel:
@@ -124,14 +128,36 @@ class PenalisedProblem:
             theta=np.full(1 + len(signs), -1),
         )
 
+    def descend(
+        self, rows: Rows, start: np.ndarray, tolerance: float, time_limit: float | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For a smooth loss: v and the weights of those rows, by Newton's method."""
+        assert not isinstance(self.standard, Pinball)
+        descent = minimise(
+            SignedCovers(rows.covers, rows.sign),
+            self.standard,
+            rows.upper,
+            start,
+            tolerance=tolerance,
+            free=rows.lower == rows.upper,
+            time_limit=time_limit,
+            max_iter=100,
+        )
+        return -descent.row_gradients, descent.w
+
     def read_dual(self, own: np.ndarray, weights: Weights) -> Weights:
         return self._in_units(weights | {ALWAYS: float(own[0]) + weights.get(ALWAYS, 0.0)})
 
     def _model(self, loss: Loss, columns: Sequence[Column]) -> pyo.ConcreteModel:
         conjunctions = [conjunction for _, conjunction in columns]
-        return build_penalised(
+        m = build_penalised(
             self.table, loss, conjunctions, self.penalty, self.signed, self.literal_cost
         )
+
+        for j in m.J if self.directed else ():
+            up, down = (Column(sign, m.conjunction[j]) in columns for sign in (1, -1))
+            m.beta[j].bounds = (None if down else 0, None if up else 0)
+        return m
 
     def _in_units(self, standard: Weights) -> Weights:
         weights = {c: self._unit * w for c, w in standard.items()}

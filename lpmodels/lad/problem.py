@@ -51,7 +51,7 @@ class RuleProblem(Protocol):
     def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
         """The paper's model over these columns, for a solver."""
 
-    def read(self, model: pyo.ConcreteModel, columns: Sequence[Column]) -> Weights:
+    def read(self, model: pyo.ConcreteModel) -> Weights:
         """The weights in that model, once solved."""
 
     def dual(

@@ -30,13 +30,11 @@ class PyomoMaster:
         if clock.expired:
             return None
         result = solve(model, self._solver, time_limit=clock.left, options=self._options)
-        if result.status == Status.INTERRUPTED:
-            raise KeyboardInterrupt
         if result.status == Status.TIME_LIMIT:
             return None
         if result.status != Status.OPTIMAL:
             raise SolverError(f"{self._solver} ended a master problem as {result.status}.")
-        weights = problem.read(model, pool.columns)
+        weights = problem.read(model)
         return MasterSolution(
             objective=problem.objective(weights, pool.scores(weights)),
             duals=pool.prices(problem, problem.feasible(pricing_weights(model))),

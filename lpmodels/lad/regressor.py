@@ -1,7 +1,7 @@
 """LAD-based regression."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -39,6 +39,10 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         literal_cost: float | str = "auto",
         max_degree: int | str | None = "auto",
         max_cuts: int | str | None = "auto",
+        max_rules: int | None = None,
+        monotone: Mapping[Any, int] | None = None,
+        exclude: Collection[Any] | None = None,
+        min_coverage: float = 0.0,
         solver: str = "auto",
         pricing: str = "bnb",
         gap: float | str = "auto",
@@ -56,6 +60,10 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         self.literal_cost = literal_cost
         self.max_degree = max_degree
         self.max_cuts = max_cuts
+        self.max_rules = max_rules
+        self.monotone = monotone
+        self.exclude = exclude
+        self.min_coverage = min_coverage
         self.solver = solver
         self.pricing = pricing
         self.gap = gap
@@ -73,6 +81,8 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         y = finite_vector(y, table.rows, "y")
         task = Regression(
             table=table,
+            attributes=self._attributes,
+            restrictions=self._restrictions,
             y=y,
             weights=weights,
             signed=self.signed,

@@ -7,12 +7,16 @@ from typing import Self
 
 import numpy as np
 
+from lpmodels.lad.attributes import Attribute
 from lpmodels.lad.calibration import Calibration, calibrate
 from lpmodels.lad.losses import Logistic, Loss, regression_loss, spread
 from lpmodels.lad.margin import MarginProblem
 from lpmodels.lad.margin_model import slack_costs
 from lpmodels.lad.penalised import PenalisedProblem
 from lpmodels.lad.problem import Weights, scores_of
+from lpmodels.lad.quadratic_margin import QuadraticMarginProblem
+from lpmodels.lad.restrictions import Restrictions
+from lpmodels.pricing.problem import Limits
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning import whole_counts
 
@@ -25,6 +29,8 @@ class _Rows:
     table: BinaryTable
     y: np.ndarray
     weights: np.ndarray
+    attributes: tuple[Attribute, ...]
+    restrictions: Restrictions
     loss: str
     literal_cost: float | None  # None: in step with the penalty
     share: float = 1.0  # of the whole table's weight
@@ -52,7 +58,9 @@ class _Rows:
     def _penalised(self, loss: Loss, penalty: float, signed: bool) -> PenalisedProblem:
         cost = _LITERAL_SHARE * penalty if self.literal_cost is None else self.literal_cost
         less = self.share**0.5  # a fold has less noise to hold off
-        return PenalisedProblem(self.table, loss, less * penalty, signed, less * cost)
+        return PenalisedProblem(
+            self.table, loss, less * penalty, signed, less * cost, self.restrictions.directed
+        )
 
     @cached_property
     def noise(self) -> float:
@@ -81,6 +89,9 @@ class Regression(_Rows):
 
     def strata(self) -> np.ndarray:
         return np.zeros(len(self.y), int)
+
+    def limits(self, output: int, degree: int | None) -> dict[int, Limits]:
+        return self.restrictions.limits(self.attributes, degree, self.weights, None)
 
     def problems(self, penalty: float) -> list[PenalisedProblem]:
         loss = regression_loss(self.loss, self.y, self.weights, self.quantile, self.delta)
@@ -114,10 +125,16 @@ class Classification(_Rows):
         """From strong to weak."""
         if self.loss == "logistic":
             return self._penalties(0.5)
+        if self.loss == "squared_hinge":
+            return [0.5**step for step in range(11)]
         return [0.8, 0.7, 0.6, 0.5, 0.42, 0.35, 0.28, 0.2, 0.14, 0.1, 0.06, 0.035, 0.02, 0.01]
 
     def strata(self) -> np.ndarray:
         return self.y
+
+    def limits(self, output: int, degree: int | None) -> dict[int, Limits]:
+        positive = self.y == self.positives[output]
+        return self.restrictions.limits(self.attributes, degree, self.weights, positive)
 
     def problems(self, value: float) -> list[MarginProblem | PenalisedProblem]:
         return [self._problem(self.y == positive, value) for positive in self.positives]
@@ -127,12 +144,18 @@ class Classification(_Rows):
             sizes = np.bincount(y, self.weights)
             balanced = self.weights * (sizes.mean() / sizes)[1 * y]
             return self._penalised(Logistic(1.0 * y, balanced), value, True)
+        quadratic = self.loss == "squared_hinge"
         if self.parameter == "nu":
-            return MarginProblem(self.table, y, slack_costs(y, self.weights, None, value))
-        weights = self.weights * self.factors[self.y]
-        if self.share < 1:  # a fold keeps the master bounded
-            value = max(value / self.share, 1 / np.bincount(y, weights).min())
-        return MarginProblem(self.table, y, slack_costs(y, weights, value, None))
+            costs = slack_costs(y, self.weights, None, value)
+        else:
+            weights = self.weights * self.factors[self.y]
+            if self.share < 1:  # a fold keeps the master bounded
+                value = max(
+                    value / self.share, 0 if quadratic else 1 / np.bincount(y, weights).min()
+                )
+            costs = slack_costs(y, weights, value, None, quadratic)
+        kind = QuadraticMarginProblem if quadratic else MarginProblem
+        return kind(self.table, y, costs, self.literal_cost or 0.0)
 
     def outputs(self, value: float, models: Sequence[Weights], table: BinaryTable) -> np.ndarray:
         """Each model's Delta less the middle of its margin."""

@@ -46,11 +46,11 @@ class Training:
                 self._calibrate(validation, chosen)
             interrupted = validation.interrupted
 
-        settings, sets = replace(settings.at_degree(degree), gap=gap), []
+        settings, sets = replace(settings, gap=gap), []
         problems = task.problems(value)
         for done, problem in enumerate(problems):
             clock = Clock(0.5 if interrupted else self._share(1 / (len(problems) - done)))
-            fit = fit_rules(problem, replace(settings, clock=clock))
+            fit = fit_rules(problem, task.limits(done, degree), replace(settings, clock=clock))
             interrupted |= fit.status == Status.INTERRUPTED
             fit = replace(fit, status=Status.INTERRUPTED) if interrupted else fit
             sets.append(rule_set(problem, fit, task.weights))

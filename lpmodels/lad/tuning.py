@@ -86,7 +86,7 @@ class Validation:
     def _path(self, values: Sequence[float], degree: int | None) -> Iterator[Trial]:
         task, settings, paths = (
             self._task,
-            self._settings.at_degree(degree),
+            self._settings,
             dict[tuple[int, int], RulePath](),
         )
         for value in values:
@@ -96,7 +96,9 @@ class Validation:
                 models = []
                 for output, problem in enumerate(training.problems(value)):
                     if (fold, output) not in paths:
-                        paths[fold, output] = RulePath(training.table, settings)
+                        paths[fold, output] = RulePath(
+                            training.table, training.limits(output, degree), settings
+                        )
                     fit = paths[fold, output].solve(problem)
                     if fit.status == Status.INTERRUPTED:
                         raise KeyboardInterrupt

@@ -28,15 +28,19 @@ class BranchAndBound:
         self._patience = 2.0  # slices that a search which may stop early gets all the same
 
     def find(self, request: Request, clock: Clock) -> Finds:
-        rows = np.flatnonzero(request.weights)
+        terms, _ = conditions = request.limits.conditions(self._table.rows)
+        rows = np.flatnonzero(terms[0] if len(terms) else request.weights)
         literals = np.arange(2 * len(self._table.names), dtype=np.int32)
+        if request.limits.literals is not None:
+            literals = literals[request.limits.literals]
         degree = min(len(literals), len(rows), _or_inf(request.limits.max_degree))
         if degree == 0:
             return Finds({}, request.floor)
         attributes = len(self._table.widths)
         pair_work = (len(rows) * attributes**2 + len(literals) ** 2) / 2
         large = pair_work * (len(literals) / 12) ** min(max(degree - 2, 0), 8) > _SLICE
-        finds = self._dive(request, rows, literals, int(degree), clock) if large else {}
+        dive = large and not len(terms)
+        finds = self._dive(request, rows, literals, int(degree), clock) if dive else {}
         parts = _THREADS if large and degree > 1 else 1
         searches = [
             Search(
@@ -47,6 +51,7 @@ class BranchAndBound:
                 degree=int(degree),
                 floor=request.floor,
                 cost=request.literal_cost,
+                conditions=conditions,
                 spread=0.0 if request.exact else 1.0,
                 incumbent=max(finds.values(), default=-math.inf),
                 part=part,

@@ -30,8 +30,8 @@ class MilpSearch:
         if clock.expired:
             return Finds({}, bound)
         result = solve(model, self._solver, time_limit=clock.left)
-        if result.status == Status.INTERRUPTED:
-            raise KeyboardInterrupt
+        if request.limits.min_purity and result.status.startswith(Status.INFEASIBLE):
+            return Finds({}, floor)  # no pattern is pure enough
         if result.status not in (Status.OPTIMAL, Status.TIME_LIMIT, Status.FEASIBLE):
             raise SolverError(f"{self._solver} ended a pricing problem as {result.status}.")
         if result.bound is not None:

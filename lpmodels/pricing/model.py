@@ -48,7 +48,9 @@ def build_pricing(
     tight = form == "tight"
     m = pyo.ConcreteModel("pricing")
     m.J = pyo.Set(initialize=list(table.names), doc="columns of B")
-    rows = np.flatnonzero(weights) if tight and weights.any() else np.arange(table.rows)
+    terms, needs = limits.conditions(table.rows)
+    exact = not tight or len(needs) > 0  # whether y must be right on every row
+    rows = np.flatnonzero(weights) if not exact and weights.any() else np.arange(table.rows)
     m.Omega = pyo.Set(initialize=rows.tolist(), doc="observations that count")
     m.x = pyo.Var(m.J, domain=pyo.Binary, doc="the column is a literal of the conjunction")
     m.xc = pyo.Var(m.J, domain=pyo.Binary, doc="its negation is")
@@ -69,7 +71,7 @@ def build_pricing(
 
     only_if = "a covered row has no false literal in the conjunction"
     if tight:
-        pairs = [(w, number) for w in m.Omega if weights[w] > 0 for number in false[w]]
+        pairs = [(w, number) for w in m.Omega if exact or weights[w] > 0 for number in false[w]]
         m.covered_only_if = pyo.Constraint(
             pairs, rule=lambda m, w, number: literals[number] + m.y[w] <= 1, doc=only_if
         )
@@ -80,10 +82,16 @@ def build_pricing(
             doc=only_if,
         )
     m.covered_if = pyo.Constraint(
-        [w for w in m.Omega if not tight or weights[w] <= 0],
+        [w for w in m.Omega if exact or weights[w] <= 0],
         rule=lambda m, w: chosen(w) + m.y[w] >= 1,
         doc="a row with no false literal in the conjunction is covered",
     )
+    for name, term, need in zip(("coverage", "purity"), terms.tolist(), needs, strict=False):
+        if any(term):
+            row = pyo.quicksum(term[w] * m.y[w] for w in m.Omega) >= float(need)
+            m.add_component(name, pyo.Constraint(expr=row, doc=f"the least {name}"))
+    for number in () if limits.literals is None else np.flatnonzero(~limits.literals):
+        literals[number].setub(0)
     if limits.max_degree is not None:
         _limit_degree(m, limits.max_degree)
     return m

@@ -7,11 +7,25 @@ import numpy as np
 from lpmodels.pricing.conjunction import Conjunction
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Limits:
     """Which conjunctions are admissible. The empty one and one that covers no row always are."""
 
     max_degree: int | None = None
+    literals: np.ndarray | None = None  # a mask over the literals, by number
+    mass: np.ndarray | None = None  # each row's weight in coverage and purity
+    min_coverage: float = 0.0  # share of all the mass
+    members: np.ndarray | None = None  # the rows of the class for which a pattern speaks
+    min_purity: float = 0.0  # the members' share of the mass covered
+
+    def conditions(self, rows: int) -> tuple[np.ndarray, np.ndarray]:
+        """Coverage and purity, if asked for, as ``terms @ cover >= needs``."""
+        if not (self.min_coverage or self.min_purity):
+            return np.zeros((0, rows)), np.zeros(0)
+        mass = np.ones(rows) if self.mass is None else self.mass / self.mass.mean()
+        pure = 1.0 if self.members is None else self.members
+        needs = np.array([self.min_coverage * mass.sum(), 0.0]) - 1e-9
+        return np.array([mass, mass * (pure - self.min_purity)]), needs
 
 
 @dataclass(frozen=True, kw_only=True)

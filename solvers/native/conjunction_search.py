@@ -40,6 +40,8 @@ class _Tree(NamedTuple):
     length: np.ndarray
     cursor: np.ndarray
     sums: np.ndarray  # (2, literals): net and positive weight that each covers in the last node
+    terms: np.ndarray  # a conjunction needs ``terms @ cover >= needs``; the first is its coverage
+    needs: np.ndarray
 
 
 class _Found(NamedTuple):
@@ -69,6 +71,7 @@ class Search:
         degree: int,
         floor: float,
         cost: float = 0.0,
+        conditions: tuple[np.ndarray, np.ndarray] = (np.zeros((0, 0)), np.zeros(0)),
         spread: float = 1.0,
         incumbent: float = -np.inf,
         part: int = 0,
@@ -83,7 +86,8 @@ class Search:
             np.empty(shape),
             np.zeros(degree + 1, np.int32),
             np.zeros(degree + 1, np.int32),
-            np.empty((2, 2 * len(bins.attribute))),
+            np.empty((2 + len(conditions[1]), 2 * len(bins.attribute))),
+            *conditions,
         )
         tree.literals[0], tree.length[0] = literals, len(literals)
         slots = min(len(bins.ordered) ** 2, _MOST_SLOTS)
@@ -168,7 +172,7 @@ def _advance(
             depth -= 1
             continue
         literal = tree.literals[depth + 1, at]
-        if degree - depth == 2:
+        if degree - depth == 2 and len(tree.needs) == 0:
             attribute, end = bins.attribute[literal >> 1], at
             while end < tree.length[depth + 1]:
                 if bins.attribute[tree.literals[depth + 1, end] >> 1] != attribute:
@@ -214,6 +218,7 @@ def _expand(
     net, positive = tree.sums[0], tree.sums[1]
     _literal_sums(bins, histograms[0], live, net)
     _literal_sums(bins, histograms[1], live, positive)
+    mass = _condition_sums(bins, tree, depth, live, histograms[0])
 
     left, count = found.paths.shape[1] - depth, 0
     last = tree.path[depth - 1] if depth else -1
@@ -221,12 +226,18 @@ def _expand(
         a = bins.attribute[literal >> 1]
         dominated = net[literal] <= negative * (1 - 1e-13)
         net[literal] += positive[literal]
+        admissible = True
+        if len(tree.needs):  # a literal that loses weight may yet gain purity
+            coverage = tree.sums[2, literal]
+            dominated = coverage < tree.needs[0] or coverage >= mass * (1 - 1e-13)
+            admissible = tree.sums[3, literal] >= tree.needs[1]
         previous = bins.attribute[last >> 1] if depth else a
         if dominated or (depth and a == previous and bins.ordered[a] and (literal ^ last) & 1 == 0):
             continue  # the second of two like thresholds on one attribute is found on its own
         tree.path[depth] = literal
         slot = _slot(previous, a, len(bins.ordered))
-        _record(found, slot, net[literal] - cost * (depth + 1), tree.path, depth + 1)
+        if admissible:
+            _record(found, slot, net[literal] - cost * (depth + 1), tree.path, depth + 1)
         bound = positive[literal] - cost * (depth + 2)
         if left > 1 and bound > cutoff:
             tree.literals[depth + 1, count], tree.bounds[depth + 1, count] = literal, bound
@@ -237,6 +248,21 @@ def _expand(
         _sort(tree.literals[depth + 1, :count], tree.bounds[depth + 1, :count], left > 3)
     tree.length[depth + 1], tree.cursor[depth + 1] = count, 0
     return tree.size[depth] * len(live) + histograms.size + 4 * len(offered)
+
+
+@kernel
+def _condition_sums(
+    bins: Bins, tree: _Tree, depth: int, live: np.ndarray, histogram: np.ndarray
+) -> float:
+    """Sum each condition's terms under each literal. Returns the node's own coverage."""
+    rows, mass = tree.rows[: tree.size[depth]], 0.0
+    for k in range(len(tree.needs)):
+        histogram[:] = 0.0
+        _accumulate(bins, tree.terms[k], rows, live, histogram)
+        _literal_sums(bins, histogram, live, tree.sums[2 + k])
+    for row in rows[: len(rows) if len(tree.needs) else 0]:
+        mass += tree.terms[0, row]
+    return mass
 
 
 @kernel

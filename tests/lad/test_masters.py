@@ -79,7 +79,7 @@ def test_a_warm_path_gives_the_cold_optima(solver, monkeypatch):
     B, target, y, weights = case = random_case(4, rows=60)
     table, limits = BinaryTable.from_matrix(B), dict.fromkeys((1, -1), Limits(max_degree=2))
     how = {"options": None, "pricing": "bnb", "gap": 1e-6, "max_iter": None, "clock": Clock()}
-    margins, lars = (RulePath(table, Settings(limits=limits, solver=solver, **how)) for _ in "ab")
+    margins, lars = (RulePath(table, limits, Settings(solver=solver, **how)) for _ in "ab")
     for value in (0.9, 0.6, 0.3):
         fit = margins.solve(
             margin.MarginProblem(table, y == 1, slack_costs(y, weights, None, value))
