@@ -3,7 +3,7 @@
 import itertools
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent import futures
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -21,10 +21,10 @@ _on_this_node: dict[str, Workers] = {}
 def local(jobs: int) -> Iterator[Perform]:
     def perform(task: str, runs: Mapping[str, Run]) -> Iterator[tuple[str, Row]]:
         keys = {threads.submit(workers.perform, task, run): key for key, run in runs.items()}
-        for future in as_completed(keys):
+        for future in futures.as_completed(keys):
             yield keys.pop(future), future.result()
 
-    with ThreadPoolExecutor(jobs) as threads, closing(Workers()) as workers:
+    with futures.ThreadPoolExecutor(jobs) as threads, closing(Workers()) as workers:
         yield perform
 
 
@@ -34,10 +34,14 @@ def cluster(address: str) -> Iterator[Perform]:
         from distributed import Client
     except ImportError:
         raise ValueError('A scheduler needs Dask: pip install "lpmodels[dask]".') from None
+    if not isinstance(address, str) or not address.strip():
+        raise ValueError(f"scheduler must be an address such as tcp://HOST:8786, not {address!r}.")
     study = uuid.uuid4().hex
     with Client(address, set_as_default=False) as client:
         try:
             yield partial(_spread, client, study)
+        except futures.CancelledError:
+            raise ConnectionError("The scheduler is lost. Run the study again to go on.") from None
         finally:
             if client.status == "running":
                 with suppress(OSError):
@@ -48,24 +52,24 @@ def _spread(
     client: Any, study: str, task: str, runs: Mapping[str, Run]
 ) -> Iterator[tuple[str, Row]]:
     """Runs carry their data, so only a few are sent ahead. Dask repeats those of a lost worker."""
-    from distributed import KilledWorker, wait
+    from distributed import KilledWorker, as_completed
 
-    waiting = iter(runs.items())
+    waiting, finished = iter(runs.items()), as_completed(loop=client.loop)
     sent: dict[Any, str] = {}
     while True:
         room = 2 * sum(client.nthreads().values()) + 2 - len(sent)
         for key, run in itertools.islice(waiting, max(room, 0)):
-            sent[client.submit(partial(_perform, study, task, run), key=f"{task}-{study}{key}")] = (
-                key
-            )
+            future = client.submit(partial(_perform, study, task, run), key=f"{task}-{study}{key}")
+            sent[future] = key
+            finished.add(future)
         if not sent:
             return
-        for future in wait(list(sent), return_when="FIRST_COMPLETED").done:
-            try:
-                row = future.result()
-            except KilledWorker:
-                row = {"status": "crashed", "reason": "Each Dask worker that took it was lost."}
-            yield sent.pop(future), row
+        future = next(finished)
+        try:
+            row = future.result()
+        except KilledWorker:
+            row = {"status": "crashed", "reason": "Each Dask worker that took it was lost."}
+        yield sent.pop(future), row
 
 
 def _perform(study: str, task: str, run: Run) -> Row:

@@ -7,9 +7,8 @@ import pandas as pd
 from lpmodels.files import write_atomically
 from lpmodels.studies.executors import Perform
 from lpmodels.studies.plan import Planned
-from lpmodels.studies.results import FORMAT, best_known
+from lpmodels.studies.results import FORMAT, best_known, write_table
 from lpmodels.studies.runs import Row, as_json, digest
-from lpmodels.tables.writing import csv_text
 
 _FACTORS = ["instance", "problem", "data", "sample", "rows", "attributes", "seed", "fold"]
 _SIZES = ["sense", "variables", "constraints", "nonzeros"]
@@ -38,7 +37,7 @@ def export_instances(
         lines[chosen[name]] = [known.to_dict() | line for line in _written(folder, name, made)]
     rows = [line | {"format": FORMAT} for place in sorted(lines) for line in lines[place]]
     manifest = pd.DataFrame(rows, columns=_COLUMNS, dtype=object)
-    write_atomically(folder / "manifest.csv", csv_text(manifest))
+    write_table(manifest.where(manifest.notna(), ""), folder / "manifest.csv")
 
 
 def _written(folder: Path, name: str, made: Row) -> list[Row]:

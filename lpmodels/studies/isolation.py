@@ -20,6 +20,7 @@ UNTIMED_SECONDS = 600.0
 """The least that is allowed for a run's preparation, and again for its checks."""
 _RETAINED_MB = 64.0
 _POLL_SECONDS = 0.05
+_IDLE_SECONDS = 60.0  # a cluster outlives a study that was killed
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
 
 
@@ -136,34 +137,53 @@ class Worker:
 
 
 class Workers:
-    """Lends each caller an idle worker, and starts one if there is none."""
+    """Lends each caller an idle worker, or a new one. One that nobody asks for is ended."""
 
     def __init__(self) -> None:
         self._lock, self._closed = threading.Lock(), False
-        self._idle: list[Worker] = []
+        self._idle: dict[Worker, threading.Timer] = {}
         self._busy: set[Worker] = set()
 
     def perform(self, task: str, run: Run) -> Row:
-        with self._lock:
-            if self._closed:
-                raise RuntimeError("The study has ended.")
-            while self._idle and not self._idle[-1].alive:
-                self._idle.pop().close()
-            worker = self._idle.pop() if self._idle else Worker()
-            self._busy.add(worker)
+        worker = self._borrow()
         try:
             return worker.perform(task, run)
         finally:
+            timer = threading.Timer(_IDLE_SECONDS, self._retire, [worker])
+            timer.daemon = True
             with self._lock:
                 self._busy.remove(worker)
-                self._idle.append(worker)
                 if self._closed:
                     worker.close()
+                else:
+                    self._idle[worker] = timer
+                    timer.start()
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
             for worker in self._busy:
                 worker.kill()
-            for worker in self._idle:
+        for worker in list(self._idle):
+            self._retire(worker)
+
+    def _borrow(self) -> Worker:
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("The study has ended.")
+            while self._idle:
+                worker, timer = self._idle.popitem()
+                timer.cancel()
+                if worker.alive:
+                    break
+                worker.close()
+            else:
+                worker = Worker()
+            self._busy.add(worker)
+            return worker
+
+    def _retire(self, worker: Worker) -> None:
+        with self._lock:
+            if timer := self._idle.pop(worker, None):
+                timer.cancel()
                 worker.close()

@@ -27,12 +27,19 @@ _MASTERS: dict[str, Row] = {
 _recorded: dict[str, tuple[Any, np.ndarray]] = {}
 
 
+class _Reached(Exception):
+    """Carries the weights of the round that was asked for."""
+
+
 class _Recorder(ConjunctionPricer):
-    weights: np.ndarray
-    rounds = 0
+    """A round whose duals are all zero poses no problem, and is not counted."""
+
+    rounds = wanted = 0
 
     def price(self, duals: Prices, time_limit: float | None) -> Priced:
-        self.weights, self.rounds = duals.weights.copy(), self.rounds + 1
+        self.rounds += bool(duals.weights.any())
+        if self.rounds == self.wanted:
+            raise _Reached(duals.weights)
         return super().price(duals, time_limit)
 
 
@@ -119,11 +126,13 @@ def _record(X: pd.DataFrame, y: pd.Series, **given: Any) -> tuple[Any, np.ndarra
     else:
         master = LARMaster(B, y, solver="highs", **own)
     recorder = _Recorder(B, max_degree=given["max_degree"])
-    generate_columns(master, recorder, max_iter=given["round"])
-    if recorder.rounds < given["round"] or not recorder.weights.any():
-        raise Skip(f"Column generation ends in round {recorder.rounds}. Ask for an earlier one.")
-    weights = given["sign"] * recorder.weights
-    return B, weights / np.abs(weights[weights != 0]).mean()
+    recorder.wanted = given["round"]
+    try:
+        generate_columns(master, recorder)
+    except _Reached as reached:
+        weights = given["sign"] * reached.args[0]
+        return B, weights / np.abs(weights[weights != 0]).mean()
+    raise Skip(f"Column generation ends in round {recorder.rounds}. Ask for an earlier one.")
 
 
 @cache

@@ -8,6 +8,7 @@ import pandas as pd
 from lpmodels.files import write_atomically
 from lpmodels.studies.plan import Planned
 from lpmodels.studies.runs import Row, as_json
+from lpmodels.tables.writing import csv_text
 
 FORMAT = 1
 TOLERANCE = 2e-5
@@ -76,6 +77,12 @@ def results_table(plan: list[Planned], rows: dict[str, Row]) -> pd.DataFrame:
     table["instance"] = _instances(table)
     table["flag"] = _flags(table)
     return table[list(COLUMNS)]
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """A sample stays as it was given, since 1.0 is a share and 100 a count."""
+    samples = ["" if pd.isna(sample) else str(sample) for sample in table["sample"]]
+    write_atomically(path, csv_text(table.assign(sample=samples)))
 
 
 def best_known(table: pd.DataFrame) -> pd.Series:

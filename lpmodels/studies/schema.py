@@ -174,7 +174,7 @@ def _validated(section: type[Section], content: Any, where: str, mistakes: list[
             keys = [key for key in fault["loc"] if isinstance(key, str)]
             text = fault["msg"].removeprefix("Value error, ")
             if fault["type"] == "extra_forbidden":
-                owner = {"data": Data, "solver": Solver}[keys[0]] if keys[1:] else section
+                owner: Any = {"data": Data, "solver": Solver}[keys[0]] if keys[1:] else section
                 text = f"unknown key; the keys are {', '.join(owner.model_fields)}"
             elif fault["type"] not in ("missing", "value_error"):
                 text += f", not {fault['input']!r}"

@@ -8,15 +8,13 @@ from typing import Any
 import pandas as pd
 
 from lpmodels import progress
-from lpmodels.files import write_atomically
 from lpmodels.inputs.parameters import check_number
 from lpmodels.reports.study_report import write_study_report
 from lpmodels.studies import executors
 from lpmodels.studies.exporting import export_instances
 from lpmodels.studies.plan import Planned, plan_study
-from lpmodels.studies.results import Store, results_table
+from lpmodels.studies.results import Store, results_table, write_table
 from lpmodels.studies.runs import Row
-from lpmodels.tables.writing import csv_text
 from solvers.clock import Clock
 from solvers.registry import NOT_INSTALLED
 
@@ -85,5 +83,5 @@ def _finished(plan: list[Planned], store: Store) -> dict[str, Row]:
 
 def _write(plan: list[Planned], rows: dict[str, Row], folder: Path) -> pd.DataFrame:
     table = results_table(plan, rows)
-    write_atomically(folder / "results.csv", csv_text(table))
+    write_table(table, folder / "results.csv")
     return table

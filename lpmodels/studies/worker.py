@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 import warnings
+from contextlib import nullcontext
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -40,17 +41,17 @@ def serve(supervisor: int) -> None:
         replies.flush()
 
     while requests.peek(1):
-        row = _outcome(pickle.load(requests), Meter(announce))
+        _one_highs_thread()
+        row = outcome(pickle.load(requests), Meter(announce))
         gc.collect()
         announce("done", row | {"versions": as_json(versions)})
 
 
-def _outcome(request: bytes, meter: Meter) -> Row:
+def outcome(request: bytes, meter: Meter) -> Row:
     try:
         task, run = pickle.loads(request)
-        _one_highs_thread()
         if task == "export":
-            return {"models": _exported(run)}
+            return {"models": _exported(run, meter)}
         KINDS[run.problem].perform(run, meter)
     except Skip as reason:
         return {"status": "skipped", "reason": str(reason)}
@@ -63,10 +64,12 @@ def _outcome(request: bytes, meter: Meter) -> Row:
     return meter.row
 
 
-def _exported(run: Run) -> list[Row]:
+def _exported(run: Run, meter: Meter) -> list[Row]:
     """Each model's sizes, and its files by suffix."""
+    with meter.timing() if run.problem == "builder" else nullcontext():  # it may hang again
+        models = KINDS[run.problem].models(run)
     exported = []
-    for model in KINDS[run.problem].models(run):
+    for model in models:
         problem = read_problem(model)
         suffix = ".nl" if problem.nonlinear else ".lp"
         with TemporaryDirectory() as folder:

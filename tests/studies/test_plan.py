@@ -1,0 +1,141 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.model_selection import StratifiedKFold
+
+import lpmodels as lp
+from lpmodels.studies.plan import plan_study
+
+SMALL = {"generate": "monotone", "rows": 50, "attributes": 5}
+
+
+def planned(*grids, **top):
+    return plan_study(
+        {"grid": [{"problem": "choquistic", "data": SMALL} | g for g in grids]} | top
+    )[1]
+
+
+def column(plan, name):
+    return [entry.factors[name] for entry in plan]
+
+
+def test_every_mistake_is_listed_before_anything_runs(tmp_path):
+    good = {"problem": "margin", "data": "slides"}
+    faults = {
+        "solvr: unknown key": {"solvr": "highs"},
+        "'hihgs'": {"solver": "hihgs"},
+        "'bmb'": {"pricing": "bmb"},
+        "no_such_option": {"solver": {"name": "highs", "options": {"no_such_option": 1}}},
+        "'slids'": {"data": "slids"},
+        "absent.csv": {"data": {"file": "absent.csv"}},
+        "exactly one of": {"data": {"name": "slides", "file": "a.csv"}},
+        "no column 'height'": {"attributes": ["x1", "height"]},
+        "no column 'label'": {"data": {"name": "slides", "target": "label"}},
+        "above needs": {"data": {"name": "slides", "above": 1}},
+        "not 1.5": {"rows": [0.5, 1.5]},
+        "listed twice": {"seeds": [1, 1]},
+        "empty list": {"solver": []},
+        "'degree'": {"parameters": {"degree": 2}},
+        "nu must": {"parameters": {"nu": [0.5, 2]}},
+        "grid's own keys": {"parameters": {"solver": "cbc"}},
+        "takes no builder": {"builder": "a:b"},
+        "'aiii'": {"problem": "choquistic", "parameters": {"constraints": ["ai", "aiii"]}},
+        "round must": {"problem": "pricing", "parameters": {"round": 0}},
+        "does not load": {"problem": "estimator", "estimator": "sklearn.svm:SVD"},
+        "'kernel'": {
+            "problem": "estimator",
+            "estimator": "sklearn.svm:SVC",
+            "parameters": {"kernel": "round"},
+        },
+        "cannot take": {"problem": "builder", "builder": "lpmodels:lar_master"},
+    }
+    study = {"time_limit": -1, "grid": [good, *(good | fault for fault in faults.values())]}
+    with pytest.raises(ValueError, match="time_limit: ") as caught:
+        lp.run_study(study, tmp_path / "out")
+    lines = str(caught.value).splitlines()
+    for number, words in enumerate(faults, 2):
+        assert any(f"grid {number}:" in line and words in line for line in lines), words
+    assert "grid 1:" not in str(caught.value)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_huge_cross_is_refused():
+    with pytest.raises(ValueError, match="1,000,000 runs"):
+        planned({"seeds": list(range(1000)), "parameters": {"penalty": list(range(1000))}})
+
+
+def test_a_file_finds_its_data_beside_it(tmp_path):
+    (tmp_path / "t.csv").write_text("y,a,b\n" + "".join(f"{i},{i % 3},{i % 2}\n" for i in range(9)))
+    file = tmp_path / "study.toml"
+    text = '[[grid]]\nproblem = "margin"\ndata = {file = "t.csv", target = "y", above = 5}\n'
+    file.write_text(text + 'parameters = {max_cuts = "none"}', encoding="utf-8-sig")
+    (entry,) = plan_study(file)[1]
+    X, y = entry.run.training()
+    assert list(X) == ["a", "b"] and list(y) == [0] * 6 + [1] * 3
+    assert entry.run.parameters == {"max_cuts": None}
+    (tmp_path / "t.csv").write_text((tmp_path / "t.csv").read_text().replace("8,2,0", "8,1,0"))
+    assert plan_study(file)[1][0].factors["run"] != entry.factors["run"]
+    file.write_text("[[grid]\n")
+    with pytest.raises(ValueError, match="line 1"):
+        plan_study(file)
+
+
+def test_folds_are_those_of_scikit_learn_and_samples_are_nested():
+    plan = planned({"data": "breast_cancer", "folds": 3, "seeds": 4})
+    y = lp.load_dataset("breast_cancer").iloc[:, -1]
+    folds = StratifiedKFold(3, shuffle=True, random_state=4).split(y, y)
+    for entry, (train, test) in zip(plan, folds, strict=True):
+        assert np.array_equal(entry.run.split.train, train)
+        assert np.array_equal(entry.run.split.test, test)
+    few, more = (entry.run.split for entry in planned({"rows": [10, 0.5], "attributes": 2}))
+    assert (len(few.train), len(more.train), len(few.test), len(few.columns)) == (10, 25, 40, 2)
+    assert set(few.train) < set(more.train) and not set(few.train) & set(few.test)
+
+
+def test_crosses_that_cannot_work_are_skipped():
+    plan = planned(
+        {"attributes": [5, 6], "parameters": {"k": [2, 3], "constraints": ["orig", "ai"]}}
+    )
+    assert [bool(entry.skip) for entry in plan] == [False] * 3 + [True] * 5
+    assert "fewer than 6" in plan[4].skip
+    assert len(set(column(plan, "run"))) == 8
+
+
+def test_instances_ignore_the_solver_and_the_formulation_only():
+    parameters = {"constraints": ["ai", "aii"], "form": ["convex", "paper"], "penalty": 1}
+    same = planned({"solver": ["ipopt", "newton"], "parameters": parameters})
+    same += planned({"parameters": {"penalty": 1.0, "k": 2}, "folds": None})
+    assert len(set(column(same, "instance"))) == 1
+    other = planned({"rows": [0.5, 1.0], "seeds": [0, 1], "parameters": {"penalty": [1, 2]}})
+    assert len(set(column(other, "instance"))) == 8
+    losses = planned({"problem": "margin", "solver": ["auto", "highs", "cbc"]})
+    logistic, *hinge = column(losses, "instance")
+    assert logistic != hinge[0] == hinge[1]
+
+
+def test_a_run_is_new_only_if_its_work_is():
+    (first,) = column(planned({}), "run")
+    assert column(planned({"seeds": 1}, {"label": "mine"}, title="New"), "run")[1] == first
+    assert column(planned({}, time_limit=5), "run") != [first]
+
+
+def test_methods_show_what_varies_and_never_clash():
+    plan = planned(
+        {"label": "CR", "solver": "ipopt", "parameters": {"constraints": ["ai", "aii"], "k": 2}},
+        {"solver": ["newton", {"name": "ipopt", "options": {"tol": 1e-3}, "label": "loose"}]},
+        {"label": "twin", "parameters": {"k": 1}},
+        {"label": "twin", "parameters": {"k": 2}},
+        {"problem": "pricing", "solver": "bnb", "parameters": {"round": [1, 2]}},
+    )
+    assert column(plan, "method") == [
+        *["CR constraints=ai", "CR constraints=aii", "choquistic newton", "choquistic loose"],
+        *["twin (1)", "twin (2)", "pricing bnb", "pricing bnb"],
+    ]
+
+
+def test_the_quick_study_is_offline_and_has_three_solvers(monkeypatch):
+    monkeypatch.delenv("LPMODELS_DATA", raising=False)
+    _, plan = plan_study(Path(__file__).parents[2] / "instances/studies/quick.toml")
+    assert {"highs", "cbc", "ipopt"} <= set(column(plan, "solver"))
+    assert not any(entry.skip for entry in plan)
