@@ -73,6 +73,7 @@ class Outcome:
     solution: MasterSolution | None
     bound: float
     history: tuple[Round, ...]
+    duals: Any = None  # those that proved the bound
 
     @property
     def objective(self) -> float | None:
@@ -96,7 +97,7 @@ def generate_columns(
     """
     sense = 1.0 if master.maximize else -1.0
     clock, history = Clock(time_limit), list[Round]()
-    best, bound, status = None, sense * math.inf, None
+    best, bound, duals, status = None, sense * math.inf, None, None
     try:
         while status is None:
             began = clock.elapsed
@@ -108,7 +109,8 @@ def generate_columns(
                 best = solution
             solved = clock.elapsed
             priced = pricer.price(solution.duals, clock.left)
-            bound = sense * min(sense * bound, sense * master.bound(solution, priced))
+            if sense * (proved := master.bound(solution, priced)) < sense * bound:
+                bound, duals = proved, solution.duals
             pricing_seconds, added = clock.elapsed - solved, 0
 
             if sense * (bound - best.objective) <= max(gap * abs(best.objective), absolute_gap):
@@ -133,4 +135,4 @@ def generate_columns(
                 callback(history[-1])
     except KeyboardInterrupt:
         status = status or Status.INTERRUPTED
-    return Outcome(status=status, solution=best, bound=bound, history=tuple(history))
+    return Outcome(status=status, solution=best, bound=bound, history=tuple(history), duals=duals)

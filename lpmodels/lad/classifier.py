@@ -22,8 +22,10 @@ from lpmodels.lad.fitting import Settings
 from lpmodels.lad.margin_model import margin_weights
 from lpmodels.lad.penalised_model import penalised_weights
 from lpmodels.lad.queries import best_class_sql, score_sql
+from lpmodels.lad.restrictions import Restrictions
 from lpmodels.lad.task import Classification
 from lpmodels.lad.training import Training
+from lpmodels.pricing.table import BinaryTable
 
 _TIE = 1e-9  # scores closer than this are equal
 
@@ -88,28 +90,16 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         settings = self._settings()
         check_choice("threshold", self.threshold, ["middle", "zero"])
         loss, self._parameter, value = self._objective()
-        table, weights = self._binarize(X, sample_weight)
-        self.classes_, labels = encode_classes(y, weights)
+        table, weights, restrictions = self._binarize(X, sample_weight)
+        self.classes_ = encode_classes(y, weights)[0]
         count, positive = len(self.classes_), positive_position(self.classes_, self.positive_class)
-        factors = class_factors(self.class_weight, self.classes_, np.bincount(labels, weights))
         self._positives = (positive,) if count == 2 else tuple(range(count))
         if count > 2:
             settings = self._shared_among(count, settings)
+        task = self._task(table, y, weights, restrictions)
         # Only C lets the classes weigh differently. Otherwise class weights move the cut.
         moved = self._parameter != "C" and isinstance(self.class_weight, Mapping)
-        self._shifts = tuple(np.log(factors).tolist()) if moved else None
-        task = Classification(
-            table=table,
-            attributes=self._attributes,
-            restrictions=self._restrictions,
-            y=labels,
-            weights=weights,
-            positives=self._positives,
-            parameter=self._parameter,
-            factors=factors,
-            loss=loss,
-            literal_cost=self._literal_cost(value if loss == "logistic" else 0),
-        )
+        self._shifts = tuple(np.log(task.factors).tolist()) if moved else None
         self._train(Training(task, settings, self.random_state), value)
         if loss == "logistic" and self.rules_.empty and self.status_ == "optimal":
             warnings.warn(NO_RULE, ModelWarning, stacklevel=2)
@@ -121,6 +111,25 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
                 stacklevel=2,
             )
         return self
+
+    def _task(
+        self, table: BinaryTable, y: Any, weights: np.ndarray, restrictions: Restrictions
+    ) -> Classification:
+        (loss, parameter, value), (classes, labels) = self._objective(), encode_classes(y, weights)
+        if classes.tolist() != self.classes_.tolist():
+            raise ValueError(f"y has the classes {classes}, and the model {self.classes_}.")
+        return Classification(
+            table=table,
+            attributes=self._attributes,
+            restrictions=restrictions,
+            y=labels,
+            weights=weights,
+            positives=self._positives,
+            parameter=parameter,
+            factors=class_factors(self.class_weight, classes, np.bincount(labels, weights)),
+            loss=loss,
+            literal_cost=self._literal_cost(value if loss == "logistic" else 0),
+        )
 
     def _objective(self) -> tuple[str, str, Any]:
         """The loss, and the name and value of the parameter that regularises it."""

@@ -76,13 +76,13 @@ class RuleEstimator(BaseEstimator):
             clock=Clock(self.time_limit),
         )
 
-    def _binarize(self, X: Any, sample_weight: Any) -> tuple[BinaryTable, np.ndarray]:
+    def _binarize(self, X: Any, sample_weight: Any) -> tuple[BinaryTable, np.ndarray, Restrictions]:
         frame = training_frame(self, X)
         weights = row_weights(sample_weight, len(frame))
-        self._restrictions = limits = Restrictions.of(self, frame.columns)
+        limits = Restrictions.of(self, frame.columns)
         usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame
         self._attributes = learn_attributes(usable, weights, self.max_cuts, limits.monotone)
-        return binary_table(self._attributes, frame), weights
+        return binary_table(self._attributes, frame), weights, limits
 
     def _literal_cost(self, penalty: Any) -> float | None:
         """None, which ties it to the penalty, only if both are left to tuning."""

@@ -1,6 +1,7 @@
 """A fitted LAD model as plain data."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -31,6 +32,7 @@ class RuleSet:
     bound: float
     status: Status
     history: tuple[Round, ...]
+    duals: tuple[float, ...] | None  # the certificate: v on each distinct training row
 
     @property
     def weights(self) -> Weights:
@@ -38,7 +40,11 @@ class RuleSet:
 
     @property
     def fit(self) -> RuleFit:
-        proof = {"objective": self.objective, "bound": self.bound}
+        proof: dict[str, Any] = {
+            "objective": self.objective,
+            "bound": self.bound,
+            "duals": self.duals,
+        }
         return RuleFit(weights=self.weights, status=self.status, history=self.history, **proof)
 
 
@@ -70,4 +76,5 @@ def rule_set(problem: RuleProblem, fit: RuleFit, row_weights: np.ndarray) -> Rul
         bound=fit.bound,
         status=fit.status,
         history=fit.history,
+        duals=fit.duals,
     )

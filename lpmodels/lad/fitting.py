@@ -39,6 +39,7 @@ class RuleFit:
     bound: float
     status: Status
     history: tuple[Round, ...] = ()
+    duals: tuple[float, ...] | None = None
 
 
 class RulePath:
@@ -109,6 +110,7 @@ def _generate(
         bound=outcome.bound,
         status=outcome.status,
         history=outcome.history,
+        duals=None if outcome.duals is None else tuple(outcome.duals.weights.tolist()),
     )
 
 

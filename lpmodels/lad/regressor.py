@@ -19,8 +19,10 @@ from lpmodels.lad.fitted import Fitted
 from lpmodels.lad.losses import spread
 from lpmodels.lad.penalised_model import check_regression, penalised_weights
 from lpmodels.lad.queries import score_sql
+from lpmodels.lad.restrictions import Restrictions
 from lpmodels.lad.task import Regression
 from lpmodels.lad.training import Training
+from lpmodels.pricing.table import BinaryTable
 
 _DELTA = 0.25  # of the target's spread
 
@@ -77,12 +79,21 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         settings = self._settings()
         check_number("penalty", self.penalty, least=0, also=["auto"])
         check_regression(self.signed, self.loss, self.quantile, self.delta, also=["auto"])
-        table, weights = self._binarize(X, sample_weight)
+        table, weights, restrictions = self._binarize(X, sample_weight)
+        task = self._task(table, y, weights, restrictions)
+        self._train(Training(task, settings, self.random_state), self.penalty)
+        if self.rules_.empty and self.status_ == "optimal":
+            warnings.warn(NO_RULE, ModelWarning, stacklevel=2)
+        return self
+
+    def _task(
+        self, table: BinaryTable, y: Any, weights: np.ndarray, restrictions: Restrictions
+    ) -> Regression:
         y = finite_vector(y, table.rows, "y")
-        task = Regression(
+        return Regression(
             table=table,
             attributes=self._attributes,
-            restrictions=self._restrictions,
+            restrictions=restrictions,
             y=y,
             weights=weights,
             signed=self.signed,
@@ -91,10 +102,6 @@ class LADRegressor(RegressorMixin, RuleEstimator):
             delta=_DELTA * spread(y, weights) if is_auto(self.delta) else float(self.delta),
             literal_cost=self._literal_cost(self.penalty),
         )
-        self._train(Training(task, settings, self.random_state), self.penalty)
-        if self.rules_.empty and self.status_ == "optimal":
-            warnings.warn(NO_RULE, ModelWarning, stacklevel=2)
-        return self
 
     def _loss(self) -> str:
         """A number for the penalty, a named LP solver or the slides' signs ask for their LP."""

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -51,6 +51,11 @@ def state_of(estimator: Any) -> State:
     )
 
 
+def without_certificate(state: State) -> State:
+    sets = tuple(replace(rules, duals=None) for rules in state.model.sets)
+    return replace(state, model=replace(state.model, sets=sets))
+
+
 def restore(estimator: Any, state: State) -> None:
     _check(state, isinstance(estimator, LADClassifier))
     estimator.n_features_in_ = len(state.columns)
@@ -74,6 +79,7 @@ def _check(state: State, classifier: bool) -> None:
     cuts = [a.cuts for a in state.attributes if isinstance(a, Cuts)]
     levels = [a.levels for a in state.attributes if isinstance(a, Levels)]
     numbers = [rule.weight for rule in rules] + [x for s in sets for x in (s.intercept, s.r, s.s)]
+    numbers += [v for rule_set in sets for v in rule_set.duals or ()]
     numbers += [state.model.value, state.model.gap, *itertools.chain(*cuts)]
     outputs, fits = 1, classes is None
     if classes is not None:

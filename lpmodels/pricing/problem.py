@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lpmodels.pricing.conjunction import Conjunction
+from lpmodels.pricing.conjunction import Conjunction, literals_of
+from lpmodels.pricing.table import BinaryTable
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -17,6 +18,14 @@ class Limits:
     min_coverage: float = 0.0  # share of all the mass
     members: np.ndarray | None = None  # the rows of the class for which a pattern speaks
     min_purity: float = 0.0  # the members' share of the mass covered
+
+    def admit(self, conjunction: Conjunction, table: BinaryTable) -> bool:
+        terms, needs = self.conditions(table.rows)
+        return bool(
+            (self.max_degree is None or conjunction.degree <= self.max_degree)
+            and (self.literals is None or self.literals[list(literals_of(conjunction))].all())
+            and (terms @ table.cover(conjunction) >= needs).all()
+        )
 
     def conditions(self, rows: int) -> tuple[np.ndarray, np.ndarray]:
         """Coverage and purity, if asked for, as ``terms @ cover >= needs``."""

@@ -30,7 +30,7 @@ def proof_in_words(model: Any) -> list[str]:
     else:
         goal = (
             "maximises the margin between the classes, less a cost for the rows inside it"
-            if model.loss_ == "hinge"
+            if model.loss_.endswith("hinge")
             else f"minimises the {model.loss_} loss of the training rows, plus its penalty"
         )
         rivals = "weighting of any rules that the degree and the cut points allow"

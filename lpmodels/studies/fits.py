@@ -66,7 +66,7 @@ def perform(run: Run, meter: Meter) -> None:
     if run.problem == "margin":
         path["loss"] = posed(run)["loss"]
     _warm_up(run.problem, run.solver, run.pricing, **{k: v for k, v in path.items() if v})
-    meter.row["sense"] = "max" if path["loss"] == "hinge" else "min"
+    meter.row["sense"] = "max" if str(path["loss"]).endswith("hinge") else "min"
     with meter.timing():
         _fit(estimator, X, y)
     meter.row |= {
@@ -123,7 +123,9 @@ def _solved_models(estimator: Any) -> list[Any]:
 @cache
 def _warm_up(problem: str, solver: str, pricing: str, **path: Any) -> None:
     """A tiny fit loads the libraries and kernels. If it fails, the run itself will say why."""
-    small: dict[str, Any] = {"nu": 0.5} if path.get("loss") == "hinge" else {"penalty": 0.1}
+    small: dict[str, Any] = (
+        {"nu": 0.5} if path.get("loss", "").endswith("hinge") else {"penalty": 0.1}
+    )
     if pricing:
         small |= {"pricing": pricing, "max_degree": 2, "max_cuts": 1}
     table = monotone_table(24, 3)

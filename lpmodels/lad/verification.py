@@ -1,0 +1,93 @@
+"""Rechecks a rule model from the data and its stored duals, without a master's solver."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from lpmodels.inputs.arrays import row_weights
+from lpmodels.inputs.frames import prediction_frame
+from lpmodels.lad.binarizer import binary_table
+from lpmodels.lad.fitted import RuleSet
+from lpmodels.lad.problem import RuleProblem, scores_of
+from lpmodels.lad.restrictions import Restrictions
+from lpmodels.pricing.pricer import searcher
+from lpmodels.pricing.problem import Limits, Request
+from lpmodels.verdict import TOLERANCE, Check, objective_check, proof_checks
+from solvers.clock import Clock
+
+
+def checks(estimator: Any, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
+    frame, fitted = prediction_frame(estimator, X), estimator._fitted
+    table = binary_table(estimator._attributes, frame)
+    weights = row_weights(sample_weight, table.rows)
+    task = estimator._task(table, y, weights, Restrictions.of(estimator, frame.columns)).merged()
+    listed = [rule.weight for rules in fitted.sets for rule in rules.rules]
+    within = estimator.max_rules is None or len(listed) <= estimator.max_rules
+    yield Check(
+        "rules",
+        bool(within and np.array_equal(listed, estimator.rules_["weight"])),
+        "the weights listed are those that predict, and are within max_rules",
+    )
+    claims = (np.atleast_1d(claim) for claim in (estimator.objective_, estimator.bound_))
+    outputs = zip(task.problems(fitted.value), fitted.sets, *claims, strict=True)
+    for output, (problem, rules, claimed_objective, claimed_bound) in enumerate(outputs):
+        limits, scores = task.limits(output, fitted.degree), scores_of(task.table, rules.weights)
+        objective = problem.objective(rules.weights, scores)
+        yield _feasibility(problem, rules, limits, scores)
+        yield objective_check(claimed_objective, objective, problem.resolution)
+        fresh = _fresh_bound(problem, rules, limits, clock)
+        if isinstance(fresh, Check):
+            yield fresh
+            continue
+        yield from proof_checks(
+            sense=1 if problem.maximize else -1,
+            objective=objective,
+            claimed=claimed_bound,
+            fresh=fresh,
+            gap=fitted.gap,
+            resolution=problem.resolution,
+            status=rules.status,
+        )
+
+
+def _feasibility(
+    problem: RuleProblem, rules: RuleSet, limits: Mapping[int, Limits], scores: np.ndarray
+) -> Check:
+    for rule in rules.rules:
+        if not limits[1 if rule.weight > 0 else -1].admit(rule.conjunction, problem.table):
+            text = problem.table.wording(rule.conjunction)
+            return Check("feasibility", False, f"the rule {text!r} breaks the model's limits")
+    if not np.allclose(problem.margins(scores), (rules.r, rules.s), rtol=0, atol=TOLERANCE):
+        return Check("feasibility", False, "r and s are not those of these weights on this data")
+    detail = "the weights meet the master's constraints, and each rule the model's limits"
+    return Check("feasibility", problem.admits(rules.weights), detail)
+
+
+def _fresh_bound(
+    problem: RuleProblem, rules: RuleSet, limits: Mapping[int, Limits], clock: Clock
+) -> float | Check:
+    """Any duals, once made feasible, prove some bound. So nothing stored has to be trusted."""
+    if rules.duals is None:
+        return Check("bound", None, "the model carries no certificate")
+    if len(rules.duals) != problem.table.rows:
+        counts = f"{len(rules.duals)} distinct rows, and this data has {problem.table.rows}"
+        return Check("bound", False, f"the certificate is for {counts}")
+    v = problem.feasible(np.array(rules.duals))
+    prices, search, bounds = (
+        problem.prices(v, {1: 0.0, -1: 0.0}),
+        searcher(problem.table, "bnb"),
+        [],
+    )
+    for sign, floor in prices.floors.items():
+        request = Request(
+            weights=sign * v,
+            limits=limits[sign],
+            floor=floor,
+            literal_cost=prices.literal_cost,
+            exact=True,
+        )
+        bounds.append(search.find(request, clock).bound)
+    if clock.expired:
+        return Check("bound", None, "pricing did not end within time_limit")
+    return problem.bound(v, bounds)

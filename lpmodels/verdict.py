@@ -1,0 +1,73 @@
+"""The outcome of rechecking a fitted model."""
+
+from dataclasses import dataclass
+
+TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True)
+class Check:
+    """One claim. ``passed`` is None if it could not be checked, and ``detail`` says why."""
+
+    name: str
+    passed: bool | None
+    detail: str
+
+
+@dataclass(frozen=True)
+class Verification:
+    """``ok``: every claim of the model was confirmed. ``optimal``: optimality was among them."""
+
+    checks: tuple[Check, ...]
+
+    @property
+    def ok(self) -> bool:
+        return all(check.passed for check in self.checks if check.name != "optimality") and not any(
+            check.passed is False for check in self.checks
+        )
+
+    @property
+    def optimal(self) -> bool:
+        return self.ok and all(check.passed for check in self.checks)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __str__(self) -> str:
+        words = {True: "confirmed", False: "FAILED", None: "not proved"}
+        lines = [f"{words[c.passed]:>10}  {c.name}: {c.detail}" for c in self.checks]
+        limits = (
+            f"Checked in floating point, to {TOLERANCE:g} relative. Not checked: the choice of "
+            "settings, cuts or scaling, and accuracy on new rows."
+        )
+        return "\n".join([*lines, "", limits])
+
+
+def objective_check(claimed: float, found: float, resolution: float) -> Check:
+    same = abs(claimed - found) <= TOLERANCE * abs(found) + resolution
+    return Check("objective", bool(same), f"{found:.10g} on this data; claimed {claimed:.10g}")
+
+
+def proof_checks(
+    *,
+    sense: float,
+    objective: float,
+    claimed: float,
+    fresh: float,
+    gap: float,
+    resolution: float,
+    status: str,
+) -> list[Check]:
+    """The claimed bound against one derived afresh, and the claim of optimality against both.
+
+    ``sense`` is +1 for a maximisation.
+    """
+    slack = TOLERANCE * abs(objective) + resolution
+    holds = sense * (claimed - fresh) >= -slack or claimed == fresh
+    bound = Check("bound", bool(holds), f"{fresh:.10g} by pricing afresh; claimed {claimed:.10g}")
+    if status != "optimal":
+        return [bound, Check("optimality", None, f"not claimed, since the status is {status}")]
+    distance = max(sense * (claimed - objective), sense * (fresh - objective))
+    within = distance <= gap * abs(objective) + slack
+    detail = f"no model is better by more than {max(distance, 0):.3g}; the gap asked for is {gap:g}"
+    return [bound, Check("optimality", bool(holds and within), detail)]

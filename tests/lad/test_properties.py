@@ -1,0 +1,87 @@
+"""Random problems against enumeration. LPMODELS_CASES sets how many."""
+
+import os
+
+import numpy as np
+import pytest
+
+import lpmodels as lp
+from lpmodels.lad import margin, penalised
+from lpmodels.verification import verify
+
+pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
+SEEDS = range(int(os.environ.get("LPMODELS_CASES", 24)))
+
+
+def draw(seed):
+    """An estimator, a raw table, a target and weights."""
+    rng = np.random.default_rng(seed)
+    rows = rng.integers(4, 40)
+    X = rng.integers(0, rng.integers(2, 4), (rows, rng.integers(1, 4))).astype(float)
+    y = X[:, 0] * X[:, -1] * rng.normal() + rng.choice([0, 0.3, 2]) * rng.normal(size=rows)
+    X[rng.random(X.shape) < rng.choice([0, 0.2])] = np.nan
+    weights = rng.integers(1, 5, rows) * rng.choice([1, 0.37])
+    options = {"max_degree": int(rng.integers(1, 4)), "max_cuts": None}
+    options["literal_cost"] = rng.choice([0, 0, 0.02])
+    losses = ["absolute", "quantile", "squared", "huber", "hinge", "squared_hinge", "logistic"]
+    loss = options["loss"] = losses[seed % 7]
+    if seed % 7 < 4:
+        options |= {"penalty": rng.choice([0, 0.1, 2]), "signed": bool(rng.random() < 0.7)}
+        return lp.LADRegressor(quantile=0.2, delta=0.5, **options), X, y, weights
+    y = y > np.median(y)
+    y[:2] = True, False
+    options |= {"penalty": 0.3} if loss == "logistic" else {"nu": rng.choice([0.1, 0.5, 1])}
+    return lp.LADClassifier(**options), X, y, weights
+
+
+def enumerated(fitted, X, y, weights):
+    B = fitted.binarizer_.transform(X)
+    every, p = lp.all_conjunctions(B, fitted.max_degree), fitted.get_params()
+    common = {"literal_cost": p["literal_cost"], "sample_weight": weights}
+    if p["loss"] == "logistic":
+        common["sample_weight"] = weights * weights.sum() / (2 * np.bincount(y, weights))[1 * y]
+        model = lp.logistic_master(B, y, every, penalty=p["penalty"], **common)
+    elif "nu" in p:
+        model = lp.margin_master(B, y, every, every, nu=p["nu"], loss=p["loss"], **common)
+    else:
+        own = {name: p[name] for name in ("penalty", "signed", "loss", "quantile", "delta")}
+        model = lp.lar_master(B, y, every, **own, **common)
+    if p["loss"] not in ("absolute", "quantile", "hinge"):
+        result = lp.solve(model, "ipopt", options={"max_iter": 300})
+        if result.status == "optimal":
+            return result
+    result = lp.solve(model, "highs", time_limit=20)  # IPOPT can circle on dependent free columns
+    assert result.status == "optimal"
+    return result
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_bound_holds_in_every_round_and_verifies(seed, monkeypatch):
+    for module in (margin, penalised):
+        monkeypatch.setattr(module, "_MANY_ROWS", 0 if seed % 2 else 100)
+    fitted, X, y, weights = draw(seed)
+    fitted.fit(X, y, weights)
+    optimum, sense = enumerated(fitted, X, y, weights).objective, fitted.loss.endswith("hinge")
+    assert fitted.status_ == "optimal"
+    assert fitted.objective_ == pytest.approx(optimum, rel=1e-5, abs=2e-5)
+    assert ((fitted.history_.bound - optimum) * (1 if sense else -1) >= -2e-5).all()
+    assert verify(fitted, X[::-1], y[::-1], sample_weight=weights[::-1]).optimal
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_order_copies_and_units_change_nothing(seed):
+    fitted, X, y, weights = draw(seed)
+    optimum = pytest.approx(fitted.fit(X, y, weights).objective_, rel=1e-5, abs=1e-5)
+    order = np.random.default_rng(seed).permutation(len(X))
+    assert fitted.fit(X[order], y[order], weights[order]).objective_ == optimum
+    assert fitted.fit(np.c_[X[:, ::-1], X[:, 0]], y, weights).objective_ == optimum
+    if isinstance(fitted, lp.LADRegressor):
+        squared, given = fitted.loss in ("squared", "huber"), fitted.get_params()
+        for unit in (1e-6, 1e6):
+            names = ("penalty", "literal_cost", "delta") if squared else ()
+            fitted.set_params(**{name: unit * given[name] for name in names})
+            fitted.fit(X, unit * y, weights)
+            assert (fitted.status_, fitted.objective_ / unit ** (1 + squared)) == (
+                "optimal",
+                optimum,
+            )
