@@ -12,11 +12,11 @@ from lpmodels.choquet.mobius import (
     Subset,
     as_table,
     least_gains,
-    minimum,
     mobius_transform,
     subsets,
     zeta_transform,
 )
+from lpmodels.choquet.terms import Term, as_masses
 from lpmodels.inputs.arrays import numeric_matrix
 from lpmodels.inputs.parameters import check_choice, check_number
 
@@ -27,20 +27,30 @@ class Capacity:
     ``mobius`` maps subsets to their Möbius masses; those left out are 0. A subset is one
     criterion's name or a collection of names. ``criteria`` fixes the order of the criteria, which
     is otherwise that of first mention. Monotonicity is not required: see ``is_monotone``.
+
+    ``maxima`` adds multiples of the maximum over some subsets to the integral. One of them stands
+    for a mass on each of its subsets, which need not be listed.
     """
 
     def __init__(
-        self, mobius: Mapping[Any, float], *, criteria: Iterable[Hashable] | None = None
+        self,
+        mobius: Mapping[Any, float],
+        *,
+        maxima: Mapping[Any, float] | None = None,
+        criteria: Iterable[Hashable] | None = None,
     ) -> None:
-        self._positions = _positions(mobius, criteria)
-        masses = _by_position(mobius, self._positions)
-        total = math.fsum(masses.values())
+        self._positions = _positions([*mobius, *(maxima or ())], criteria)
+        terms = {Term(T): w for T, w in _by_position(mobius, self._positions).items()}
+        for T, weight in _by_position(maxima or {}, self._positions).items():
+            term = Term(T, len(T) > 1)
+            terms[term] = terms.get(term, 0.0) + weight
+        total = math.fsum(terms.values())
         if abs(total - 1) > 1e-6:
             raise ValueError(
                 f"All criteria together must have the value 1, the sum of the Möbius masses, "
                 f"not {total:.7g}. Divide every number by it."
             )
-        self._masses = {T: masses[T] for T in sorted(masses, key=lambda T: (len(T), T))}
+        self._terms = {t: terms[t] for t in sorted(terms, key=lambda t: (len(t.members), t))}
 
     @classmethod
     def from_values(
@@ -68,18 +78,31 @@ class Capacity:
     @property
     def mobius(self) -> dict[tuple[Any, ...], float]:
         """The non-zero Möbius masses, by tuples of names in the criteria's order."""
-        names = self.criteria
-        return {tuple(names[i] for i in T): mass for T, mass in self._masses.items()}
+        return self._named(self._masses)
+
+    @property
+    def minima(self) -> dict[tuple[Any, ...], float]:
+        """The weight of each minimum in the integral. Without ``maxima``, these are the masses."""
+        return self._named({t.members: w for t, w in self._terms.items() if not t.maximum})
+
+    @property
+    def maxima(self) -> dict[tuple[Any, ...], float]:
+        """The weight of each maximum in the integral."""
+        return self._named({t.members: w for t, w in self._terms.items() if t.maximum})
 
     @property
     def k(self) -> int:
-        """The order of additivity: the size of the largest subset with a mass."""
-        return max(map(len, self._masses))
+        """The order of additivity: the size of the largest subset with a weight."""
+        return max(len(term.members) for term in self._terms)
 
     def __call__(self, subset: Any) -> float:
         """(2): the value mu of one subset."""
-        members = set(_subset(subset, self._positions))
-        return math.fsum(mass for T, mass in self._masses.items() if members.issuperset(T))
+        A = set(_subset(subset, self._positions))
+        return math.fsum(
+            weight
+            for (T, maximum, _), weight in self._terms.items()
+            if (not A.isdisjoint(T) if maximum else A.issuperset(T))
+        )
 
     def values(self) -> dict[tuple[Any, ...], float]:
         """(2) for all subsets, of at most 20 criteria."""
@@ -93,6 +116,8 @@ class Capacity:
     def is_monotone(self, *, tolerance: float = 1e-9) -> bool:
         """Whether (11) holds. For k = 2 this takes time linear in the number of masses."""
         check_number("tolerance", tolerance, least=0)
+        if min(self._terms.values()) >= 0:
+            return True
         return bool(least_gains(self._masses, len(self._positions)).min() >= -tolerance)
 
     def choquet(self, X: Any, *, formula: str = "mobius") -> Any:
@@ -108,45 +133,69 @@ class Capacity:
         rows = self._matrix(X)
         if formula == "sorted":
             return self._sorted_integral(rows)
-        return sum(mass * minimum(rows, T) for T, mass in self._masses.items())
+        return self._integral(rows)
 
     def shapley(self) -> pd.Series:
         """Each criterion's importance: the sum of m(T)/|T| over the T that hold it."""
         shares = np.zeros(len(self._positions))
-        for T, mass in self._masses.items():
-            shares[list(T)] += mass / len(T)
+        for term, weight in self._terms.items():
+            shares[list(term.members)] += weight * term.interaction(1)
         return pd.Series(shares, index=list(self.criteria), name="shapley")
 
     def interaction(self, subset: Any) -> float:
         """The interaction index of a subset S: the sum of m(T)/(|T| - |S| + 1) over T around S."""
         S = set(_subset(subset, self._positions))
         return math.fsum(
-            mass / (len(T) - len(S) + 1) for T, mass in self._masses.items() if S.issubset(T)
+            w * t.interaction(len(S)) for t, w in self._terms.items() if S.issubset(t.members)
         )
 
     def interactions(self) -> pd.DataFrame:
         """The index of every pair: positive for complements, negative for substitutes."""
         names = list(self.criteria)
         indices = np.zeros((len(names), len(names)))
-        for T, mass in self._masses.items():
-            for pair in permutations(T, 2):
-                indices[pair] += mass / (len(T) - 1)
+        for term, weight in self._terms.items():
+            for pair in permutations(term.members, 2):
+                indices[pair] += weight * term.interaction(2)
         return pd.DataFrame(indices, index=names, columns=names)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Capacity):
             return NotImplemented
-        return (self.criteria, self._masses) == (other.criteria, other._masses)
+        return (self.criteria, self._terms) == (other.criteria, other._terms)
 
     def __repr__(self) -> str:
-        return f"Capacity({self.mobius}, criteria={self.criteria})"
+        maxima = f", maxima={self.maxima}" if self.maxima else ""
+        return f"Capacity({self.minima}{maxima}, criteria={self.criteria})"
+
+    @property
+    def _masses(self) -> dict[Subset, float]:
+        masses = as_masses(self._terms)
+        return {T: masses[T] for T in sorted(masses, key=lambda T: (len(T), T)) if masses[T]}
+
+    def _named(self, numbers: Mapping[Subset, float]) -> dict[tuple[Any, ...], float]:
+        names = self.criteria
+        return {tuple(names[i] for i in T): number for T, number in numbers.items()}
+
+    def _over(self, criteria: Iterable[Hashable]) -> Self:
+        """The same capacity among further criteria, which have no effect."""
+        return type(self)(self.minima, maxima=self.maxima, criteria=criteria)
+
+    def _integral(self, rows: np.ndarray) -> Any:
+        return sum(weight * term.values(rows.T) for term, weight in self._terms.items())
+
+    def _parts(self, rows: np.ndarray) -> np.ndarray:
+        """Each criterion's share of each row's integral."""
+        parts = np.zeros(rows.shape)
+        for term, weight in self._terms.items():
+            parts[:, term.members] += weight * term.parts(rows)
+        return parts
 
     def _sorted_integral(self, rows: np.ndarray) -> np.ndarray:
         """The sum over i of (x_(i) - x_(i-1)) mu(A_(i)), where A_(i) holds the values >= x_(i)."""
         levels = np.sort(rows, axis=1)
         mu = np.zeros(rows.shape)
-        for T, mass in self._masses.items():
-            mu += mass * (rows[:, T, None] >= levels[:, None, :]).all(axis=1)
+        for term, weight in self._terms.items():
+            mu += weight * (term.values(rows.T)[:, None] >= levels)
         return (np.diff(levels, axis=1, prepend=0.0) * mu).sum(axis=1)
 
     def _matrix(self, X: Any) -> np.ndarray:

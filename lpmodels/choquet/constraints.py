@@ -7,15 +7,11 @@ start at values that fit those of ``m``, so that a model built at a solution is 
 
 from collections.abc import Callable
 from itertools import combinations, permutations
-from math import comb
 
 import pyomo.environ as pyo
 
+from lpmodels.choquet.formulation import Formulation
 from lpmodels.choquet.mobius import subsets
-from lpmodels.choquet.problem import Formulation
-from lpmodels.inputs.parameters import check_choice, check_number
-
-MAX_ORIG_COEFFICIENTS = 1_000_000
 
 
 def cr_orig(model: pyo.ConcreteModel, m: pyo.Var, formulation: Formulation) -> None:
@@ -101,33 +97,3 @@ CONSTRAINT_SETS: dict[str, Callable[[pyo.ConcreteModel, pyo.Var, Formulation], N
 def pair_mass(m: pyo.Var, i: str, j: str) -> pyo.Var:
     """The variable of an unordered pair."""
     return m[i, j] if (i, j) in m else m[j, i]
-
-
-def checked_formulation(
-    criteria: int, *, constraints: str, k: int, form: str, threshold: str
-) -> Formulation:
-    """The options as a formulation, if they go together and suit that many criteria."""
-    check_choice("constraints", constraints, CONSTRAINT_SETS)
-    check_number("k", k, least=1, whole=True)
-    check_choice("form", form, ("convex", "paper"))
-    check_choice("threshold", threshold, ("bounded", "free"))
-    if k > 2 and constraints != "orig":
-        raise ValueError(
-            f"constraints={constraints!r} describes capacities of k = 1 or 2 only. "
-            f"For k={k}, use constraints='orig'."
-        )
-    k = min(int(k), criteria)
-    if constraints == "orig" and k > 1 and _too_large(criteria, k):
-        most = next(count for count in range(criteria) if _too_large(count + 1, k))
-        raise ValueError(
-            f"constraints='orig' has {criteria} * 2^{criteria - 1} rows for {criteria} criteria. "
-            f"With k={k} it takes at most {most} criteria ({MAX_ORIG_COEFFICIENTS:,} "
-            "coefficients). Use constraints='aii' with k=2, or fewer columns."
-        )
-    return Formulation(constraints=constraints, k=k, form=form, threshold=threshold)
-
-
-def _too_large(m: int, k: int) -> bool:
-    """Whether (11) passes the limit. A mass of s criteria stands in s * 2^(m - s) rows."""
-    sizes = range(1, min(k, m) + 1)
-    return m > 30 or sum(comb(m, s) * s * 2 ** (m - s) for s in sizes) > MAX_ORIG_COEFFICIENTS

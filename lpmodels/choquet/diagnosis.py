@@ -48,7 +48,7 @@ def concerns(problem: Problem, fit: Fit, tuning_stopped: Status | None = None) -
 
 def _no_better_than_a_constant(problem: Problem, fit: Fit) -> bool:
     constant = problem.objective(problem.class_shares())
-    return fit.objective - problem.penalty * fit.solution.gamma >= constant * (1 - 1e-6)
+    return fit.objective - problem.charge(fit.solution) >= constant * (1 - 1e-6)
 
 
 def _deciding_criterion(problem: Problem) -> str | None:

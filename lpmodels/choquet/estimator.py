@@ -1,7 +1,7 @@
 """Choquistic regression as a scikit-learn classifier."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Self
 
@@ -13,16 +13,14 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
-from lpmodels.choquet.alternating import fit_alternating
-from lpmodels.choquet.capacity import Capacity
-from lpmodels.choquet.constraints import checked_formulation
 from lpmodels.choquet.diagnosis import concerns
-from lpmodels.choquet.fitting import Fit, adopt, fit_model
+from lpmodels.choquet.fitting import Fit, adopt
+from lpmodels.choquet.formulation import Formulation, checked_formulation
+from lpmodels.choquet.knowledge import KINDS
 from lpmodels.choquet.likelihood import log_probabilities, turning_points
-from lpmodels.choquet.model import build_model
-from lpmodels.choquet.newton import fit_newton
+from lpmodels.choquet.methods import chosen_solver, fit_by, fitted_model
 from lpmodels.choquet.ordering import order_of_bare_arrays, ranked_classes
-from lpmodels.choquet.problem import Formulation, Problem, Solution
+from lpmodels.choquet.problem import Problem, Solution
 from lpmodels.choquet.queries import class_sql, score_sql
 from lpmodels.choquet.scaler import CriteriaScaler
 from lpmodels.choquet.summary import summarise
@@ -36,8 +34,8 @@ from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.progress import showing
 from lpmodels.tuning import path_frame
 from solvers.clock import Clock
-from solvers.registry import require
 
+_MOST_TUNED_K = 6
 _ROUNDING = 1e-9  # a score this near 0, or a turn between classes, is a tie in SQL and here alike
 
 
@@ -49,8 +47,8 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    constraints, k, form
-        The problem, as in ``choquistic_model``.
+    constraints, k, form, interaction_cost, more_important, complements, substitutes
+        The problem, as in ``choquistic_model``. ``k="auto"`` is tuned with the penalty.
     penalty : float or "auto"
         The price of a unit of gamma. "auto" chooses it by inner cross-validation.
     threshold : "auto", "bounded" or "free"
@@ -65,8 +63,11 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
     class_order : list or None
         The classes from lowest to highest. None takes an ordered categorical's order, or sorts.
     solver : str
-        "newton" for the convex form with k <= 2, a nonlinear solver's name, or "alternating", the
-        paper's heuristic for ``constraints="ai"``. "auto" is "newton" where it applies, else IPOPT.
+        "newton" for the convex form with k <= 2 or "minmax", a nonlinear solver's name, or
+        "alternating", the paper's heuristic for ``constraints="ai"``. "auto" is "newton" where it
+        applies, else IPOPT.
+    pricing : str
+        The exact search for the terms of "minmax" under "newton": "bnb" or a MILP solver's name.
     solver_options : dict or None
         Options in a general solver's own names.
     time_limit : float or None
@@ -87,10 +88,10 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         As in ``CriteriaScaler``.
     class_order_, positive_class_
         The classes from lowest to highest, and the higher of two (None with more).
-    penalty_, threshold_, scale_
+    constraints_, k_, penalty_, threshold_, scale_
         The values used.
     path_ : DataFrame
-        The penalties tried, with their models' size and held-out score.
+        The penalties and orders tried, with their models' size and held-out score.
     objective_, bound_, status_
         The penalised negative log-likelihood, a lower bound on it, and why the fit stopped.
     solver_ : str
@@ -100,10 +101,14 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
     def __init__(
         self,
         *,
-        constraints: str = "aii",
-        k: int = 2,
+        constraints: str = "auto",
+        k: int | str | None = 2,
         form: str = "convex",
         penalty: float | str = "auto",
+        interaction_cost: float = 0.0,
+        more_important: Any = None,
+        complements: Any = None,
+        substitutes: Any = None,
         threshold: str = "auto",
         scale: str | None = "auto",
         directions: Any = "auto",
@@ -111,6 +116,7 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         positive_class: Any = None,
         class_order: Any = None,
         solver: str = "auto",
+        pricing: str = "bnb",
         solver_options: Mapping[str, Any] | None = None,
         time_limit: float | None = None,
         max_iter: int | None = None,
@@ -121,6 +127,10 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         self.k = k
         self.form = form
         self.penalty = penalty
+        self.interaction_cost = interaction_cost
+        self.more_important = more_important
+        self.complements = complements
+        self.substitutes = substitutes
         self.threshold = threshold
         self.scale = scale
         self.directions = directions
@@ -128,6 +138,7 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         self.positive_class = positive_class
         self.class_order = class_order
         self.solver = solver
+        self.pricing = pricing
         self.solver_options = solver_options
         self.time_limit = time_limit
         self.max_iter = max_iter
@@ -142,16 +153,15 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         with showing(self.verbose, "Building the choquistic model"):
             rows = self._training(X, y, sample_weight)
             problem = self._posed(rows)
-            self.solver_ = self._chosen_solver(problem.formulation)
-            self._tuning = self._tuned(problem, rows, clock)
-            problem = replace(problem, penalty=self._tuning.penalty)
+            orders = self._orders(problem.names)
+            widest = orders[-1] if orders else problem.formulation
+            self.solver_ = chosen_solver(widest, self.solver, self.pricing, options)
+            self._tuning = self._tuned(problem, orders, rows, clock)
+            chosen = next((f for f in orders if f.k == self._tuning.k), problem.formulation)
+            problem = replace(problem, penalty=self._tuning.penalty, formulation=chosen)
             self._problem: Problem | None = problem
-            if self.solver_ == "newton":
-                fit = fit_newton(problem, clock, self.max_iter)
-            elif self.solver_ == "alternating":
-                fit = fit_alternating(problem, clock, self.max_iter, options)
-            else:
-                fit = fit_model(problem, self.solver_, clock, self.max_iter, options)
+            self.constraints_, self.k_ = chosen.constraints, chosen.k
+            fit = fit_by(self.solver_, problem, clock, self.max_iter, self.pricing, options)
         return self._keep(fit)._warn(concerns(problem, fit, self._tuning.stopped))
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -198,7 +208,7 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
 
     def to_pyomo(self) -> pyo.ConcreteModel:
         """A new model of the scaled training rows, holding the solution."""
-        return build_model(self._fitted_problem(), self._fit.solution)
+        return fitted_model(self._fitted_problem(), self._fit.solution, self.solver_)
 
     def from_pyomo(self, model: pyo.ConcreteModel) -> Self:
         """Take over the solution of a model from ``to_pyomo`` that was edited and solved.
@@ -206,15 +216,18 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         The objective, bound and status refer to the problem without the edits.
         """
         problem = self._fitted_problem()
-        fit = adopt(problem, model)
+        fit = adopt(problem, model, Clock(self.time_limit))
         return self._keep(fit)._warn(concerns(problem, fit))
 
     def summary(self) -> str:
         """Shapley values, directions and interactions, then objective, bound and status."""
         check_is_fitted(self)
-        penalty = f"{self.penalty_:.4g}" + " (tuned)" * bool(self._tuning.candidates)
+        tuned = " (tuned)" * bool(self._tuning.candidates)
+        settings = {"penalty": f"{self.penalty_:.4g}" + tuned * is_auto(self.penalty)}
+        if is_auto(self.k) or self.constraints_ in ("minmax", "observed"):
+            settings["k"] = f"{self.k_}{tuned * is_auto(self.k)}, {self.constraints_}"
         criteria, order = self._scaler._criteria, self.class_order_.tolist()
-        return summarise(self._fit, self.capacity_, criteria, order, penalty)
+        return summarise(self._fit, self.capacity_, criteria, order, settings)
 
     def _solution(self) -> Solution:
         """The solution on all the columns, the unused ones too."""
@@ -244,6 +257,9 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
 
     def _check_parameters(self) -> None:
         check_number("penalty", self.penalty, least=0, also=["auto"])
+        check_number("k", self.k, least=1, whole=True, also=["auto", None])
+        if is_auto(self.k) and self.constraints in ("orig", "observed"):
+            raise ValueError("k='auto' needs constraints='auto' or 'minmax'. Or give k a number.")
         check_choice("scale", self.scale, ("auto", "minmax", "quantile", None))
         check_choice("threshold", self.threshold, ("auto", "bounded", "free"))
         check_number("time_limit", self.time_limit, above=0, also=[None])
@@ -252,22 +268,6 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(f"solver_options must be a dict, not {self.solver_options!r}.")
         if self.solver == "alternating" and self.constraints != "ai":
             raise ValueError("solver='alternating' is a scheme for CR-AI. Set constraints='ai'.")
-
-    def _chosen_solver(self, formulation: Formulation) -> str:
-        applies = formulation.form == "convex" and formulation.k <= 2
-        if self.solver == "alternating":
-            require("ipopt", nonlinear=True)
-            return self.solver
-        if self.solver != "newton" and not (applies and is_auto(self.solver)):
-            return require("ipopt" if is_auto(self.solver) else self.solver, nonlinear=True)
-        if not applies:
-            raise ValueError("solver='newton' needs form='convex' and k <= 2. Use solver='ipopt'.")
-        if self.solver_options:
-            raise ValueError(
-                "The solver 'newton' takes no solver_options. Name the solver that they are for, "
-                "such as solver='ipopt'."
-            )
-        return "newton"
 
     def _training(self, X: Any, y: Any, sample_weight: Any) -> Training:
         """Learn the classes, their order and the scaling."""
@@ -297,21 +297,38 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         free = is_auto(self.penalty) and self.form == "convex"
         default = "free" if free else "bounded"
         self.threshold_ = default if is_auto(self.threshold) else self.threshold
-        formulation = checked_formulation(
-            len(criteria),
+        names = [each.name for each in criteria]
+        return rows.problem(criteria, self._formulation(names, 2 if is_auto(self.k) else self.k))
+
+    def _formulation(self, names: Sequence[str], k: Any) -> Formulation:
+        return checked_formulation(
+            names,
             constraints=self.constraints,
-            k=self.k,
+            k=k,
             form=self.form,
             threshold=self.threshold_,
+            interaction_cost=self.interaction_cost,
+            statements={kind: getattr(self, kind) for kind in KINDS},
         )
-        return rows.problem(criteria, formulation)
 
-    def _tuned(self, problem: Problem, rows: Training, clock: Clock) -> Tuning:
-        if not is_auto(self.penalty):
-            return Tuning(penalty=float(self.penalty))
+    def _orders(self, names: Sequence[str]) -> list[Formulation]:
+        """What k="auto" may choose. A statement about an interaction needs pairs."""
+        if not is_auto(self.k):
+            return []
+        pairs_only = self.constraints in ("ai", "aii") or self.form == "paper"
+        least = 2 if self.complements or self.substitutes else 1
+        most = min(len(names), 2 if pairs_only else _MOST_TUNED_K)
+        return [self._formulation(names, k) for k in range(least, most + 1)]
+
+    def _tuned(
+        self, problem: Problem, orders: Sequence[Formulation], rows: Training, clock: Clock
+    ) -> Tuning:
+        penalty = None if is_auto(self.penalty) else float(self.penalty)
+        if penalty is not None and not orders:
+            return Tuning(penalty=penalty)
         half = Clock(None if clock.left is None else clock.left / 2)
         rows = rows.canonical(self._scaler._used())
-        return tune(problem, rows, self._scaler._learn, half, self.random_state)
+        return tune(problem, orders, penalty, rows, self._scaler._learn, half, self.random_state)
 
     def _keep(self, fit: Fit) -> Self:
         self._fit, solution, two = fit, fit.solution, len(self.classes_) == 2
@@ -320,7 +337,7 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         self.directions_, self.categories_ = self._scaler.directions_, self._scaler.categories_
         self.penalty_ = self._tuning.penalty
         self.path_ = path_frame(self._tuning.candidates, METRIC)
-        self.capacity_ = Capacity(solution.capacity.mobius, criteria=input_names(self))
+        self.capacity_ = solution.capacity._over(input_names(self))
         self.gamma_, self.n_iter_ = solution.gamma, fit.iterations
         self.beta_ = solution.beta.item() if two else solution.beta
         self.intercept_ = -solution.b.item() if two else -solution.b

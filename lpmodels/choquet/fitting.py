@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pyomo.environ as pyo
 
-from lpmodels.choquet.mobius import least_gains
+from lpmodels.choquet.mobius import least_gains, subsets
 from lpmodels.choquet.model import build_model, model_name, read_point
 from lpmodels.choquet.optimality import certify
 from lpmodels.choquet.problem import Problem, Solution
+from lpmodels.choquet.terms import Term, as_masses
 from lpmodels.inputs.solved import require_solved
 from lpmodels.progress import report
 from solvers.clock import Clock
@@ -45,11 +46,11 @@ def fit_model(
     solution, result = improve(problem, model, start, solver, clock, options)
     iterations = result.iterations or 0
     if result.status in CUT_SHORT:
-        return judge(problem, solution, result.status, iterations)
+        return judge(problem, solution, result.status, iterations, clock=clock)
     if result.status not in (Status.OPTIMAL, Status.LOCALLY_OPTIMAL):
         return judge(problem, solution, Status.STALLED, iterations)
     if problem.formulation.form == "convex":
-        return judge(problem, solution, Status.FEASIBLE, iterations)
+        return judge(problem, solution, Status.FEASIBLE, iterations, clock=clock)
     return judge(problem, solution, Status.LOCALLY_OPTIMAL, iterations)
 
 
@@ -67,7 +68,7 @@ def improve(
     seconds = None if clock.left is None else max(clock.left, 1e-3)
     result = solve(model, solver, time_limit=seconds, options=options)
     if result.objective is not None:
-        found = problem.feasible_solution(*read_point(model, problem))
+        found = problem.mixed_solution(*read_point(model, problem))
         return min(found, start, key=problem.objective), result
     if result.status in CUT_SHORT:
         return start, result
@@ -78,9 +79,17 @@ def improve(
     )
 
 
-def judge(problem: Problem, solution: Solution, unproven: Status, iterations: int) -> Fit:
+def judge(
+    problem: Problem,
+    solution: Solution,
+    unproven: Status,
+    iterations: int,
+    *,
+    bound: float | None = None,
+    clock: Clock | None = None,
+) -> Fit:
     """Recompute the objective and a bound. The status is ``unproven`` unless they say more."""
-    certificate = certify(problem, solution)
+    certificate = certify(problem, solution, bound, clock)
     status = unproven
     if (
         problem.penalty == 0
@@ -105,23 +114,25 @@ def separates(problem: Problem, scores: np.ndarray) -> bool:
     return bool(z[problem.positives > 0].min() > 0 > z[problem.negatives > 0].max())
 
 
-def adopt(problem: Problem, model: pyo.ConcreteModel) -> Fit:
+def adopt(problem: Problem, model: pyo.ConcreteModel, clock: Clock) -> Fit:
     """The point in a model that a user has edited and solved, judged as one of ``problem``."""
     try:
         if list(model.criteria) != list(problem.names):
             raise KeyError(f"its criteria are {list(model.criteria)}")
         w, b = read_point(model, problem)
-        if len(model.subsets) != len(w) or len(b) != problem.cuts:
+        if not _same_terms(problem, list(w)) or len(b) != problem.cuts:
             raise KeyError("it has another k, or other classes")
     except (AttributeError, KeyError, ValueError) as error:
         raise ValueError(
             f"This is not the estimator's model with a value for each variable ({error}). "
             "Start from to_pyomo()."
         ) from None
-    gamma = pyo.value(model.gamma)
+    gamma, weights = pyo.value(model.gamma), list(w.values())
+    observed = problem.formulation.constraints == "observed"
     faults = {
-        "monotone": -least_gains(w, len(problem.names)).min(),
-        "normalised": abs(sum(w.values()) - gamma),
+        "monotone": _greatest_fall(problem, w),
+        "normalised": abs((weights[-1] if observed else sum(weights)) - gamma),
+        "true to the statements": problem.formulation.knowledge.violation(w),
         "within 0 <= beta <= 1": 0 if problem.free_threshold else np.max([-b, b - gamma]),
     }
     for quality, violation in faults.items():
@@ -133,7 +144,26 @@ def adopt(problem: Problem, model: pyo.ConcreteModel) -> Fit:
     if not (np.diff(b) > 0).all():
         raise ValueError("The model's thresholds do not rise. Solve it after editing.")
     require_solved(model, model_name(problem))
-    return judge(problem, problem.feasible_solution(w, b), Status.FEASIBLE, 0)
+    return judge(problem, problem.mixed_solution(w, b), Status.FEASIBLE, 0, clock=clock)
+
+
+def _same_terms(problem: Problem, terms: list[Term]) -> bool:
+    sets, formulation = [term.members for term in terms], problem.formulation
+    if formulation.constraints == "minmax":
+        return max(map(len, sets)) <= formulation.k
+    if formulation.constraints == "observed":
+        return sets == problem.levels.subsets
+    return sets == list(subsets(range(len(problem.names)), formulation.k))
+
+
+def _greatest_fall(problem: Problem, w: Mapping[Term, float]) -> float:
+    """By how much the weights break the constraint set's monotonicity."""
+    weights = np.array([*w.values()])
+    if problem.formulation.constraints == "minmax":
+        return -weights.min()
+    if problem.formulation.constraints == "observed":
+        return -np.diff(weights[problem.levels.covers]).min(initial=weights.min())
+    return -least_gains(as_masses(w), len(problem.names)).min()
 
 
 def _ipopt_options(problem: Problem) -> dict[str, Any]:

@@ -16,12 +16,16 @@ def subsets(items: Sequence[int], k: int, *, least: int = 1) -> Iterator[Subset]
         yield from combinations(items, size)
 
 
+def check_enumerable(count: int) -> None:
+    if count > MAX_ENUMERATED:
+        raise ValueError(
+            f"This needs every subset of {count} criteria; the limit is {MAX_ENUMERATED}."
+        )
+
+
 def as_table(values: Mapping[Subset, float], items: Sequence[int]) -> np.ndarray:
     """A set function as an array with one axis an item: index 1 where the item is in the set."""
-    if len(items) > MAX_ENUMERATED:
-        raise ValueError(
-            f"This needs every subset of {len(items)} criteria; the limit is {MAX_ENUMERATED}."
-        )
+    check_enumerable(len(items))
     table = np.zeros((2,) * len(items))
     for T, value in values.items():
         table[tuple(int(i in T) for i in items)] = value

@@ -1,14 +1,18 @@
 """The maximum-likelihood problem of choquistic regression, as a Pyomo model."""
 
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
 
-from lpmodels.choquet.constraints import CONSTRAINT_SETS, checked_formulation
-from lpmodels.choquet.mobius import Subset, minimum, subsets
+from lpmodels.choquet.constraints import CONSTRAINT_SETS
+from lpmodels.choquet.formulation import checked_formulation
+from lpmodels.choquet.knowledge import KINDS
 from lpmodels.choquet.problem import Problem, Solution, check_unit_range
+from lpmodels.choquet.terms import Term
+from lpmodels.choquet.weights import add_statements, add_weights, weights_of
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, numeric_matrix, row_weights
 from lpmodels.inputs.parameters import check_number
@@ -21,10 +25,14 @@ def choquistic_model(
     y: Any,
     *,
     constraints: str = "aii",
-    k: int = 2,
+    k: int | None = 2,
     form: str = "convex",
     penalty: float = 0.0,
     threshold: str = "bounded",
+    interaction_cost: float = 0.0,
+    more_important: Any = None,
+    complements: Any = None,
+    substitutes: Any = None,
     sample_weight: Any = None,
 ) -> pyo.ConcreteModel:
     """Choquistic regression on criteria X in [0, 1] and classes y in {0, 1}, or 0, 1, 2, ...
@@ -38,13 +46,26 @@ def choquistic_model(
     ``form="paper"`` is this problem. ``form="convex"`` has w = gamma m and b = gamma beta as its
     variables, which makes every row linear. ``threshold="free"`` drops the bounds on beta.
 
+    "minmax" is (14) for any k (None: no limit), a mixture of minima and maxima in which a term of s
+    criteria pays the penalty 1 + interaction_cost * (s - 1) times. "observed" is the full capacity,
+    on the rows' level sets alone. "auto" is "aii" for the paper's k <= 2, and otherwise "minmax".
+
+    ``more_important``, ``complements`` and ``substitutes`` list pairs of column names, each perhaps
+    with a margin. They bound a difference of Shapley values, or an interaction index.
+
     More than two classes are ordered, with a threshold beta between every two neighbours.
     """
     values, names = numeric_matrix(X, "X")
     if not names:
         raise ValueError("X has no columns. Give at least one criterion.")
     formulation = checked_formulation(
-        len(names), constraints=constraints, k=k, form=form, threshold=threshold
+        names,
+        constraints=constraints,
+        k=k,
+        form=form,
+        threshold=threshold,
+        interaction_cost=interaction_cost,
+        statements=dict(zip(KINDS, (more_important, complements, substitutes), strict=True)),
     )
     check_number("penalty", penalty, least=0)
     check_unit_range(values, names, "CriteriaScaler turns a raw table into criteria.")
@@ -73,13 +94,13 @@ def _ranks(y: Any, weights: np.ndarray) -> np.ndarray:
 
 
 @building()
-def build_model(problem: Problem, point: Solution) -> pyo.ConcreteModel:
-    """The problem's model, with every variable at the given point."""
+def build_model(
+    problem: Problem, point: Solution, terms: Sequence[Term] | None = None
+) -> pyo.ConcreteModel:
+    """The problem's model with every variable at the point; for "minmax", on ``terms`` if given."""
     formulation = problem.formulation
     model = pyo.ConcreteModel(model_name(problem))
-    terms = _terms(problem)
     model.criteria = pyo.Set(initialize=problem.names, doc="C, the criteria")
-    model.subsets = pyo.Set(initialize=list(terms.values()), dimen=None, doc="T, with |T| <= k")
     model.rows = pyo.RangeSet(0, len(problem.X) - 1, doc="distinct rows of the data")
     model.gamma = pyo.Var(domain=pyo.NonNegativeReals, initialize=point.gamma, doc="precision")
     scores = problem.scores(point)[: len(problem.X)].tolist()
@@ -87,8 +108,11 @@ def build_model(problem: Problem, point: Solution) -> pyo.ConcreteModel:
     if problem.cuts > 1:
         model.cuts = pyo.RangeSet(0, problem.cuts - 1, doc="c, between the classes c and c + 1")
     add_form = _paper_form if formulation.form == "paper" else _convex_form
-    m = add_form(model, problem, point)
-    CONSTRAINT_SETS[formulation.constraints](model, m, formulation)
+    add_form(model, problem, point, *add_weights(model, problem, point, terms))
+    if monotonicity := CONSTRAINT_SETS.get(formulation.constraints):
+        monotonicity(model, model.m if formulation.form == "paper" else model.w, formulation)
+    if formulation.knowledge:
+        add_statements(model, problem)
     if problem.cuts > 1:
         _ordered_thresholds(model, problem, point)
     _likelihood(model, problem)
@@ -99,13 +123,10 @@ def model_name(problem: Problem) -> str:
     return f"choquistic_{problem.formulation.constraints}_{problem.formulation.form}"
 
 
-def read_point(
-    model: pyo.ConcreteModel, problem: Problem
-) -> tuple[dict[Subset, float], np.ndarray]:
+def read_point(model: pyo.ConcreteModel, problem: Problem) -> tuple[dict[Term, float], np.ndarray]:
     """The model's w = gamma * m and b = gamma * beta, as they stand, in either form."""
-    paper = problem.formulation.form == "paper"
-    masses, factor = (model.m, pyo.value(model.gamma)) if paper else (model.w, 1.0)
-    w = {T: factor * pyo.value(masses[name]) for T, name in _terms(problem).items()}
+    factor = pyo.value(model.gamma) if problem.formulation.form == "paper" else 1.0
+    w = {term: factor * pyo.value(weight) for term, weight in weights_of(model, problem).items()}
     return w, np.array([pyo.value(b) for b in _b(model, problem)])
 
 
@@ -122,16 +143,15 @@ def _thresholds(model: pyo.ConcreteModel, values: np.ndarray, **options: Any) ->
     return pyo.Var(model.cuts, initialize=dict(enumerate(values.tolist())), **options)
 
 
-def _paper_form(model: pyo.ConcreteModel, problem: Problem, point: Solution) -> pyo.Var:
+def _paper_form(
+    model: pyo.ConcreteModel, problem: Problem, point: Solution, integrals: list[Any], total: Any
+) -> None:
     """(5), (8) and (10) as printed."""
-    model.m = pyo.Var(model.subsets, initialize=0.0, doc="Möbius mass")
-    model.m.set_values(point.capacity.mobius)
     bounds = None if problem.free_threshold else (0, 1)
     model.beta = _thresholds(model, point.beta, bounds=bounds, doc="threshold")
     beta = list(model.beta.values())
     start = dict(enumerate(point.capacity.choquet(problem.X).tolist()))
     model.utility = pyo.Var(model.rows, initialize=start, doc="Choquet integral of a row")
-    integrals = _integrals(model.m, problem)
     model.choquet = pyo.Constraint(
         model.rows, rule=lambda _, r: model.utility[r] == integrals[r], doc="(5) the integral"
     )
@@ -140,31 +160,24 @@ def _paper_form(model: pyo.ConcreteModel, problem: Problem, point: Solution) -> 
         rule=lambda _, r: model.score[r] == model.gamma * (model.utility[r] - beta[problem.cut[r]]),
         doc="(8) the log-odds of a row",
     )
-    model.normalised = pyo.Constraint(
-        expr=pyo.quicksum(model.m.values()) == 1, doc="(10) the masses sum to 1"
-    )
-    return model.m
+    model.normalised = pyo.Constraint(expr=total == 1, doc="(10) the masses sum to 1")
 
 
-def _convex_form(model: pyo.ConcreteModel, problem: Problem, point: Solution) -> pyo.Var:
+def _convex_form(
+    model: pyo.ConcreteModel, problem: Problem, point: Solution, integrals: list[Any], total: Any
+) -> None:
     """(5), (8) and (10), multiplied through by gamma."""
-    model.w = pyo.Var(model.subsets, initialize=0.0, doc="gamma times the Möbius mass")
-    model.w.set_values({T: point.gamma * mass for T, mass in point.capacity.mobius.items()})
     model.b = _thresholds(model, point.b, doc="gamma times the threshold beta")
     b = list(model.b.values())
-    integrals = _integrals(model.w, problem)
     model.logit = pyo.Constraint(
         model.rows,
         rule=lambda _, r: model.score[r] == integrals[r] - b[problem.cut[r]],
         doc="(5), (8) the log-odds of a row",
     )
-    model.normalised = pyo.Constraint(
-        expr=pyo.quicksum(model.w.values()) == model.gamma, doc="(10) the masses sum to gamma"
-    )
+    model.normalised = pyo.Constraint(expr=total == model.gamma, doc="(10) the masses sum to gamma")
     if not problem.free_threshold:
         b[0].setlb(0)
         model.threshold = pyo.Constraint(expr=b[-1] <= model.gamma, doc="beta is at most 1")
-    return model.w
 
 
 def _ordered_thresholds(model: pyo.ConcreteModel, problem: Problem, point: Solution) -> None:
@@ -194,26 +207,11 @@ def _likelihood(model: pyo.ConcreteModel, problem: Problem) -> None:
     ]
     for c, weight in enumerate(problem.likelihood.middle.tolist(), start=1):
         losses.append(-weight * pyo.log(1 - pyo.exp(-model.width[c])))
+    if problem.formulation.interaction_cost:
+        weights = weights_of(model, problem)
+        extras = (problem.prices(weights) - problem.penalty).tolist()
+        losses += [extra * w for extra, w in zip(extras, weights.values(), strict=True) if extra]
     model.loss = pyo.Objective(
         expr=pyo.quicksum(losses) + problem.penalty * model.gamma,
         doc="(9) the negative log-likelihood, plus penalty times gamma",
     )
-
-
-def _integrals(m: pyo.Var, problem: Problem) -> list[Any]:
-    """(5) for each row, over its non-zero minima."""
-    products: list[list[Any]] = [[] for _ in problem.X]
-    for T, variable in zip(_terms(problem), m.values(), strict=True):
-        column = minimum(problem.X, T)
-        rows = np.flatnonzero(column)
-        for r, value in zip(rows.tolist(), column[rows].tolist(), strict=True):
-            products[r].append(value * variable)
-    return [pyo.quicksum(row) for row in products]
-
-
-def _terms(problem: Problem) -> dict[Subset, tuple[str, ...]]:
-    """The subsets that have a mass, each with its index in the model."""
-    return {
-        T: tuple(problem.names[i] for i in T)
-        for T in subsets(range(len(problem.names)), problem.formulation.k)
-    }

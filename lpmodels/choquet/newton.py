@@ -1,24 +1,24 @@
-"""The specialised solver that section 6 of the paper asks for, for the convex form with k <= 2.
+"""The specialised solver that section 6 of the paper asks for, for k <= 2 and for "minmax".
 
-By (14) the problem is a logistic regression on the terms x_i, min(x_i, x_j) and max(x_i, x_j), with
-non-negative weights. Each round takes one Newton step on the terms in use, drops the idle ones and
-adds those of steepest gradient. The same gradient gives the bound.
+By (14) the problem is a logistic regression on minima and maxima of criteria, with non-negative
+weights. Each round takes one Newton step on the terms in use, drops the idle ones and adds those
+of steepest gradient. The same gradient gives the bound.
+
+A statement G w >= 0 is a stiff spring between G w and a slack s >= 0. Its force is the multiplier.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from lpmodels.choquet.fitting import CUT_SHORT, Fit, judge
-from lpmodels.choquet.mixture import Term, as_mixture, as_solution
-from lpmodels.choquet.optimality import (
-    dual_point,
-    extreme_gains,
-    lower_bound,
-    strict_bound,
-    threshold_gains,
-)
+from lpmodels.choquet.likelihood import Likelihood
+from lpmodels.choquet.mixture import as_mixture, as_solution
+from lpmodels.choquet.optimality import dual_point, lower_bound, strict_bound
+from lpmodels.choquet.pricers import Duals, PairPricer, TermPricer
 from lpmodels.choquet.problem import Problem, Solution
+from lpmodels.choquet.terms import Term
 from lpmodels.progress import report
 from solvers.clock import Clock
 from solvers.column_generation import MasterSolution, Outcome, Priced, Round, generate_columns
@@ -27,35 +27,58 @@ from solvers.native.threads import one_blas_thread
 from solvers.result import Status
 
 _GAP = 1e-9  # per unit of weight; far inside the certificate's, since the last steps are cheap
+_SEARCH_GAP = 3e-8  # the same where each of them takes an exact search
 _SLOPE = 1e-12  # per unit of weight; a gentler one counts as 0
-_TERMS_A_ROUND = 50  # or one for each criterion, if that is more
+_STIFFNESS = 1e6  # per unit of weight
 
 
 def fit_newton(
-    problem: Problem, clock: Clock, max_iter: int | None, start: Solution | None = None
+    problem: Problem,
+    clock: Clock,
+    max_iter: int | None,
+    start: Solution | None = None,
+    pricing: str = "bnb",
 ) -> Fit:
     """Descend from ``start``, such as the solution for another penalty, or from equal weights."""
-    solution, outcome = descend(problem, start or problem.equal_weights(), clock, max_iter, _GAP)
+    master = MixtureMaster(problem, start or problem.equal_weights())
+    outcome = descend(master, clock, max_iter, master.gap, pricing)
     unproven = outcome.status if outcome.status in CUT_SHORT else Status.STALLED
-    return judge(problem, solution, unproven, len(outcome.history))
+    bound = None if problem.formulation.pairwise else max(outcome.bound, master.latest_bound)
+    return judge(problem, master.solution(), unproven, len(outcome.history), bound=bound)
 
 
 def descend(
-    problem: Problem, start: Solution, clock: Clock, max_iter: int | None, gap: float
-) -> tuple[Solution, Outcome]:
+    master: "MixtureMaster", clock: Clock, max_iter: int | None, gap: float, pricing: str | None
+) -> Outcome:
     """Newton's steps, until the bound is within ``gap`` per unit of weight."""
-    master = MixtureMaster(problem, *as_mixture(problem, start))
+    problem = master.problem
     with one_blas_thread():
-        outcome = generate_columns(
+        return generate_columns(
             master,
-            PairPricer(problem),
+            PairPricer(problem) if problem.formulation.pairwise else TermPricer(problem, pricing),
             gap=0.0,
             absolute_gap=gap * problem.weight,
             time_limit=clock.left,
             max_iter=max_iter,
             callback=_report,
         )
-    return as_solution(problem, *master.point), outcome
+
+
+@dataclass(frozen=True, eq=False)
+class _Sprung:
+    """The likelihood of the first ``count`` scores, and half the squares of the rest."""
+
+    likelihood: Likelihood
+    count: int
+
+    def value(self, scores: np.ndarray) -> float:
+        stretch = scores[self.count :]
+        return self.likelihood.value(scores[: self.count]) + float(stretch @ stretch) / 2
+
+    def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        slopes, curvatures = self.likelihood.derivatives(scores[: self.count])
+        stretch = scores[self.count :]
+        return np.append(slopes, stretch), np.append(curvatures, np.ones(len(stretch)))
 
 
 class MixtureMaster:
@@ -63,75 +86,64 @@ class MixtureMaster:
 
     maximize = False
 
-    def __init__(self, problem: Problem, mixture: dict[Term, float], rises: np.ndarray) -> None:
-        self.point = mixture, rises
-        self._problem = problem
+    def __init__(self, problem: Problem, start: Solution) -> None:
+        self.problem, self.point = problem, as_mixture(problem, start)
+        self.gap = _GAP if problem.formulation.pairwise else _SEARCH_GAP
+        self.latest_bound = 0.0
         self._criteria = np.zeros((len(problem.names), problem.shifts.shape[1]))  # 0 on the widths
         self._criteria[:, : len(problem.X)] = problem.X.T
+        self._root = (_STIFFNESS * problem.weight) ** 0.5
+
+    def solution(self) -> Solution:
+        return as_solution(self.problem, *self.point)
 
     def solve(self, time_limit: float | None) -> MasterSolution:
-        """One Newton step. Free thresholds are the last columns, and have no cost."""
-        problem, (mixture, rises) = self._problem, self.point
-        count, shifts = len(mixture), problem.shifts
-        columns = np.empty((count + problem.cuts * problem.free_threshold, shifts.shape[1]))
+        """One Newton step. Free thresholds and then slacks follow the terms, and have no cost."""
+        problem, (mixture, rises) = self.problem, self.point
+        count, shifts, weights = len(mixture), problem.shifts, list(mixture.values())
+        moving, scores = count + problem.cuts * problem.free_threshold, shifts.shape[1]
+        G = self._root * problem.formulation.knowledge.rows(mixture)
+        columns = np.zeros((moving + len(G), scores + len(G)))
         for j, term in enumerate(mixture):
-            columns[j] = term.values(self._criteria)
+            columns[j, :scores] = term.values(self._criteria)
             if term.cut is not None:
-                columns[j] += shifts[term.cut]
-        columns[count:] = shifts[: len(columns) - count]
-        free = np.arange(len(columns)) >= count
+                columns[j, :scores] += shifts[term.cut]
+        columns[count:moving, :scores] = shifts[: moving - count]
+        columns[:count, scores:], columns[moving:, scores:] = G.T, -np.eye(len(G))
+        order = np.arange(len(columns))
         descent = minimise(
             columns.T,
-            problem.likelihood,
-            problem.penalty * ~free,
-            np.array([*mixture.values(), *rises][: len(columns)]),
-            free=free,
+            _Sprung(problem.likelihood, scores) if len(G) else problem.likelihood,
+            np.append(problem.prices(mixture), np.zeros(len(columns) - count)),
+            np.concatenate([weights, rises[: moving - count], np.maximum(G @ weights, 0)]),
+            free=(count <= order) & (order < moving),
             tolerance=_SLOPE * problem.weight,
             time_limit=time_limit,
             max_iter=1,
         )
         mixture = dict(zip(mixture, descent.w[:count].tolist(), strict=True))
-        self.point = mixture, descent.w[count:] if problem.free_threshold else rises
-        return MasterSolution(
-            objective=descent.objective,
-            duals=dual_point(problem, -descent.row_gradients),
-            provisional=descent.status == Status.ITERATION_LIMIT,
+        self.point = mixture, descent.w[count:moving] if problem.free_threshold else rises
+        provisional = descent.status == Status.ITERATION_LIMIT
+        duals = Duals(
+            u=dual_point(problem, -descent.row_gradients[:scores]),
+            multipliers=np.maximum(-self._root * descent.row_gradients[scores:], 0),
+            used=[term for term, weight in mixture.items() if weight > 0],
+            settled=not provisional,
         )
+        return MasterSolution(objective=descent.objective, duals=duals, provisional=provisional)
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
         """A bound with a tolerance speaks only for its own point, so it comes only at the end."""
-        problem, u, gain = self._problem, solution.duals, max(priced.bounds)
-        bound = lower_bound(problem, u, gain, gamma=sum(self.point[0].values()))
-        closed = solution.objective - bound <= _GAP * problem.weight
-        return bound if closed else strict_bound(problem, u, gain)
+        problem, u, gain = self.problem, solution.duals.u, max(priced.bounds)
+        self.latest_bound = lower_bound(problem, u, gain, gamma=sum(self.point[0].values()))
+        closed = solution.objective - self.latest_bound <= self.gap * problem.weight
+        return self.latest_bound if closed else strict_bound(problem, u, gain)
 
     def add(self, columns: Sequence[Term]) -> int:
         mixture, rises = self.point
         used = {term: weight for term, weight in mixture.items() if weight > 0}
         self.point = dict.fromkeys(columns, 0.0) | used, rises
         return sum(term not in mixture for term in columns)
-
-
-class PairPricer:
-    """Finds the terms of one or two criteria that gain more from the residuals than the penalty."""
-
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
-
-    def price(self, duals: np.ndarray, time_limit: float | None) -> Priced:
-        problem, count = self._problem, len(self._problem.names)
-        of_cut = threshold_gains(problem, duals)
-        cuts = sorted(of_cut, key=lambda cut: -of_cut[cut])
-        gains = extreme_gains(problem.X, duals[: len(problem.X)], problem.formulation.k).ravel()
-        best = np.argsort(-gains, kind="stable")[: max(_TERMS_A_ROUND, count)].tolist()
-        # The best term comes with every cut, so that all thresholds can move in one step.
-        pairs = [(index, cuts[0]) for index in best] + [(best[0], cut) for cut in cuts[1:]]
-        terms = []
-        for index, cut in pairs:
-            if gains[index] + of_cut[cut] > problem.penalty:
-                i, j = divmod(index, count)
-                terms.append(Term((i,) if i == j else (min(i, j), max(i, j)), i > j, cut))
-        return Priced(columns=terms, bounds=[float(gains[best[0]] + of_cut[cuts[0]])])
 
 
 def _report(latest: Round) -> None:

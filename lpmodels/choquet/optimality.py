@@ -13,13 +13,10 @@ With ordered classes, the width of each middle class has a residual and an entro
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import linprog
 
-from lpmodels.choquet.mobius import minima, subsets
+from lpmodels.choquet.gains import best_gain
 from lpmodels.choquet.problem import Problem, Solution
-from solvers.native.pair_minima import pair_minima
-from solvers.result import SolverError
+from solvers.clock import Clock
 
 GAP = 1e-5  # relative to the objective, or to _FLOOR per unit of weight if that is more
 DUAL_TOLERANCE = 1e-7  # on the gain, per unit of weight
@@ -36,12 +33,16 @@ class Certificate:
     scores: np.ndarray
 
 
-def certify(problem: Problem, solution: Solution) -> Certificate:
-    """Check the convex optimality conditions at a feasible solution."""
+def certify(
+    problem: Problem, solution: Solution, bound: float | None = None, clock: Clock | None = None
+) -> Certificate:
+    """Check the convex optimality conditions at a feasible solution, unless a bound is known."""
     scores = problem.scores(solution)
-    u = dual_point(problem, -problem.likelihood.derivatives(scores)[0])
-    objective = problem.likelihood.value(scores) + problem.penalty * solution.gamma
-    bound = min(lower_bound(problem, u, best_gain(problem, u), solution.gamma), objective)
+    objective = problem.likelihood.value(scores) + problem.charge(solution)
+    if bound is None:
+        u = dual_point(problem, -problem.likelihood.derivatives(scores)[0])
+        bound = lower_bound(problem, u, best_gain(problem, u, clock), solution.gamma)
+    bound = min(bound, objective)
     optimal = bool(objective - bound <= GAP * max(objective, _FLOOR * problem.weight))
     return Certificate(objective=objective, bound=bound, optimal=optimal, scores=scores)
 
@@ -66,56 +67,6 @@ def lower_bound(problem: Problem, u: np.ndarray, gain: float, gamma: float) -> f
 def strict_bound(problem: Problem, u: np.ndarray, gain: float) -> float:
     """The bound without a tolerance: u is scaled down until it gains no more than the penalty."""
     return problem.likelihood.entropy(u * problem.penalty / gain if gain > problem.penalty else u)
-
-
-def best_gain(problem: Problem, u: np.ndarray) -> float:
-    """The greatest sum_r u_r (C(x_r) - beta) over the problem's capacities and beta in [0, 1]."""
-    X, k = problem.X, problem.formulation.k
-    of_rows = u[: len(X)]
-    best = extreme_gains(X, of_rows, k).max() if k <= 2 else _best_capacity(X, of_rows, k)
-    return float(best) + max(threshold_gains(problem, u).values())
-
-
-def threshold_gains(problem: Problem, u: np.ndarray) -> dict[int | None, float]:
-    """What the extreme thresholds gain: beta = 1 from some cut on, or from None."""
-    gains: dict[int | None, float] = {None: 0.0}
-    if not problem.free_threshold:
-        gains.update(enumerate((problem.shifts @ u).tolist()))
-    return gains
-
-
-def extreme_gains(X: np.ndarray, u: np.ndarray, k: int) -> np.ndarray:
-    """What (14)'s extreme points gain: x_i on the diagonal, minima above it and maxima below."""
-    order = np.arange(X.shape[1])
-    if k == 1:
-        return np.where(order[:, None] == order, u @ X, -np.inf)
-    of_minima = pair_minima(X, u)
-    singles = of_minima.diagonal()
-    return np.where(order[:, None] > order, singles[:, None] + singles - of_minima, of_minima)
-
-
-def _best_capacity(X: np.ndarray, u: np.ndarray, k: int) -> float:
-    """The linear program over (10) and (11), with subsets as bit masks."""
-    count = X.shape[1]
-    terms = list(subsets(range(count), k))
-    gains = u @ minima(X, terms)
-    T = np.array([sum(1 << i for i in term) for term in terms])
-    A = np.arange(1 << count)[:, None]
-    inside = sparse.csr_array((A & T) == T, dtype=float)
-    rows = sparse.vstack([inside[A[:, 0] >> i & 1 == 1] * (T >> i & 1) for i in range(count)])
-    scale = np.abs(gains).max() or 1.0
-    result = linprog(
-        -gains / scale,
-        A_ub=-rows,
-        b_ub=np.zeros(rows.shape[0]),
-        A_eq=np.ones((1, len(terms))),
-        b_eq=[1.0],
-        bounds=(None, None),
-        options={"dual_feasibility_tolerance": 1e-10},
-    )
-    if not result.success:
-        raise SolverError(f"The check of optimality failed: {result.message}")
-    return float(-result.fun * scale)
 
 
 def _balanced(u: np.ndarray) -> np.ndarray:

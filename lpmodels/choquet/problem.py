@@ -1,6 +1,6 @@
 """A choquistic problem and a point of it, as plain data that every solver shares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -8,21 +8,16 @@ from typing import Any, Self
 import numpy as np
 
 from lpmodels.choquet.capacity import Capacity
+from lpmodels.choquet.formulation import Formulation
+from lpmodels.choquet.levels import LevelSets
 from lpmodels.choquet.likelihood import Likelihood
-from lpmodels.choquet.mobius import Subset, least_gains, minimum
+from lpmodels.choquet.mobius import Subset, least_gains
+from lpmodels.choquet.observed import ObservedCapacity
+from lpmodels.choquet.terms import Term, as_masses
+from solvers.native.inclusion import extensions
 from solvers.native.newton import LogisticLoss
 
 _NOISE = 1e-8  # a smaller change of the log-odds is what an interior-point method leaves of 0
-
-
-@dataclass(frozen=True, kw_only=True)
-class Formulation:
-    """Which capacities and thresholds are allowed, and how the model writes that down."""
-
-    constraints: str
-    k: int
-    form: str
-    threshold: str
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -44,13 +39,8 @@ class Solution:
         return self.gamma * self.capacity.choquet(X)
 
     def parts(self, X: np.ndarray) -> np.ndarray:
-        """The utilities by criterion. Each term of (5) is shared equally among its members."""
-        position = {name: i for i, name in enumerate(self.capacity.criteria)}
-        parts = np.zeros(X.shape)
-        for names, mass in self.capacity.mobius.items():
-            T = tuple(position[name] for name in names)
-            parts[:, T] += self.gamma * mass / len(T) * minimum(X, T)[:, None]
-        return parts
+        """The utilities by criterion."""
+        return self.gamma * self.capacity._parts(X)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -129,31 +119,78 @@ class Problem:
         """Each row's log-odds against its threshold, then the width of each middle class."""
         return np.append(solution.utilities(self.X) - solution.b[self.cut], np.diff(solution.b))
 
+    @cached_property
+    def levels(self) -> LevelSets:
+        return LevelSets.of(self.X)
+
+    def prices(self, terms: Iterable[Term]) -> np.ndarray:
+        """The penalty on a unit of each term's weight."""
+        sizes = np.array([len(term.members) for term in terms])
+        return self.penalty * (1 + self.formulation.interaction_cost * (sizes - 1))
+
+    def charge(self, solution: Solution) -> float:
+        """The penalty's part of the objective."""
+        if not self.formulation.interaction_cost:
+            return self.penalty * solution.gamma
+        terms = solution.capacity._terms
+        return solution.gamma * float(self.prices(terms) @ list(terms.values()))
+
     def objective(self, solution: Solution) -> float:
-        return self.likelihood.value(self.scores(solution)) + self.penalty * solution.gamma
+        return self.likelihood.value(self.scores(solution)) + self.charge(solution)
 
     def equal_weights(self) -> Solution:
-        """The plain mean of the criteria and evenly spaced thresholds: a start."""
+        """A start: evenly spaced thresholds, and the criteria's mean or the statements' anchor."""
+        b = np.linspace(0, 1, self.cuts + 2)[1:-1]
+        if anchor := self.formulation.knowledge.anchor:
+            return self.mixed_solution(anchor, b)
         capacity = Capacity(dict.fromkeys(self.names, 1 / len(self.names)))
-        return Solution(capacity=capacity, gamma=1.0, b=np.linspace(0, 1, self.cuts + 2)[1:-1])
+        return Solution(capacity=capacity, gamma=1.0, b=b)
 
     def class_shares(self) -> Solution:
         """The model without criteria, which gives every row the shares of the classes."""
         below, above = self.class_weights.cumsum(), self.class_weights[::-1].cumsum()[::-1]
         return replace(self.equal_weights(), gamma=0.0, b=np.log(below[:-1] / above[1:]))
 
+    def mixed_solution(self, weights: Mapping[Term, float], b: Any) -> Solution:
+        """A solver's weights and b, freed of its rounding: exactly monotone and in range."""
+        if self.formulation.constraints == "observed":
+            return self._observed_solution(np.array([*weights.values()]), b)
+        repaired = self.formulation.knowledge.repaired
+        if self.formulation.constraints != "minmax":
+            return self.feasible_solution(as_masses(repaired(weights)), b)
+        return self._normalised(repaired({t: w for t, w in weights.items() if w > _NOISE}), b)
+
     def feasible_solution(self, w: Mapping[Subset, float], b: Any) -> Solution:
-        """A solver's w = gamma * m and b, freed of its rounding: exactly monotone and in range."""
+        """The same for Möbius masses, w = gamma * m."""
         w = {T: mass for T, mass in w.items() if abs(mass) > _NOISE}
         for i, gain in enumerate(least_gains(w, len(self.names))):
             if gain < 0:
                 w[i,] = w.get((i,), 0.0) - gain
-        gamma = float(sum(w.values()))
+        return self._normalised({Term(T): mass for T, mass in w.items()}, b)
+
+    def _normalised(self, weights: Mapping[Term, float], b: Any) -> Solution:
+        gamma = float(sum(weights.values()))
         if gamma < 100 * _NOISE:
-            gamma, capacity = 0.0, self.equal_weights().capacity
-        else:
-            masses = {tuple(self.names[i] for i in T): mass / gamma for T, mass in w.items()}
-            capacity = Capacity(masses, criteria=self.names)
+            return self._solution(self.equal_weights().capacity, 0.0, b)
+        minima, maxima = (
+            {self._named(t.members): w / gamma for t, w in weights.items() if t.maximum == kind}
+            for kind in (False, True)
+        )
+        return self._solution(Capacity(minima, maxima=maxima, criteria=self.names), gamma, b)
+
+    def _observed_solution(self, values: np.ndarray, b: Any) -> Solution:
+        """From gamma * mu on each level set, of which the last holds all the criteria."""
+        gamma, masks, order = float(values[-1]), self.levels.masks, values.argsort()
+        if gamma < 100 * _NOISE:
+            return self._normalised({}, b)
+        mu = extensions(masks[order], (values[order] / gamma).clip(0, 1), masks)[0]
+        known = dict(zip(map(self._named, self.levels.subsets), mu.tolist(), strict=True))
+        return self._solution(ObservedCapacity(known, criteria=self.names), gamma, b)
+
+    def _named(self, T: Subset) -> tuple[str, ...]:
+        return tuple(self.names[i] for i in T)
+
+    def _solution(self, capacity: Capacity, gamma: float, b: Any) -> Solution:
         b = np.array(b, dtype=float) if self.free_threshold else np.clip(b, 0.0, gamma)
         return Solution(capacity=capacity, gamma=gamma, b=b)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from lpmodels import sql
 from lpmodels.choquet.criterion import Criterion, as_level
+from lpmodels.choquet.observed import ObservedCapacity
 from lpmodels.choquet.problem import Solution
 
 
@@ -12,10 +13,36 @@ def score_sql(solution: Solution, criteria: Sequence[Criterion]) -> str:
     """(5) and (8), against the lowest threshold."""
     scaled = {each.name: _scaled(each) for each in criteria if not each.unused}
     terms = [sql.literal(-solution.b[0])]
-    for T, mass in solution.capacity.mobius.items() if solution.gamma else ():
-        least = f"min({', '.join(scaled[name] for name in T)})" if len(T) > 1 else scaled[T[0]]
-        terms.append(f"{sql.literal(solution.gamma * mass)} * {least}")
+    capacity, gamma = solution.capacity, solution.gamma
+    if isinstance(capacity, ObservedCapacity):
+        return sql.total([*terms, f"{sql.literal(gamma)} * {_sorted_integral(capacity, scaled)}"])
+    for extreme, weights in (("min", capacity.minima), ("max", capacity.maxima)) if gamma else ():
+        for T, weight in weights.items():
+            cells = ", ".join(scaled[name] for name in T)
+            terms.append(f"{sql.literal(gamma * weight)} * {extreme * (len(T) > 1)}({cells})")
     return sql.total(terms)
+
+
+def _sorted_integral(capacity: ObservedCapacity, scaled: dict[str, str]) -> str:
+    """For each criterion, its rise over the next lower one times mu of its level set."""
+    cells = {name: f"x{i}" for i, name in enumerate(scaled)}
+    bits = {name: 1 << i for i, name in enumerate(scaled)}
+    known = [f"({sum(map(bits.__getitem__, A))}, {mu!r})" for A, mu in capacity.known.items()]
+    layers = []
+    for x in cells.values():
+        below = ", ".join(f"{other} * ({other} < {x})" for other in cells.values())
+        ties = " + ".join(f"({other} = {x})" for other in cells.values())
+        level = " + ".join(f"({cells[name]} >= {x}) * {bits[name]}" for name in cells)
+        mu = (
+            "SELECT (max(mu * (known & level = known)) + min(max(mu, known & level != level))) / 2"
+            f" FROM (SELECT {level} AS level) CROSS JOIN capacity"
+        )
+        layers.append(f"({x} - max(0, {below})) / ({ties}) * ({mu})")
+    columns = ", ".join(f"1.0 * {scaled[name]} AS {x}" for name, x in cells.items())
+    return (
+        f"(WITH capacity(known, mu) AS (VALUES {', '.join(known)})\n"
+        f"SELECT {sql.total(layers)} FROM (SELECT {columns}))"
+    )
 
 
 def class_sql(score: str, labels: Sequence[Any], turns: Sequence[float]) -> str:

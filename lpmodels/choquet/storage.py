@@ -9,6 +9,7 @@ from lpmodels.choquet.capacity import Capacity
 from lpmodels.choquet.criterion import Criterion
 from lpmodels.choquet.estimator import ChoquisticClassifier
 from lpmodels.choquet.fitting import Fit
+from lpmodels.choquet.observed import ObservedCapacity
 from lpmodels.choquet.problem import Solution
 from lpmodels.choquet.scaler import CriteriaScaler
 from lpmodels.choquet.tuning import Tuning
@@ -25,13 +26,20 @@ class Mass:
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, kw_only=True)
 class State:
-    """``named`` says whether the names are the user's own, and ``order`` ranks the classes."""
+    """``named`` says whether the names are the user's own, and ``order`` ranks the classes.
+
+    The capacity is ``mobius`` and ``maxima``, or else its ``known`` values.
+    """
 
     classes: list[bool] | list[int] | list[float] | list[str]
     order: list[int]
     named: bool
     criteria: tuple[Criterion, ...]
     mobius: list[Mass]
+    maxima: list[Mass]
+    known: list[Mass]
+    constraints: str
+    k: int
     gamma: FiniteFloat
     b: list[FiniteFloat]
     penalty: FiniteFloat
@@ -56,13 +64,18 @@ class State:
 
 
 def state_of(estimator: ChoquisticClassifier) -> State:
-    fit = estimator._fit
+    fit, capacity = estimator._fit, estimator.capacity_
+    known = capacity.known if isinstance(capacity, ObservedCapacity) else {}
     return State(
         classes=estimator.classes_.tolist(),
         order=estimator._order.tolist(),
         named=hasattr(estimator, "feature_names_in_"),
         criteria=estimator._scaler._criteria,
-        mobius=[Mass(criteria=T, mass=m) for T, m in estimator.capacity_.mobius.items()],
+        mobius=_listed({} if known else capacity.minima),
+        maxima=_listed({} if known else capacity.maxima),
+        known=_listed(known),
+        constraints=estimator.constraints_,
+        k=estimator.k_,
         gamma=fit.solution.gamma,
         b=fit.solution.b.tolist(),
         penalty=estimator.penalty_,
@@ -80,7 +93,15 @@ def state_of(estimator: ChoquisticClassifier) -> State:
 def restore(estimator: ChoquisticClassifier, state: State) -> None:
     """Make a new estimator the fitted one that ``state`` describes."""
     used = [each.name for each in state.criteria if not each.unused]
-    capacity = Capacity({each.criteria: each.mass for each in state.mobius}, criteria=used)
+    mobius, maxima, known = (
+        {each.criteria: each.mass for each in listed}
+        for listed in (state.mobius, state.maxima, state.known)
+    )
+    capacity = (
+        ObservedCapacity(known, criteria=used)
+        if known
+        else Capacity(mobius, maxima=maxima, criteria=used)
+    )
     if not capacity.is_monotone():
         raise ValueError("the capacity is not monotone")
     estimator.n_features_in_ = len(state.criteria)
@@ -94,6 +115,7 @@ def restore(estimator: ChoquisticClassifier, state: State) -> None:
     estimator._tuning = Tuning(penalty=state.penalty, candidates=state.path)
     estimator._problem = None
     estimator.threshold_, estimator.scale_ = state.threshold, state.scale
+    estimator.constraints_, estimator.k_ = state.constraints, state.k
     estimator.solver_ = state.solver
     fit = Fit(
         solution=Solution(capacity=capacity, gamma=state.gamma, b=np.array(state.b)),
@@ -103,3 +125,7 @@ def restore(estimator: ChoquisticClassifier, state: State) -> None:
         iterations=state.iterations,
     )
     estimator._keep(fit)
+
+
+def _listed(numbers: dict[tuple[str, ...], float]) -> list[Mass]:
+    return [Mass(criteria=T, mass=number) for T, number in numbers.items()]

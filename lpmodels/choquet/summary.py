@@ -1,19 +1,24 @@
 """A fitted choquistic model as plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
 from lpmodels.choquet.capacity import Capacity
 from lpmodels.choquet.criterion import Criterion
 from lpmodels.choquet.fitting import Fit
+from lpmodels.choquet.observed import ObservedCapacity
 
 _MOST_PAIRS = 15
 _LEAST_INTERACTION = 0.0005  # a smaller one would print as 0.000
 
 
 def summarise(
-    fit: Fit, capacity: Capacity, criteria: Sequence[Criterion], order: Sequence[Any], penalty: str
+    fit: Fit,
+    capacity: Capacity,
+    criteria: Sequence[Criterion],
+    order: Sequence[Any],
+    settings: Mapping[str, str],
 ) -> str:
     """Shapley values and directions, then interactions, then the objective and its proof."""
     subject = f"class {order[1]}" if len(order) == 2 else f"classes {' < '.join(map(str, order))}"
@@ -26,11 +31,13 @@ def summarise(
             *_importances(capacity, criteria),
             "",
             *_interactions(capacity),
+            *_groups(capacity),
         ]
     else:
         lines = [f"{title}: gamma is 0, so no criterion matters"]
     proof = [f"objective  {fit.objective:.6f}", f"bound      {fit.bound:.6f}"]
-    return "\n".join([*lines, "", f"penalty    {penalty}", *proof, f"status     {fit.status}"])
+    used = [f"{name:<11}{value}" for name, value in settings.items()]
+    return "\n".join([*lines, "", *used, *proof, f"status     {fit.status}"])
 
 
 def _importances(capacity: Capacity, criteria: Sequence[Criterion]) -> list[str]:
@@ -64,6 +71,27 @@ def _interactions(capacity: Capacity) -> list[str]:
     ]
     rest = [f"and {len(pairs) - len(rows)} weaker"] if len(pairs) > len(rows) else []
     return _aligned([("pair", "interaction", "kind"), *rows]) + rest
+
+
+def groups(capacity: Capacity) -> list[tuple[str, float, str]]:
+    """The terms of more than two criteria, heaviest first: members, weight and meaning."""
+    if isinstance(capacity, ObservedCapacity) or min(capacity._terms.values()) < 0:
+        return []  # masses that cancel each other mean nothing alone
+    rows = [
+        (", ".join(T), weight, meaning)
+        for terms, meaning in ((capacity.minima, "worst counts"), (capacity.maxima, "best counts"))
+        for T, weight in terms.items()
+        if len(T) > 2 and weight >= _LEAST_INTERACTION
+    ]
+    return sorted(rows, key=lambda row: -row[1])
+
+
+def _groups(capacity: Capacity) -> list[str]:
+    rows = [(names, f"{weight:.3f}", meaning) for names, weight, meaning in groups(capacity)]
+    rest = [f"and {len(rows) - _MOST_PAIRS} lighter"] if len(rows) > _MOST_PAIRS else []
+    return (
+        ["", *_aligned([("group", "weight", "kind"), *rows[:_MOST_PAIRS]]), *rest] if rows else []
+    )
 
 
 def _aligned(rows: Sequence[tuple[str, str, str]]) -> list[str]:

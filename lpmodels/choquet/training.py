@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.choquet.criterion import Criterion
-from lpmodels.choquet.problem import Formulation, Problem, distinct_rows
+from lpmodels.choquet.formulation import Formulation
+from lpmodels.choquet.problem import Problem, distinct_rows
 from lpmodels.tuning import whole_counts
 
 

@@ -1,6 +1,6 @@
-"""Choose the penalty by inner cross-validation, along a warm-started path of Newton fits."""
+"""Choose the penalty and k by inner cross-validation, along warm-started paths of Newton fits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,9 +9,11 @@ import pandas as pd
 
 from lpmodels.choquet.criterion import Criterion
 from lpmodels.choquet.fitting import CUT_SHORT
+from lpmodels.choquet.formulation import Formulation
+from lpmodels.choquet.gains import best_gain
+from lpmodels.choquet.knowledge import Knowledge
 from lpmodels.choquet.likelihood import log_probabilities
-from lpmodels.choquet.newton import descend
-from lpmodels.choquet.optimality import best_gain
+from lpmodels.choquet.newton import MixtureMaster, descend
 from lpmodels.choquet.problem import Problem, Solution
 from lpmodels.choquet.training import Training
 from lpmodels.progress import report
@@ -29,9 +31,10 @@ Learner = Callable[[pd.Series, np.ndarray, np.ndarray], Criterion]
 
 @dataclass(frozen=True, kw_only=True)
 class Tuning:
-    """The penalty to use. ``stopped`` says what ended the path early, if anything did."""
+    """The penalty and any k to use. ``stopped`` says what, if anything, ended tuning early."""
 
     penalty: float
+    k: int | None = None
     candidates: tuple[Candidate, ...] = ()
     stopped: Status | None = None
 
@@ -50,44 +53,94 @@ class _Fold:
         return logs[np.arange(len(logs)), self.held_out.ranks]
 
     def size(self) -> int:
-        return len(self.solution.capacity.mobius) if self.solution.gamma else 0
+        return len(self.solution.capacity._terms) if self.solution.gamma else 0
 
 
 def tune(
-    problem: Problem, rows: Training, learn: Learner, clock: Clock, random_state: Any
+    problem: Problem,
+    orders: Sequence[Formulation],
+    penalty: float | None,
+    rows: Training,
+    learn: Learner,
+    clock: Clock,
+    random_state: Any,
 ) -> Tuning:
-    """Halve the penalty until the held-out likelihood has stopped rising.
+    """Halve the penalty, unless one is given, until the held-out likelihood has stopped rising.
 
-    Each fold learns its own scales, directions and orders. A k above 2 is tuned as k = 2.
+    Then do so for the next of ``orders``, until one above k = 2 does no better than those before.
+    Each fold learns its own scales, directions and orders. Without ``orders``, k is the problem's.
     """
-    formulation = replace(problem.formulation, k=min(problem.formulation.k, 2))
-    problem = replace(problem, formulation=formulation)
-    penalties = (_SHARES * _idle_penalty(problem)).tolist()
+    penalties = (_SHARES * _idle_penalty(problem)).tolist() if penalty is None else [penalty]
     held_out = held_out_weights(rows.ranks, rows.weights, random_state)
     folds = [_fold(problem, rows, held, learn) for held in held_out]
-    merits: list[np.ndarray] = []
-    candidates: list[Candidate] = []
-    stopped = None
     weights = np.concatenate([[], *(fold.held_out.importance for fold in folds)])
-    for penalty in penalties if folds else ():
-        report(f"Cross-validating penalty {penalty:.4g}")
-        if stopped := _advance(folds, penalty / problem.weight, clock):
-            break
-        merits.append(np.concatenate([fold.merits() for fold in folds]))
+    merits: list[np.ndarray] = []
+    tried: list[Candidate] = []
+    stopped, usual_k = None, problem.formulation.k if orders else None
+    try:
+        for formulation in (orders or [_stand_in(problem.formulation)]) if folds else ():
+            before, order = len(tried), {"k": formulation.k} if orders else {}
+            for value, merit, size in _path(folds, formulation, penalties, problem.weight, clock):
+                merits.append(merit)
+                score = float(np.average(merit, weights=weights))
+                tried.append(Candidate({**order, "penalty": value}, size, score))
+                if len(tried) - before - np.argmax([c.score for c in tried[before:]]) > _PATIENCE:
+                    break
+            if formulation.k > 2 and _choice(merits, weights, tried) < before:
+                break
+    except _Stopped as stop:
+        stopped = stop.args[0]
+    if not tried:
+        return Tuning(penalty=penalties[:4][-1], k=usual_k, stopped=stopped)
+    best = _choice(merits, weights, tried)
+    tried[best] = replace(tried[best], chosen=True)
+    chosen: dict[str, Any] = tried[best].parameters
+    return Tuning(**chosen, candidates=tuple(tried), stopped=stopped)
+
+
+class _Stopped(Exception):
+    """A limit or Ctrl-C ended a path, with this status."""
+
+
+def _choice(merits: list[np.ndarray], weights: np.ndarray, tried: list[Candidate]) -> int:
+    """Of the candidates that tie with the best, one of the lowest order and then the smallest."""
+    largest = max(each.size for each in tried) + 1
+    sizes = [(each.parameters.get("k") or 0) * largest + each.size for each in tried]
+    return choose(np.array(merits), weights, sizes)
+
+
+def _stand_in(formulation: Formulation) -> Formulation:
+    """What Newton's method cannot fit is tuned as k = 2."""
+    return formulation if formulation.mixes_terms else replace(formulation, constraints="aii", k=2)
+
+
+def _path(
+    folds: Sequence[_Fold],
+    formulation: Formulation,
+    penalties: Sequence[float],
+    weight: float,
+    clock: Clock,
+) -> Iterator[tuple[float, np.ndarray, float]]:
+    """Each penalty, with the held-out rows' log-likelihoods and the models' mean size."""
+    for fold in folds:
+        part = fold.problem = replace(fold.problem, formulation=formulation)
+        fold.solution = part.class_shares() if part.free_threshold else part.equal_weights()
+    for penalty in penalties:
+        report(f"Cross-validating k {formulation.k}, penalty {penalty:.4g}")
+        for fold in folds:
+            part = replace(fold.problem, penalty=penalty / weight * fold.problem.weight)
+            master = MixtureMaster(part, fold.solution)
+            if (status := descend(master, clock, None, _GAP, None).status) in CUT_SHORT:
+                raise _Stopped(status)
+            fold.solution = master.solution()
         size = float(np.mean([fold.size() for fold in folds]))
-        score = float(np.average(merits[-1], weights=weights))
-        candidates.append(Candidate({"penalty": penalty}, size, score))
-        if len(candidates) - np.argmax([each.score for each in candidates]) > _PATIENCE:
-            break
-    if not candidates:
-        return Tuning(penalty=penalties[3], stopped=stopped)
-    best = choose(np.array(merits), weights, [each.size for each in candidates])
-    candidates[best] = replace(candidates[best], chosen=True)
-    return Tuning(penalty=penalties[best], candidates=tuple(candidates), stopped=stopped)
+        yield penalty, np.concatenate([fold.merits() for fold in folds]), size
 
 
 def _idle_penalty(problem: Problem) -> float:
-    """The least penalty at which the class shares are optimal, kept above 0."""
+    """The least penalty at which the class shares are optimal for k <= 2, kept above 0."""
+    plain = replace(problem.formulation, interaction_cost=0.0, knowledge=Knowledge())
+    problem = replace(problem, formulation=replace(plain, constraints="aii", k=min(plain.k, 2)))
     slopes, _ = problem.likelihood.derivatives(problem.scores(problem.class_shares()))
     return max(best_gain(problem, -slopes), 1e-3 * problem.class_weights.min())
 
@@ -96,15 +149,4 @@ def _fold(problem: Problem, rows: Training, held: np.ndarray, learn: Learner) ->
     train, test = rows.reweighted(rows.weights - held), rows.reweighted(held)
     criteria = [learn(train.frame[name], train.ranks, train.weights) for name in problem.names]
     part = train.problem(criteria, problem.formulation)
-    start = part.class_shares() if part.free_threshold else part.equal_weights()
-    return _Fold(problem=part, held_out=test, X=test.scaled(criteria), solution=start)
-
-
-def _advance(folds: Sequence[_Fold], price: float, clock: Clock) -> Status | None:
-    """Move every fold to a penalty of ``price`` per unit of weight, unless something stops it."""
-    for fold in folds:
-        problem = replace(fold.problem, penalty=price * fold.problem.weight)
-        fold.solution, outcome = descend(problem, fold.solution, clock, None, gap=_GAP)
-        if outcome.status in CUT_SHORT:
-            return outcome.status
-    return None
+    return _Fold(problem=part, held_out=test, X=test.scaled(criteria), solution=part.class_shares())

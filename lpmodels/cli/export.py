@@ -15,7 +15,8 @@ from lpmodels.cli.outputs import check_outputs, export_files
 from lpmodels.tables.options import Options
 
 _SCALING = ("scale", "directions")
-_FORMULATION = ("constraints", "k", "form", "penalty", "threshold")
+_FORMULATION = ("constraints", "k", "form", "penalty", "threshold", "interaction_cost")
+_FORMULATION += ("more_important", "complements", "substitutes")
 
 
 @with_reading_flags

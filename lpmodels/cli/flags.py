@@ -16,6 +16,7 @@ WEIGHTS = "CLASS=X|balanced"  # like PAIRS
 LABEL = "CLASS"  # stays text until the table is read
 LABELS = "CLASS,..."
 COLUMNS = "COLUMN,..."
+STATEMENTS = "A,B[,MARGIN]"  # repeated to fill a list of pairs of columns
 SWITCH = ""  # --name or --no-name
 
 
@@ -25,8 +26,12 @@ class Flag(NamedTuple):
 
 
 FLAGS = {
-    "constraints": Flag("orig|ai|aii", "choquistic: the constraint set."),
-    "k": Flag("N", "choquistic: the most criteria that interact."),
+    "constraints": Flag("NAME", "choquistic: orig, ai, aii, minmax or observed."),
+    "k": Flag("N|auto|none", "choquistic: the most criteria that interact."),
+    "interaction_cost": Flag("X", "choquistic: the extra penalty on a term's further criteria."),
+    "more_important": Flag(STATEMENTS, "choquistic: A matters at least as much as B. Repeatable."),
+    "complements": Flag(STATEMENTS, "choquistic: A and B count most together. Repeatable."),
+    "substitutes": Flag(STATEMENTS, "choquistic: A and B can replace each other. Repeatable."),
     "form": Flag("NAME", "choquistic: convex or paper. pricing: tight or paper."),
     "scale": Flag("minmax|quantile|none", "choquistic: how columns become criteria in [0, 1]."),
     "directions": Flag(ORDERS, "choquistic: 1 if more is better, -1 if less, or worst,...,best."),
@@ -49,7 +54,7 @@ FLAGS = {
     "exclude": Flag(COLUMNS, "margin, lar: columns that no rule may use, with commas between."),
     "min_coverage": Flag("X", "margin, lar: the least share of rows that a rule covers."),
     "min_purity": Flag("X", "margin: the least share of a rule's rows that are of its class."),
-    "pricing": Flag("NAME", "margin, lar: bnb or a MILP solver."),
+    "pricing": Flag("NAME", "The search for columns: bnb or a MILP solver."),
     "gap": Flag("X|auto", "margin, lar: the relative gap at which to stop."),
     "solver": Flag("NAME", "The solver; see 'lpmodels solvers'."),
     "solver_options": Flag(PAIRS, "An option for the solver. Repeat it for more."),
@@ -83,7 +88,7 @@ def _annotation(name: str, flag: Flag) -> Any:
         both = f"{spelling(name)}/{spelling('no_' + name)}"
         return Annotated[bool | None, typer.Option(both, help=flag.help)]
     option = typer.Option(spelling(name), metavar=flag.takes, help=flag.help)
-    if flag.takes in (PAIRS, ORDERS, WEIGHTS):
+    if flag.takes in (PAIRS, ORDERS, STATEMENTS, WEIGHTS):
         return Annotated[list[str] | None, option]
     return Annotated[str | None, option]
 
@@ -106,6 +111,9 @@ def _parameter(name: str, typed: bool | str | list[str]) -> Any:
         return typed if takes == LABEL else [word.strip() for word in typed.split(",")]
     if isinstance(typed, str):
         return None if typed.lower() == "none" else _value(typed)
+    if takes == STATEMENTS:
+        entries = [[word.strip() for word in text.split(",")] for text in typed]
+        return [(*words[:2], *map(_value, words[2:])) for words in entries]
     if typed in (["auto"], ["none"], ["balanced"]):
         return _parameter(name, typed[0])
     pairs = [text.rpartition("=") for text in typed]

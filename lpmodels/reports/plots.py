@@ -126,14 +126,14 @@ def plot_path(model: Any, *, ax: Axes | None = None) -> Axes:
             "The model has no path, since nothing was tuned. Fit it with the defaults."
         )
     ax = prepared(ax, "Size against score in tuning")
-    by_degree = "max_degree" in path
-    runs = path.groupby("max_degree", dropna=False) if by_degree else [(None, path)]
+    order = "k" if "k" in path else "max_degree"
+    runs = path.groupby(order, dropna=False) if order in path else [(None, path)]
     for k, (degree, run) in enumerate(runs):
-        text = "candidates" if pd.isna(degree) else f"degree ≤ {degree:g}"
+        text = "candidates" if pd.isna(degree) else f"{order.removeprefix('max_')} ≤ {degree:g}"
         ax.plot(run["size"], run["score"], marker="o", markersize=4, color=colour(k), label=text)
     chosen = path[path["chosen"]]
     ax.plot(chosen["size"], chosen["score"], "o", ms=12, mfc="none", mec=INK, label="chosen")
-    unit = "Möbius masses" if isinstance(model, ChoquisticClassifier) else "Rules"
+    unit = "Terms" if isinstance(model, ChoquisticClassifier) else "Rules"
     metric = path.attrs["metric"]
     ax.set(xlabel=unit, ylabel=metric[:1].upper() + metric[1:])
     ax.xaxis.set_major_locator(_whole_numbers())

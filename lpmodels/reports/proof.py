@@ -26,7 +26,10 @@ def proof_in_words(model: Any) -> list[str]:
     """Paragraphs: what was sought, then what is known of the result."""
     if isinstance(model, ChoquisticClassifier):
         goal = "minimises the negative log-likelihood of the training rows, plus its penalty"
-        rivals = "capacity of this order, with these directions and this scaling,"
+        kind = "mixture of minima and maxima" if model.constraints_ == "minmax" else "capacity"
+        stated = model.more_important or model.complements or model.substitutes
+        rivals = f"{kind} of this order{' that meets the statements' if stated else ''}, with"
+        rivals += " these directions and this scaling,"
     else:
         goal = (
             "maximises the margin between the classes, less a cost for the rows inside it"

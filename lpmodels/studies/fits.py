@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from lpmodels.choquet.constraints import checked_formulation
 from lpmodels.choquet.estimator import ChoquisticClassifier
+from lpmodels.choquet.formulation import checked_formulation
 from lpmodels.choquet.model import build_model
 from lpmodels.datasets.generated import monotone_table
 from lpmodels.inputs.parameters import check_choice, is_auto
@@ -36,7 +36,8 @@ def check(run: Run) -> None:
     if run.problem == "choquistic":
         e._check_parameters()
         threshold = "bounded" if is_auto(e.threshold) else e.threshold
-        checked_formulation(3, constraints=e.constraints, k=e.k, form=e.form, threshold=threshold)
+        k = 2 if is_auto(e.k) else e.k
+        checked_formulation("abc", constraints=e.constraints, k=k, form=e.form, threshold=threshold)
         return
     e._settings()
     if run.problem == "margin":

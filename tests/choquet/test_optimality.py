@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from lpmodels import ChoquisticClassifier
+from lpmodels.choquet.gains import _best_capacity, extreme_gains
 from lpmodels.choquet.mobius import subsets
-from lpmodels.choquet.optimality import _best_capacity, certify, extreme_gains
+from lpmodels.choquet.optimality import certify
 
 
 @pytest.mark.parametrize("seed", range(10))

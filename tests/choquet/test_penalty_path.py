@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -43,7 +45,8 @@ def test_an_inferred_order_does_not_leak_into_the_held_out_score():
 
 
 def test_a_limit_on_tuning_is_reported(ratings, monkeypatch):
-    monkeypatch.setattr("lpmodels.choquet.tuning._advance", lambda *_: "time_limit")
+    stopped = SimpleNamespace(status="time_limit")
+    monkeypatch.setattr("lpmodels.choquet.tuning.descend", lambda *_: stopped)
     with pytest.warns(ModelWarning, match="Tuning stopped early"):
         fitted = ChoquisticClassifier().fit(*ratings())
     assert fitted.path_.empty

@@ -1,0 +1,78 @@
+import pytest
+
+from lpmodels import ChoquisticClassifier, choquistic_model, load, save, solve
+
+# The data says the opposite of each.
+KNOWN = {
+    "more_important": [("d", "b"), ("a", "c", 0.1)],
+    "complements": [("b", "c", 0.05)],
+    "substitutes": [("a", "b")],
+}
+
+
+def assert_known(mu):
+    shapley, pairs = mu.shapley(), mu.interactions()
+    assert shapley.d >= shapley.b - 1e-8 and shapley.a >= shapley.c + 0.1 - 1e-8
+    assert pairs.b.c >= 0.05 - 1e-8 and pairs.a.b <= 1e-8
+    assert mu.is_monotone()
+
+
+@pytest.mark.parametrize("penalty", [0, 0.5])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"constraints": "ai", "solver": "ipopt"},
+        {"constraints": "orig", "k": 3},
+        {"k": 4, "interaction_cost": 0.2, "threshold": "free"},
+        {"k": 3, "solver": "ipopt"},
+    ],
+)
+def test_statements_hold_at_a_proved_optimum(ratings, violation, options, penalty):
+    X, y = ratings()
+    options = options | {"penalty": penalty}
+    plain = ChoquisticClassifier(scale=None, **options).fit(X, y)
+    fitted = ChoquisticClassifier(scale=None, **options, **KNOWN).fit(X, y)
+    assert_known(fitted.capacity_)
+    assert fitted.status_ == "optimal" and fitted.bound_ > plain.objective_ + 1
+    assert violation(fitted.to_pyomo()) < 1e-7
+    options.pop("solver", None)
+    reference = solve(choquistic_model(X, y, **options, **KNOWN), "ipopt").objective
+    assert (fitted.objective_, fitted.bound_) == pytest.approx((reference,) * 2, rel=1e-5)
+
+
+def test_statements_survive_tuning_a_limit_and_saving(grades, tmp_path):
+    X, y = grades()
+    fitted = ChoquisticClassifier(k="auto", **KNOWN).fit(X, y)
+    assert fitted.status_ == "optimal" and fitted.path_.k.min() == 2
+    optimum = fitted.objective_
+    save(fitted, tmp_path / "model.json")
+    early = load(tmp_path / "model.json").set_params(max_iter=1)
+    with pytest.warns(UserWarning, match="stopped early"):
+        assert early.fit(X, y).bound_ <= optimum < early.objective_
+    assert_known(fitted.capacity_)
+    assert_known(early.capacity_)
+
+
+def test_two_criteria_can_be_made_equal(ratings):
+    fitted = ChoquisticClassifier(more_important=[("b", "d"), ("d", "b")]).fit(*ratings())
+    shapley = fitted.capacity_.shapley()
+    assert fitted.status_ == "optimal" and shapley.b == pytest.approx(shapley.d, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"more_important": [("a", "z")]}, "names 'z'"),
+        ({"more_important": ("a", "b")}, "two different column names"),
+        ({"complements": "ab"}, "list of pairs"),
+        ({"complements": [("a", "b", -1)]}, "margin"),
+        ({"complements": [("a", "b", 0.1)], "substitutes": [("b", "a")]}, "contradicts"),
+        ({"complements": [("a", "b", 0.1)], "k": 1}, "No 1-additive"),
+        ({"complements": [("a", "b")], "constraints": "observed"}, "takes no statements"),
+        ({"complements": [("a", "b")], "k": 3, "pricing": "highs"}, "'bnb'"),
+    ],
+)
+def test_bad_statements_are_refused(ratings, options, message):
+    with pytest.raises(ValueError, match=message):
+        ChoquisticClassifier(**options).fit(*ratings())
