@@ -36,6 +36,7 @@ from lpmodels.tuning import path_frame
 from solvers.clock import Clock
 
 _MOST_TUNED_K = 6
+_MOST_TUNED_CELLS = 2e10  # terms times rows: about ten seconds of exact search
 _ROUNDING = 1e-9  # a score this near 0, or a turn between classes, is a tie in SQL and here alike
 
 
@@ -63,9 +64,9 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
     class_order : list or None
         The classes from lowest to highest. None takes an ordered categorical's order, or sorts.
     solver : str
-        "newton" for the convex form with k <= 2 or "minmax", a nonlinear solver's name, or
-        "alternating", the paper's heuristic for ``constraints="ai"``. "auto" is "newton" where it
-        applies, else IPOPT.
+        "newton" for the convex form with k <= 2, "minmax" or "observed"; a nonlinear solver's
+        name; or "alternating", the paper's heuristic for ``constraints="ai"``. "auto" is "newton"
+        where it applies, else IPOPT.
     pricing : str
         The exact search for the terms of "minmax" under "newton": "bnb" or a MILP solver's name.
     solver_options : dict or None
@@ -153,7 +154,7 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         with showing(self.verbose, "Building the choquistic model"):
             rows = self._training(X, y, sample_weight)
             problem = self._posed(rows)
-            orders = self._orders(problem.names)
+            orders = self._orders(problem)
             widest = orders[-1] if orders else problem.formulation
             self.solver_ = chosen_solver(widest, self.solver, self.pricing, options)
             self._tuning = self._tuned(problem, orders, rows, clock)
@@ -301,9 +302,10 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
         return rows.problem(criteria, self._formulation(names, 2 if is_auto(self.k) else self.k))
 
     def _formulation(self, names: Sequence[str], k: Any) -> Formulation:
+        by_milp = is_auto(self.constraints) and self.pricing not in ("bnb", "auto")
         return checked_formulation(
             names,
-            constraints=self.constraints,
+            constraints="minmax" if by_milp else self.constraints,
             k=k,
             form=self.form,
             threshold=self.threshold_,
@@ -311,14 +313,16 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
             statements={kind: getattr(self, kind) for kind in KINDS},
         )
 
-    def _orders(self, names: Sequence[str]) -> list[Formulation]:
+    def _orders(self, problem: Problem) -> list[Formulation]:
         """What k="auto" may choose. A statement about an interaction needs pairs."""
         if not is_auto(self.k):
             return []
         pairs_only = self.constraints in ("ai", "aii") or self.form == "paper"
         least = 2 if self.complements or self.substitutes else 1
-        most = min(len(names), 2 if pairs_only else _MOST_TUNED_K)
-        return [self._formulation(names, k) for k in range(least, most + 1)]
+        count, rows = len(problem.names), len(problem.X)
+        most = min(count, 2 if pairs_only else _MOST_TUNED_K)
+        orders = [self._formulation(problem.names, k) for k in range(least, most + 1)]
+        return [f for f in orders if f.k <= 2 or f.terms(count) * rows <= _MOST_TUNED_CELLS]
 
     def _tuned(
         self, problem: Problem, orders: Sequence[Formulation], rows: Training, clock: Clock

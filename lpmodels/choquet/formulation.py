@@ -30,6 +30,10 @@ class Formulation:
         return self.constraints == "minmax" or (self.k <= 2 and self.constraints != "observed")
 
     @property
+    def suits_newton(self) -> bool:
+        return self.mixes_terms or self.constraints == "observed"
+
+    @property
     def pairwise(self) -> bool:
         """Whether this is the paper's problem for k <= 2, with nothing added."""
         return self.constraints not in ("minmax", "observed") and self.k <= 2 and not self.knowledge

@@ -70,7 +70,7 @@ def _best_observed(problem: Problem, u: np.ndarray) -> float:
     levels = problem.levels
     identity = sparse.eye_array(len(levels.members), format="csr")
     rows = identity[levels.covers[:, 1]] - identity[levels.covers[:, 0]]
-    return _maximise(u @ levels.heights, rows, levels.members.all(axis=1), 0.0).value
+    return _maximise(u @ levels.heights, rows, np.asarray(levels.members.all(axis=1)), 0.0).value
 
 
 def _best_capacity(

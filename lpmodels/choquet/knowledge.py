@@ -69,7 +69,7 @@ class Knowledge:
 
 def checked_knowledge(names: Sequence[str], k: int, given: Mapping[str, Any]) -> Knowledge:
     """The lists of pairs under each of ``KINDS``, if some capacity meets them all."""
-    statements = {}
+    statements: dict[tuple, Statement] = {}
     for kind, entries in given.items():
         if not isinstance(entries, list | tuple | None):
             raise ValueError(f"{kind} must be a list of pairs of column names, not {entries!r}.")

@@ -14,6 +14,7 @@ from lpmodels.choquet.mobius import Subset
 from solvers.native.inclusion import covering_pairs
 
 MOST_CRITERIA = 62  # the bits of a mask, in numpy and in SQL
+MOST_SETS = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,8 @@ class LevelSets:
         levels = np.sort(X)
         steps = np.diff(levels, prepend=0.0)
         row, level = np.nonzero(steps > 0)
-        inside = np.vstack([X[row] >= levels[row, level, None], np.ones(X.shape[1], bool)])
+        inside = (X[:, None, :] >= levels[:, :, None])[row, level]
+        inside = np.vstack([inside, np.ones(X.shape[1], bool)])
         packed = np.ascontiguousarray(np.packbits(inside[:, ::-1], axis=1))
         keys = packed.view(f"V{packed.shape[1]}").ravel()
         _, first, group = np.unique(keys, return_index=True, return_inverse=True)

@@ -22,7 +22,7 @@ def chosen_solver(
     formulation: Formulation, solver: str, pricing: str, options: Mapping[str, Any]
 ) -> str:
     """The solver's name, or an error if it, or the pricer, does not suit the formulation."""
-    applies = formulation.form == "convex" and formulation.mixes_terms
+    applies = formulation.form == "convex" and formulation.suits_newton
     newton = solver == "newton" or (applies and is_auto(solver))
     if require_pricer(pricing) != "bnb":
         if not newton or formulation.constraints != "minmax":
@@ -36,7 +36,7 @@ def chosen_solver(
         return require("ipopt" if is_auto(solver) else solver, nonlinear=True)
     if not applies:
         raise ValueError(
-            "solver='newton' needs form='convex' and k <= 2, or constraints='minmax'. "
+            "solver='newton' needs form='convex' and k <= 2, or 'minmax' or 'observed'. "
             "Use solver='ipopt'."
         )
     if options:
@@ -64,7 +64,7 @@ def fit_by(
 
 def fitted_model(problem: Problem, solution: Solution, solver: str) -> pyo.ConcreteModel:
     """The model at a solution. Of generated terms it has those in use, and each criterion."""
-    if solver != "newton":
+    if solver != "newton" or problem.formulation.constraints != "minmax":
         return build_model(problem, solution)
     singles = [Term((i,)) for i in range(len(problem.names))]
     return build_model(

@@ -1,4 +1,4 @@
-"""The specialised solver that section 6 of the paper asks for, for k <= 2 and for "minmax".
+"""The specialised solver that section 6 of the paper asks for, and its extension to any order.
 
 By (14) the problem is a logistic regression on minima and maxima of criteria, with non-negative
 weights. Each round takes one Newton step on the terms in use, drops the idle ones and adds those
@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lpmodels.choquet.chain import Chain
 from lpmodels.choquet.fitting import CUT_SHORT, Fit, judge
 from lpmodels.choquet.likelihood import Likelihood
 from lpmodels.choquet.mixture import as_mixture, as_solution
@@ -21,7 +22,14 @@ from lpmodels.choquet.problem import Problem, Solution
 from lpmodels.choquet.terms import Term
 from lpmodels.progress import report
 from solvers.clock import Clock
-from solvers.column_generation import MasterSolution, Outcome, Priced, Round, generate_columns
+from solvers.column_generation import (
+    MasterSolution,
+    Outcome,
+    Priced,
+    Pricer,
+    Round,
+    generate_columns,
+)
 from solvers.native.newton import minimise
 from solvers.native.threads import one_blas_thread
 from solvers.result import Status
@@ -29,7 +37,7 @@ from solvers.result import Status
 _GAP = 1e-9  # per unit of weight; far inside the certificate's, since the last steps are cheap
 _SEARCH_GAP = 3e-8  # the same where each of them takes an exact search
 _SLOPE = 1e-12  # per unit of weight; a gentler one counts as 0
-_STIFFNESS = 1e6  # per unit of weight
+_STIFFNESS = 1e6  # per unit of the objective, so that it never drowns the likelihood's curvature
 
 
 def fit_newton(
@@ -40,28 +48,49 @@ def fit_newton(
     pricing: str = "bnb",
 ) -> Fit:
     """Descend from ``start``, such as the solution for another penalty, or from equal weights."""
-    master = MixtureMaster(problem, start or problem.equal_weights())
-    outcome = descend(master, clock, max_iter, master.gap, pricing)
+    start = start or problem.equal_weights()
+    solution, outcome, bound = descend(problem, start, clock, max_iter, _gap(problem), pricing)
     unproven = outcome.status if outcome.status in CUT_SHORT else Status.STALLED
-    bound = None if problem.formulation.pairwise else max(outcome.bound, master.latest_bound)
-    return judge(problem, master.solution(), unproven, len(outcome.history), bound=bound)
+    return judge(problem, solution, unproven, len(outcome.history), bound=bound)
 
 
 def descend(
-    master: "MixtureMaster", clock: Clock, max_iter: int | None, gap: float, pricing: str | None
-) -> Outcome:
-    """Newton's steps, until the bound is within ``gap`` per unit of weight."""
-    problem = master.problem
+    problem: Problem,
+    start: Solution,
+    clock: Clock,
+    max_iter: int | None,
+    gap: float,
+    pricing: str | None,
+) -> tuple[Solution, Outcome, float | None]:
+    """Newton's steps, until the bound is within ``gap`` per unit of weight.
+
+    The last result is the bound, where proving it again would take another exact search.
+    """
+    master: Chain | MixtureMaster
+    pricer: Pricer
+    if problem.formulation.constraints == "observed":
+        master = pricer = Chain(problem, start)
+    else:
+        master = MixtureMaster(problem, start)
+        pairwise = problem.formulation.pairwise
+        pricer = PairPricer(problem) if pairwise else TermPricer(problem, pricing)
     with one_blas_thread():
-        return generate_columns(
+        outcome = generate_columns(
             master,
-            PairPricer(problem) if problem.formulation.pairwise else TermPricer(problem, pricing),
+            pricer,
             gap=0.0,
             absolute_gap=gap * problem.weight,
             time_limit=clock.left,
             max_iter=max_iter,
             callback=_report,
         )
+    if isinstance(master, Chain) or problem.formulation.pairwise:
+        return master.solution(), outcome, None
+    return master.solution(), outcome, max(outcome.bound, master.latest_bound)
+
+
+def _gap(problem: Problem) -> float:
+    return _GAP if problem.formulation.pairwise else _SEARCH_GAP
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +117,6 @@ class MixtureMaster:
 
     def __init__(self, problem: Problem, start: Solution) -> None:
         self.problem, self.point = problem, as_mixture(problem, start)
-        self.gap = _GAP if problem.formulation.pairwise else _SEARCH_GAP
         self.latest_bound = 0.0
         self._criteria = np.zeros((len(problem.names), problem.shifts.shape[1]))  # 0 on the widths
         self._criteria[:, : len(problem.X)] = problem.X.T
@@ -130,13 +158,14 @@ class MixtureMaster:
             used=[term for term, weight in mixture.items() if weight > 0],
             settled=not provisional,
         )
+        self._root = min(self._root, (_STIFFNESS * descent.objective) ** 0.5)
         return MasterSolution(objective=descent.objective, duals=duals, provisional=provisional)
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
         """A bound with a tolerance speaks only for its own point, so it comes only at the end."""
         problem, u, gain = self.problem, solution.duals.u, max(priced.bounds)
         self.latest_bound = lower_bound(problem, u, gain, gamma=sum(self.point[0].values()))
-        closed = solution.objective - self.latest_bound <= self.gap * problem.weight
+        closed = solution.objective - self.latest_bound <= _gap(problem) * problem.weight
         return self.latest_bound if closed else strict_bound(problem, u, gain)
 
     def add(self, columns: Sequence[Term]) -> int:

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from lpmodels.choquet.capacity import Capacity, _by_position, _positions, _subset
+from lpmodels.choquet.capacity import Capacity, _positions, _subset
 from lpmodels.choquet.levels import MOST_CRITERIA
 from lpmodels.choquet.mobius import (
     MAX_ENUMERATED,
@@ -34,14 +34,12 @@ class ObservedCapacity(Capacity):
         self, known: Mapping[Any, float], *, criteria: Iterable[Hashable] | None = None
     ) -> None:
         self._positions = _positions(known, criteria)
-        values = _by_position(known, self._positions)
-        pairs = sorted(
-            (values.get(T, 0.0), T) for T in (_subset(A, self._positions) for A in known)
-        )
+        pairs = sorted((float(value), _subset(A, self._positions)) for A, value in known.items())
         self._known = {T: value for value, T in pairs}
         self._used = tuple(sorted({i for T in self._known for i in T}))
         if len(self._used) > MOST_CRITERIA or self._known.get(self._used) != 1:
             raise ValueError(f"All criteria, at most {MOST_CRITERIA}, must have the value 1.")
+        self._sampled = len(self._used) > MAX_ENUMERATED
         self._bits = np.zeros(len(self._positions), np.int64)
         self._bits[list(self._used)] = 1 << np.arange(len(self._used))
         self._masks = np.array([self._bits[list(T)].sum() for T in self._known])
@@ -89,7 +87,7 @@ class ObservedCapacity(Capacity):
         """The Möbius masses, which take every subset."""
         masses = mobius_transform(self._table)
         return {
-            Term(tuple(np.compress(inside, self._used).tolist())): float(masses[tuple(inside)])
+            Term(tuple(compress(self._used, inside))): float(masses[tuple(inside)])
             for inside in np.argwhere(np.abs(masses) > 1e-13)
         }
 
@@ -142,7 +140,7 @@ class ObservedCapacity(Capacity):
         probability t, for t uniform on [0, 1]."""
         if not set(S).issubset(self._used):
             return 0.0
-        if len(self._used) > MAX_ENUMERATED:
+        if self._sampled:
             rest = self._sample & ~self._bits[list(S)].sum()
             return math.fsum(
                 (-1) ** (len(S) - len(L)) * self._mu(rest | self._bits[list(L)].sum()).mean()
@@ -150,8 +148,8 @@ class ObservedCapacity(Capacity):
             )
         table = self._table
         for i in reversed(S):
-            before = (slice(None),) * self._used.index(i)
-            table = table[*before, 1] - table[*before, 0]
+            without, with_it = np.moveaxis(table, self._used.index(i), 0)
+            table = np.asarray(with_it - without)
         count = table.ndim
         by_size = np.array([1 / ((count + 1) * math.comb(count, s)) for s in range(count + 1)])
         return float(table.ravel("K") @ by_size[self._sizes[: table.size]])

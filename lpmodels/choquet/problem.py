@@ -9,7 +9,7 @@ import numpy as np
 
 from lpmodels.choquet.capacity import Capacity
 from lpmodels.choquet.formulation import Formulation
-from lpmodels.choquet.levels import LevelSets
+from lpmodels.choquet.levels import MOST_SETS, LevelSets
 from lpmodels.choquet.likelihood import Likelihood
 from lpmodels.choquet.mobius import Subset, least_gains
 from lpmodels.choquet.observed import ObservedCapacity
@@ -121,7 +121,16 @@ class Problem:
 
     @cached_property
     def levels(self) -> LevelSets:
-        return LevelSets.of(self.X)
+        """The sets on which "observed" has a variable."""
+        sample = LevelSets.of(self.X[:: len(self.X) // MOST_SETS + 1])  # for a quick refusal
+        small = len(sample.members) <= MOST_SETS
+        levels = LevelSets.of(self.X) if small and len(self.X) >= MOST_SETS else sample
+        if len(levels.members) > MOST_SETS:
+            raise ValueError(
+                f"constraints='observed' takes at most {MOST_SETS:,} level sets, and these rows "
+                "have more. Use constraints='minmax', or fewer rows or columns."
+            )
+        return levels
 
     def prices(self, terms: Iterable[Term]) -> np.ndarray:
         """The penalty on a unit of each term's weight."""
@@ -154,7 +163,7 @@ class Problem:
     def mixed_solution(self, weights: Mapping[Term, float], b: Any) -> Solution:
         """A solver's weights and b, freed of its rounding: exactly monotone and in range."""
         if self.formulation.constraints == "observed":
-            return self._observed_solution(np.array([*weights.values()]), b)
+            return self.observed_solution(np.array([*weights.values()]), b)
         repaired = self.formulation.knowledge.repaired
         if self.formulation.constraints != "minmax":
             return self.feasible_solution(as_masses(repaired(weights)), b)
@@ -178,7 +187,7 @@ class Problem:
         )
         return self._solution(Capacity(minima, maxima=maxima, criteria=self.names), gamma, b)
 
-    def _observed_solution(self, values: np.ndarray, b: Any) -> Solution:
+    def observed_solution(self, values: np.ndarray, b: Any) -> Solution:
         """From gamma * mu on each level set, of which the last holds all the criteria."""
         gamma, masks, order = float(values[-1]), self.levels.masks, values.argsort()
         if gamma < 100 * _NOISE:

@@ -11,6 +11,7 @@ from lpmodels.choquet.observed import ObservedCapacity
 
 _MOST_PAIRS = 15
 _LEAST_INTERACTION = 0.0005  # a smaller one would print as 0.000
+_SAMPLED = "Shapley values and interactions are estimates from a sample of subsets."
 
 
 def summarise(
@@ -32,6 +33,7 @@ def summarise(
             "",
             *_interactions(capacity),
             *_groups(capacity),
+            *(["", _SAMPLED] if sampled(capacity) else []),
         ]
     else:
         lines = [f"{title}: gamma is 0, so no criterion matters"]
@@ -71,6 +73,10 @@ def _interactions(capacity: Capacity) -> list[str]:
     ]
     rest = [f"and {len(pairs) - len(rows)} weaker"] if len(pairs) > len(rows) else []
     return _aligned([("pair", "interaction", "kind"), *rows]) + rest
+
+
+def sampled(capacity: Capacity) -> bool:
+    return isinstance(capacity, ObservedCapacity) and capacity._sampled
 
 
 def groups(capacity: Capacity) -> list[tuple[str, float, str]]:

@@ -13,7 +13,8 @@ from lpmodels.choquet.formulation import Formulation
 from lpmodels.choquet.gains import best_gain
 from lpmodels.choquet.knowledge import Knowledge
 from lpmodels.choquet.likelihood import log_probabilities
-from lpmodels.choquet.newton import MixtureMaster, descend
+from lpmodels.choquet.newton import descend
+from lpmodels.choquet.observed import ObservedCapacity
 from lpmodels.choquet.problem import Problem, Solution
 from lpmodels.choquet.training import Training
 from lpmodels.progress import report
@@ -53,7 +54,11 @@ class _Fold:
         return logs[np.arange(len(logs)), self.held_out.ranks]
 
     def size(self) -> int:
-        return len(self.solution.capacity._terms) if self.solution.gamma else 0
+        """The number of terms, or of distinct known values."""
+        capacity = self.solution.capacity
+        if isinstance(capacity, ObservedCapacity):
+            return len(set(capacity._values))
+        return len(capacity._terms) if self.solution.gamma else 0
 
 
 def tune(
@@ -111,7 +116,7 @@ def _choice(merits: list[np.ndarray], weights: np.ndarray, tried: list[Candidate
 
 def _stand_in(formulation: Formulation) -> Formulation:
     """What Newton's method cannot fit is tuned as k = 2."""
-    return formulation if formulation.mixes_terms else replace(formulation, constraints="aii", k=2)
+    return formulation if formulation.suits_newton else replace(formulation, constraints="aii", k=2)
 
 
 def _path(
@@ -129,10 +134,9 @@ def _path(
         report(f"Cross-validating k {formulation.k}, penalty {penalty:.4g}")
         for fold in folds:
             part = replace(fold.problem, penalty=penalty / weight * fold.problem.weight)
-            master = MixtureMaster(part, fold.solution)
-            if (status := descend(master, clock, None, _GAP, None).status) in CUT_SHORT:
-                raise _Stopped(status)
-            fold.solution = master.solution()
+            fold.solution, outcome, _ = descend(part, fold.solution, clock, None, _GAP, None)
+            if outcome.status in CUT_SHORT:
+                raise _Stopped(outcome.status)
         size = float(np.mean([fold.size() for fold in folds]))
         yield penalty, np.concatenate([fold.merits() for fold in folds]), size
 

@@ -82,7 +82,7 @@ def _choquistic(X: Any, y: Any, flags: dict[str, Any]) -> Any:
     return lpmodels.choquistic_model(
         criteria.loc[:, criteria.nunique() > 1],
         labels,
-        **{name: given[name] for name in _FORMULATION if name in given},
+        **{"constraints": "auto"} | {name: given[name] for name in _FORMULATION if name in given},
     )
 
 

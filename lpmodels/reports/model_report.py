@@ -13,7 +13,7 @@ from sklearn.base import is_classifier
 
 from lpmodels import progress
 from lpmodels.choquet.estimator import ChoquisticClassifier
-from lpmodels.choquet.summary import _direction, groups
+from lpmodels.choquet.summary import _direction, groups, sampled
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, row_weights
 from lpmodels.inputs.frames import prediction_frame
@@ -162,6 +162,7 @@ def _capacity(model: ChoquisticClassifier) -> dict[str, Any]:
     return {
         "criteria": sorted(criteria, key=lambda row: -row[1]),
         "pairs": sorted(pairs, key=lambda row: -abs(row[2])),
+        "sampled": sampled(model.capacity_),
         "groups": groups(model.capacity_),
         "thresholds": np.atleast_1d(model.beta_).tolist(),
         "problems": [{"owner": None, "objective": model.objective_, "bound": model.bound_}],

@@ -117,12 +117,20 @@ def test_a_planted_four_way_interaction_is_recovered():
         assert early.fit(X, y).bound_ <= optimum < early.objective_
 
 
-def test_observed_is_the_full_capacity(grades, violation):
+@pytest.mark.parametrize("threshold", ["bounded", "free"])
+@pytest.mark.parametrize("solver", ["newton", "ipopt"])
+def test_observed_is_the_full_capacity(grades, violation, solver, threshold):
     X, y = grades(rows=50, classes=3)
-    full = ChoquisticClassifier(constraints="orig", k=4, penalty=0.5).fit(X, y)
-    fitted = ChoquisticClassifier(constraints="observed", penalty=0.5).fit(X, y)
+    options = {"penalty": 0.5, "threshold": threshold}
+    full = ChoquisticClassifier(constraints="orig", k=4, **options).fit(X, y)
+    fitted = ChoquisticClassifier(constraints="observed", solver=solver, **options).fit(X, y)
     assert fitted.status_ == "optimal" and violation(fitted.to_pyomo()) < 1e-9
     assert fitted.objective_ == pytest.approx(full.objective_, rel=1e-6)
+
+
+def test_too_many_level_sets_are_refused():
+    with pytest.raises(ValueError, match="level sets"):
+        choquistic_model(*planted(4000, 26), constraints="observed")
 
 
 def test_an_unseen_set_gets_the_mean_of_the_two_extensions(monkeypatch):
@@ -216,7 +224,7 @@ def test_the_order_is_tuned():
         ({"constraints": "aii", "interaction_cost": 1}, "interaction_cost"),
         ({"constraints": "observed", "k": 3}, "no limit on the order"),
         ({"constraints": "orig", "k": "auto"}, "k='auto' needs"),
-        ({"pricing": "highs"}, "needs constraints='minmax'"),
+        ({"constraints": "aii", "pricing": "highs"}, "needs constraints='minmax'"),
         ({"k": None, "solver": "ipopt", "penalty": 1}, "Lower k"),
     ],
 )
