@@ -24,8 +24,8 @@ def assert_known(mu):
         {},
         {"constraints": "ai", "solver": "ipopt"},
         {"constraints": "orig", "k": 3},
-        {"k": 4, "interaction_cost": 0.2, "threshold": "free"},
-        {"k": 3, "solver": "ipopt"},
+        {"constraints": "minmax", "k": 4, "interaction_cost": 0.2, "threshold": "free"},
+        {"constraints": "minmax", "k": 3, "solver": "ipopt"},
     ],
 )
 def test_statements_hold_at_a_proved_optimum(ratings, violation, options, penalty):
