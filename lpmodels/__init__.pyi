@@ -44,5 +44,7 @@ from .solving import generate_columns as generate_columns
 from .solving import solve as solve
 from .studies.study import run_study as run_study
 from .tables.reading import read_table as read_table
+from .verdict import Verification as Verification
+from .verification import verify as verify
 
 __version__: str

@@ -25,21 +25,26 @@ _KINDS: dict[str, tuple[type, Any]] = {
 }
 
 
-def save(estimator: Any, path: str | os.PathLike[str]) -> None:
-    """Write a fitted estimator to a JSON file, whole or not at all."""
+def save(estimator: Any, path: str | os.PathLike[str], *, certificate: bool = True) -> None:
+    """Write a fitted estimator to a JSON file, whole or not at all.
+
+    ``certificate=False`` leaves out a rule model's duals, which say something of each training row.
+    """
     name = next((name for name, (kind, _) in _KINDS.items() if isinstance(estimator, kind)), None)
     if name is None:
         raise ValueError(f"save takes {', '.join(_KINDS)}, not {type(estimator).__name__}.")
     check_is_fitted(estimator)
     storage = _KINDS[name][1]
-    state = TypeAdapter(storage.State).dump_python(storage.state_of(estimator), warnings=False)
+    state = storage.state_of(estimator)
+    if storage is lad_storage and not certificate:
+        state = lad_storage.without_certificate(state)
     parameters = estimator.get_params(deep=False)
     document = {
         "format": FORMAT,
         "version": VERSION,
         "estimator": name,
         "parameters": {key: _packed(value) for key, value in parameters.items()},
-        "state": state,
+        "state": TypeAdapter(storage.State).dump_python(state, warnings=False),
     }
     write_atomically(path, json.dumps(_plain(document), indent=1, allow_nan=False) + "\n")
 

@@ -43,8 +43,13 @@ def certify(
         u = dual_point(problem, -problem.likelihood.derivatives(scores)[0])
         bound = lower_bound(problem, u, best_gain(problem, u, clock), solution.gamma)
     bound = min(bound, objective)
-    optimal = bool(objective - bound <= GAP * max(objective, _FLOOR * problem.weight))
+    optimal = bool(objective - bound <= slack(problem, objective))
     return Certificate(objective=objective, bound=bound, optimal=optimal, scores=scores)
+
+
+def slack(problem: Problem, objective: float) -> float:
+    """How far from the bound an objective still counts as optimal."""
+    return GAP * max(objective, _FLOOR * problem.weight)
 
 
 def dual_point(problem: Problem, residuals: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ from lpmodels.cli.fit import fit
 from lpmodels.cli.predict import predict, sql
 from lpmodels.cli.solvers import solvers
 from lpmodels.cli.study import study
+from lpmodels.cli.verify import verify
 from solvers.result import SolverError
 
 app = typer.Typer(
@@ -21,7 +22,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (fit, predict, sql, export, study, solvers):
+for command in (fit, predict, sql, verify, export, study, solvers):
     app.command()(command)
 
 

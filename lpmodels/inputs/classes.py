@@ -64,3 +64,11 @@ def class_factors(class_weight: Any, classes: np.ndarray, sizes: np.ndarray) -> 
     elif class_weight is not None:
         raise ValueError(f"class_weight must be None, 'balanced' or a dict, not {class_weight!r}.")
     return factors
+
+
+def known_classes(y: Any, weights: np.ndarray, classes: np.ndarray) -> np.ndarray:
+    """Each row's position in a fitted model's classes, which must be exactly those of y."""
+    found, labels = encode_classes(y, weights)
+    if found.tolist() != classes.tolist():
+        raise ValueError(f"y has the classes {found.tolist()}, and the model {classes.tolist()}.")
+    return labels

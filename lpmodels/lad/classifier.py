@@ -13,7 +13,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
 from lpmodels.exceptions import ModelWarning
-from lpmodels.inputs.classes import class_factors, class_position, encode_classes, positive_position
+from lpmodels.inputs.classes import (
+    class_factors,
+    class_position,
+    encode_classes,
+    known_classes,
+    positive_position,
+)
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.lad.calibration import Calibration
 from lpmodels.lad.estimator import NO_RULE, SMOOTH_SOLVERS, RuleEstimator
@@ -115,9 +121,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     def _task(
         self, table: BinaryTable, y: Any, weights: np.ndarray, restrictions: Restrictions
     ) -> Classification:
-        (loss, parameter, value), (classes, labels) = self._objective(), encode_classes(y, weights)
-        if classes.tolist() != self.classes_.tolist():
-            raise ValueError(f"y has the classes {classes}, and the model {self.classes_}.")
+        (loss, parameter, value), classes = self._objective(), self.classes_
+        labels = known_classes(y, weights, classes)
         return Classification(
             table=table,
             attributes=self._attributes,

@@ -7,7 +7,6 @@ import pytest
 
 import lpmodels as lp
 from lpmodels.lad import margin, penalised
-from lpmodels.verification import verify
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
 SEEDS = range(int(os.environ.get("LPMODELS_CASES", 24)))
@@ -65,7 +64,7 @@ def test_the_bound_holds_in_every_round_and_verifies(seed, monkeypatch):
     assert fitted.status_ == "optimal"
     assert fitted.objective_ == pytest.approx(optimum, rel=1e-5, abs=2e-5)
     assert ((fitted.history_.bound - optimum) * (1 if sense else -1) >= -2e-5).all()
-    assert verify(fitted, X[::-1], y[::-1], sample_weight=weights[::-1]).optimal
+    assert lp.verify(fitted, X[::-1], y[::-1], sample_weight=weights[::-1]).optimal
 
 
 @pytest.mark.parametrize("seed", SEEDS)
