@@ -15,7 +15,14 @@ from lpmodels.cli.outputs import check_outputs, export_files
 from lpmodels.tables.options import Options
 
 _SCALING = ("scale", "directions")
-_FORMULATION = ("constraints", "k", "form", "penalty", "threshold", "interaction_cost")
+_FORMULATION: tuple[str, ...] = (
+    "constraints",
+    "k",
+    "form",
+    "penalty",
+    "threshold",
+    "interaction_cost",
+)
 _FORMULATION += ("more_important", "complements", "substitutes")
 
 
@@ -79,11 +86,9 @@ def _choquistic(X: Any, y: Any, flags: dict[str, Any]) -> Any:
     _, labels = encode_classes(y, row_weights(None, len(y)))
     scaler = lpmodels.CriteriaScaler(**{name: given[name] for name in _SCALING if name in given})
     criteria = scaler.set_output(transform="pandas").fit_transform(X, labels)
-    return lpmodels.choquistic_model(
-        criteria.loc[:, criteria.nunique() > 1],
-        labels,
-        **{"constraints": "auto"} | {name: given[name] for name in _FORMULATION if name in given},
-    )
+    options: dict[str, Any] = {"constraints": "auto"}
+    options |= {name: given[name] for name in _FORMULATION if name in given}
+    return lpmodels.choquistic_model(criteria.loc[:, criteria.nunique() > 1], labels, **options)
 
 
 def _pricing(master: str, X: Any, y: Any, flags: dict[str, Any]) -> Any:
