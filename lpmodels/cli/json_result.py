@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import Any
 
 VERSION = 1
-_TUNED = ("loss", "nu", "penalty", "delta", "literal_cost", "max_degree", "gap")
+_TUNED = ("loss", "nu", "penalty", "delta", "literal_cost", "max_degree", "gap", "k")
 
 
 def to_json(estimator: Any, model: str, target: Any) -> str:

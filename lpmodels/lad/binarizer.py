@@ -25,6 +25,7 @@ from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning import whole_counts
 
 MOST_LEVELS = 2_000
+MOST_TESTS = 100_000
 
 
 class Binarizer(TransformerMixin, BaseEstimator):
@@ -78,10 +79,14 @@ def learn_attributes(
         rows = weights.sum() if whole_counts(weights) else len(weights)
         max_cuts = int(np.clip(round(rows ** (1 / 3)), 9, 31))
     frame = frame.drop(columns=identifier_columns(frame))
-    learned = {
-        name: _attribute(column, weights, max_cuts, name in ordered)
-        for name, column in frame.items()
-    }
+    learned, tests = {}, 0
+    for name, column in frame.items():
+        learned[name] = _attribute(column, weights, max_cuts, name in ordered)
+        if (tests := tests + learned[name].width) > MOST_TESTS:
+            raise ValueError(
+                f"X would give more than {MOST_TESTS:,} binary tests, the limit. Lower max_cuts, "
+                "or drop columns."
+            )
     constant = [name for name, attribute in learned.items() if not attribute.width]
     if constant:
         warnings.warn(
@@ -132,7 +137,7 @@ def _attribute(
     if dates or (types.is_numeric_dtype(column) and (ordered or not types.is_bool_dtype(column))):
         values = numeric_column(column)
         if dates or ordered or not ((values == 0) | (values == 1) | np.isnan(values)).all():
-            return Cuts(name, choose_cuts(values, weights, max_cuts), dates)
+            return Cuts(name, choose_cuts(values, weights, max_cuts, name), dates)
     codes, distinct = pd.factorize(column, sort=isinstance(column.dtype, pd.CategoricalDtype))
     levels = list(dict.fromkeys(map(level_text, distinct)))
     if len(levels) > MOST_LEVELS:

@@ -4,12 +4,20 @@ import math
 
 import numpy as np
 
+MOST_CUTS = 10_000
 
-def choose_cuts(values: np.ndarray, weights: np.ndarray, most: int | None) -> tuple[float, ...]:
+
+def choose_cuts(
+    values: np.ndarray, weights: np.ndarray, most: int | None, name: str
+) -> tuple[float, ...]:
     """A cut between each two neighbouring values, or ``most`` of them at equal shares of weight."""
     known = ~np.isnan(values)
     distinct, position = np.unique(values[known], return_inverse=True)
     gaps = np.arange(len(distinct) - 1)
+    if min(len(gaps), most or len(gaps)) > MOST_CUTS:
+        raise ValueError(
+            f"Column {name!r} would get more than {MOST_CUTS:,} cuts, the limit. Lower max_cuts."
+        )
     if most is not None and len(gaps) > most:
         mass = np.bincount(position, weights[known])
         for _ in range(most):  # a value that many rows share must not use up the cuts
