@@ -45,7 +45,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self,
         *,
         C: float | None = None,
-        nu: float | str | None = "auto",
+        nu: float | str | None = None,
         loss: str = "auto",
         penalty: float | str = "auto",
         literal_cost: float | str = "auto",
@@ -148,8 +148,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
             raise ValueError(
                 f"Give a number for one of {given[0]} and {given[1]}, and not for both."
             )
-        # A named solver, or the slides' cut, asks for the slides' LP.
-        slides = self.solver not in SMOOTH_SOLVERS or self.threshold == "zero"
+        # Tuning nu, naming an LP solver or the slides' cut asks for the slides' LP.
+        slides = is_auto(self.nu) or self.solver not in SMOOTH_SOLVERS or self.threshold == "zero"
         margin = given != ["penalty"] if given else slides
         loss = self.loss if not is_auto(self.loss) else "hinge" if margin else "logistic"
         name = given[0] if given else "penalty" if loss == "logistic" else "nu"

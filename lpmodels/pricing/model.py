@@ -16,7 +16,15 @@ FORMS = ("tight", "paper")
 
 
 def pricing_model(
-    B: Any, weights: Any, *, max_degree: int | None = None, form: str = "tight"
+    B: Any,
+    weights: Any,
+    *,
+    max_degree: int | None = None,
+    form: str = "tight",
+    literal_cost: float = 0.0,
+    min_coverage: float = 0.0,
+    min_purity: float = 0.0,
+    members: Any = None,
 ) -> pyo.ConcreteModel:
     """The conjunction that covers the greatest sum of ``weights``, as a MILP.
 
@@ -31,12 +39,16 @@ def pricing_model(
     where |F(w)| is the slides' n unless w has unknown cells. The tight form splits the first into
     ``l + y_w <= 1`` and keeps it only where the weight is positive, keeps the second only where
     it is negative, and lets y be continuous.
+
+    ``literal_cost`` is charged for each literal. The rows covered must be at least ``min_coverage``
+    of all, and at least ``min_purity`` of them must be ``members``.
     """
     check_choice("form", form, FORMS)
-    check_number("max_degree", max_degree, least=0, whole=True, also=[None])
+    check_number("literal_cost", literal_cost, least=0)
     table = BinaryTable.from_matrix(B)
     weights = finite_vector(weights, table.rows, "weights")
-    return build_pricing(table, weights, Limits(max_degree=max_degree), form)
+    limits = Limits.checked(table.rows, max_degree, min_coverage, min_purity, members)
+    return build_pricing(table, weights, limits, form, literal_cost)
 
 
 @building()

@@ -96,20 +96,33 @@ def best_conjunction(
     weights: Any,
     *,
     max_degree: int | None = None,
+    literal_cost: float = 0.0,
+    min_coverage: float = 0.0,
+    min_purity: float = 0.0,
+    members: Any = None,
     solver: str = "bnb",
     time_limit: float | None = None,
 ) -> BestConjunction:
     """Solve (S1): the conjunction whose covered rows have the greatest sum of ``weights``.
 
-    The empty conjunction takes part, and so does one that covers no row, with value 0.
+    The options are those of ``pricing_model``. The empty conjunction takes part if it is pure
+    enough, and one that covers no row always does, with value 0.
     """
-    check_number("max_degree", max_degree, least=0, whole=True, also=[None])
+    check_number("literal_cost", literal_cost, least=0)
     check_number("time_limit", time_limit, least=0, also=[None])
     clock, table = Clock(time_limit), BinaryTable.from_matrix(B)
     weights = finite_vector(weights, table.rows, "weights")
-    values = {ALWAYS: float(weights.sum()), NEVER: 0.0}
-    limits = Limits(max_degree=max_degree)
-    request = Request(weights=weights, limits=limits, floor=max(values.values()), exact=True)
+    limits = Limits.checked(table.rows, max_degree, min_coverage, min_purity, members)
+    values = {NEVER: 0.0}
+    if not min_purity or limits.admit(ALWAYS, table):
+        values = {ALWAYS: float(weights.sum())} | values
+    request = Request(
+        weights=weights,
+        limits=limits,
+        floor=max(values.values()),
+        literal_cost=literal_cost,
+        exact=True,
+    )
     finds = searcher(table, solver).find(request, clock)
     conjunction, value = max((values | finds.values).items(), key=lambda find: find[1])
     proved = finds.bound - value <= 1e-8 * np.abs(weights).sum()

@@ -1,9 +1,12 @@
 """A pricing problem, and what a search of it returns."""
 
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
+from lpmodels.inputs.arrays import finite_vector
+from lpmodels.inputs.parameters import check_number
 from lpmodels.pricing.conjunction import Conjunction, literals_of
 from lpmodels.pricing.table import BinaryTable
 
@@ -18,6 +21,22 @@ class Limits:
     min_coverage: float = 0.0  # share of all the mass
     members: np.ndarray | None = None  # the rows of the class for which a pattern speaks
     min_purity: float = 0.0  # the members' share of the mass covered
+
+    @classmethod
+    def checked(
+        cls, rows: int, max_degree: Any, min_coverage: Any, min_purity: Any, members: Any
+    ) -> Self:
+        check_number("max_degree", max_degree, least=0, whole=True, also=[None])
+        check_number("min_coverage", min_coverage, least=0, most=1)
+        check_number("min_purity", min_purity, least=0, most=1)
+        if min_purity and members is None:
+            raise ValueError("min_purity needs members: 1 on the rows of the pattern's class.")
+        return cls(
+            max_degree=max_degree,
+            min_coverage=min_coverage,
+            members=None if members is None else finite_vector(members, rows, "members") != 0,
+            min_purity=min_purity,
+        )
 
     def admit(self, conjunction: Conjunction, table: BinaryTable) -> bool:
         terms, needs = self.conditions(table.rows)

@@ -70,6 +70,20 @@ def test_tuning_finds_the_degree_and_repeats_exactly():
     assert first.max_degree_ >= 2
 
 
+@pytest.mark.parametrize(
+    ("options", "loss"),
+    [
+        ({}, "logistic"),
+        ({"nu": "auto"}, "hinge"),
+        ({"C": 1}, "hinge"),
+        ({"solver": "cbc"}, "hinge"),
+    ],
+)
+def test_asking_for_a_part_of_the_slides_lp_gives_it(options, loss):
+    X = np.arange(20)[:, None]
+    assert lp.LADClassifier(max_degree=1, **options).fit(X, X[:, 0] > 9).loss_ == loss
+
+
 def test_a_pipeline_in_a_grid_search():
     X, y, _ = rare_events(0, 300)
     steps = make_pipeline(lp.Binarizer(), lp.LADClassifier(max_degree=1))

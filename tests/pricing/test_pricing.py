@@ -75,6 +75,27 @@ def test_milps_equal_enumeration(form, degree):
         assert best_conjunction(B, weights, max_degree=degree, solver="highs").value == expected
 
 
+@pytest.mark.parametrize("purity", [0, 0.7, 1])
+def test_patterns_equal_enumeration_in_both_pricers(purity):
+    rng = np.random.default_rng(5)
+    for _ in range(5):
+        B = random_table(rng, 20, 3).matrix()
+        weights, members = random_weights(rng, 20), rng.random(20) < 0.6
+        covers = {c: covered(B, c) for c in all_conjunctions(B, 2)}
+        values = [
+            weights[cover].sum() - 0.1 * c.degree
+            for c, cover in covers.items()
+            if cover.sum() >= 2 and members[cover].mean() >= purity
+        ]
+        expected = pytest.approx(max([0, *values]), abs=1e-6)
+        options = {"max_degree": 2, "literal_cost": 0.1, "min_coverage": 0.1}
+        options |= {"min_purity": purity, "members": members}
+        for solver in ("bnb", "highs"):
+            assert best_conjunction(B, weights, solver=solver, **options).value == expected
+        result = solve(pricing_model(B, weights, form="paper", **options))
+        assert max(0, result.objective or 0) == expected
+
+
 def test_a_search_cut_short_keeps_a_valid_bound(monkeypatch):
     rng = np.random.default_rng(0)
     B, weights = rng.integers(0, 2, (80, 10)), rng.normal(size=80)
