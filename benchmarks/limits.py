@@ -11,7 +11,7 @@ from benchmarks.measure import Row, Timed, duration, figure, once, verdict
 from lpmodels.datasets.generated import classification_table, regression_table
 from lpmodels.pricing.pricer import Column
 
-LIMIT = 3.0
+LIMIT = 1.0
 ROWS, COLUMNS = 10_000, 500
 
 

@@ -11,6 +11,7 @@ from sklearn.utils import check_random_state
 FOLDS = 5
 _ENOUGH_HELD_OUT = 1000  # rows of the rarest class
 _TIE = 0.25  # standard errors of the difference from the best
+_NO_PATH = pd.DataFrame(columns=["size", "score", "chosen"])  # quicker to copy than to make
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,6 @@ def path_frame(candidates: Sequence[Candidate], metric: str) -> pd.DataFrame:
     rows: list[Mapping[str, Any]] = [
         {**c.parameters, "size": c.size, "score": c.score, "chosen": c.chosen} for c in candidates
     ]
-    frame = pd.DataFrame(rows, columns=None if rows else ["size", "score", "chosen"])
+    frame = pd.DataFrame(rows) if rows else _NO_PATH.copy()
     frame.attrs["metric"] = metric
     return frame

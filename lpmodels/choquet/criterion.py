@@ -1,5 +1,6 @@
 """How one raw column becomes a criterion: a number in [0, 1] on which higher is better."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -30,11 +31,11 @@ class Criterion:
     unused: Literal["constant", "identifier"] | None = None
 
     def __post_init__(self) -> None:
-        if not np.isfinite([*self.knots, *self.heights, self.fill or 0]).all():
+        if not all(map(math.isfinite, [*self.knots, *self.heights, self.fill or 0])):
             raise ValueError(f"The scale of {self.name!r} must be finite.")
-        if not 1 < len(self.knots) == len(self.heights) or (np.diff(self.knots) <= 0).any():
+        if not 1 < len(self.knots) == len(self.heights) or [*self.knots] != sorted({*self.knots}):
             raise ValueError(f"{self.name!r} needs rising knots, and a height for each.")
-        if (self.heights[0], self.heights[-1]) != (0, 1) or (np.diff(self.heights) < 0).any():
+        if (self.heights[0], self.heights[-1]) != (0, 1) or [*self.heights] != sorted(self.heights):
             raise ValueError(f"The heights of {self.name!r} must rise from 0 to 1.")
         if self.levels and len(set(self.levels)) < len(self.levels):
             raise ValueError(f"{self.name!r} lists a category twice.")

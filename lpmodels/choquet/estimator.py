@@ -74,7 +74,7 @@ class ChoquisticClassifier(ClassifierMixin, BaseEstimator):
     time_limit : float or None
         Seconds, after which the fit keeps its best model so far. Tuning takes at most half.
     max_iter : int or None
-        A limit on Newton's steps, IPOPT's iterations or the alternating scheme's rounds.
+        A limit on Newton's rounds, IPOPT's iterations or the alternating scheme's rounds.
     random_state : int or None
         Seeds the folds that tune the penalty.
     verbose : bool

@@ -26,12 +26,16 @@ class Likelihood:
     middle: np.ndarray
 
     def value(self, scores: np.ndarray) -> float:
+        if not self.middle.size:
+            return self.rows.value(scores)
         z, widths = self._split(scores)
         if (widths <= 0).any():
             return np.inf
         return self.rows.value(z) - float(self.middle @ np.log(-np.expm1(-widths)))
 
     def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if not self.middle.size:
+            return self.rows.derivatives(scores)
         z, widths = self._split(scores)
         slopes, curvatures = self.rows.derivatives(z)
         q = np.exp(-widths) / -np.expm1(-widths)

@@ -36,6 +36,7 @@ from solvers.result import Status
 
 _GAP = 1e-9  # per unit of weight; far inside the certificate's, since the last steps are cheap
 _SEARCH_GAP = 3e-8  # the same where each of them takes an exact search
+_FEW_TERMS = 60  # below this, a second step costs less than the round around it
 _SLOPE = 1e-12  # per unit of weight; a gentler one counts as 0
 _STIFFNESS = 1e6  # per unit of the objective, so that it never drowns the likelihood's curvature
 
@@ -126,7 +127,7 @@ class MixtureMaster:
         return as_solution(self.problem, *self.point)
 
     def solve(self, time_limit: float | None) -> MasterSolution:
-        """One Newton step. Free thresholds and then slacks follow the terms, and have no cost."""
+        """A Newton step or two. Free thresholds and then slacks follow the terms, and have no cost."""
         problem, (mixture, rises) = self.problem, self.point
         count, shifts, weights = len(mixture), problem.shifts, list(mixture.values())
         moving, scores = count + problem.cuts * problem.free_threshold, shifts.shape[1]
@@ -147,7 +148,7 @@ class MixtureMaster:
             free=(count <= order) & (order < moving),
             tolerance=_SLOPE * problem.weight,
             time_limit=time_limit,
-            max_iter=1,
+            max_iter=2 if problem.formulation.pairwise and count < _FEW_TERMS else 1,
         )
         mixture = dict(zip(mixture, descent.w[:count].tolist(), strict=True))
         self.point = mixture, descent.w[count:moving] if problem.free_threshold else rises
@@ -177,5 +178,5 @@ class MixtureMaster:
 
 def _report(latest: Round) -> None:
     report(
-        f"Newton step {latest.round}: objective {latest.objective:.6g}, bound {latest.bound:.6g}"
+        f"Newton round {latest.round}: objective {latest.objective:.6g}, bound {latest.bound:.6g}"
     )

@@ -36,11 +36,12 @@ class PairPricer:
     def price(self, duals: Duals, time_limit: float | None) -> Priced:
         problem, count = self._problem, len(self._problem.names)
         gains = extreme_gains(problem.X, duals.u[: len(problem.X)], problem.formulation.k).ravel()
-        best = {}
-        for index in np.argsort(-gains, kind="stable")[: max(_TERMS_A_ROUND, count)].tolist():
+        best, of_cut = {}, threshold_gains(problem, duals.u)
+        ranked = np.argsort(-gains, kind="stable")[: max(_TERMS_A_ROUND, count)]
+        for index in ranked[gains[ranked] + max(of_cut.values()) > problem.penalty].tolist():
             i, j = divmod(index, count)
             best[Term((i,) if i == j else (min(i, j), max(i, j)), i > j)] = float(gains[index])
-        return _priced(problem, threshold_gains(problem, duals.u), best, float(gains.max()))
+        return _priced(problem, of_cut, best, float(gains.max()))
 
 
 class TermPricer:

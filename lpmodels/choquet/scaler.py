@@ -72,10 +72,13 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         check_choice("scale", self.scale, ("minmax", "quantile", None))
         self._given = _given_directions(self.directions, frame.columns.tolist())
         frame = frame.copy(deep=False)
-        for name in frame.columns[[dtype.kind == "O" for dtype in frame.dtypes]]:
+        kinds = zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)
+        for name in [name for name, dtype in kinds if dtype.kind == "O"]:
             if not isinstance(self._given.get(name), list | tuple) and holds_dates(frame[name]):
                 frame[name] = as_dates(frame[name])
-        identifiers = identifier_columns(frame.drop(columns=list(self._given)))
+        identifiers = identifier_columns(
+            frame.drop(columns=[*self._given]) if self._given else frame
+        )
         criteria = [
             Criterion(name=name, fill=0.0, unused="identifier")
             if name in identifiers

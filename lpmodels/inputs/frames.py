@@ -67,7 +67,8 @@ def numeric_column(column: pd.Series) -> np.ndarray:
     if column.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, in column {column.name!r}.")
     try:
-        values = column.to_numpy(dtype=float, na_value=np.nan)
+        plain = isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf"
+        values = column.values.astype(float) if plain else column.to_numpy(float, na_value=np.nan)
     except ValueError as error:
         raise ValueError(f"Column {column.name!r} must hold numbers: {error}.") from None
     if np.isinf(values).any():
