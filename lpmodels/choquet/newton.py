@@ -127,7 +127,7 @@ class MixtureMaster:
         return as_solution(self.problem, *self.point)
 
     def solve(self, time_limit: float | None) -> MasterSolution:
-        """A Newton step or two. Free thresholds and then slacks follow the terms, and have no cost."""
+        """A Newton step or two. Free thresholds, then slacks, follow the terms at no cost."""
         problem, (mixture, rises) = self.problem, self.point
         count, shifts, weights = len(mixture), problem.shifts, list(mixture.values())
         moving, scores = count + problem.cuts * problem.free_threshold, shifts.shape[1]
