@@ -54,7 +54,9 @@ def classifies(run: Run) -> bool:
 
 def posed(run: Run) -> dict[str, Any]:
     estimator = _estimator(run)
-    values = {k: v for k, v in estimator.get_params().items() if k not in _FACTORS | _SAME_OPTIMUM}
+    defaults = type(estimator)().get_params()  # left out, so that a new parameter changes no id
+    given = {k: v for k, v in estimator.get_params().items() if v != defaults[k]}
+    values = {k: v for k, v in given.items() if k not in _FACTORS | _SAME_OPTIMUM}
     if run.problem == "margin":  # the solver can decide the loss; the cut is not in the LP
         with suppress(ValueError):
             values |= {"loss": estimator._objective()[0], "threshold": None}
