@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from lpmodels.choquet.problem import check_unit_range
-from lpmodels.inputs.frames import numeric_column
+from lpmodels.inputs.frames import level_text, numeric_column
 
 _CURE = "Use scale='minmax' to have the table scaled and its empty cells filled."
 
@@ -46,7 +46,7 @@ class Criterion:
             return numeric_column(as_dates(column) if self.dates else column)
         codes, values = pd.factorize(column)
         position = {level: float(i) for i, level in enumerate(self.levels)}
-        return np.array([*(position.get(as_level(v), np.nan) for v in values), np.nan])[codes]
+        return np.array([*(position.get(level_text(v), np.nan) for v in values), np.nan])[codes]
 
     def scaled(self, column: pd.Series) -> np.ndarray:
         if self.unused and self.fill is not None:
@@ -67,15 +67,8 @@ class Criterion:
         return [level for level in levels_in(column) if level not in known]
 
 
-def as_level(value: Any) -> str:
-    """A category is known by its text, so that 3, 3.0 and "3" are one."""
-    if isinstance(value, float | np.floating) and float(value).is_integer():
-        return str(int(value))
-    return str(value)
-
-
 def levels_in(column: pd.Series) -> list[str]:
-    return sorted(set(map(as_level, column.dropna().unique())))
+    return sorted(set(map(level_text, column.dropna().unique())))
 
 
 def as_dates(column: pd.Series) -> pd.Series:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpmodels.choquet.criterion import Criterion, as_level, levels_in
-from lpmodels.inputs.frames import numeric_column
+from lpmodels.choquet.criterion import Criterion, levels_in
+from lpmodels.inputs.frames import level_text, numeric_column
 
 _QUANTILES = np.linspace(0, 1, 21)
 
@@ -57,7 +57,7 @@ def _unscaled(
 ) -> Criterion:
     name = str(column.name)
     if isinstance(given, list | tuple):
-        criterion = Criterion(name=name, levels=tuple(map(as_level, given)))
+        criterion = Criterion(name=name, levels=tuple(map(level_text, given)))
         if unknown := criterion.unknown(column):
             raise ValueError(
                 f"Column {name!r} holds {unknown[0]!r}, which is not among its categories "
@@ -68,7 +68,7 @@ def _unscaled(
         name=name, direction=-1 if given == -1 else 1, dates=column.dtype.kind == "M"
     )
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
-        return replace(criterion, levels=tuple(map(as_level, column.cat.categories)))
+        return replace(criterion, levels=tuple(map(level_text, column.cat.categories)))
     if not _holds_categories(column):
         return criterion
     criterion = replace(criterion, levels=tuple(levels := levels_in(column)))

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from lpmodels import sql
-from lpmodels.choquet.criterion import Criterion, as_level
+from lpmodels.choquet.criterion import Criterion
 from lpmodels.choquet.observed import ObservedCapacity
 from lpmodels.choquet.problem import Solution
+from lpmodels.inputs.frames import level_text
 
 
 def score_sql(solution: Solution, criteria: Sequence[Criterion]) -> str:
@@ -90,6 +91,6 @@ def _spellings(level: str) -> list[Any]:
             number = kind(level)
         except ValueError:
             continue
-        if as_level(number) == level and level not in ("nan", "inf", "-inf"):
+        if level_text(number) == level and level not in ("nan", "inf", "-inf"):
             return [level, number]
     return [level]

@@ -10,13 +10,13 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from lpmodels.choquet.criterion import Criterion, as_dates, as_level
+from lpmodels.choquet.criterion import Criterion, as_dates
 from lpmodels.choquet.learning import holds_dates, learn_criterion
 from lpmodels.choquet.ordering import class_positions, declared_order
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import one_per_row, row_weights
 from lpmodels.inputs.columns import identifier_columns
-from lpmodels.inputs.frames import prediction_frame, training_frame
+from lpmodels.inputs.frames import level_text, prediction_frame, training_frame
 from lpmodels.inputs.parameters import check_choice, is_auto
 
 
@@ -143,7 +143,7 @@ def _given_directions(directions: Any, names: list[str]) -> dict[str, Any]:
         if name not in names:
             raise ValueError(f"directions names {name!r}, which is not among the columns {names}.")
         if isinstance(direction, list | tuple):
-            if not direction or len(set(map(as_level, direction))) < len(direction):
+            if not direction or len(set(map(level_text, direction))) < len(direction):
                 raise ValueError(f"directions[{name!r}] must list each category once.")
         elif np.ndim(direction) or direction not in (1, -1):
             raise ValueError(

@@ -77,3 +77,9 @@ def numeric_column(column: pd.Series) -> np.ndarray:
             "Correct the cell or leave it empty."
         )
     return values
+
+
+def level_text(value: Any) -> str:
+    """A category's text. 3, 3.0 and "3" are one level, as they are in a file."""
+    whole = isinstance(value, float | np.floating) and float(value).is_integer()
+    return str(int(value) if whole else value)

@@ -1,6 +1,5 @@
 """One column of a raw table as binary tests: its bins, and its conditions in words."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lpmodels.inputs.frames import numeric_column
+from lpmodels.inputs.frames import level_text, numeric_column
 
 Test = tuple[int, bool]  # an attribute's column, and whether the literal is its negation
 
@@ -91,12 +90,6 @@ class Levels:
 
 
 Attribute = Cuts | Levels
-
-
-def level_text(value: Any) -> str:
-    """A category's text. 3, 3.0 and "3" are one level, as they are in a file."""
-    whole = isinstance(value, float | np.floating) and math.isfinite(value) and value == int(value)
-    return str(int(value) if whole else value)
 
 
 def phrase(attribute: Attribute, tests: Sequence[Test]) -> str:

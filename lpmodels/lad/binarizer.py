@@ -16,9 +16,9 @@ from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.columns import identifier_columns
-from lpmodels.inputs.frames import numeric_column, prediction_frame, training_frame
+from lpmodels.inputs.frames import level_text, numeric_column, prediction_frame, training_frame
 from lpmodels.inputs.parameters import check_number, is_auto
-from lpmodels.lad.attributes import Attribute, Cuts, Levels, Test, level_text, phrase
+from lpmodels.lad.attributes import Attribute, Cuts, Levels, Test, phrase
 from lpmodels.lad.cuts import choose_cuts
 from lpmodels.pricing.conjunction import ALWAYS, NEVER, Conjunction, literals_of, wording
 from lpmodels.pricing.table import BinaryTable

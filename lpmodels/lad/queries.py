@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from lpmodels import sql
-from lpmodels.lad.attributes import Attribute, Condition, Cuts, Levels, level_text
+from lpmodels.inputs.frames import level_text
+from lpmodels.lad.attributes import Attribute, Condition, Cuts, Levels
 from lpmodels.lad.binarizer import tests_by_attribute
 from lpmodels.lad.fitted import RuleSet
 from lpmodels.pricing.conjunction import Conjunction

@@ -6,12 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from lpmodels.files import write_atomically
+from lpmodels.reports.study_runs import TOLERANCE
 from lpmodels.studies.plan import Planned
 from lpmodels.studies.runs import Row, as_json
 from lpmodels.tables.writing import csv_text
 
 FORMAT = 1
-TOLERANCE = 2e-5
 """Relative to one plus the objective: twice what ``optimal`` allows a single run."""
 
 _TEXT, _COUNT, _REAL = "object", "Int64", "float64"
