@@ -1,0 +1,38 @@
+"""Every limit on size. Each is checked before the work or the memory that it guards is spent."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    unit: str
+
+    def check(self, count: int, subject: str, cure: str) -> None:
+        """``subject`` leads up to the count, as in "Column 'town' has"."""
+        if count > self.most:
+            raise ValueError(
+                f"{subject} {count:,} {self.unit}, and the limit is {self.most:,}. {cure}"
+            )
+
+
+FILE = Limit(1_000_000_000, "bytes")
+TABLE = Limit(100_000_000, "cells")
+CLASSES = Limit(100, "classes")
+CATEGORIES = Limit(10_000, "categories")
+
+CUTS = Limit(10_000, "cuts")
+TESTS = Limit(100_000, "binary tests")
+BINARY_MATRIX = Limit(500_000_000, "cells")
+CONJUNCTIONS = Limit(2_000_000, "conjunctions")
+MASTER_MODEL = Limit(200_000_000, "pairs of a row and a conjunction")
+PRICING_MODEL = Limit(10_000_000, "cells")
+
+CRITERIA = Limit(2_000, "criteria")
+CHOQUISTIC_MODEL = Limit(50_000_000, "pairs of a row and a term")
+CR_ORIG = Limit(1_000_000, "coefficients")
+OBSERVED_CRITERIA = Limit(62, "criteria")  # the bits of a mask, in numpy and in SQL
+LEVEL_SETS = Limit(50_000, "level sets")
+ENUMERATED = Limit(20, "criteria")
+
+RUNS = Limit(200_000, "runs")
