@@ -6,16 +6,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.columns import CODE, MANY_NUMBERS, MISSING, are_quantities
-from lpmodels.tables.dates import SHORT_YEAR, looks_like_date, moments
+from lpmodels.tables.dates import SHORT_YEAR, has_day_order, looks_like_date, moments
 from lpmodels.tables.formats import cell_text
 from lpmodels.tables.levels import TRUTH, matching_levels
-from lpmodels.tables.numbers import DECORATED, MARKS, are_plain, plain_numbers, possible_marks
+from lpmodels.tables.numbers import (
+    DECORATED,
+    MARKS,
+    are_plain,
+    bare_numbers,
+    plain_numbers,
+    possible_marks,
+)
 from lpmodels.tables.options import Options, cure
 
+_SAMPLED = 100
 _ALSO_WORDS = frozenset({"NA", "N/A", "n/a", "NULL", "null"})  # NA may be North America
 
 
@@ -41,6 +50,8 @@ class Cells:
             return self.text(name).astype("category")
         if self.typed:
             return self.frame[name]
+        if (bare := self._bare(name)) is not None:
+            return bare
         cells = self._distinct(name)
         if _are_truths(cells):
             return self._truths(name, cells)
@@ -54,7 +65,8 @@ class Cells:
     def text(self, name: str) -> pd.Series:
         column = self.written(name)
         absent = {"", *(MISSING - _ALSO_WORDS), *self.options.missing}
-        return pd.Series(column.mask(column.isin(absent)).tolist(), column.index, dtype="str")
+        cells = np.where(column.isin(absent), np.nan, column.to_numpy(object))
+        return pd.Series(cells, column.index, dtype="str")
 
     def written(self, name: str) -> pd.Series:
         """Each cell's text, with nothing taken as missing."""
@@ -73,6 +85,8 @@ class Cells:
     def numbers(self, name: str) -> pd.Series:
         if self.typed and self.frame[name].dtype.kind in "biuf":
             return self.frame[name]
+        if (bare := self._bare(name)) is not None:
+            return bare
         cells = self._distinct(name)
         plain = plain_numbers(cells, self._mark(name, cells))
         if None in plain:
@@ -86,7 +100,8 @@ class Cells:
         if self.typed and self.frame[name].dtype.kind == "M":
             return self.frame[name]
         cells, day_first = self._distinct(name), self.options.day_first
-        orders = [True, False] if day_first is None else [day_first]
+        either = day_first is None and any(map(has_day_order, cells))
+        orders = [True, False] if either else [bool(day_first)]
         readings = [moments(cells, order) for order in orders]
         best = min(readings, key=lambda reading: reading.isna().sum())
         if best.hasnans:
@@ -102,7 +117,7 @@ class Cells:
                 )
         return (
             pd.Series(best, pd.Index(cells, object))
-            .reindex(self.written(name))
+            .reindex(self.written(name).astype(object))
             .set_axis(self.frame.index)
         )
 
@@ -114,26 +129,40 @@ class Cells:
         cells = [cell for cell in column.unique().tolist() if cell not in absent]
         mark = self.options.decimal or next(iter(possible_marks(cells)))
         level = dict(zip(cells, matching_levels(cells, known, mark), strict=True))
-        return pd.Series([level.get(cell) for cell in column], column.index, dtype=object)
+        return pd.Series(
+            [level.get(cell) for cell in column.to_numpy()], column.index, dtype=object
+        )
+
+    @cached_property
+    def _absent(self) -> set[str]:
+        return {"", *MISSING, *self.options.missing}
 
     def _distinct(self, name: str) -> list[str]:
         """The column's values in order of appearance, less every marker of a missing one."""
-        absent = {"", *MISSING, *self.options.missing}
-        return [cell for cell in self.written(name).unique().tolist() if cell not in absent]
+        cells = np.asarray(self.written(name).unique(), object)
+        return [cell for cell in cells.tolist() if cell not in self._absent]
+
+    def _bare(self, name: str) -> pd.Series | None:
+        column = self.written(name)
+        first = [cell for cell in column.iloc[:_SAMPLED].tolist() if cell not in self._absent]
+        marks = [self.options.decimal] if self.options.decimal else list(possible_marks(first))
+        return bare_numbers(column, self._absent, marks[0] if len(marks) == 1 else None)
 
     def _mapped(self, name: str, cells: list[str], values: list[Any]) -> pd.Series:
-        return self.written(name).map(dict(zip(cells, values, strict=True)))
+        return self.written(name).astype(object).map(dict(zip(cells, values, strict=True)))
 
     def _truths(self, name: str, cells: list[str]) -> pd.Series:
         column = self._mapped(name, cells, [TRUTH[cell.lower()] for cell in cells])
         return column.astype("boolean" if column.hasnans else bool)
 
     def _holds_dates(self, cells: list[str]) -> bool:
-        sample = cells[:100]
+        sample = cells[:_SAMPLED]
         return 2 * sum(map(looks_like_date, sample)) > len(sample)
 
     def _holds_numbers(self, cells: list[str]) -> bool:
         """Whether the cells are numbers, or would be but for a few."""
+        if 3 * sum(cell[0].isalpha() for cell in cells) > len(cells):
+            return False
         if any(map(CODE.fullmatch, cells)):  # digits with leading zeros are codes, unless measured
             return any("." in cell or "," in cell for cell in cells) and all(
                 map(DECORATED.fullmatch, cells)
@@ -182,14 +211,17 @@ class Cells:
         return f"Column {name!r} has {cell!r} in row {(self.written(name) == cell).idxmax()}"
 
     def _stray(self, name: str, cell: str, wanted: str) -> ValueError:
+        units = "delete the row if it holds units, " * (self.written(name).iloc[0] == cell)
         return ValueError(
-            f"{self._place(name, cell)}, but must hold {wanted}. Correct the cell, or give "
+            f"{self._place(name, cell)}, but must hold {wanted}. Correct the cell, {units}or give "
             f"{cure('missing', [cell])} if it marks a missing value, or "
             f"{cure('categories', [name])} if the column holds categories."
         )
 
     def _warn_of_doubtful_levels(self, name: str, cells: list[str]) -> None:
-        for word in sorted(_ALSO_WORDS.intersection(self.frame[name]) - {*self.options.missing}):
+        for word in sorted(_ALSO_WORDS - {*self.options.missing}):
+            if not (self.frame[name] == word).any():
+                continue
             _warn(
                 f"{self._place(name, word)}, which is kept as a category. Give "
                 f"{cure('missing', [word])} if it marks a missing value, or "

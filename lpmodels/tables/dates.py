@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 _TIME = r"([T, ]+\d\d?:\d\d.*)?"
@@ -17,11 +18,23 @@ def looks_like_date(cell: str) -> bool:
     return any(form.fullmatch(cell) for form in (_YEAR_FIRST, _YEAR_LAST, _NAMED_MONTH, SHORT_YEAR))
 
 
+def has_day_order(cell: str) -> bool:
+    """Whether it matters to the cell if the day or the month comes first."""
+    return bool(_YEAR_LAST.fullmatch(cell))
+
+
 def moments(cells: Sequence[str], day_first: bool) -> pd.DatetimeIndex:
     """Each cell's date, or NaT. A time with an offset becomes the time in UTC."""
-    spelled = [_unambiguous(cell, day_first) for cell in cells]
-    parsed = pd.to_datetime(spelled, format="mixed", errors="coerce", utc=True)
-    return parsed.tz_localize(None).as_unit("us")
+    parsed = [_moment(_unambiguous(cell, day_first)) for cell in cells]
+    return pd.DatetimeIndex(np.array(parsed, "datetime64[us]"))
+
+
+def _moment(text: str | None) -> np.datetime64 | None:
+    """One at a time, since before pandas 3 ``to_datetime`` refuses dates such as 9999-12-31."""
+    try:
+        return pd.Timestamp(text).to_datetime64() if text else None
+    except (ValueError, OverflowError):
+        return None
 
 
 def _unambiguous(cell: str, day_first: bool) -> str | None:

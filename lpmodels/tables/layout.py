@@ -3,50 +3,90 @@
 import re
 import warnings
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import default_names
 from lpmodels.inputs.columns import MISSING
-from lpmodels.tables.formats import Row
+from lpmodels.tables.formats import Row, check_cells
 from lpmodels.tables.options import cure
 
 _ROWS_SAMPLED = 100
+_ROWS_PACKED = 500
 _FIGURES = re.compile(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
 _TOTAL = re.compile(r"(?i)(grand )?(totals?|sum):?")
 
 
 def text_frame(
-    rows: list[Row], header: int | str | None, *, uci: bool = False, keep_empty: bool = False
+    rows: Iterator[Row], header: int | str | None, *, uci: bool = False, keep_empty: bool = False
 ) -> pd.DataFrame:
     """The cells under their column names, indexed by row number.
 
     A UCI file is expected to have no header. ``keep_empty`` keeps a full row of empty cells.
     """
-    filled = [row for row in rows if any(row.cells)]
+    head = _head(rows, header)
+    filled = [row for row in head if any(row.cells)]
     if not filled:
         raise ValueError("It is empty.")
     top = _header(filled, header, uci)
     names = top.cells if top else default_names(len(filled[0].cells))
-    body = [
+    body = (
         row
-        for row in rows
+        for row in chain(head, rows)
         if (not top or (row.number > top.number and row.cells != names))
         and (any(row.cells) or (keep_empty and len(row.cells) >= len(names)))
-    ]
-    _check_widths(body, names, top or filled[0])
-    _warn_of_totals(body)
-    grid = [(row.cells + [""] * len(names))[: len(names)] for row in body]
-    frame = pd.DataFrame(grid, [row.number for row in body], range(len(names)), dtype=object)
-    used = [j for j in frame if (top and names[j]) or (frame[j] != "").any()]
+    )
+    numbers, columns = _packed(_evened(body, top or filled[0]), len(names))
+    used = [j for j, name in enumerate(names) if (top and name) or _is_filled(columns[j])]
     if not top:  # only the empty columns that a separator at each line's end makes are dropped
-        used = list(range(max(used) + 1)) if not keep_empty else list(frame)
+        used = list(range(len(names) if keep_empty else max(used) + 1))
     labels = [names[j] or f"Unnamed: {j}" for j in used]
-    for name, count in Counter(labels).items():
+    check_distinct(labels)
+    arrays = (pd.arrays.ArrowExtensionArray(columns[j]) for j in used)
+    frame = pd.DataFrame(dict(zip(labels, arrays, strict=True)), numbers)
+    _warn_of_totals(frame.iloc[:, 0])
+    return frame
+
+
+def check_distinct(names: Iterable[str]) -> None:
+    for name, count in Counter(names).items():
         if count > 1:
             raise ValueError(f"Column {name!r} appears {count} times in the header. Rename one.")
-    return frame[used].set_axis(labels, axis=1)
+
+
+def _head(rows: Iterator[Row], header: int | str | None) -> list[Row]:
+    """Takes enough rows to find the header among them."""
+    head, filled = [], 0
+    for row in rows:
+        if row.cells:
+            head.append(row)
+        filled += any(row.cells)
+        if filled >= _ROWS_SAMPLED and not (isinstance(header, int) and row.number < header):
+            break
+    return head
+
+
+def _packed(rows: Iterator[Row], width: int) -> tuple[np.ndarray, list[pa.ChunkedArray]]:
+    """The rows' numbers and the columns, which Arrow holds in a fraction of Python's memory."""
+    numbers: list[int] = []
+    pieces: list[list[pa.Array]] = [[] for _ in range(width)]
+    while batch := list(islice(rows, _ROWS_PACKED)):
+        numbers += (row.number for row in batch)
+        check_cells(len(numbers) * width)
+        columns = zip(*(row.cells for row in batch), strict=True)
+        for column, cells in zip(pieces, columns, strict=True):
+            column.append(pa.array(cells, pa.string()))
+    return np.array(numbers, int), [pa.chunked_array(column, pa.string()) for column in pieces]
+
+
+def _is_filled(column: pa.ChunkedArray) -> bool:
+    return bool(pc.any(pc.not_equal(column, "")).as_py())
 
 
 def _header(rows: list[Row], header: int | str | None, uci: bool) -> Row | None:
@@ -108,22 +148,26 @@ def _is_data(first: Row, rest: list[Row]) -> bool:
     return 2 * recurring > len(columns) or any(_FIGURES.fullmatch(cell) for cell, _ in columns)
 
 
-def _check_widths(body: list[Row], names: list[str], first: Row) -> None:
+def _evened(body: Iterable[Row], first: Row) -> Iterator[Row]:
+    """The rows, as wide as the first. Only empty cells at their ends may be added or dropped."""
+    width = len(first.cells)
     least = max(j for j, cell in enumerate(first.cells) if cell) + 1
-    for number, cells in body:
-        if len(cells) < least or any(cells[len(names) :]):
+    for row in body:
+        number, cells = row
+        if len(cells) < least or any(cells[width:]):
             raise ValueError(
-                f"Row {number} has {len(cells)} cells, but row {first.number} has {len(names)}: "
+                f"Row {number} has {len(cells)} cells, but row {first.number} has {width}: "
                 f"{cells[:8]}. Correct or delete it, and quote any cell that holds the separator. "
                 "If the table was misread, give separator (--separator) or header (--header)."
             )
+        yield row if len(cells) == width else Row(number, (cells + [""] * width)[:width])
 
 
-def _warn_of_totals(body: list[Row]) -> None:
-    labels = [row.cells[0] for row in body]
-    if labels and _TOTAL.fullmatch(labels[-1]) and labels.count(labels[-1]) == 1:
+def _warn_of_totals(labels: pd.Series) -> None:
+    last = labels.iloc[-1] if len(labels) else ""
+    if _TOTAL.fullmatch(last) and (labels == last).sum() == 1:
         warnings.warn(
-            f"Row {body[-1].number} begins with {labels[-1]!r}, and is read as data. "
+            f"Row {labels.index[-1]} begins with {last!r}, and is read as data. "
             "Delete it if it holds totals.",
             ModelWarning,
             stacklevel=2,

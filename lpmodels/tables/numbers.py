@@ -5,6 +5,9 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 MARKS = (".", ",")
 _SPACERS = " '\u2019\u00a0\u202f"
@@ -24,8 +27,33 @@ _UNIT = re.compile(r"\s*[$€£¥%]\s*")
 DECORATED = re.compile(r"[-(<>~$€£¥\s]*\d[\d.,]*(\s*[-)%$€£¥]+|\s+[^\W\d]{1,3})?")
 
 
+def bare_numbers(column: pd.Series, absent: Collection[str], mark: str | None) -> pd.Series | None:
+    """The quick path of a large file: the column's values if all are bare numbers, else None.
+
+    A bare number is no code and has no unit or grouping. With no ``mark``, it has no decimals.
+    """
+    cells = pa.array(column, pa.string())
+    cells = pc.if_else(pc.is_in(cells, pa.array(list(absent), pa.string())), None, cells)
+    whole = r"-?(0|[1-9]\d{0,14})"
+    if _all_match(cells, whole):
+        values = cells.cast(pa.int64())
+    elif mark and _all_match(cells, rf"{whole}(\{mark}\d+)?([eE][-+]?\d\d?)?"):
+        values = pc.replace_substring(cells, mark, ".").cast(pa.float64())
+    else:
+        return None
+    return pd.Series(np.array(values), column.index)
+
+
+def _all_match(cells: pa.ChunkedArray, pattern: str) -> bool:
+    """The first cells are tried first, since they settle most columns."""
+    matches = (pc.match_substring_regex(part, f"^{pattern}$") for part in (cells[:100], cells))
+    return all(pc.all(each, min_count=0).as_py() for each in matches) and (
+        cells.null_count < len(cells)
+    )
+
+
 def are_plain(cells: Sequence[str]) -> bool:
-    """Whether Python reads each cell as it is. This is the quick path of a large file."""
+    """Whether Python reads each cell as it is."""
     if not re.fullmatch(r"[-+.0-9eE]*", "".join(cells)):
         return False
     try:

@@ -7,11 +7,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from lpmodels.tables import formats
+from lpmodels.files import read_bytes
+from lpmodels.tables.arff import arff_rows
 from lpmodels.tables.cells import Cells
+from lpmodels.tables.delimited import delimited_rows, likely_separator
+from lpmodels.tables.formats import decoded
 from lpmodels.tables.layout import text_frame
 from lpmodels.tables.options import Options
+from lpmodels.tables.parquet import parquet_frame
+from lpmodels.tables.workbook import sheet_rows
 
+_UCI = (".data", ".test", ".dat")
 _WORKBOOK = ("separator", "encoding")
 _PARQUET = (*_WORKBOOK, "header", "sheet", "decimal", "missing")
 _INAPPLICABLE = {
@@ -82,17 +88,22 @@ def _cells(path: Path, options: Options, keep_empty: bool) -> Cells:
     for name in _INAPPLICABLE.get(suffix, ("sheet",)):
         if (getattr(options, name) or None) != (getattr(Options, name) or None):
             raise ValueError(f"The option {name} does not apply to this kind of file.")
+    if path.is_file() and not path.stat().st_size:
+        raise ValueError("It is empty.")
     if suffix in (".parquet", ".pq"):
-        return Cells(formats.parquet_frame(path), options, typed=True, pointed=True)
+        return Cells(parquet_frame(path), options, typed=True, pointed=True)
     if suffix == ".arff":
-        rows, nominal = formats.arff_rows(path, options)
+        with decoded(read_bytes(path), options.encoding) as stream:
+            rows, nominal = arff_rows(stream)
+            frame = text_frame(rows, 0, keep_empty=True)
         options = replace(options, decimal=".", categories=[*options.categories, *nominal])
-        return Cells(text_frame(rows, 0, keep_empty=True), options)
+        return Cells(frame, options)
+    uci = suffix in _UCI
     if suffix in (".xlsx", ".xlsm"):
-        rows, pointed = formats.sheet_rows(path, options), True
+        rows, pointed = sheet_rows(path, options), True
     else:
-        rows, separator = formats.delimited_rows(path, options)
-        pointed = separator in ", "
-    uci = suffix in formats.UCI_SUFFIXES
+        content = read_bytes(path)
+        separator = options.separator or likely_separator(content, options.encoding, uci)
+        rows, pointed = delimited_rows(content, options.encoding, separator), separator in ", "
     frame = text_frame(rows, options.header, uci=uci, keep_empty=keep_empty)
     return Cells(frame, options, pointed=pointed)

@@ -50,7 +50,8 @@ class StandIn:
             "status": "active",
             "format": "ARFF",
             "description": "",
-            "url": f"https://stand-in.invalid/data/{data_id}.arff",
+            "file_id": data_id,  # older versions of scikit-learn make the address from it
+            "url": f"https://stand-in.invalid/data/v1/download/{data_id}",
             "md5_checksum": hashlib.md5(arff.encode()).hexdigest(),
         }
         qualities = [{"name": "NumberOfInstances", "value": str(len(frame))}]
@@ -60,7 +61,7 @@ class StandIn:
             f"qualities/{data_id}": {"data_qualities": {"quality": qualities}},
         }
         self.pages |= {f"/api/v1/json/data/{path}": json.dumps(page) for path, page in api.items()}
-        self.pages[f"/data/{data_id}.arff"] = arff
+        self.pages[f"/data/v1/download/{data_id}"] = arff
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,9 @@
 from datetime import date
 from decimal import Decimal
+from zipfile import ZipFile
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
@@ -20,6 +22,7 @@ EXPECTED = pd.DataFrame(
     }
 )
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+ARFF = "@relation r\n@attribute a real\n@data\n"
 
 
 @pytest.fixture
@@ -106,6 +109,10 @@ def test_a_message_names_the_option_that_cures_it(content, cause, options, value
         ("a\n2024-01-01\n2024-02-30\n", {}, "'2024-02-30' in row 3"),
         ("a\n2024-01-01\n2024-01-02\nsoon\n", {}, "'soon' in row 4"),
         ("a\n" + "".join(f"{n} kg\n" for n in range(12)), {}, "'0 kg' in row 2"),
+        ("a,b\nkg,x\n1.5,x\n2,y\n3,y\n", {}, "'kg' in row 2.*delete the row if it holds units"),
+        ("a\nx\0\n", {}, "NUL"),
+        ("a\n1\n", {"encoding": "hex"}, "'hex' is unknown"),
+        (ARFF + "1\n5%,2\n", {"name": "t.arff"}, "line 5 .*'5%,2'"),
         ("a\n1\n", {"header": 0}, "header must be"),
         ("a\n1\n", {"header": 9}, "header is 9"),
         ("a\n1\n", {"sheet": "x"}, "sheet does not apply"),
@@ -209,3 +216,70 @@ def test_the_published_uci_file_equals_its_csv(data_dir):
     table = read_table(data_dir / "raw" / "breast-cancer-wisconsin.data")
     expected = pd.read_csv(data_dir / "breast-w.csv")
     np.testing.assert_array_equal(table.iloc[:, 1:-1], expected.iloc[:, :-1])
+
+
+def test_a_no_break_space_makes_no_second_category(read):
+    table = read("home\u00a0town\nLe Mans\nLe\u00a0Mans\n")
+    assert table["home town"].tolist() == ["Le Mans", "Le Mans"]
+
+
+def test_a_line_end_inside_a_cell_is_the_same_on_every_system(read):
+    assert read('a,b\r\n"x\r\ny",1\r\n')["a"].tolist() == ["x\ny"]
+
+
+@pytest.mark.parametrize("mark", [".", ","])
+def test_long_columns_equal_pythons_own_reading(mark, read):
+    random = np.random.default_rng(0)
+    size = 1200
+    stored = pd.DataFrame(
+        {
+            "real": random.normal(size=size) * 10.0 ** random.integers(-30, 30, size),
+            "whole": random.integers(-(10**14), 10**14, size),
+            "gaps": np.where(random.random(size) < 0.2, np.nan, random.integers(0, 9, size)),
+        }
+    )
+    table = read("\n" * 150 + stored.to_csv(sep=";", decimal=mark, index=False), header=151)
+    assert_frame_equal(table, stored, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("last", "value"), [("0,5", 0.5), ("1 234", 1234), ("+7", 7), ("007", "007"), ("9" * 16,) * 2]
+)
+def test_the_last_cell_of_a_long_column_counts(last, value, read):
+    assert read("a;b\n" + "1;x\n" * 700 + f"{last};x\n")["a"].iloc[-1] == value
+
+
+def test_a_formula_with_no_stored_result_is_not_taken_as_missing(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["a", "b"], [1, "=A2*2"]):
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(ValueError, match="formula in B2 has no stored result"):
+        read_table(tmp_path / "t.xlsx")
+
+
+def test_a_formula_gives_its_stored_result(tmp_path):
+    pd.DataFrame({"a": [1, 2], "b": [7, 8]}).to_excel(tmp_path / "old.xlsx", index=False)
+    with ZipFile(tmp_path / "old.xlsx") as old, ZipFile(tmp_path / "t.xlsx", "w") as new:
+        for name in old.namelist():
+            part = old.read(name).replace(b"<v>7</v>", b"<f>A2*9</f><v>9</v>")
+            new.writestr(name, part.replace(b't="n"><v>8</v>', b't="str"><f>""</f><v></v>'))
+    np.testing.assert_array_equal(read_table(tmp_path / "t.xlsx")["b"], [9, np.nan])
+
+
+def test_a_parquet_index_named_like_a_column(tmp_path):
+    EXPECTED.set_index("age", drop=False).to_parquet(tmp_path / "t.parquet")
+    with pytest.raises(ValueError, match="'age' appears 2 times"):
+        read_table(tmp_path / "t.parquet")
+
+
+def test_sparse_arff(read):
+    table = read(ARFF.replace("@data", "@attribute b {n,y}\n@data") + "{0 2.5}\n{1 y}\n", "t.arff")
+    assert table.to_numpy().tolist() == [[2.5, "n"], [0, "y"]]
+
+
+def test_dates_far_from_today(read, tmp_path):
+    days = [date(9999, 12, 31), date(1600, 1, 31)]
+    pd.DataFrame({"a": days}).to_parquet(tmp_path / "t.parquet")
+    for table in (read("a\n9999-12-31\n31.01.1600\n"), read_table(tmp_path / "t.parquet")):
+        assert table["a"].dt.date.tolist() == days
