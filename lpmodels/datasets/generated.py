@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtr
 
+from lpmodels import limits
 from lpmodels.inputs.parameters import check_number
 
 _FACTORS = 3  # hidden causes that make the attributes correlated
@@ -35,6 +36,7 @@ def monotone_table(rows: int, attributes: int, *, seed: int = 0) -> pd.DataFrame
     They sum curved effects of half the criteria, and minima and maxima of pairs and triples.
     """
     model, sample = _streams(rows, attributes, seed)
+    limits.CRITERIA.check(attributes, "The table would have", "Ask for fewer attributes.")
     U = _correlated_uniforms(rows, attributes, model, sample)
     score = np.zeros(rows)
     for j in _half(attributes, model):
@@ -50,6 +52,9 @@ def _streams(rows: int, attributes: int, seed: int) -> list[np.random.Generator]
     check_number("rows", rows, least=2, whole=True)
     check_number("attributes", attributes, least=1, whole=True)
     check_number("seed", seed, least=0, whole=True)
+    cure = "Ask for fewer rows or attributes."
+    limits.TABLE.check(int(rows) * int(attributes), "The table would have", cure)
+    limits.TESTS.check(attributes, "The attributes would give at least", "Ask for fewer.")
     return np.random.default_rng(seed).spawn(2)
 
 

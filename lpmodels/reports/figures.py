@@ -14,7 +14,13 @@ from matplotlib.figure import Figure
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
 INK = "#1f2933"
 SIZE = (6.0, 3.6)  # inches
-_PAGE_STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "lpmodels", "font.size": 10}
+_STYLE: Any = {
+    "font.size": 10,
+    "svg.fonttype": "none",  # the browser supplies the fonts
+    "svg.hashsalt": "lpmodels",
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+}
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def colour(position: int) -> str:
@@ -40,12 +46,17 @@ def prepared(ax: Axes | None, title: str, size: tuple[float, float] = SIZE) -> A
     return ax
 
 
-def embedded(draw: Callable[[Axes], object], size: tuple[float, float] = SIZE) -> str:
-    """What ``draw`` puts on new axes, as an SVG data URI for an ``<img>``."""
-    svg = io.BytesIO()
-    with matplotlib.style.context(["default", _PAGE_STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser supplies the fonts
+def rendered(draw: Callable[[Axes], object], size: tuple[float, float], kind: str) -> bytes:
+    """What ``draw`` puts on new axes, as an "svg" or a "pdf" file."""
+    file = io.BytesIO()
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=size, layout="constrained")
         draw(figure.add_subplot())
-        figure.savefig(svg, format="svg", metadata={"Date": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+        figure.savefig(file, format=kind, metadata=_UNDATED[kind])
+    return file.getvalue()
+
+
+def embedded(draw: Callable[[Axes], object], size: tuple[float, float] = SIZE) -> str:
+    """The drawing as a data URI for an ``<img>``."""
+    return "data:image/svg+xml;base64," + base64.b64encode(rendered(draw, size, "svg")).decode()

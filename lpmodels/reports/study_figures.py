@@ -1,21 +1,16 @@
 """The figures of a study, for the page and as PDF."""
 
-import io
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import matplotlib.style
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from lpmodels.reports.figures import SIZE, colour, embedded, label, prepared
+from lpmodels.reports.figures import SIZE, colour, embedded, label, prepared, rendered
 
-_PRINT_STYLE: Any = {"pdf.fonttype": 42, "font.size": 10}  # publishers refuse Type 3 fonts
 _DASHES = ("-", "--", "-.", ":")
 _MARKERS = "osD^vPX<>"
 
@@ -33,13 +28,7 @@ class Plot:
         return embedded(self._draw, self._size)
 
     def pdf(self) -> bytes:
-        file = io.BytesIO()
-        with matplotlib.style.context(["default", _PRINT_STYLE]), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure = Figure(figsize=self._size, layout="constrained")
-            self._draw(figure.add_subplot())
-            figure.savefig(file, format="pdf", metadata={"CreationDate": None})
-        return file.getvalue()
+        return rendered(self._draw, self._size, "pdf")
 
     @property
     def _columns(self) -> int:
@@ -56,7 +45,11 @@ class Plot:
             line.set(color=colour(position), linestyle=_DASHES[position % len(_DASHES)])
         names = [label(method, 64) for method in self.methods]
         place: Any = "outside lower center"
-        ax.figure.legend(ax.lines, names, loc=place, ncols=self._columns, frameon=False)
+        legend = ax.figure.legend(
+            ax.lines, [" "] * len(names), loc=place, ncols=self._columns, frameon=False
+        )
+        for text, name in zip(legend.texts, names, strict=True):
+            text.set_text(name)  # legend() in matplotlib 3.9 would drop one that starts with _
 
 
 def draw_profile(ratios: pd.DataFrame, ax: Axes) -> None:

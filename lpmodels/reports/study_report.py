@@ -1,12 +1,14 @@
 """The report of a study: one page, and its tables and figures as files for a paper."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
-from lpmodels.files import write_atomically
+from lpmodels.files import read_bytes, write_atomically
 from lpmodels.reports.pages import write_page
 from lpmodels.reports.study_figures import Plot
 from lpmodels.reports.study_ledger import exceptions, outcomes, versions
@@ -45,27 +47,43 @@ def write_study_report(results: pd.DataFrame, folder: str | PathLike[str], *, ti
             texts = {"csv": table.csv(), "md": table.markdown(), "tex": table.latex()}
             files |= {f"tables/{table.name}.{end}": text.encode() for end, text in texts.items()}
     page = Path(folder).expanduser() / "report.html"
-    _replace_files(page.parent, files)
     counts = runs["outcome"].value_counts().to_dict()
-    write_page(page, "study.html", title=title, sections=sections, counts=counts)
+    with _replacing(page.parent, files):
+        write_page(page, "study.html", title=title, sections=sections, counts=counts)
     return page
 
 
-def _replace_files(folder: Path, files: dict[str, bytes]) -> None:
-    """The manifest lists a file before it is written, so an interruption leaves no orphan."""
+@contextmanager
+def _replacing(folder: Path, files: dict[str, bytes]) -> Iterator[None]:
+    """Write the files, and remove the earlier report's others once the block has succeeded.
+
+    Meanwhile the manifest lists the files of both reports, so an interruption leaves no orphan.
+    """
     folder.mkdir(parents=True, exist_ok=True)
-    manifest = folder / _MANIFEST
-    earlier = manifest.read_text("utf-8").splitlines() if manifest.exists() else []
-    for path in [*folder.glob("tables/*"), *folder.glob("figures/*")]:
-        name = path.relative_to(folder).as_posix()
-        listed = path.is_file() and any(line.endswith(f" {name}") for line in earlier)
-        if listed and _entry(name, path.read_bytes()) in earlier:
-            path.unlink()
-    entries = [_entry(name, content) for name, content in files.items()]
-    write_atomically(manifest, "\n".join([_HEADER, *entries, ""]))
+    earlier, entries = _unedited(folder), [_entry(name, files[name]) for name in files]
+    _write_manifest(folder, [*earlier.values(), *entries])
     for name, content in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(content)
+        write_atomically(folder / name, content)
+    yield
+    for name in earlier.keys() - files.keys():
+        (folder / name).unlink()
+    _write_manifest(folder, entries)
+
+
+def _unedited(folder: Path) -> dict[str, str]:
+    """The entries of the files that are as a report wrote them. A damaged line matches none."""
+    manifest = folder / _MANIFEST
+    lines = read_bytes(manifest).decode(errors="replace").splitlines() if manifest.exists() else []
+    listed = {line.partition(" ")[2] for line in lines}
+    paths = [*folder.glob("tables/*"), *folder.glob("figures/*")]
+    names = listed & {path.relative_to(folder).as_posix() for path in paths if path.is_file()}
+    entries = {name: _entry(name, read_bytes(folder / name)) for name in sorted(names)}
+    return {name: entry for name, entry in entries.items() if entry in lines}
+
+
+def _write_manifest(folder: Path, entries: list[str]) -> None:
+    write_atomically(folder / _MANIFEST, "\n".join([_HEADER, *entries, ""]))
 
 
 def _entry(name: str, content: bytes) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-TOLERANCE = 2e-5  # on the gap to the best known objective, relative to 1 + |best|
+TOLERANCE = 2e-5  # relative to 1 + |objective|: twice what ``optimal`` allows a single run
 SCORES = ("error_rate", "balanced_accuracy", "mean_absolute_error", "correlation")
 OUTCOMES = ("solved", "local match", "fitted", "unproved", "flagged", "limit", "failed", "skipped")
 _SUCCESSES = OUTCOMES[:3]
@@ -45,12 +45,9 @@ def judged(results: pd.DataFrame) -> pd.DataFrame:
     # A run that died before it counted its rows and attributes takes those of its instance.
     sizes = runs.groupby(["problem", "instance"])[["rows", "attributes"]].transform("first")
     runs = runs.fillna(sizes)
-    sign = np.where(runs["sense"] == "max", -1, 1)
-    refuted = runs["feasible"].str.lower().isin(["false", "0"]) | (runs["flag"] == "infeasible")
-    cost = (sign * runs["objective"]).mask(refuted)
-    least = cost.groupby([runs["problem"], runs["instance"]]).transform("min")
-    runs["best"] = sign * least
-    runs["gap"] = (cost - least) / (1 + least.abs())
+    refuted, best = _refuted(runs), best_known(runs)
+    runs["best"] = best
+    runs["gap"] = (runs["objective"].mask(refuted) - best).abs() / (1 + best.abs())
     runs["outcome"] = (
         runs["status"]
         .map(lambda status: _OUTCOME_OF_STATUS.get(status, "failed"))
@@ -59,6 +56,19 @@ def judged(results: pd.DataFrame) -> pd.DataFrame:
     )
     runs["success"] = runs["outcome"].isin(_SUCCESSES)
     return runs
+
+
+def best_known(runs: pd.DataFrame) -> pd.Series:
+    """For each run, the best objective of a feasible point of its instance."""
+    instances = [runs["problem"], runs["instance"]]
+    objectives = runs["objective"].mask(_refuted(runs)).groupby(instances)
+    maximised = (runs["sense"] == "max").groupby(instances).transform("any")
+    return objectives.transform("min").mask(maximised, objectives.transform("max"))
+
+
+def _refuted(runs: pd.DataFrame) -> pd.Series:
+    infeasible = runs["feasible"].astype(str).str.lower().isin(["false", "0"])
+    return infeasible | (runs["flag"] == "infeasible")
 
 
 def _text(cell: object) -> str:

@@ -3,20 +3,29 @@
 import inspect
 import pkgutil
 import runpy
+import site
 import sys
+import sysconfig
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
 
-from lpmodels.studies.runs import Code, digest
+from lpmodels.studies.runs import Code, digest, plain
+
+_LIBRARIES = (
+    *site.getsitepackages(),
+    site.getusersitepackages(),
+    sysconfig.get_path("stdlib"),
+    str(Path(__file__).parents[1]),
+)
 
 
 def find_code(given: Any, folder: Path) -> Code:
     """From "module:name", "file.py:name" or a callable. A user's file can raise anything."""
     try:
         return _named(given, folder) if isinstance(given, str) else _passed(given)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise ValueError(f"{given!r} does not load: {type(error).__name__}: {error}") from None
 
 
@@ -29,7 +38,8 @@ def _named(given: str, folder: Path) -> Code:
         found, source = runpy.run_path(str(path))[name], path.read_bytes().hex()
     else:
         found = pkgutil.resolve_name(given)
-        source = _source(inspect.getmodule(found) if inspect.isfunction(found) else None)
+        module = inspect.getmodule(found)
+        source = "" if _installed(module) else _identity(module)
     if not callable(found):
         raise ValueError(f"{name} is not a function or a class")
     return Code(name, digest(given, source), cloudpickle.dumps(found))
@@ -39,22 +49,34 @@ def _passed(given: Any) -> Code:
     """A function travels by value, since a worker may be unable to import its module."""
     name = getattr(given, "__name__", type(given).__name__)
     module = sys.modules.get(getattr(given, "__module__", ""))
-    if not inspect.isfunction(given) or not module or module.__name__.startswith("lpmodels."):
+    if not inspect.isfunction(given) or not module or _installed(given):
         pickled = cloudpickle.dumps(given)
-        return Code(name, digest(_source(given) or pickled.hex()), pickled)
+        return Code(name, digest(_identity(given) or pickled.hex()), pickled)
     cloudpickle.register_pickle_by_value(module)
     try:
         pickled = cloudpickle.dumps(given)
     finally:
         cloudpickle.unregister_pickle_by_value(module)
     used = inspect.getclosurevars(given)
-    values = {key: _source(v) or repr(v) for key, v in {**used.globals, **used.nonlocals}.items()}
+    values = {k: _identity(v) or plain(v) for k, v in {**used.globals, **used.nonlocals}.items()}
     defaults = given.__defaults__, given.__kwdefaults__
-    return Code(name, digest(_source(given) or pickled.hex(), values, defaults), pickled)
+    return Code(name, digest(_identity(given) or pickled.hex(), values, defaults), pickled)
 
 
-def _source(code: Any) -> str:
+def _identity(code: Any) -> str:
+    """A user's code counts by its source, and a library's by its name, which upgrades keep."""
+    if _installed(code):
+        return f"{getattr(code, '__module__', '').partition('.')[0]}:{code.__name__}"
     try:
         return inspect.getsource(code)
     except (OSError, TypeError):
         return ""
+
+
+def _installed(code: Any) -> bool:
+    """Whether it is a library's module, or a function or class that one holds under its name."""
+    module = inspect.getmodule(code)
+    file, name = getattr(module, "__file__", None), getattr(code, "__name__", "")
+    if not file or not (code is module or getattr(module, name, None) is code):
+        return False
+    return any(Path(file).is_relative_to(folder) for folder in _LIBRARIES)

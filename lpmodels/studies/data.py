@@ -1,6 +1,7 @@
 """A study's tables, and their samples and folds."""
 
 import hashlib
+import os
 import warnings
 from dataclasses import dataclass
 from inspect import signature
@@ -34,8 +35,13 @@ def data_name(data: Data) -> str:
     return data.label or " ".join([source, *(f"{key}={value}" for key, value in changes.items())])
 
 
+def table_seed(data: Data, seed: int) -> int:
+    """A table is the same for all of a grid's seeds, unless each generates its own."""
+    return seed if data.generate and data.seed is None else data.seed or 0
+
+
 def load(data: Data, folder: Path, seed: int) -> Table:
-    """The table less its rows without a target. Its id depends on its content alone."""
+    """The table less its rows without a target."""
     frame = _frame(data, folder, seed)
     require_columns(frame, [*data.drop, *filter(None, [data.target])])
     frame = frame.drop(columns=data.drop)
@@ -51,8 +57,23 @@ def load(data: Data, folder: Path, seed: int) -> Table:
         if not pd.api.types.is_numeric_dtype(y):
             raise ValueError(f"above needs a target of numbers, which {target!r} is not")
         y = (y > data.above).astype(int)
-    cells = _hashed(*(pd.util.hash_pandas_object(part, index=False).to_numpy() for part in (X, y)))
-    return Table(X, y, digest(cells, list(X), list(map(repr, [*X.dtypes, y.dtype]))))
+    return Table(X, y, digest(list(X), [*(column_id(X[name]) for name in X), column_id(y)]))
+
+
+def column_id(column: pd.Series) -> str:
+    """It depends on the values alone, and not on how a version of pandas holds or hashes them."""
+    kind, labels = column.dtype.kind, []
+    if kind in "mM":
+        origin = pd.Timedelta(0) if kind == "m" else pd.Timestamp(0, tz=column.dt.tz and "UTC")
+        cells = (column.dt.as_unit("us") - origin.as_unit("us")) / np.timedelta64(1, "us")
+    elif kind in "biuf":
+        kind, cells = "b" if kind == "b" else "f", column
+    else:
+        codes, distinct = pd.factorize(column)
+        ranks = column.cat.categories if getattr(column.dtype, "ordered", False) else []
+        cells, labels = pd.Series(codes), [list(map(str, distinct)), list(map(str, ranks))]
+    numbers = cells.to_numpy(float, na_value=np.nan)
+    return digest(kind, labels, _hashed(np.where(np.isnan(numbers), np.nan, numbers + 0.0)))
 
 
 def _frame(data: Data, folder: Path, seed: int) -> pd.DataFrame:
@@ -60,10 +81,10 @@ def _frame(data: Data, folder: Path, seed: int) -> pd.DataFrame:
         known = list(signature(read_table).parameters)[1:]
         if strays := [key for key in data.read if key not in known]:
             raise ValueError(f"read has no option {strays[0]!r}; it has {', '.join(known)}")
-        return read_table(folder / data.file.expanduser(), **data.read)
+        return read_table(folder / os.path.expanduser(data.file), **data.read)
     if data.generate:
         make = getattr(generated, f"{data.generate}_table")
-        return make(data.rows, data.attributes, seed=seed if data.seed is None else data.seed)
+        return make(data.rows, data.attributes, seed=seed)
     return load_dataset(str(data.name))
 
 
@@ -83,7 +104,7 @@ def splits(
     if isinstance(attributes, int):
         chosen = _sampled(table.X.shape[1], attributes, for_columns, "attributes")
         columns = list(table.X.columns[chosen])
-    pairs = [(sample, np.setdiff1d(np.arange(len(table.X)), sample))]
+    pairs = [(sample, np.delete(np.arange(len(table.X)), sample))]
     if folds:
         cutter = (StratifiedKFold if stratified else KFold)(folds, shuffle=True, random_state=seed)
         labels = pd.factorize(table.y.iloc[sample])[0]
@@ -106,5 +127,5 @@ def _split(table: Table, columns: list[str], train: np.ndarray, test: np.ndarray
     return Split(table.X, table.y, columns, train, test, training, digest(training, _hashed(test)))
 
 
-def _hashed(*arrays: np.ndarray) -> str:
-    return hashlib.sha256(np.concatenate(arrays).astype("<u8").tobytes()).hexdigest()
+def _hashed(numbers: np.ndarray) -> str:
+    return hashlib.sha256(numbers.astype("<f8").tobytes()).hexdigest()

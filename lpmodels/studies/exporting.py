@@ -5,10 +5,11 @@ from pathlib import Path
 import pandas as pd
 
 from lpmodels.files import write_atomically
+from lpmodels.reports.study_runs import best_known
 from lpmodels.studies.executors import Perform
 from lpmodels.studies.plan import Planned
-from lpmodels.studies.results import FORMAT, best_known, write_table
-from lpmodels.studies.runs import Row, as_json, digest
+from lpmodels.studies.results import FORMAT, write_table
+from lpmodels.studies.runs import Row, as_json, digest, met_disk_fault
 
 _FACTORS = ["instance", "problem", "data", "sample", "rows", "attributes", "seed", "fold"]
 _SIZES = ["sense", "variables", "constraints", "nonzeros"]
@@ -19,11 +20,9 @@ def export_instances(
     plan: list[Planned], table: pd.DataFrame, folder: Path, perform: Perform
 ) -> None:
     """A file for each formulation of each instance, made from the run that did best on it."""
-    table = table.assign(best_known=best_known(table))
-    table["proved"] = (table["status"] == "optimal") & (table["flag"] == "")
-    table[["best_known", "proved"]] = table.groupby("instance")[["best_known", "proved"]].transform(
-        "max"
-    )
+    proofs = (table["status"] == "optimal") & (table["flag"] == "")
+    proved = proofs.groupby(table["instance"]).transform("any")
+    table = table.assign(best_known=best_known(table), proved=proved)
     usable = table.loc[[not plan[at].skip for at in table.index]].query("problem != 'estimator'")
     distance = (usable["objective"] - usable["best_known"]).abs()
     chosen: dict[str, int] = {}
@@ -41,6 +40,8 @@ def export_instances(
 
 
 def _written(folder: Path, name: str, made: Row) -> list[Row]:
+    if met_disk_fault(made):
+        raise OSError(f"{name} cannot be exported. {made['reason']}")
     if "models" not in made:
         return [{"reason": made["reason"]}]
     lines, several = [], len(made["models"]) > 1

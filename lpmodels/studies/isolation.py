@@ -7,8 +7,9 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 
 import cloudpickle
 import psutil
@@ -24,11 +25,10 @@ _IDLE_SECONDS = 60.0  # a cluster outlives a study that was killed
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
 
 
-def kill_tree(process: psutil.Process) -> None:
-    with suppress(psutil.NoSuchProcess):
-        for member in [*process.children(recursive=True), process]:
-            with suppress(psutil.NoSuchProcess):
-                member.kill()
+def kill_all(processes: Iterable[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 class Worker:
@@ -36,9 +36,12 @@ class Worker:
         environment = os.environ | {f"{name}_NUM_THREADS": "1" for name in _ONE_THREAD}
         environment["VECLIB_MAXIMUM_THREADS"] = "1"
         environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
+        self._scratch = TemporaryDirectory(prefix="lpmodels-", ignore_cleanup_errors=True)
+        environment["TMPDIR"] = self._scratch.name  # a killed run cannot remove its own files
         self._log = TemporaryFile()  # noqa: SIM115
+        arguments = [str(os.getpid()), self._scratch.name]
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "lpmodels.studies.worker", str(os.getpid())],
+            [sys.executable, "-P", "-m", "lpmodels.studies.worker", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
@@ -46,6 +49,7 @@ class Worker:
             start_new_session=True,  # Ctrl-C must not pass for a run's result
         )
         self._process = psutil.Process(self._child.pid)
+        self._executables: list[psutil.Process] = []
         self._replies: queue.SimpleQueue[tuple[str, Row]] = queue.SimpleQueue()
         self._retained = 0.0
         threading.Thread(target=self._listen, daemon=True).start()
@@ -55,8 +59,12 @@ class Worker:
         return self._child.poll() is None
 
     def kill(self) -> None:
-        kill_tree(self._process)
+        """The executables of a worker that crashed are orphans, known from the last look."""
+        with suppress(psutil.NoSuchProcess):
+            kill_all(self._process.children(recursive=True))
+        kill_all([self._process, *self._executables])
         self._child.wait()
+        self._scratch.cleanup()
 
     def close(self) -> None:
         self.kill()
@@ -123,7 +131,9 @@ class Worker:
         total = 0
         with suppress(psutil.NoSuchProcess):
             total += self._process.memory_info().rss
-            for child in self._process.children(recursive=True):
+            children = self._process.children(recursive=True)
+            self._executables = children or self._executables
+            for child in children:
                 if child.cmdline() != self._process.cmdline():  # not yet a program of its own
                     total += child.memory_info().rss
         return total / 2**20

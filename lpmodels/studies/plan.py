@@ -1,13 +1,13 @@
 """A study's grids crossed into runs, with every mistake found before any of them starts."""
 
 import itertools
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from lpmodels import limits
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.studies import data
 from lpmodels.studies.builders import tiny_model
@@ -15,12 +15,11 @@ from lpmodels.studies.code import find_code
 from lpmodels.studies.kinds import KINDS
 from lpmodels.studies.methods import Competitor, method_names
 from lpmodels.studies.runs import Row, Run, Skip, as_json, digest
-from lpmodels.studies.schema import Data, Grid, Solver, Study, read_study
+from lpmodels.studies.schema import Data, Grid, Solver, Study, read_study, takes
+from lpmodels.studies.sizing import check_size
 from solvers import registry
 from solvers.result import SolverError
 from solvers.solve import solve
-
-MOST_RUNS = 200_000
 
 
 @dataclass(frozen=True)
@@ -35,10 +34,16 @@ class Planned:
 
 def plan_study(study: Any) -> tuple[str, list[Planned]]:
     """The title and the runs, or a ValueError that lists every mistake."""
+    try:
+        return _plan(study)
+    except RecursionError:
+        raise ValueError("The study nests its lists or tables too deeply.") from None
+
+
+def _plan(study: Any) -> tuple[str, list[Planned]]:
     mistakes: list[str] = []
     whole, grids, folder = read_study(study, mistakes)
-    if (count := sum(map(_size, grids.values()))) > MOST_RUNS:
-        raise ValueError(f"The study has {count:,} runs. Split it into parts of {MOST_RUNS:,}.")
+    check_size(grids.values())
     planner = _Planner(whole, folder, mistakes)
     pairs = [pair for number, grid in grids.items() for pair in planner.cross(number, grid)]
     if mistakes:
@@ -49,26 +54,25 @@ def plan_study(study: Any) -> tuple[str, list[Planned]]:
     return whole.title, [planned for planned, _ in pairs]
 
 
-def _size(grid: Grid) -> int:
-    factors = [*vars(grid).values(), *grid.parameters.values()]
-    lengths = [len(f) or 1 for f in factors if isinstance(f, list) and f is not grid.equivalent]
-    return math.prod(lengths) * (grid.folds or 1)
-
-
 class _Planner:
     def __init__(self, study: Study, folder: Path, mistakes: list[str]) -> None:
         self._study, self._folder, self._mistakes = study, folder, mistakes
         self._tables: dict[tuple[str, int], data.Table] = {}
         self._splits: dict[str, list[Any]] = {}
-        self._number = 0
+        self._number = self._positions = 0
 
     def cross(self, number: int, grid: Grid) -> Iterator[tuple[Planned, Competitor]]:
         self._number, before = number, len(self._mistakes)
         self._check_solvers(grid)
+        cuts = len(grid.rows) * len(grid.attributes) * (grid.folds or 1)
         for source, seed in itertools.product(grid.data, grid.seeds):
             with self._noting(f"data {data.data_name(source)!r}"):
                 names = [name for s in grid.attributes if isinstance(s, list) for name in s]
-                data.require_columns(self._table(source, seed).X, names)
+                table = self._table(source, seed)
+                data.require_columns(table.X, names)
+                self._positions += len(table.X) * cuts
+        cure = "Ask for fewer samples, seeds or folds."
+        limits.TABLE.check(self._positions, "The study's samples and folds take", cure)
         settings = [pair for problem in grid.problem for pair in self._settings(grid, problem)]
         if len(self._mistakes) > before:
             return
@@ -94,7 +98,8 @@ class _Planner:
                 check_choice("The name", name, ["auto", *registry.NAMES])
 
     def _table(self, source: Data, seed: int) -> data.Table:
-        key = source.model_dump_json(), seed if source.generate else 0
+        seed = data.table_seed(source, seed)
+        key = repr(source), seed
         if key not in self._tables:
             self._tables[key] = data.load(source, self._folder, seed)
         return self._tables[key]
@@ -135,8 +140,8 @@ class _Planner:
                 splits = self._cut(source, seed, rows, columns, grid.folds, stratified)
             except Skip as reason:
                 skip = str(reason)
-        pricers = grid.pricing if setting.problem in ("margin", "lar") else [""]
-        solvers = [Solver(name="")] if setting.problem == "estimator" else grid.solver
+        pricers = grid.pricing if takes(setting.problem, "pricing") else [""]
+        solvers = grid.solver if takes(setting.problem, "solver") else [Solver(name="")]
         for (fold, split), solver, pricer in itertools.product(enumerate(splits), solvers, pricers):
             run = replace(setting, split=split, seed=seed, pricing=pricer)
             run = replace(run, solver=solver.name, options=solver.options)

@@ -1,18 +1,16 @@
-"""Finished runs on disk, and the table of results with its flags."""
+"""The table of a study's results, with its flags."""
 
-import json
 from pathlib import Path
 
 import pandas as pd
 
 from lpmodels.files import write_atomically
-from lpmodels.reports.study_runs import TOLERANCE
+from lpmodels.reports.study_runs import TOLERANCE, best_known
 from lpmodels.studies.plan import Planned
-from lpmodels.studies.runs import Row, as_json
+from lpmodels.studies.runs import Row
 from lpmodels.tables.writing import csv_text
 
 FORMAT = 1
-"""Relative to one plus the objective: twice what ``optimal`` allows a single run."""
 
 _TEXT, _COUNT, _REAL = "object", "Int64", "float64"
 COLUMNS = {
@@ -37,32 +35,6 @@ COLUMNS = {
 _OPTIMA = ["optimal", "locally_optimal"]
 
 
-class Store:
-    """A file for each finished run, written whole or not at all."""
-
-    def __init__(self, out: Path) -> None:
-        self._folder = out / "runs"
-        self._folder.mkdir(parents=True, exist_ok=True)
-
-    def put(self, key: str, row: Row) -> Row:
-        text = as_json(row | {"format": FORMAT})
-        write_atomically(self._folder / f"{key}.json", text)
-        return json.loads(text)
-
-    def get(self, key: str) -> Row | None:
-        path = self._folder / f"{key}.json"
-        if not path.exists():
-            return None
-        try:
-            row = json.loads(path.read_text(encoding="utf-8"))
-            version = row["format"]
-        except (ValueError, KeyError, TypeError):
-            raise ValueError(f"{path} is damaged. Delete it to repeat that run.") from None
-        if version != FORMAT:
-            raise ValueError(f"{path} has format {version}. Upgrade lpmodels, or use a new folder.")
-        return row
-
-
 def results_table(plan: list[Planned], rows: dict[str, Row]) -> pd.DataFrame:
     """A row for each planned run that has finished, indexed by its place in the plan."""
     done = {
@@ -83,13 +55,6 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
     """A sample stays as it was given, since 1.0 is a share and 100 a count."""
     samples = ["" if pd.isna(sample) else str(sample) for sample in table["sample"]]
     write_atomically(path, csv_text(table.assign(sample=samples)))
-
-
-def best_known(table: pd.DataFrame) -> pd.Series:
-    """For each row, the best objective of a feasible point of its instance."""
-    sign = table["sense"].map({"min": 1.0, "max": -1.0}).astype(float)
-    values = (sign * table["objective"]).where(table["feasible"].fillna(False))
-    return sign * values.groupby(table["instance"]).transform("min")
 
 
 def _instances(table: pd.DataFrame) -> pd.Series:

@@ -24,8 +24,8 @@ def check(run: Run) -> None:
     try:
         estimator = _estimator(run)
         is_classifier(estimator)
-    except (TypeError, AttributeError) as error:
-        raise ValueError(str(error)) from None
+    except Exception as error:  # a user's class can raise anything
+        raise ValueError(f"{type(error).__name__}: {error}") from None
     if hasattr(estimator, "_parameter_constraints"):
         estimator._validate_params()
 
@@ -50,7 +50,7 @@ def perform(run: Run, meter: Meter) -> None:
     with meter.timing():
         pipeline.fit(X, y)
     package = sys.modules.get(type(pipeline[-1]).__module__.partition(".")[0])
-    meter.row |= {"status": "fitted", "solver_version": getattr(package, "__version__", "")}
+    meter.row |= {"status": "fitted", "solver_version": str(getattr(package, "__version__", ""))}
     meter.row |= scores(pipeline, run)
 
 

@@ -1,7 +1,9 @@
 """One run: all that a worker needs, and the ids that follow from it."""
 
+import errno
 import hashlib
 import json
+import os
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,11 +17,17 @@ class Skip(Exception):
     """The factors of a run cannot work together."""
 
 
+def met_disk_fault(row: Row) -> bool:
+    """Whether a full or read-only disk failed the run, in Python or in a solver's executable."""
+    faults = errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS
+    return any(os.strerror(fault) in row.get("reason", "") for fault in faults)
+
+
 def as_json(value: Any) -> str:
-    return json.dumps(value, sort_keys=True, ensure_ascii=False, default=_plain)
+    return json.dumps(value, sort_keys=True, ensure_ascii=False, default=plain)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else repr(value)
 
 

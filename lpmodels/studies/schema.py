@@ -1,19 +1,40 @@
 """The shape of a study file."""
 
+import json
 import os
 import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
-from pydantic import model_validator as validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from lpmodels import limits
+from lpmodels.files import read_bytes
+from lpmodels.studies.runs import as_json
 
 T = TypeVar("T")
 
 
 def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple | range) else [value]
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _levels(value: Any) -> list[Any]:
+    if not isinstance(value, range):
+        return _listed(value)
+    count = (value.stop - value.start) // value.step
+    limits.RUNS.check(count, "the range makes", "Give a shorter one.")
+    return list(value)
 
 
 def _distinct(levels: list[Any]) -> list[Any]:
@@ -32,6 +53,11 @@ def _none(value: Any) -> Any:
     return None if isinstance(value, str) and value.lower() == "none" else value
 
 
+def _whole(digits: str) -> None:
+    if abs(int(digits)) >= 2**64:
+        raise ValueError("a whole number has over 64 bits")
+
+
 def _sample(value: Any) -> Any:
     if (type(value) is int and value >= 2) or (isinstance(value, float) and 0 < value <= 1):
         return value
@@ -48,13 +74,22 @@ def _subset(value: Any) -> Any:
     raise ValueError(f"give a count of 1 or more, or a list of column names, not {value!r}")
 
 
-Levels = Annotated[list[T], BeforeValidator(_listed), AfterValidator(_distinct)]
-Limit = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Levels = Annotated[list[T], BeforeValidator(_levels), AfterValidator(_distinct)]
+Limit = Annotated[float, Field(gt=0, le=1e9, allow_inf_nan=False)]
+Value = Annotated[Any, BeforeValidator(_none)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 class Section(BaseModel, extra="forbid", strict=True):
-    pass
+    @field_validator("*")
+    @classmethod
+    def _storable(cls, value: Any, info: ValidationInfo) -> Any:
+        try:
+            if info.field_name != "grid":  # each grid answers for itself
+                json.loads(as_json(value).encode(), parse_int=_whole)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"the results cannot hold this value: {error}") from None
+        return value
 
 
 class Data(Section):
@@ -64,13 +99,13 @@ class Data(Section):
     rows: Annotated[int, Field(ge=2)] | None = None
     attributes: Annotated[int, Field(ge=1)] | None = None
     seed: Seed | None = None
-    read: dict[str, Annotated[Any, BeforeValidator(_none)]] = {}
+    read: dict[str, Value] = {}
     target: str | None = None
     drop: Levels[str] = []
     above: float | None = None
     label: str | None = None
 
-    @validator(mode="after")
+    @model_validator(mode="after")
     def _one_source(self) -> Self:
         if [self.name, self.file, self.generate].count(None) != 2:
             raise ValueError("give exactly one of name, file and generate")
@@ -92,13 +127,17 @@ class Solver(Section):
 
 
 _UNUSED = {
-    "choquistic": {"pricing", "builder", "estimator", "equivalent"},
+    "choquistic": {"builder", "estimator", "equivalent"},
     "margin": {"builder", "estimator", "equivalent"},
     "lar": {"builder", "estimator", "equivalent"},
     "pricing": {"pricing", "builder", "estimator", "equivalent"},
     "builder": {"pricing", "estimator"},
     "estimator": {"pricing", "builder", "solver", "equivalent"},
 }
+
+
+def takes(problem: str, key: str) -> bool:
+    return key not in _UNUSED[problem]
 
 
 class Grid(Section):
@@ -114,14 +153,14 @@ class Grid(Section):
     pricing: Levels[Annotated[str, AfterValidator(str.lower)]] = ["bnb"]
     seeds: Levels[Seed] = [0]
     folds: Annotated[int, Field(ge=2)] | None = None
-    parameters: dict[str, Levels[Annotated[Any, BeforeValidator(_none)]]] = {}
+    parameters: dict[str, Levels[Value]] = {}
     builder: Levels[str | Callable[..., Any]] = []
     estimator: Levels[str | Callable[..., Any]] = []
     equivalent: Levels[str] = []
     time_limit: Limit | None = None
     memory_limit: Limit | None = None
 
-    @validator(mode="after")
+    @model_validator(mode="after")
     def _keys_fit_problem(self) -> Self:
         given = self.model_fields_set
         if unused := given.intersection(*(_UNUSED[problem] for problem in self.problem)):
@@ -151,9 +190,10 @@ def read_study(study: Any, mistakes: list[str]) -> tuple[Study, dict[int, Grid],
     if isinstance(study, Mapping):
         content, folder = dict(study), Path.cwd()
     elif isinstance(study, str | os.PathLike):
-        path = Path(study).expanduser().resolve()
+        path = Path(os.path.expanduser(study)).resolve()
+        text = read_bytes(path)
         try:
-            content, folder = tomllib.loads(path.read_text(encoding="utf-8-sig")), path.parent
+            content, folder = tomllib.loads(text.decode("utf-8-sig")), path.parent
         except ValueError as error:
             raise ValueError(f"{study} is not TOML in UTF-8: {error}") from None
     else:
@@ -171,7 +211,7 @@ def _validated(section: type[Section], content: Any, where: str, mistakes: list[
         return section.model_validate(content)
     except ValidationError as error:
         for fault in error.errors():
-            keys = [key for key in fault["loc"] if isinstance(key, str)]
+            keys = [key or '""' for key in fault["loc"] if isinstance(key, str)]
             text = fault["msg"].removeprefix("Value error, ")
             if fault["type"] == "extra_forbidden":
                 owner: Any = {"data": Data, "solver": Solver}[keys[0]] if keys[1:] else section

@@ -1,5 +1,6 @@
 """Run a study: plan it, perform what is missing, and write the results."""
 
+import errno
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,8 +14,9 @@ from lpmodels.reports.study_report import write_study_report
 from lpmodels.studies import executors
 from lpmodels.studies.exporting import export_instances
 from lpmodels.studies.plan import Planned, plan_study
-from lpmodels.studies.results import Store, results_table, write_table
-from lpmodels.studies.runs import Row
+from lpmodels.studies.results import results_table, write_table
+from lpmodels.studies.runs import Row, met_disk_fault
+from lpmodels.studies.store import Store
 from solvers.clock import Clock
 from solvers.registry import NOT_INSTALLED
 
@@ -38,21 +40,29 @@ def run_study(
     if scheduler is not None and jobs != 1:
         raise ValueError("Give jobs or a scheduler, not both: a cluster has its own workers.")
     title, plan = plan_study(study)
-    folder = Path(out).expanduser()
     executor = executors.local(jobs) if scheduler is None else executors.cluster(scheduler)
     with executor as perform, progress.showing(verbose, title):
-        if export is not None:
-            Path(export).expanduser().mkdir(parents=True, exist_ok=True)
+        folder = _writable(out)
+        instances = None if export is None else _writable(export)
         table = _complete(plan, folder, perform)
-        if export is not None:
+        if instances:
             progress.report("Exporting the instances")
-            export_instances(plan, table, Path(export).expanduser(), perform)
+            export_instances(plan, table, instances, perform)
     write_study_report(table, folder, title=title)
     return table
 
 
+def _writable(path: str | os.PathLike[str]) -> Path:
+    """A folder that cannot take the results is refused before any run is spent on them."""
+    folder = Path(os.path.expanduser(path))
+    folder.mkdir(parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        raise PermissionError(errno.EACCES, "The folder is read-only", str(path))
+    return folder
+
+
 def _complete(plan: list[Planned], folder: Path, perform: executors.Perform) -> pd.DataFrame:
-    store = Store(folder)
+    store = Store(_writable(folder / "runs"))
     rows = _finished(plan, store)
     missing = {p.factors["run"]: p.run for p in plan if p.factors["run"] not in rows}
     total, due = len(rows) + len(missing), Clock(0)
@@ -70,15 +80,19 @@ def _complete(plan: list[Planned], folder: Path, perform: executors.Perform) -> 
 
 
 def _finished(plan: list[Planned], store: Store) -> dict[str, Row]:
-    """A run that lacked its solver is tried again, since that may have been installed."""
     rows = {}
     for planned in plan:
         key = planned.factors["run"]
         if planned.skip:
             rows[key] = {"status": "skipped", "reason": planned.skip}
-        elif (row := store.get(key)) and NOT_INSTALLED not in row.get("reason", ""):
+        elif (row := store.get(key)) and not _curable(row):
             rows[key] = row
     return rows
+
+
+def _curable(row: Row) -> bool:
+    """A solver may have been installed since, or room made on a disk."""
+    return NOT_INSTALLED in row.get("reason", "") or met_disk_fault(row)
 
 
 def _write(plan: list[Planned], rows: dict[str, Row], folder: Path) -> pd.DataFrame:

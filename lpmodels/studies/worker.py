@@ -4,6 +4,7 @@ import gc
 import os
 import pickle
 import platform
+import shutil
 import sys
 import threading
 import time
@@ -16,7 +17,7 @@ from tempfile import TemporaryDirectory
 import highspy
 import psutil
 
-from lpmodels.studies.isolation import kill_tree
+from lpmodels.studies.isolation import kill_all
 from lpmodels.studies.kinds import KINDS
 from lpmodels.studies.measuring import Meter, sizes
 from lpmodels.studies.runs import Row, Run, Skip, as_json
@@ -27,11 +28,11 @@ from solvers.result import InfeasibleClaim
 _PACKAGES = ("lpmodels", "pyomo", "highspy", "casadi", "numpy", "scipy", "numba", "scikit-learn")
 
 
-def serve(supervisor: int) -> None:
+def serve(supervisor: int, scratch: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what a solver or a builder prints must not reach the replies
-    threading.Thread(target=_end_with, args=[supervisor], daemon=True).start()
+    threading.Thread(target=_end_with, args=[supervisor, scratch], daemon=True).start()
     warnings.simplefilter("ignore")
     versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
     gc.freeze()
@@ -88,12 +89,21 @@ def _one_highs_thread() -> None:
     highs.run()
 
 
-def _end_with(supervisor: int) -> None:
-    """A study that is killed leaves no solver running."""
+def _end_with(supervisor: int, scratch: str) -> None:
+    """A study that is killed leaves no solver running, and no temporary file."""
     while psutil.pid_exists(supervisor) and (os.name == "nt" or os.getppid() == supervisor):
         time.sleep(0.2)
-    kill_tree(psutil.Process())
+    _clear(scratch)
+    psutil.Process().kill()
+
+
+def _clear(scratch: str) -> None:
+    kill_all(psutil.Process().children(recursive=True))
+    shutil.rmtree(scratch, ignore_errors=True)
 
 
 if __name__ == "__main__":
-    serve(int(sys.argv[1]))
+    try:
+        serve(int(sys.argv[1]), sys.argv[2])
+    finally:  # an idle worker learns of the study's end from its pipe
+        _clear(sys.argv[2])

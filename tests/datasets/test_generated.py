@@ -43,3 +43,7 @@ def test_a_bad_size_is_named(generate):
         generate(0, 3)
     with pytest.raises(ValueError, match="attributes"):
         generate(10, 2.5)
+    with pytest.raises(ValueError, match="10,000,000,000 cells"):
+        generate(10**8, 100)
+    with pytest.raises(ValueError, match="attributes"):
+        generate(2, 10**7)

@@ -56,9 +56,9 @@ def test_only_unflagged_proofs_are_solved(sense, sign):
         ("flagged", 1, {"feasible": "False"}),
         ("flagged", 7, {"flag": "not_best"}),
         ("limit", 5, {"status": "time_limit"}),
-        ("failed", np.nan, {"status": "crashed"}),
+        ("failed", np.nan, {"status": "crashed", "sense": ""}),
     ]
-    frame = runs(*(run(sense=sense, objective=sign * value, **rest) for _, value, rest in cases))
+    frame = runs(*(run(sense=sense, objective=sign * value) | rest for _, value, rest in cases))
     assert list(frame["outcome"]) == [case[0] for case in cases]
     assert set(frame["best"]) == {sign * 5}
     assert next(outcomes(frame)).rows[1] == ["lar", "a", "9", "1", "1", "2", "3", "1", "1"]

@@ -2,12 +2,14 @@ import time
 from contextlib import closing
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from lpmodels.studies import executors, study
 from lpmodels.studies.isolation import Workers
 
 BUILDERS = '''
+import errno
 import os
 import subprocess
 import sys
@@ -23,6 +25,8 @@ def knapsack(room, folder, trouble=None, seed=0):
     with (folder / "calls.txt").open("a") as calls:
         print(room, os.getpid(), os.getppid(), os.environ["OMP_NUM_THREADS"], file=calls)
     print("noise on standard output", flush=True)
+    if (folder / "full").exists():
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     if trouble == "crash":
         os._exit(7)
     if trouble == "raise":
@@ -93,3 +97,16 @@ def until():
             time.sleep(0.05)
 
     return wait
+
+
+@pytest.fixture
+def ended(until):
+    """Waits for the end of a process."""
+
+    def is_over(pid):
+        try:
+            return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    return lambda pid: until(lambda: is_over(pid))

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,15 +12,8 @@ import lpmodels as lp
 from lpmodels.cli import main
 
 
-def ended(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 @pytest.mark.usefixtures("warm")
-def test_a_failure_costs_its_own_row(tmp_path, knapsack, until):
+def test_a_failure_costs_its_own_row(tmp_path, knapsack, ended):
     grids = [
         knapsack.grid(room=7, trouble=["raise", "crash"]),
         knapsack.grid(room=7, trouble="hang") | {"time_limit": 0.1},
@@ -37,13 +31,13 @@ def test_a_failure_costs_its_own_row(tmp_path, knapsack, until):
     assert "no such item" in results["reason"][0] and "exit code 7" in results["reason"][1]
     assert results["objective"][4] == 9
     assert {call.threads for call in knapsack.calls()} == {1}
-    until(lambda: ended(int((tmp_path / "child.txt").read_text())))
+    ended(int((tmp_path / "child.txt").read_text()))
     pd.testing.assert_frame_equal(lp.run_study(study, tmp_path), results)
     assert len(knapsack.calls()) == 5
 
 
 @pytest.mark.usefixtures("warm")
-def test_a_killed_study_loses_no_row_and_repeats_none(tmp_path, knapsack, until, capfd):
+def test_a_killed_study_loses_no_row_and_repeats_none(tmp_path, knapsack, until, ended, capfd):
     (tmp_path / "study.toml").write_text(
         '[[grid]]\nproblem = "builder"\nbuilder = "mine.py:knapsack"\n'
         f"parameters = {{ room = [3, 7, 8, 12], folder = {json.dumps(str(tmp_path))} }}"
@@ -51,12 +45,15 @@ def test_a_killed_study_loses_no_row_and_repeats_none(tmp_path, knapsack, until,
     out, hold = tmp_path / "out", tmp_path / "hold8"
     arguments = ["study", str(tmp_path / "study.toml"), "--out", str(out)]
     hold.touch()
-    with subprocess.Popen([sys.executable, "-m", "lpmodels", *arguments]) as process:
+    command = [sys.executable, "-m", "lpmodels", *arguments]
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(tmp_path)}) as process:
         try:
             until(lambda: len(knapsack.calls()) == 3 and len(list(out.glob("runs/*.json"))) == 2)
+            assert list(tmp_path.glob("lpmodels-*"))
         finally:
             process.kill()
-    until(lambda: ended(knapsack.calls()[-1].pid))
+    ended(knapsack.calls()[-1].pid)
+    assert not list(tmp_path.glob("lpmodels-*"))
     hold.unlink()
     with pytest.raises(SystemExit, match="0"):
         main(arguments)
@@ -65,7 +62,7 @@ def test_a_killed_study_loses_no_row_and_repeats_none(tmp_path, knapsack, until,
     assert list(pd.read_csv(out / "results.csv")["objective"]) == [4, 9, 11, 16]
 
 
-def test_a_cluster_survives_the_loss_of_a_worker(tmp_path, knapsack, until, need):
+def test_a_cluster_survives_the_loss_of_a_worker(tmp_path, knapsack, until, ended, need):
     try:
         from distributed import Nanny, Scheduler, SpecCluster
     except ImportError:
@@ -86,12 +83,13 @@ def test_a_cluster_survives_the_loss_of_a_worker(tmp_path, knapsack, until, need
                 held = next(call for call in knapsack.calls() if call.room == 8)
                 assert held.parent in [nanny.pid for nanny in cluster.workers.values()]
                 psutil.Process(held.parent).kill()
-                until(lambda: ended(held.pid))
+                ended(held.pid)
             finally:
                 hold.unlink()
         assert list(running.result()["objective"]) == [11, 4, 9, 16]
         assert [call.room for call in knapsack.calls()].count(8) == 2
-        until(lambda: all(ended(call.pid) for call in knapsack.calls()))
+        for call in knapsack.calls():
+            ended(call.pid)
 
 
 def test_jobs_and_a_scheduler_exclude_each_other(tmp_path):

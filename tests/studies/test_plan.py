@@ -1,10 +1,14 @@
+import inspect
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.model_selection import StratifiedKFold
 
 import lpmodels as lp
+from lpmodels.studies.code import find_code
+from lpmodels.studies.data import column_id
 from lpmodels.studies.plan import plan_study
 
 SMALL = {"generate": "monotone", "rows": 50, "attributes": 5}
@@ -118,6 +122,50 @@ def test_a_run_is_new_only_if_its_work_is():
     (first,) = column(planned({}), "run")
     assert column(planned({"seeds": 1}, {"label": "mine"}, title="New"), "run")[1] == first
     assert column(planned({}, time_limit=5), "run") != [first]
+
+
+def test_a_column_counts_by_its_values_and_not_by_their_storage():
+    words, days = ["a", None, "b"], pd.Series(pd.to_datetime(["2024-01-02", None, "1999-03-04"]))
+    graded = [pd.CategoricalDtype(list(order), ordered=True) for order in ("ab", "ba")]
+    alike = [
+        [pd.Series([1, None, 0], dtype=kind) for kind in ("float64", "float32", "Int8")]
+        + [pd.Series([1, -np.nan, -0.0])],
+        [pd.Series([True, None, False], dtype="boolean")],
+        [pd.Series([1, 0, None])],
+        [pd.Series(words, dtype=kind) for kind in (object, "string", "category")],
+        [pd.Series(words[::-1])],
+        *([pd.Series(words, dtype=kind)] for kind in graded),
+        [days.dt.as_unit(unit) for unit in ("s", "us", "ns")],
+        [days + pd.Timedelta(seconds=1)],
+        [days.dt.tz_localize("Etc/GMT+2")],
+        [(days - days[0]).dt.as_unit(unit) for unit in ("s", "ns")],
+    ]
+    ids = [set(map(column_id, columns)) for columns in alike]
+    assert all(len(own) == 1 for own in ids) and len(set.union(*ids)) == len(alike)
+
+
+def test_code_counts_by_its_own_source_and_not_by_its_libraries(tmp_path, monkeypatch):
+    def build():
+        return np.sum(costs), StratifiedKFold
+
+    def ids():
+        given = [build, StratifiedKFold, "lpmodels:lar_master", "own_rival:Rival"]
+        return [find_code(code, tmp_path).id for code in given]
+
+    (tmp_path / "own_rival.py").write_text("class Rival: ...")
+    monkeypatch.syspath_prepend(tmp_path)
+    costs = np.zeros(5000)
+    first, source = ids(), inspect.getsource
+    monkeypatch.setattr(inspect, "getsource", lambda code: source(code) + "#" * (code is not build))
+    assert [a == b for a, b in zip(first, ids(), strict=True)] == [True, True, True, False]
+    costs[2500] = 1
+    assert ids()[0] != first[0]
+
+
+def test_pricing_is_a_factor_of_the_choquistic_model():
+    plan = planned({"pricing": ["bnb", "highs"], "parameters": {"k": 3}})
+    assert column(plan, "method") == ["choquistic pricing=bnb", "choquistic pricing=highs"]
+    assert len(set(column(plan, "instance"))) == 1
 
 
 def test_methods_show_what_varies_and_never_clash():
