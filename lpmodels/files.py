@@ -5,12 +5,16 @@ import os
 import uuid
 from pathlib import Path
 
-from lpmodels import limits
+from lpmodels.limits import FILE
 
 
 def read_bytes(path: Path) -> bytes:
-    limits.FILE.check(path.stat().st_size, f"{path} has", "Give a smaller file.")
-    return path.read_bytes()
+    cure = "Give a smaller file."
+    FILE.check(path.stat().st_size, f"{path} has", cure)
+    with path.open("rb") as file:
+        content = file.read(-1 if path.is_file() else FILE.most + 1)  # a pipe tells no size
+    FILE.check(len(content), f"{path} has at least", cure)
+    return content
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:

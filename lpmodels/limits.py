@@ -11,8 +11,9 @@ class Limit:
     def check(self, count: int, subject: str, cure: str) -> None:
         """``subject`` leads up to the count, as in "Column 'town' has"."""
         if count > self.most:
+            size = f"{count:,}" if count < 10**15 else "over 10^15"
             raise ValueError(
-                f"{subject} {count:,} {self.unit}, and the limit is {self.most:,}. {cure}"
+                f"{subject} {size} {self.unit}, and the limit is {self.most:,}. {cure}"
             )
 
 

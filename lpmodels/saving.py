@@ -3,16 +3,17 @@
 import json
 import os
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
-from sklearn.utils.validation import check_is_fitted
 
 from lpmodels.choquet import storage as choquet_storage
 from lpmodels.choquet.estimator import ChoquisticClassifier
-from lpmodels.files import write_atomically
+from lpmodels.estimator import Source, require_fitted, set_source, source_of
+from lpmodels.files import read_bytes, write_atomically
 from lpmodels.lad import storage as lad_storage
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.regressor import LADRegressor
@@ -30,10 +31,8 @@ def save(estimator: Any, path: str | os.PathLike[str], *, certificate: bool = Tr
 
     ``certificate=False`` leaves out a rule model's duals, which say something of each training row.
     """
-    name = next((name for name, (kind, _) in _KINDS.items() if isinstance(estimator, kind)), None)
-    if name is None:
-        raise ValueError(f"save takes {', '.join(_KINDS)}, not {type(estimator).__name__}.")
-    check_is_fitted(estimator)
+    require_fitted(estimator, "save")
+    name = next(name for name, (kind, _) in _KINDS.items() if isinstance(estimator, kind))
     storage = _KINDS[name][1]
     state = storage.state_of(estimator)
     if storage is lad_storage and not certificate:
@@ -44,6 +43,7 @@ def save(estimator: Any, path: str | os.PathLike[str], *, certificate: bool = Tr
         "version": VERSION,
         "estimator": name,
         "parameters": {key: _packed(value) for key, value in parameters.items()},
+        "source": asdict(source_of(estimator)),
         "state": TypeAdapter(storage.State).dump_python(state, warnings=False),
     }
     write_atomically(path, json.dumps(_plain(document), indent=1, allow_nan=False) + "\n")
@@ -51,7 +51,7 @@ def save(estimator: Any, path: str | os.PathLike[str], *, certificate: bool = Tr
 
 def load(path: str | os.PathLike[str]) -> Any:
     """The estimator that ``save`` wrote. A damaged or newer file raises ValueError."""
-    content = Path(path).expanduser().read_bytes()
+    content = read_bytes(Path(path).expanduser())
     try:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:
@@ -82,6 +82,7 @@ def _restored(document: dict[str, Any]) -> Any:
     kind, storage = _KINDS[document["estimator"]]
     estimator = kind(**{key: _unpacked(value) for key, value in document["parameters"].items()})
     storage.restore(estimator, TypeAdapter(storage.State).validate_python(document["state"]))
+    set_source(estimator, TypeAdapter(Source).validate_python(document["source"]))
     return estimator
 
 

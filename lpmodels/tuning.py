@@ -1,6 +1,6 @@
 """Inner cross-validation for every estimator: the folds, and the choice among candidates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from sklearn.utils import check_random_state
 FOLDS = 5
 _ENOUGH_HELD_OUT = 1000  # rows of the rarest class
 _TIE = 0.25  # standard errors of the difference from the best
-_NO_PATH = pd.DataFrame(columns=["size", "score", "chosen"])  # quicker to copy than to make
+_NO_PATH = pd.DataFrame(columns=["size", "score", "chosen", "params"])  # quick to copy
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,14 @@ def whole_counts(weights: np.ndarray) -> bool:
     return bool((weights == np.round(weights)).all())
 
 
-def held_out_weights(strata: np.ndarray, weights: np.ndarray, random_state: Any) -> np.ndarray:
+def held_out_weights(
+    strata: np.ndarray, weights: np.ndarray, random_state: Any, *, every_fold: bool = False
+) -> np.ndarray:
     """A row for each fold: the weight that it holds out of each row. The rest trains.
 
     Whole weights are dealt out one by one, as repeated rows would be. Each stratum is spread
     evenly, and one that a fold would take whole stays in training. With plenty of rows only
-    some of the folds are used, and with too few none.
+    some of the folds are used, unless ``every_fold`` is set, and with too few none.
     """
     order = check_random_state(random_state).permutation(len(weights))
     order = order[np.argsort(strata[order], kind="stable")]
@@ -46,7 +48,7 @@ def held_out_weights(strata: np.ndarray, weights: np.ndarray, random_state: Any)
     sizes = np.bincount(strata[order], counts)
     held[:, sizes[strata] < 2] = 0.0
     used = int(np.ceil(_ENOUGH_HELD_OUT * FOLDS / sizes[sizes > 0].min()))
-    return held[held.any(axis=1)][:used]
+    return held[held.any(axis=1)][: FOLDS if every_fold else used]
 
 
 def choose(merits: np.ndarray, weights: np.ndarray, sizes: Sequence[float]) -> int:
@@ -62,10 +64,12 @@ def choose(merits: np.ndarray, weights: np.ndarray, sizes: Sequence[float]) -> i
     return int(min(ties.tolist(), key=lambda tie: sizes[tie]))
 
 
-def path_frame(candidates: Sequence[Candidate], metric: str) -> pd.DataFrame:
-    """An estimator's ``path_``."""
-    rows: list[Mapping[str, Any]] = [
-        {**c.parameters, "size": c.size, "score": c.score, "chosen": c.chosen} for c in candidates
+def path_frame(candidates: Sequence[Candidate], metric: str, fixed: dict[str, Any]) -> pd.DataFrame:
+    """An estimator's ``path_``. Its ``params`` are the ``fixed`` ones and the candidate's own."""
+    rows = [
+        c.parameters
+        | {"size": c.size, "score": c.score, "chosen": c.chosen, "params": fixed | c.parameters}
+        for c in candidates
     ]
     frame = pd.DataFrame(rows) if rows else _NO_PATH.copy()
     frame.attrs["metric"] = metric

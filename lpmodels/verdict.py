@@ -69,5 +69,8 @@ def proof_checks(
         return [bound, Check("optimality", None, f"not claimed, since the status is {status}")]
     distance = max(sense * (claimed - objective), sense * (fresh - objective))
     within = distance <= gap * abs(objective) + slack
-    detail = f"no model is better by more than {max(distance, 0):.3g}; the gap asked for is {gap:g}"
+    detail = (
+        f"no model is better by more than {max(distance, 0):.3g}, and the gap of {gap:g} allows "
+        f"{gap * abs(objective) + slack:.3g}"
+    )
     return [bound, Check("optimality", bool(holds and within), detail)]

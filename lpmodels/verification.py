@@ -1,15 +1,14 @@
 """``verify``: recheck a fitted model's claims from the data."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from sklearn.utils.validation import check_is_fitted
-
 from lpmodels.choquet import verification as choquet
-from lpmodels.choquet.estimator import ChoquisticClassifier
+from lpmodels.estimator import require_fitted
 from lpmodels.inputs.parameters import check_number
 from lpmodels.lad import verification as lad
 from lpmodels.lad.estimator import RuleEstimator
-from lpmodels.verdict import Verification
+from lpmodels.verdict import Check, Verification
 from solvers.clock import Clock
 
 
@@ -21,8 +20,23 @@ def verify(
     The solver of the fit takes no part. ``time_limit`` caps the search that the bound needs.
     """
     check_number("time_limit", time_limit, above=0, also=[None])
-    if not isinstance(estimator, RuleEstimator | ChoquisticClassifier):
-        raise ValueError(f"verify takes an lpmodels estimator, not {type(estimator).__name__}.")
-    check_is_fitted(estimator)
+    require_fitted(estimator, "verify")
+    return Verification(tuple(_checks(estimator, X, y, sample_weight, Clock(time_limit))))
+
+
+def require_training_data(
+    estimator: Any, X: Any, y: Any, sample_weight: Any, function: str
+) -> None:
+    """The objective comes before the bound, so this takes no search."""
+    checks = _checks(estimator, X, y, sample_weight, Clock(0))
+    objective = next(check for check in checks if check.name == "objective")
+    if not objective.passed:
+        raise ValueError(
+            f"{function} needs the X, y and sample_weight of the fit, but the objective is "
+            f"{objective.detail}."
+        )
+
+
+def _checks(estimator: Any, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
     checks = lad.checks if isinstance(estimator, RuleEstimator) else choquet.checks
-    return Verification(tuple(checks(estimator, X, y, sample_weight, Clock(time_limit))))
+    return checks(estimator, X, y, sample_weight, clock)

@@ -23,6 +23,11 @@ class Clock:
         """Seconds to go, never negative; None without a limit."""
         return None if self._limit is None else max(0.0, self._limit - self.elapsed)
 
+    def share(self, share: float) -> float | None:
+        """That part of the seconds to go."""
+        left = self.left
+        return None if left is None else share * left
+
     @property
     def expired(self) -> bool:
         return self.left == 0.0

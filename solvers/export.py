@@ -1,5 +1,6 @@
 """A model as a file that other solvers read."""
 
+import errno
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +11,7 @@ from pyomo.repn.plugins.lp_writer import LPWriter
 from solvers.formats.mps import write_mps
 from solvers.formats.names import Names
 from solvers.formats.nl import write_nl
-from solvers.problem import Problem, read_problem
+from solvers.problem import Problem, check_is_model, read_problem
 
 
 def export(model: Any, path: str | os.PathLike[str]) -> None:
@@ -20,6 +21,7 @@ def export(model: Any, path: str | os.PathLike[str]) -> None:
     negated, and the file says so. Beside a .nl file go a .row and a .col file with the names.
     A failed export leaves an earlier file as it was.
     """
+    check_is_model(model)
     target = Path(path).expanduser()
     suffix = target.suffix.lower()
     if suffix not in _WRITERS:
@@ -33,10 +35,21 @@ def export(model: Any, path: str | os.PathLike[str]) -> None:
         raise ValueError("No free variable is in a constraint or the objective: nothing to export.")
     if suffix != ".nl":
         _check_linear(problem, suffix)
-    with TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
-        _WRITERS[suffix](problem, Path(folder, target.name))
-        for file in list(Path(folder).iterdir()):
-            file.replace(target.parent / file.name)
+    try:
+        with TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
+            _WRITERS[suffix](problem, Path(folder, target.name))
+            _move(list(Path(folder).iterdir()), target.parent)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def _move(files: list[Path], folder: Path) -> None:
+    """All or none. A rename would not ask whether the file that it replaces is read-only."""
+    for place in (folder / file.name for file in files):
+        if place.is_dir() or (place.exists() and not os.access(place, os.W_OK)):
+            raise OSError(errno.EACCES, f"{place.name} is a folder, or read-only")
+    for file in files:
+        file.replace(folder / file.name)
 
 
 def _check_linear(problem: Problem, suffix: str) -> None:

@@ -117,7 +117,8 @@ def read_problem(model: Any, clock: Clock | None = None) -> Problem:
 
 def check_is_model(model: Any) -> None:
     if not (isinstance(model, pyo.Block) and model.is_constructed()):
-        raise ValueError(f"model must be a Pyomo ConcreteModel, not {type(model).__name__}.")
+        cure = " Give its to_pyomo()." if hasattr(model, "to_pyomo") else ""
+        raise ValueError(f"model must be a Pyomo ConcreteModel, not {type(model).__name__}.{cure}")
 
 
 def _sole_objective(model: Any) -> Any:

@@ -39,7 +39,7 @@ _SOLVERS = {  # in the order in which "auto" tries them
     "xpress": _Solver(_MIQP | {"duals"}, "pip install xpress", "xpress"),
 }
 _SPECIALISED = {
-    "newton": "the choquistic estimator",
+    "newton": "the estimators of smooth losses",
     "alternating": "the choquistic estimator",
     "bnb": "the pricing of conjunctions",
 }
@@ -65,11 +65,16 @@ def require(
     flags = (duals, integers, quadratic, integers and quadratic, nonlinear)
     needs = [ability for ability, needed in zip(_ABILITIES, flags, strict=True) if needed]
     fit = [known for known, solver in _SOLVERS.items() if solver.abilities.issuperset(needs)]
-    key = name.strip().lower() if isinstance(name, str) else ""
+    key = normal_name(name)
     for candidate in fit:
         if key in (candidate, "auto") and (not installed or locate(candidate)):
             return candidate
     raise ValueError(f"{_objection(name, key, needs)} {_alternatives(fit, key)}".strip())
+
+
+def normal_name(name: object) -> str:
+    """A solver's name as the tables spell it."""
+    return name.strip().lower() if isinstance(name, str) else ""
 
 
 def backend(name: str) -> ModuleType:

@@ -1,8 +1,15 @@
 import inspect
 import re
+from enum import Enum
 from pathlib import Path
+from typing import Protocol
+
+import pandas as pd
+import pytest
+import typer
 
 import lpmodels
+from lpmodels.cli.app import app
 
 
 def test_the_manual_lists_exactly_the_public_names():
@@ -13,3 +20,47 @@ def test_the_manual_lists_exactly_the_public_names():
 
 def test_every_public_name_has_a_docstring():
     assert [name for name in lpmodels.__all__ if not inspect.getdoc(getattr(lpmodels, name))] == []
+
+
+def arguments(owner, function):
+    """A line each, with its position unless it is keyword-only, and its default if it has one."""
+    for at, each in enumerate(inspect.signature(function).parameters.values()):
+        place = "" if each.kind == each.KEYWORD_ONLY else f"{at}: "
+        default = "" if each.default is each.empty else f"={each.default!r}"
+        yield f"{owner}({place}{each.name}{default})"
+
+
+def members(name, kind):
+    if issubclass(kind, Enum):
+        yield from (f"{name}.{member.name} = {member.value!r}" for member in kind)
+        return
+    ours = [base for base in kind.__mro__ if base.__module__.startswith(("lpmodels", "solvers"))]
+    if not issubclass(kind, Exception) and Protocol not in kind.__bases__:
+        yield from arguments(name, kind)
+    for member in {member for base in ours for member in vars(base)}:
+        if not member.startswith(("_", "set_")):
+            yield f"{name}.{member}"
+            if inspect.isroutine(method := getattr(kind, member)):
+                lines = arguments(f"{name}.{member}", method)
+                yield from (line for line in lines if not line.endswith(": self)"))
+
+
+def surface():
+    for name in lpmodels.__all__:
+        yield name
+        thing = getattr(lpmodels, name)
+        yield from members(name, thing) if inspect.isclass(thing) else arguments(name, thing)
+        if hasattr(thing, "fit"):
+            fitted = thing().fit(pd.DataFrame({"a": range(12)}), [0] * 6 + [1] * 6)
+            learned = (key for key in vars(fitted) if re.fullmatch(r"[a-z].*_", key))
+            yield from (f"{name}.{key}" for key in learned)
+    for name, command in typer.main.get_command(app).commands.items():
+        for each in command.params:
+            yield from (f"lpmodels {name} {flag}" for flag in [*each.opts, *each.secondary_opts])
+
+
+@pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
+def test_nothing_becomes_public_or_goes_by_accident():
+    """Programs rely on every line of public.txt, so lines may be added and never changed."""
+    promised = Path(__file__).with_name("public.txt").read_text().splitlines()
+    assert sorted(set(surface())) == promised

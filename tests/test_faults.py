@@ -1,20 +1,27 @@
-"""Interrupts, parallel fits, damaged files and oversized input."""
+"""Interrupts, parallel fits, failing disks and damaged files."""
 
 import _thread
 import copy
+import errno
 import json
+import multiprocessing
 import os
 import random
 import signal
+import subprocess
+import sys
+import tempfile
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import threadpool_info
 
 import lpmodels as lp
 from lpmodels.datasets.generated import monotone_table
@@ -48,21 +55,110 @@ def test_ctrl_c_during_a_compiled_search_leaves_a_model_and_no_thread(monkeypatc
         assert not thread.is_alive()
 
 
-def test_fits_in_parallel_threads_equal_those_in_turn():
-    estimators = 2 * [
-        lp.LADClassifier(nu=0.5, max_degree=2),
-        lp.LADClassifier(max_degree=1),
-        lp.LADRegressor(penalty=1, max_degree=2),
-        lp.ChoquisticClassifier(),
-        lp.ChoquisticClassifier(penalty=0.1, solver="ipopt"),
-    ]
+def test_ctrl_c_on_the_command_line_prints_and_saves_the_model_so_far(tmp_path):
+    monotone_table(1500, 20).to_csv(tmp_path / "hard.csv", index=False)
+    flags = "fit margin hard.csv --nu 0.3 --max-degree none --time-limit 100 --save model.json"
+    with subprocess.Popen(
+        [sys.executable, "-m", "lpmodels", *flags.split()],
+        cwd=tmp_path,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as command:
+        assert any("round" in line for line in command.stderr)
+        command.send_signal(signal.SIGINT)
+        out, err = command.communicate()
+    assert (command.returncode, "Traceback" in err) == (130, False)
+    assert "status interrupted" in out
+    assert lp.load(tmp_path / "model.json").status_ == "interrupted"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["hard.csv", "model.json"]
 
-    def summary(estimator):
-        return clone(estimator).fit(X, Y).summary()
 
-    in_turn = list(map(summary, estimators))
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(summary, estimators)) == in_turn
+ESTIMATORS = [
+    lp.LADClassifier(nu=0.5, max_degree=2),
+    lp.LADClassifier(max_degree=1),
+    lp.LADRegressor(penalty=1, max_degree=2),
+    lp.LADRegressor(penalty=1, max_degree=1, max_cuts=2, solver="cbc"),
+    lp.ChoquisticClassifier(),
+    lp.ChoquisticClassifier(penalty=0.1, solver="ipopt"),
+]
+
+
+@pytest.mark.parametrize("kind", ["threads", "spawn", "fork"])
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_parallel_fits_equal_those_in_turn_and_leave_nothing(kind, tmp_path, monkeypatch):
+    if kind != "threads" and kind not in multiprocessing.get_all_start_methods():
+        pytest.skip(f"this system cannot {kind}")
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    in_turn = [clone(estimator).fit(X, Y).summary() for estimator in ESTIMATORS]
+    blas, children = threadpool_info(), set(psutil.Process().children())
+    if kind == "threads":
+        pool = ThreadPoolExecutor(4)
+    else:
+        pool = ProcessPoolExecutor(2, multiprocessing.get_context(kind))
+    with pool:
+        fits = [pool.submit(clone(estimator).fit, X, Y) for estimator in 2 * ESTIMATORS]
+        assert [fit.result(120).summary() for fit in fits] == 2 * in_turn
+    assert threadpool_info() == blas
+    left = set(psutil.Process().children()) - children
+    assert [child for child in left if "resource_tracker" not in str(child.cmdline())] == []
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.fixture(scope="module")
+def writers():
+    fitted = lp.LADRegressor(penalty=3, max_degree=1, max_cuts=2).fit(X, Y)
+    exports = dict.fromkeys(["a.lp", "a.mps", "a.nl"], lambda to: lp.export(fitted.to_pyomo(), to))
+    return exports | {
+        "a.json": lambda to: lp.save(fitted, to),
+        "a.html": lambda to: lp.write_report(fitted, X, Y, to),
+    }
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets limits and users as Linux does")
+@pytest.mark.parametrize("fault", ["full", "read-only folder", "read-only file"])
+@pytest.mark.parametrize("name", ["a.json", "a.html", "a.lp", "a.mps", "a.nl"])
+def test_a_failing_disk_leaves_the_earlier_files_as_they_were(writers, name, fault):
+    with tempfile.TemporaryDirectory() as scratch:  # another user cannot reach tmp_path
+        folder = Path(scratch)
+        writers[name](folder / name)
+        for path in folder.iterdir():
+            path.write_text("earlier")
+            path.chmod(0o444 if fault == "read-only file" else 0o666)
+        earlier = sorted(folder.iterdir())
+        folder.chmod(0o555 if fault == "read-only folder" else 0o777)
+        failing = files_of_at_most(300) if fault == "full" else without_privilege()
+        with failing, pytest.raises(OSError, match=name) as caught:
+            writers[name](folder / name)
+        assert caught.value.errno == (errno.EFBIG if fault == "full" else errno.EACCES)
+        assert sorted(folder.iterdir()) == earlier
+        assert {path.read_text() for path in earlier} == {"earlier"}
+
+
+@contextmanager
+def files_of_at_most(size):
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@contextmanager
+def without_privilege():
+    """Permissions do not bind root, so root acts as nobody."""
+    before = os.getresuid()
+    os.setresuid(*((65534, 65534, 0) if before[1] == 0 else before))
+    try:
+        yield
+    finally:
+        os.setresuid(*before)
 
 
 def damage(document, rng):
@@ -87,6 +183,7 @@ def damage(document, rng):
         lp.LADClassifier(max_degree=1, max_cuts=2, class_weight={0: 2}),
         lp.LADRegressor(penalty=3, max_degree=2, max_cuts=2),
         lp.ChoquisticClassifier(k=3, penalty=1),
+        lp.ChoquisticClassifier(constraints="observed", penalty=1, scale="quantile"),
     ],
     ids=lambda estimator: type(estimator).__name__,
 )
@@ -103,14 +200,8 @@ def test_a_damaged_file_is_refused_or_gives_a_model_that_works(estimator, tmp_pa
             loaded = lp.load(path)
             assert not pd.isna(loaded.predict(X)).any()
             assert loaded.summary() and loaded.to_sql()
+            assert loaded.explain(X).shape[0] == len(X)
+            assert str(lp.verify(loaded, X, Y, time_limit=5))
         except ValueError:
             refused += 1
     assert refused > CASES / 4
-
-
-def test_oversized_tables_are_refused():
-    rng = np.random.default_rng(0)
-    with pytest.raises(ValueError, match=r"'x1'.*max_cuts"):
-        lp.LADRegressor(max_cuts=None).fit(rng.random((20_000, 2)), rng.random(20_000))
-    with pytest.raises(ValueError, match="100,000 binary tests"):
-        lp.Binarizer(max_cuts=None).fit(rng.random((9000, 500)))

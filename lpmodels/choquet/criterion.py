@@ -1,6 +1,7 @@
 """How one raw column becomes a criterion: a number in [0, 1] on which higher is better."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.choquet.problem import check_unit_range
-from lpmodels.inputs.frames import level_text, numeric_column
+from lpmodels.inputs.columns import as_dates
+from lpmodels.inputs.frames import level_text, levels_in, numeric_column
 
 _CURE = "Use scale='minmax' to have the table scaled and its empty cells filled."
 
@@ -40,6 +42,11 @@ class Criterion:
         if self.levels and len(set(self.levels)) < len(self.levels):
             raise ValueError(f"{self.name!r} lists a category twice.")
 
+    @property
+    def ignored(self) -> bool:
+        """Whether the column is not even read. Without a scale, a constant one still is."""
+        return self.unused is not None and self.fill is not None
+
     def numbers(self, column: pd.Series) -> np.ndarray:
         """The cells before scaling, with NaN for a missing cell or an unknown category."""
         if self.levels is None:
@@ -49,7 +56,7 @@ class Criterion:
         return np.array([*(position.get(level_text(v), np.nan) for v in values), np.nan])[codes]
 
     def scaled(self, column: pd.Series) -> np.ndarray:
-        if self.unused and self.fill is not None:
+        if self.ignored:
             return np.zeros(len(column))
         values = self.numbers(column)
         if self.fill is None:
@@ -67,17 +74,5 @@ class Criterion:
         return [level for level in levels_in(column) if level not in known]
 
 
-def levels_in(column: pd.Series) -> list[str]:
-    return sorted(set(map(level_text, column.dropna().unique())))
-
-
-def as_dates(column: pd.Series) -> pd.Series:
-    if column.dtype.kind == "M":
-        return column
-    try:
-        return pd.to_datetime(column, format="ISO8601", utc=True)
-    except (TypeError, ValueError):
-        raise ValueError(
-            f"Column {column.name!r} must hold dates, or text such as 2024-01-31, in every cell "
-            "that is not empty."
-        ) from None
+def in_use(criteria: Iterable[Criterion]) -> list[Criterion]:
+    return [each for each in criteria if not each.unused]

@@ -8,20 +8,18 @@ from lpmodels.choquet.fitting import CUT_SHORT, Fit
 from lpmodels.choquet.problem import Problem
 from solvers.result import Status
 
+STALLED = (
+    "solver='alternating' is a heuristic and form='paper' is not convex; solver='auto' with "
+    "form='convex' and a penalty above 0 is exact."
+)
 
-def concerns(problem: Problem, fit: Fit, tuning_stopped: Status | None = None) -> Iterator[str]:
-    """A sentence or two for each reason to distrust the fitted model."""
-    proof = f"objective {fit.objective:.6g}, bound {fit.bound:.6g}"
+
+def concerns(problem: Problem, fit: Fit, tuning_stopped: Status | None) -> Iterator[str]:
+    """A sentence or two for each reason to distrust a fit that ran to its end."""
     if fit.status in CUT_SHORT:
-        yield f"The fit stopped early ({fit.status}): {proof}. It keeps the best model so far."
         return
     if tuning_stopped:
         yield f"Tuning stopped early ({tuning_stopped}), so a better penalty may exist."
-    if fit.status == Status.STALLED:
-        yield (
-            f"The fit stalled without a proof of optimality: {proof}. solver='alternating' is a "
-            "heuristic and form='paper' is not convex; solver='auto' with form='convex' is exact."
-        )
     if fit.status == Status.UNBOUNDED:
         yield (
             "The classes are separable, so no maximum-likelihood estimate exists: gamma can grow "

@@ -6,11 +6,10 @@ from math import comb
 from typing import Any
 
 from lpmodels.choquet.knowledge import Knowledge, checked_knowledge
-from lpmodels.choquet.levels import MOST_CRITERIA
 from lpmodels.inputs.parameters import check_choice, check_number
+from lpmodels.limits import CR_ORIG, CRITERIA, OBSERVED_CRITERIA
 
 CONSTRAINTS = ("auto", "orig", "ai", "aii", "minmax", "observed")
-MAX_ORIG_COEFFICIENTS = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +59,7 @@ def checked_formulation(
     check_choice("threshold", threshold, ("bounded", "free"))
     check_number("interaction_cost", interaction_cost, least=0)
     count, beyond_pairs = len(names), k is None or k > 2
+    CRITERIA.check(count, "X has", "Drop columns.")
     if constraints == "auto":
         constraints = "minmax" if beyond_pairs or interaction_cost else "aii"
     if beyond_pairs and constraints in ("ai", "aii"):
@@ -75,12 +75,11 @@ def checked_formulation(
     knowledge = checked_knowledge(names, order, statements or {})
     if constraints == "observed":
         _check_observed(count, k, knowledge)
-    if constraints == "orig" and order > 1 and _too_large(count, order):
-        most = next(fewer for fewer in range(count) if _too_large(fewer + 1, order))
-        raise ValueError(
-            f"constraints='orig' has {count} * 2^{count - 1} rows for {count} criteria. "
-            f"With k={order} it takes at most {most} criteria ({MAX_ORIG_COEFFICIENTS:,} "
-            "coefficients). Use constraints='aii' with k=2, 'minmax', or fewer columns."
+    if constraints == "orig" and order > 1:
+        CR_ORIG.check(
+            _coefficients(count, order),
+            f"On {count} criteria, the rows of constraints='orig' have",
+            "Use constraints='aii' with k=2, 'minmax', or fewer columns.",
         )
     return Formulation(
         constraints=constraints,
@@ -95,11 +94,7 @@ def checked_formulation(
 def _check_observed(count: int, k: int | None, knowledge: Knowledge) -> None:
     if k not in (None, 2) and k < count:  # 2 is the default
         raise ValueError(f"constraints='observed' has no limit on the order. Leave out k={k}.")
-    if count > MOST_CRITERIA:
-        raise ValueError(
-            f"constraints='observed' takes at most {MOST_CRITERIA} criteria, not {count}. "
-            "Use constraints='minmax'."
-        )
+    OBSERVED_CRITERIA.check(count, "constraints='observed' is given", "Use constraints='minmax'.")
     if knowledge:
         raise ValueError(
             "Under constraints='observed', Shapley values and interactions depend on sets that "
@@ -107,7 +102,6 @@ def _check_observed(count: int, k: int | None, knowledge: Knowledge) -> None:
         )
 
 
-def _too_large(m: int, k: int) -> bool:
-    """Whether (11) passes the limit. A mass of s criteria stands in s * 2^(m - s) rows."""
-    sizes = range(1, min(k, m) + 1)
-    return m > 30 or sum(comb(m, s) * s * 2 ** (m - s) for s in sizes) > MAX_ORIG_COEFFICIENTS
+def _coefficients(m: int, k: int) -> int:
+    """Of (11), where a mass of s criteria stands in s * 2^(m - s) rows."""
+    return sum(comb(m, s) * s * 2 ** (m - s) for s in range(1, k + 1))

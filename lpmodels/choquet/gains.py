@@ -9,7 +9,7 @@ from lpmodels.choquet.mobius import minima, subsets
 from lpmodels.choquet.problem import Problem
 from lpmodels.choquet.search import Finds, TermSearch
 from lpmodels.choquet.terms import Term
-from solvers.clock import Clock
+from solvers.clock import Clock, Overdue
 from solvers.native.pair_minima import pair_minima
 from solvers.result import SolverError
 
@@ -21,7 +21,7 @@ def best_gain(problem: Problem, u: np.ndarray, clock: Clock | None = None) -> fl
     if formulation.pairwise:
         best = extreme_gains(X, of_rows, formulation.k).max()
     elif formulation.constraints == "observed":
-        best = _best_observed(problem, of_rows)
+        best = _best_observed(problem, of_rows, clock or Clock(None))
     elif formulation.mixes_terms:
         best = _best_mixture(problem, of_rows, clock or Clock(None))
     else:
@@ -65,12 +65,16 @@ def _best_mixture(problem: Problem, u: np.ndarray, clock: Clock) -> float:
         terms = list(dict.fromkeys([*terms, *finds.gains]))
 
 
-def _best_observed(problem: Problem, u: np.ndarray) -> float:
+def _best_observed(problem: Problem, u: np.ndarray, clock: Clock) -> float:
     """The linear program over values of the level sets that rise with inclusion."""
     levels = problem.levels
     identity = sparse.eye_array(len(levels.members), format="csr")
     rows = identity[levels.covers[:, 1]] - identity[levels.covers[:, 0]]
-    return _maximise(u @ levels.heights, rows, np.asarray(levels.members.all(axis=1)), 0.0).value
+    gains, full = u @ levels.heights, np.asarray(levels.members.all(axis=1))
+    try:
+        return _maximise(gains, rows, full, 0.0, clock.left).value
+    except Overdue:
+        return float(np.maximum(gains[:-1], 0).sum() + gains[-1])  # as if no row held
 
 
 def _best_capacity(
@@ -88,7 +92,11 @@ def _best_capacity(
 
 
 def _maximise(
-    gains: np.ndarray, rows: np.ndarray, total: np.ndarray, least: float | None
+    gains: np.ndarray,
+    rows: np.ndarray,
+    total: np.ndarray,
+    least: float | None,
+    seconds: float | None = None,
 ) -> OptimizeResult:
     """The ``value`` and ``duals`` of max gains.w over rows w >= 0, total.w = 1 and w >= least."""
     scale = np.abs(gains).max() or 1.0
@@ -99,8 +107,10 @@ def _maximise(
         A_eq=[1.0 * total],
         b_eq=[1.0],
         bounds=(least, None),
-        options={"dual_feasibility_tolerance": 1e-10},
+        options={"dual_feasibility_tolerance": 1e-10, "time_limit": seconds},
     )
+    if seconds is not None and result.status == 1:
+        raise Overdue
     if not result.success:
         raise SolverError(f"The check of optimality failed: {result.message}")
     duals = np.maximum(-result.ineqlin.marginals, 0) * scale

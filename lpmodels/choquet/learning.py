@@ -1,18 +1,56 @@
-"""Learn a column's criterion: its order of categories, scale, median and direction."""
+"""Learn each column's criterion: its order of categories, scale, median and direction."""
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from lpmodels.choquet.criterion import Criterion, levels_in
-from lpmodels.inputs.frames import level_text, numeric_column
+from lpmodels.choquet.criterion import Criterion
+from lpmodels.inputs.columns import identifier_columns, warn_of_constants
+from lpmodels.inputs.frames import check_category_count, level_text, levels_in, numeric_column
+from lpmodels.inputs.parameters import check_choice, is_auto
 
 _QUANTILES = np.linspace(0, 1, 21)
 
 
-def learn_criterion(
+@dataclass(frozen=True)
+class Learner:
+    """A scale, and the directions that were given, by column."""
+
+    scale: str | None
+    given: dict[str, Any]
+
+    @classmethod
+    def checked(cls, scale: Any, directions: Any, frame: pd.DataFrame) -> Self:
+        check_choice("scale", scale, ("minmax", "quantile", None))
+        return cls(scale, _given_directions(directions, frame.columns.tolist()))
+
+    def criteria(
+        self, frame: pd.DataFrame, ranks: np.ndarray | None, weights: np.ndarray
+    ) -> tuple[Criterion, ...]:
+        """From rows of positive weight. Warns of the columns that are left out."""
+        identifiers = identifier_columns(frame.drop(columns=[*self.given]) if self.given else frame)
+        criteria = tuple(
+            Criterion(name=name, fill=0.0, unused="identifier")
+            if name in identifiers
+            else self.criterion(column, ranks, weights)
+            for name, column in frame.items()
+        )
+        for criterion in criteria if self.scale is None else ():
+            criterion.scaled(frame[criterion.name])  # refuses a cell outside [0, 1]
+        warn_of_constants([each.name for each in criteria if each.unused == "constant"])
+        return criteria
+
+    def criterion(
+        self, column: pd.Series, ranks: np.ndarray | None, weights: np.ndarray
+    ) -> Criterion:
+        ranks = None if self.scale is None else ranks
+        return _learned(column, self.given.get(column.name), self.scale, ranks, weights)
+
+
+def _learned(
     column: pd.Series, given: Any, scale: str | None, ranks: np.ndarray | None, weights: np.ndarray
 ) -> Criterion:
     """``given`` is +1, -1, a list of categories or None, and ``ranks`` orders the rows' classes."""
@@ -43,15 +81,6 @@ def learn_criterion(
     return replace(criterion, direction=-1 if covariance < -1e-12 else 1, inferred=True)
 
 
-def holds_dates(column: pd.Series) -> bool:
-    """Whether the cells are dates, or all text that starts like 2024-01-31."""
-    kind = pd.api.types.infer_dtype(column)
-    if kind == "string":
-        cells = column.dropna()
-        return len(cells) > 0 and bool(cells.str.match(r"\d{4}-\d\d-\d\d($|[ T]\d\d:)").all())
-    return kind in ("date", "datetime", "datetime64")
-
-
 def _unscaled(
     column: pd.Series, given: Any, ranks: np.ndarray | None, weights: np.ndarray
 ) -> Criterion:
@@ -72,6 +101,7 @@ def _unscaled(
     if not _holds_categories(column):
         return criterion
     criterion = replace(criterion, levels=tuple(levels := levels_in(column)))
+    check_category_count(name, len(levels))
     if len(levels) <= 2:
         return criterion
     if ranks is None or given is not None:
@@ -102,3 +132,29 @@ def _by_mean_rank(codes: np.ndarray, ranks: np.ndarray, weights: np.ndarray) -> 
     group, excess = codes[known].astype(int), ranks - np.average(ranks, weights=weights)
     means = np.bincount(group, (excess * weights)[known]) / (np.bincount(group, weights[known]) + 1)
     return np.argsort(means.round(12), kind="stable")
+
+
+def _given_directions(directions: Any, names: list[str]) -> dict[str, Any]:
+    if directions is None or is_auto(directions):
+        return {}
+    if isinstance(directions, Mapping | pd.Series):
+        given = {str(name): direction for name, direction in directions.items()}
+    elif isinstance(directions, list | tuple | np.ndarray) and len(directions) == len(names):
+        given = dict(zip(names, directions, strict=True))
+    else:
+        raise ValueError(
+            f"directions must be 'auto', a dict by column name, or a list with an entry for each "
+            f"of the {len(names)} columns, not {directions!r}."
+        )
+    for name, direction in given.items():
+        if name not in names:
+            raise ValueError(f"directions names {name!r}, which is not among the columns {names}.")
+        if isinstance(direction, list | tuple):
+            if not direction or len(set(map(level_text, direction))) < len(direction):
+                raise ValueError(f"directions[{name!r}] must list each category once.")
+        elif np.ndim(direction) or direction not in (1, -1):
+            raise ValueError(
+                f"directions[{name!r}] must be +1, -1 or a list of categories from worst to best, "
+                f"not {direction!r}."
+            )
+    return given

@@ -13,9 +13,6 @@ from scipy import sparse
 from lpmodels.choquet.mobius import Subset
 from solvers.native.inclusion import covering_pairs
 
-MOST_CRITERIA = 62  # the bits of a mask, in numpy and in SQL
-MOST_SETS = 50_000
-
 
 @dataclass(frozen=True, eq=False)
 class LevelSets:

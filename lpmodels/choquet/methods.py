@@ -12,10 +12,9 @@ from lpmodels.choquet.model import build_model
 from lpmodels.choquet.newton import fit_newton
 from lpmodels.choquet.problem import Problem, Solution
 from lpmodels.choquet.terms import Term
-from lpmodels.inputs.parameters import is_auto
 from lpmodels.pricing.pricer import require_pricer
 from solvers.clock import Clock
-from solvers.registry import require
+from solvers.registry import normal_name, require
 
 
 def chosen_solver(
@@ -23,17 +22,18 @@ def chosen_solver(
 ) -> str:
     """The solver's name, or an error if it, or the pricer, does not suit the formulation."""
     applies = formulation.form == "convex" and formulation.suits_newton
-    newton = solver == "newton" or (applies and is_auto(solver))
+    name = normal_name(solver)
+    newton = name == "newton" or (applies and name == "auto")
     if require_pricer(pricing) != "bnb":
         if not newton or formulation.constraints != "minmax":
             raise ValueError(f"pricing={pricing!r} needs constraints='minmax' and solver='newton'.")
         if formulation.knowledge:
             raise ValueError("Statements on the capacity are not priced by a MILP. Use 'bnb'.")
-    if solver == "alternating":
+    if name == "alternating":
         require("ipopt", nonlinear=True)
-        return solver
+        return name
     if not newton:
-        return require("ipopt" if is_auto(solver) else solver, nonlinear=True)
+        return require("ipopt" if name == "auto" else solver, nonlinear=True)
     if not applies:
         raise ValueError(
             "solver='newton' needs form='convex' and k <= 2, or 'minmax' or 'observed'. "

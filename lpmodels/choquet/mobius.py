@@ -6,8 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
+from lpmodels.limits import ENUMERATED
+
 Subset = tuple[int, ...]
-MAX_ENUMERATED = 20
 
 
 def subsets(items: Sequence[int], k: int, *, least: int = 1) -> Iterator[Subset]:
@@ -17,10 +18,7 @@ def subsets(items: Sequence[int], k: int, *, least: int = 1) -> Iterator[Subset]
 
 
 def check_enumerable(count: int) -> None:
-    if count > MAX_ENUMERATED:
-        raise ValueError(
-            f"This needs every subset of {count} criteria; the limit is {MAX_ENUMERATED}."
-        )
+    ENUMERATED.check(count, "This needs every subset of", "Ask for single subsets instead.")
 
 
 def as_table(values: Mapping[Subset, float], items: Sequence[int]) -> np.ndarray:

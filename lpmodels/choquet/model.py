@@ -15,6 +15,7 @@ from lpmodels.choquet.terms import Term
 from lpmodels.choquet.weights import add_statements, add_weights, weights_of
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, numeric_matrix, row_weights
+from lpmodels.inputs.classes import check_class_count
 from lpmodels.inputs.parameters import check_number
 from solvers.building import building
 from solvers.convexity import softplus
@@ -90,6 +91,7 @@ def _ranks(y: Any, weights: np.ndarray) -> np.ndarray:
             f"y must be 0 or 1, or number ordered classes 0, 1, 2, ... without a gap, but it holds "
             f"{classes[:10].tolist()}."
         )
+    check_class_count(len(classes))
     return labels.astype(int)
 
 
@@ -211,7 +213,7 @@ def _likelihood(model: pyo.ConcreteModel, problem: Problem) -> None:
         weights = weights_of(model, problem)
         extras = (problem.prices(weights) - problem.penalty).tolist()
         losses += [extra * w for extra, w in zip(extras, weights.values(), strict=True) if extra]
-    model.loss = pyo.Objective(
+    model.objective = pyo.Objective(
         expr=pyo.quicksum(losses) + problem.penalty * model.gamma,
         doc="(9) the negative log-likelihood, plus penalty times gamma",
     )

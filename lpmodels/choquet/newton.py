@@ -8,7 +8,7 @@ A statement G w >= 0 is a stiff spring between G w and a slack s >= 0. Its force
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -52,7 +52,11 @@ def fit_newton(
     start = start or problem.equal_weights()
     solution, outcome, bound = descend(problem, start, clock, max_iter, _gap(problem), pricing)
     unproven = outcome.status if outcome.status in CUT_SHORT else Status.STALLED
-    return judge(problem, solution, unproven, len(outcome.history), bound=bound)
+    if unproven == Status.INTERRUPTED:
+        clock = Clock(0)
+    fit = judge(problem, solution, unproven, len(outcome.history), bound=bound, clock=clock)
+    timed_out = fit.status == Status.STALLED and clock.expired  # during the proof
+    return replace(fit, status=Status.TIME_LIMIT) if timed_out else fit
 
 
 def descend(

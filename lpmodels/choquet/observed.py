@@ -10,15 +10,14 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.choquet.capacity import Capacity, _positions, _subset
-from lpmodels.choquet.levels import MOST_CRITERIA
 from lpmodels.choquet.mobius import (
-    MAX_ENUMERATED,
     Subset,
     check_enumerable,
     mobius_transform,
     subsets,
 )
 from lpmodels.choquet.terms import Term
+from lpmodels.limits import ENUMERATED, OBSERVED_CRITERIA
 from solvers.native.inclusion import extensions
 
 SAMPLES = 2000  # sets that estimate an index, where there are too many to list
@@ -37,9 +36,10 @@ class ObservedCapacity(Capacity):
         pairs = sorted((float(value), _subset(A, self._positions)) for A, value in known.items())
         self._known = {T: value for value, T in pairs}
         self._used = tuple(sorted({i for T in self._known for i in T}))
-        if len(self._used) > MOST_CRITERIA or self._known.get(self._used) != 1:
-            raise ValueError(f"All criteria, at most {MOST_CRITERIA}, must have the value 1.")
-        self._sampled = len(self._used) > MAX_ENUMERATED
+        OBSERVED_CRITERIA.check(len(self._used), "The known sets hold", "Use fewer.")
+        if self._known.get(self._used) != 1:
+            raise ValueError("All criteria together must have the value 1.")
+        self._sampled = len(self._used) > ENUMERATED.most
         self._bits = np.zeros(len(self._positions), np.int64)
         self._bits[list(self._used)] = 1 << np.arange(len(self._used))
         self._masks = np.array([self._bits[list(T)].sum() for T in self._known])

@@ -9,8 +9,6 @@ import pandas as pd
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.classes import positive_position
 
-MAX_CLASSES = 100
-
 
 def declared_order(y: Any) -> list[Any] | None:
     """The categories of an ordered categorical."""
@@ -48,11 +46,6 @@ def order_of_bare_arrays(classes: np.ndarray, X: Any, y: Any) -> list[str] | Non
 def class_positions(classes: np.ndarray, y: Any, given: Any) -> np.ndarray:
     """Positions in the sorted ``classes``, of the lowest class first."""
     labels = classes.tolist()
-    if len(labels) > MAX_CLASSES:
-        raise ValueError(
-            f"y has {len(labels)} classes; the limit is {MAX_CLASSES}. Group them, or use a "
-            "regressor."
-        )
     order = declared_order(y) if given is None else given
     if order is None:
         if _unordered(labels):

@@ -9,11 +9,12 @@ import numpy as np
 
 from lpmodels.choquet.capacity import Capacity
 from lpmodels.choquet.formulation import Formulation
-from lpmodels.choquet.levels import MOST_SETS, LevelSets
+from lpmodels.choquet.levels import LevelSets
 from lpmodels.choquet.likelihood import Likelihood
 from lpmodels.choquet.mobius import Subset, least_gains
 from lpmodels.choquet.observed import ObservedCapacity
 from lpmodels.choquet.terms import Term, as_masses
+from lpmodels.limits import LEVEL_SETS
 from solvers.native.inclusion import extensions
 from solvers.native.newton import LogisticLoss
 
@@ -122,13 +123,12 @@ class Problem:
     @cached_property
     def levels(self) -> LevelSets:
         """The sets on which "observed" has a variable."""
-        sample = LevelSets.of(self.X[:: len(self.X) // MOST_SETS + 1])  # for a quick refusal
-        small = len(sample.members) <= MOST_SETS
-        levels = LevelSets.of(self.X) if small and len(self.X) >= MOST_SETS else sample
-        if len(levels.members) > MOST_SETS:
-            raise ValueError(
-                f"constraints='observed' takes at most {MOST_SETS:,} level sets, and these rows "
-                "have more. Use constraints='minmax', or fewer rows or columns."
+        for step in dict.fromkeys([self.X.size // (10 * LEVEL_SETS.most) + 1, 1]):  # a sample first
+            levels = LevelSets.of(self.X[::step])
+            LEVEL_SETS.check(
+                len(levels.members),
+                "Under constraints='observed', these rows have at least",
+                "Use constraints='minmax', or fewer rows or columns.",
             )
         return levels
 

@@ -7,7 +7,6 @@ from lpmodels import sql
 from lpmodels.choquet.criterion import Criterion
 from lpmodels.choquet.observed import ObservedCapacity
 from lpmodels.choquet.problem import Solution
-from lpmodels.inputs.frames import level_text
 
 
 def score_sql(solution: Solution, criteria: Sequence[Criterion]) -> str:
@@ -75,22 +74,8 @@ def _number(criterion: Criterion) -> str:
     if criterion.levels is None:
         return (sql.days if criterion.dates else sql.number)(criterion.name)
     cases = [
-        f"WHEN {sql.literal(spelling)} THEN {position}"
+        f"WHEN {spelling} THEN {position}"
         for position, level in enumerate(criterion.levels)
-        for spelling in _spellings(level)
+        for spelling in sql.spellings(level, criterion.levels)
     ]
-    return f"CASE {sql.identifier(criterion.name)} COLLATE BINARY {' '.join(cases)} END"
-
-
-def _spellings(level: str) -> list[Any]:
-    """The category's text, and the number that a database may hold in its place."""
-    if level in ("False", "True"):
-        return [level, level == "True"]
-    for kind in (int, float):
-        try:
-            number = kind(level)
-        except ValueError:
-            continue
-        if level_text(number) == level and level not in ("nan", "inf", "-inf"):
-            return [level, number]
-    return [level]
+    return f"CASE {sql.text(criterion.name)} {' '.join(cases)} END"

@@ -1,7 +1,6 @@
 """Raw columns to criteria: numbers in [0, 1] on which higher is better."""
 
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -10,14 +9,18 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from lpmodels.choquet.criterion import Criterion, as_dates
-from lpmodels.choquet.learning import holds_dates, learn_criterion
+from lpmodels.choquet.criterion import Criterion
+from lpmodels.choquet.learning import Learner
 from lpmodels.choquet.ordering import class_positions, declared_order
-from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import one_per_row, row_weights
-from lpmodels.inputs.columns import identifier_columns
-from lpmodels.inputs.frames import level_text, prediction_frame, training_frame
-from lpmodels.inputs.parameters import check_choice, is_auto
+from lpmodels.inputs.frames import (
+    input_names,
+    prediction_frame,
+    record_inputs,
+    training_frame,
+    warn_of_unknown,
+)
+from lpmodels.limits import CRITERIA
 
 
 class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -49,7 +52,7 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn each column's range, median and direction from the rows of positive weight."""
-        frame = training_frame(self, X)
+        frame = training_frame(self, X, CRITERIA)
         weights = row_weights(sample_weight, len(frame))
         kept = weights > 0
         ranks = None
@@ -57,69 +60,21 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             ranks, classes = pd.factorize(one_per_row(y, len(frame), "y")[kept], sort=True)
             if declared_order(y) or isinstance(classes[0], str):
                 ranks = class_positions(classes, y, None).argsort()[ranks]
-        self._fit_rows(frame if kept.all() else frame[kept], ranks, weights[kept])
-        return self
+        learner = Learner.checked(self.scale, self.directions, frame)
+        return self._keep(learner.criteria(frame[kept], ranks, weights[kept]))
 
     def transform(self, X: Any) -> np.ndarray:
         """The criteria, a column each."""
         check_is_fitted(self, "directions_")
-        return self._scale_rows(prediction_frame(self, X))
+        return scaled_rows(self._criteria, criteria_frame(self, self._criteria, X))
 
-    def _fit_rows(
-        self, frame: pd.DataFrame, ranks: np.ndarray | None, weights: np.ndarray
-    ) -> pd.DataFrame:
-        """Learn from checked rows of positive weight. Returns the frame with its dates parsed."""
-        check_choice("scale", self.scale, ("minmax", "quantile", None))
-        self._given = _given_directions(self.directions, frame.columns.tolist())
-        frame = frame.copy(deep=False)
-        kinds = zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)
-        for name in [name for name, dtype in kinds if dtype.kind == "O"]:
-            if not isinstance(self._given.get(name), list | tuple) and holds_dates(frame[name]):
-                frame[name] = as_dates(frame[name])
-        identifiers = identifier_columns(
-            frame.drop(columns=[*self._given]) if self._given else frame
-        )
-        criteria = [
-            Criterion(name=name, fill=0.0, unused="identifier")
-            if name in identifiers
-            else self._learn(column, ranks, weights)
-            for name, column in frame.items()
-        ]
-        for criterion in criteria if self.scale is None else ():
-            criterion.scaled(frame[criterion.name])  # refuses a cell outside [0, 1]
-        self._keep(criteria)
-        if constant := [each.name for each in criteria if each.unused == "constant"]:
-            warnings.warn(
-                f"Constant or empty columns say nothing about the class: {constant}. Drop them.",
-                ModelWarning,
-                stacklevel=3,
-            )
-        return frame
-
-    def _learn(self, column: pd.Series, ranks: np.ndarray | None, weights: np.ndarray) -> Criterion:
-        ranks = None if self.scale is None else ranks
-        return learn_criterion(column, self._given.get(column.name), self.scale, ranks, weights)
-
-    def _keep(self, criteria: Sequence[Criterion]) -> None:
-        self._criteria = tuple(criteria)
+    def _keep(self, criteria: tuple[Criterion, ...]) -> Self:
+        self._criteria = criteria
         self.directions_ = {each.name: each.direction for each in criteria}
         self.categories_ = {
             each.name: list(each.levels[:: each.direction]) for each in criteria if each.levels
         }
-
-    def _used(self) -> list[Criterion]:
-        return [each for each in self._criteria if not each.unused]
-
-    def _scale_rows(self, frame: pd.DataFrame) -> np.ndarray:
-        for each in self._criteria:
-            if each.levels and (unknown := each.unknown(frame[each.name])):
-                warnings.warn(
-                    f"Column {each.name!r} holds categories that the model does not know, such as "
-                    f"{unknown[:3]}. They count as missing.",
-                    ModelWarning,
-                    stacklevel=3,
-                )
-        return np.column_stack([each.scaled(frame[each.name]) for each in self._criteria])
+        return self
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -127,27 +82,24 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return tags
 
 
-def _given_directions(directions: Any, names: list[str]) -> dict[str, Any]:
-    if directions is None or is_auto(directions):
-        return {}
-    if isinstance(directions, Mapping | pd.Series):
-        given = {str(name): direction for name, direction in directions.items()}
-    elif isinstance(directions, list | tuple | np.ndarray) and len(directions) == len(names):
-        given = dict(zip(names, directions, strict=True))
-    else:
-        raise ValueError(
-            f"directions must be 'auto', a dict by column name, or a list with an entry for each "
-            f"of the {len(names)} columns, not {directions!r}."
-        )
-    for name, direction in given.items():
-        if name not in names:
-            raise ValueError(f"directions names {name!r}, which is not among the columns {names}.")
-        if isinstance(direction, list | tuple):
-            if not direction or len(set(map(level_text, direction))) < len(direction):
-                raise ValueError(f"directions[{name!r}] must list each category once.")
-        elif np.ndim(direction) or direction not in (1, -1):
-            raise ValueError(
-                f"directions[{name!r}] must be +1, -1 or a list of categories from worst to best, "
-                f"not {direction!r}."
-            )
-    return given
+def scaler_of(estimator: Any, criteria: tuple[Criterion, ...], scale: str | None) -> CriteriaScaler:
+    """The fitted scaler that these criteria of an estimator amount to."""
+    scaler = CriteriaScaler(scale=scale, directions=estimator.directions)
+    record_inputs(scaler, input_names(estimator), hasattr(estimator, "feature_names_in_"))
+    return scaler._keep(criteria)
+
+
+def criteria_of(scaler: CriteriaScaler) -> tuple[Criterion, ...]:
+    return scaler._criteria
+
+
+def criteria_frame(estimator: Any, criteria: Sequence[Criterion], X: Any) -> pd.DataFrame:
+    return prediction_frame(estimator, X, [each.name for each in criteria if not each.ignored])
+
+
+def scaled_rows(criteria: Sequence[Criterion], frame: pd.DataFrame) -> np.ndarray:
+    for each in criteria:
+        if each.levels:
+            column = frame[each.name]
+            warn_of_unknown(column, each.unknown(column), "They count as missing.")
+    return np.column_stack([each.scaled(frame[each.name]) for each in criteria])

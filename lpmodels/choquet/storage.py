@@ -6,13 +6,15 @@ import numpy as np
 from pydantic import ConfigDict, FiniteFloat, with_config
 
 from lpmodels.choquet.capacity import Capacity
-from lpmodels.choquet.criterion import Criterion
+from lpmodels.choquet.criterion import Criterion, in_use
 from lpmodels.choquet.estimator import ChoquisticClassifier
+from lpmodels.choquet.fitted import Fitted
 from lpmodels.choquet.fitting import Fit
 from lpmodels.choquet.observed import ObservedCapacity
 from lpmodels.choquet.problem import Solution
-from lpmodels.choquet.scaler import CriteriaScaler
 from lpmodels.choquet.tuning import Tuning
+from lpmodels.inputs.classes import stored_classes
+from lpmodels.inputs.frames import record_inputs
 from lpmodels.tuning import Candidate
 from solvers.result import Status
 
@@ -64,35 +66,36 @@ class State:
 
 
 def state_of(estimator: ChoquisticClassifier) -> State:
-    fit, capacity = estimator._fit, estimator.capacity_
+    fitted = estimator._fitted
+    fit, capacity = fitted.fit, fitted.solution.capacity
     known = capacity.known if isinstance(capacity, ObservedCapacity) else {}
     return State(
-        classes=estimator.classes_.tolist(),
-        order=estimator._order.tolist(),
+        classes=fitted.classes.tolist(),
+        order=fitted.order.tolist(),
         named=hasattr(estimator, "feature_names_in_"),
-        criteria=estimator._scaler._criteria,
+        criteria=fitted.criteria,
         mobius=_listed({} if known else capacity.minima),
         maxima=_listed({} if known else capacity.maxima),
         known=_listed(known),
-        constraints=estimator.constraints_,
-        k=estimator.k_,
+        constraints=fitted.constraints,
+        k=fitted.k,
         gamma=fit.solution.gamma,
         b=fit.solution.b.tolist(),
-        penalty=estimator.penalty_,
-        threshold=estimator.threshold_,
-        scale=estimator.scale_,
-        path=estimator._tuning.candidates,
+        penalty=fitted.tuning.penalty,
+        threshold=fitted.threshold,
+        scale=fitted.scale,
+        path=fitted.tuning.candidates,
         objective=fit.objective,
         bound=fit.bound,
         status=fit.status,
-        solver=estimator.solver_,
+        solver=fitted.solver,
         iterations=fit.iterations,
     )
 
 
 def restore(estimator: ChoquisticClassifier, state: State) -> None:
     """Make a new estimator the fitted one that ``state`` describes."""
-    used = [each.name for each in state.criteria if not each.unused]
+    used = [each.name for each in in_use(state.criteria)]
     mobius, maxima, known = (
         {each.criteria: each.mass for each in listed}
         for listed in (state.mobius, state.maxima, state.known)
@@ -104,19 +107,6 @@ def restore(estimator: ChoquisticClassifier, state: State) -> None:
     )
     if not capacity.is_monotone():
         raise ValueError("the capacity is not monotone")
-    estimator.n_features_in_ = len(state.criteria)
-    if state.named:
-        estimator.feature_names_in_ = np.array([each.name for each in state.criteria], dtype=object)
-    text = isinstance(state.classes[0], str)
-    estimator.classes_ = np.array(state.classes, dtype=object if text else None)
-    estimator._order = np.array(state.order)
-    estimator._scaler = CriteriaScaler()
-    estimator._scaler._keep(state.criteria)
-    estimator._tuning = Tuning(penalty=state.penalty, candidates=state.path)
-    estimator._problem = None
-    estimator.threshold_, estimator.scale_ = state.threshold, state.scale
-    estimator.constraints_, estimator.k_ = state.constraints, state.k
-    estimator.solver_ = state.solver
     fit = Fit(
         solution=Solution(capacity=capacity, gamma=state.gamma, b=np.array(state.b)),
         objective=state.objective,
@@ -124,7 +114,20 @@ def restore(estimator: ChoquisticClassifier, state: State) -> None:
         status=state.status,
         iterations=state.iterations,
     )
-    estimator._keep(fit)
+    fitted = Fitted(
+        classes=stored_classes(state.classes),
+        order=np.array(state.order),
+        criteria=state.criteria,
+        scale=state.scale,
+        constraints=state.constraints,
+        k=state.k,
+        threshold=state.threshold,
+        solver=state.solver,
+        tuning=Tuning(penalty=state.penalty, candidates=state.path),
+        fit=fit,
+    )
+    record_inputs(estimator, [each.name for each in state.criteria], state.named)
+    estimator._keep(fitted, None)
 
 
 def _listed(numbers: dict[tuple[str, ...], float]) -> list[Mass]:

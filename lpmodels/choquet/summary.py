@@ -1,12 +1,12 @@
 """A fitted choquistic model as plain text."""
 
-from collections.abc import Mapping, Sequence
-from itertools import combinations
-from typing import Any
+from collections.abc import Collection, Sequence
+
+import numpy as np
 
 from lpmodels.choquet.capacity import Capacity
 from lpmodels.choquet.criterion import Criterion
-from lpmodels.choquet.fitting import Fit
+from lpmodels.choquet.fitted import Fitted
 from lpmodels.choquet.observed import ObservedCapacity
 
 _MOST_PAIRS = 15
@@ -14,14 +14,10 @@ _LEAST_INTERACTION = 0.0005  # a smaller one would print as 0.000
 _SAMPLED = "Shapley values and interactions are estimates from a sample of subsets."
 
 
-def summarise(
-    fit: Fit,
-    capacity: Capacity,
-    criteria: Sequence[Criterion],
-    order: Sequence[Any],
-    settings: Mapping[str, str],
-) -> str:
+def summarise(fitted: Fitted, automatic: Collection[str]) -> str:
     """Shapley values and directions, then interactions, then the objective and its proof."""
+    fit, capacity, criteria = fitted.fit, fitted.solution.capacity, fitted.criteria
+    order = fitted.classes[fitted.order].tolist()
     subject = f"class {order[1]}" if len(order) == 2 else f"classes {' < '.join(map(str, order))}"
     title, gamma = f"Choquistic model for {subject}", fit.solution.gamma
     if gamma:
@@ -38,14 +34,27 @@ def summarise(
     else:
         lines = [f"{title}: gamma is 0, so no criterion matters"]
     proof = [f"objective  {fit.objective:.6f}", f"bound      {fit.bound:.6f}"]
-    used = [f"{name:<11}{value}" for name, value in settings.items()]
+    used = _settings(fitted, automatic)
     return "\n".join([*lines, "", *used, *proof, f"status     {fit.status}"])
 
 
-def _importances(capacity: Capacity, criteria: Sequence[Criterion]) -> list[str]:
+def _settings(fitted: Fitted, automatic: Collection[str]) -> list[str]:
+    tuned = " (tuned)" * bool(fitted.tuning.candidates)
+    lines = [f"penalty    {fitted.tuning.penalty:.4g}{tuned * ('penalty' in automatic)}"]
+    if "k" in automatic or fitted.constraints in ("minmax", "observed"):
+        lines.append(f"k          {fitted.k}{tuned * ('k' in automatic)}, {fitted.constraints}")
+    return lines
+
+
+def importances(capacity: Capacity, criteria: Sequence[Criterion]) -> list[tuple[str, float, str]]:
+    """Each criterion's name, Shapley value and direction, the most important first."""
     shapley = capacity.shapley().clip(lower=0)
-    ranked = sorted(criteria, key=lambda criterion: -round(shapley[criterion.name], 6))
-    rows = [(each.name, f"{shapley[each.name]:.3f}", _direction(each)) for each in ranked]
+    rows = [(each.name, shapley[each.name], _direction(each)) for each in criteria]
+    return sorted(rows, key=lambda row: -round(row[1], 6))
+
+
+def _importances(capacity: Capacity, criteria: Sequence[Criterion]) -> list[str]:
+    rows = [(name, f"{x:.3f}", words) for name, x, words in importances(capacity, criteria)]
     return _aligned([("criterion", "Shapley value", "direction"), *rows])
 
 
@@ -61,15 +70,21 @@ def _direction(criterion: Criterion) -> str:
     return f"{text} (inferred)" if criterion.inferred else text
 
 
+def interacting_pairs(capacity: Capacity) -> list[tuple[str, str, float]]:
+    """Each pair of criteria with its index, the strongest first."""
+    names, indices = capacity.criteria, capacity.interactions().to_numpy()
+    strong = np.argwhere(np.triu(np.abs(indices) >= _LEAST_INTERACTION))
+    return sorted(
+        ((names[i], names[j], indices[i, j]) for i, j in strong), key=lambda p: -abs(p[2])
+    )
+
+
 def _interactions(capacity: Capacity) -> list[str]:
-    indices = capacity.interactions()
-    pairs = [(indices.at[i, j], f"{i} & {j}") for i, j in combinations(capacity.criteria, 2)]
-    pairs = [pair for pair in pairs if abs(pair[0]) >= _LEAST_INTERACTION]
-    if not pairs:
+    if not (pairs := interacting_pairs(capacity)):
         return ["No pair of criteria interacts."]
     rows = [
-        (names, f"{index:+.3f}", "complements" if index > 0 else "substitutes")
-        for index, names in sorted(pairs, key=lambda pair: -abs(pair[0]))[:_MOST_PAIRS]
+        (f"{i} & {j}", f"{index:+.3f}", "complements" if index > 0 else "substitutes")
+        for i, j, index in pairs[:_MOST_PAIRS]
     ]
     rest = [f"and {len(pairs) - len(rows)} weaker"] if len(pairs) > len(rows) else []
     return _aligned([("pair", "interaction", "kind"), *rows]) + rest

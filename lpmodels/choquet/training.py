@@ -1,50 +1,81 @@
-"""A training table, and the choquistic problems that its rows pose."""
+"""One fit from start to end: learn the classes and the scales, tune what is open, then solve."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import replace
+from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from lpmodels.choquet.criterion import Criterion
+from lpmodels.choquet.criterion import in_use
+from lpmodels.choquet.fitted import Fitted
 from lpmodels.choquet.formulation import Formulation
-from lpmodels.choquet.problem import Problem, distinct_rows
-from lpmodels.tuning import whole_counts
+from lpmodels.choquet.learning import Learner
+from lpmodels.choquet.methods import chosen_solver, fit_by
+from lpmodels.choquet.ordering import order_of_bare_arrays, ranked_classes
+from lpmodels.choquet.parameters import check_parameters, formulation_of, scale_of, tuned_orders
+from lpmodels.choquet.problem import Problem
+from lpmodels.choquet.rows import Rows
+from lpmodels.choquet.tuning import Tuning, tune
+from lpmodels.inputs.arrays import row_weights
+from lpmodels.inputs.classes import encode_classes
+from lpmodels.inputs.frames import training_frame
+from lpmodels.inputs.parameters import is_auto
+from lpmodels.limits import CRITERIA
+from solvers.clock import Clock
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Training:
-    """Raw rows with the rank of their class. ``factors`` holds a weight for each rank."""
+    """``problem`` is the estimator's on these rows: as posed before ``run``, and as tuned after.
 
-    frame: pd.DataFrame
-    ranks: np.ndarray
-    weights: np.ndarray
-    factors: np.ndarray
+    Constant columns and identifiers stay out of it.
+    """
 
-    @property
-    def importance(self) -> np.ndarray:
-        """Each row's weight in the likelihood."""
-        return self.weights * self.factors[self.ranks]
+    def __init__(self, estimator: Any, X: Any, y: Any, sample_weight: Any) -> None:
+        check_parameters(estimator)
+        self._estimator, self._clock = estimator, Clock(estimator.time_limit)
+        frame = training_frame(estimator, X, CRITERIA)
+        weights = row_weights(sample_weight, len(frame))
+        self._classes, labels = encode_classes(y, weights)
+        order = estimator.class_order
+        if order is None:
+            order = order_of_bare_arrays(self._classes, X, y)
+        self._order = ranked_classes(self._classes, y, order, estimator.positive_class)
+        self._rows = rows = Rows.of(
+            frame, labels, weights, self._classes, self._order, estimator.class_weight
+        )
+        self._learner = Learner.checked(scale_of(estimator), estimator.directions, frame)
+        self._criteria = self._learner.criteria(rows.frame, rows.ranks, rows.weights)
+        if not (used := in_use(self._criteria)):
+            raise ValueError(
+                "Every column of X is constant or an identifier. Give at least one criterion."
+            )
+        formulation = formulation_of(estimator, [each.name for each in used], estimator.k)
+        penalty = 0.0 if is_auto(estimator.penalty) else float(estimator.penalty)
+        self.problem: Problem = replace(rows.problem(used, formulation), penalty=penalty)
 
-    def reweighted(self, weights: np.ndarray) -> Self:
-        """The rows that have some of these weights."""
-        kept = weights > 0
-        return replace(self, frame=self.frame[kept], ranks=self.ranks[kept], weights=weights[kept])
+    def run(self) -> Fitted:
+        e, posed = self._estimator, self.problem.formulation
+        orders = tuned_orders(e, self.problem.names, len(self.problem.X))
+        options = e.solver_options or {}
+        solver = chosen_solver(orders[-1] if orders else posed, e.solver, e.pricing, options)
+        tuning = self._tuned(orders)
+        chosen = next((each for each in orders if each.k == tuning.k), posed)
+        self.problem = replace(self.problem, penalty=tuning.penalty, formulation=chosen)
+        return Fitted(
+            classes=self._classes,
+            order=self._order,
+            criteria=self._criteria,
+            scale=self._learner.scale,
+            constraints=chosen.constraints,
+            k=chosen.k,
+            threshold=chosen.threshold,
+            solver=solver,
+            tuning=tuning,
+            fit=fit_by(solver, self.problem, self._clock, e.max_iter, e.pricing, options),
+        )
 
-    def canonical(self, criteria: Sequence[Criterion]) -> Self:
-        """The same table whatever the order of its rows, and whether repeated or counted."""
-        columns = [each.numbers(self.frame[each.name]) for each in criteria]
-        apart = [] if whole_counts(self.weights) else [self.weights]
-        first, group = distinct_rows(np.column_stack([self.ranks, *columns, *apart]))
-        rows = np.argsort(group, kind="stable") if apart else first
-        weights = self.weights[rows] if apart else np.bincount(group, self.weights)
-        return replace(self, frame=self.frame.iloc[rows], ranks=self.ranks[rows], weights=weights)
-
-    def scaled(self, criteria: Sequence[Criterion]) -> np.ndarray:
-        return np.column_stack([each.scaled(self.frame[each.name]) for each in criteria])
-
-    def problem(self, criteria: Sequence[Criterion], formulation: Formulation) -> Problem:
-        """The problem without a penalty."""
-        X, names = self.scaled(criteria), [each.name for each in criteria]
-        return Problem.from_rows(X, names, self.ranks, self.importance, 0.0, formulation)
+    def _tuned(self, orders: Sequence[Formulation]) -> Tuning:
+        penalty = None if is_auto(self._estimator.penalty) else self.problem.penalty
+        if penalty is not None and not orders:
+            return Tuning(penalty=penalty)
+        half, seed = Clock(self._clock.share(0.5)), self._estimator.random_state
+        rows = self._rows.canonical(in_use(self._criteria))
+        return tune(self.problem, orders, penalty, rows, self._learner, half, seed)

@@ -1,22 +1,21 @@
 """Choose the penalty and k by inner cross-validation, along warm-started paths of Newton fits."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from lpmodels.choquet.criterion import Criterion
 from lpmodels.choquet.fitting import CUT_SHORT
 from lpmodels.choquet.formulation import Formulation
 from lpmodels.choquet.gains import best_gain
 from lpmodels.choquet.knowledge import Knowledge
+from lpmodels.choquet.learning import Learner
 from lpmodels.choquet.likelihood import log_probabilities
 from lpmodels.choquet.newton import descend
 from lpmodels.choquet.observed import ObservedCapacity
 from lpmodels.choquet.problem import Problem, Solution
-from lpmodels.choquet.training import Training
+from lpmodels.choquet.rows import Rows
 from lpmodels.progress import report
 from lpmodels.tuning import Candidate, choose, held_out_weights
 from solvers.clock import Clock
@@ -26,8 +25,6 @@ METRIC = "mean log-likelihood"
 _SHARES = 0.5 ** np.arange(1, 15)  # of the penalty at which no criterion is worth its price
 _PATIENCE = 3  # candidates past the best
 _GAP = 1e-5  # per unit of weight; enough to compare candidates
-
-Learner = Callable[[pd.Series, np.ndarray, np.ndarray], Criterion]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +42,7 @@ class _Fold:
     """A problem that has never met the held-out rows, and its latest solution."""
 
     problem: Problem
-    held_out: Training
+    held_out: Rows
     X: np.ndarray
     solution: Solution
 
@@ -65,8 +62,8 @@ def tune(
     problem: Problem,
     orders: Sequence[Formulation],
     penalty: float | None,
-    rows: Training,
-    learn: Learner,
+    rows: Rows,
+    learner: Learner,
     clock: Clock,
     random_state: Any,
 ) -> Tuning:
@@ -77,7 +74,7 @@ def tune(
     """
     penalties = (_SHARES * _idle_penalty(problem)).tolist() if penalty is None else [penalty]
     held_out = held_out_weights(rows.ranks, rows.weights, random_state)
-    folds = [_fold(problem, rows, held, learn) for held in held_out]
+    folds = [_fold(problem, rows, held, learner) for held in held_out]
     weights = np.concatenate([[], *(fold.held_out.importance for fold in folds)])
     merits: list[np.ndarray] = []
     tried: list[Candidate] = []
@@ -149,8 +146,9 @@ def _idle_penalty(problem: Problem) -> float:
     return max(best_gain(problem, -slopes), 1e-3 * problem.class_weights.min())
 
 
-def _fold(problem: Problem, rows: Training, held: np.ndarray, learn: Learner) -> _Fold:
+def _fold(problem: Problem, rows: Rows, held: np.ndarray, learner: Learner) -> _Fold:
     train, test = rows.reweighted(rows.weights - held), rows.reweighted(held)
-    criteria = [learn(train.frame[name], train.ranks, train.weights) for name in problem.names]
+    columns = [train.frame[name] for name in problem.names]
+    criteria = [learner.criterion(column, train.ranks, train.weights) for column in columns]
     part = train.problem(criteria, problem.formulation)
     return _Fold(problem=part, held_out=test, X=test.scaled(criteria), solution=part.class_shares())

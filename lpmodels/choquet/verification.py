@@ -6,27 +6,29 @@ from typing import Any
 
 import numpy as np
 
+from lpmodels.choquet.criterion import in_use
 from lpmodels.choquet.optimality import GAP, certify, slack
+from lpmodels.choquet.parameters import formulation_of
 from lpmodels.choquet.problem import Problem, Solution
-from lpmodels.choquet.training import Training
+from lpmodels.choquet.rows import Rows
+from lpmodels.choquet.scaler import criteria_frame
 from lpmodels.inputs.arrays import row_weights
-from lpmodels.inputs.classes import class_factors, known_classes
-from lpmodels.inputs.frames import input_names, prediction_frame
+from lpmodels.inputs.classes import known_classes
 from lpmodels.verdict import TOLERANCE, Check, objective_check, proof_checks
 from solvers.clock import Clock
 
 
 def checks(estimator: Any, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
-    problem, solution = _problem(estimator, X, y, sample_weight), estimator._fit.solution
-    shown = estimator.capacity_ == solution.capacity._over(input_names(estimator))
+    problem, solution = _problem(estimator, X, y, sample_weight), estimator._fitted.fit.solution
+    shown = estimator.capacity_ == estimator._fitted.solution.capacity
     shown &= estimator.gamma_ == solution.gamma and np.all(estimator.beta_ == solution.beta)
     yield Check("weights", bool(shown), "capacity_, gamma_ and beta_ are those that predict")
     monotone = solution.capacity.is_monotone(tolerance=TOLERANCE)
     yield Check("monotonicity", monotone, "no set weighs more than a set that holds it")
     yield _feasibility(problem, solution)
 
+    yield objective_check(estimator.objective_, problem.objective(solution), 1e-9 * problem.weight)
     fresh = certify(problem, solution, clock=clock)
-    yield objective_check(estimator.objective_, fresh.objective, 1e-9 * problem.weight)
     allowed, status = slack(problem, fresh.objective), estimator.status_
     unmatched = fresh.bound + allowed < estimator.bound_ <= fresh.objective
     if clock.expired:
@@ -46,19 +48,13 @@ def checks(estimator: Any, X: Any, y: Any, sample_weight: Any, clock: Clock) -> 
 
 
 def _problem(estimator: Any, X: Any, y: Any, sample_weight: Any) -> Problem:
-    frame = prediction_frame(estimator, X)
+    frame = criteria_frame(estimator, estimator._fitted.criteria, X)
     weights = row_weights(sample_weight, len(frame))
-    labels, order = known_classes(y, weights, estimator.classes_), estimator._order
-    factors = class_factors(
-        estimator.class_weight, estimator.classes_, np.bincount(labels, weights)
-    )
-    rows = Training(
-        frame=frame, ranks=order.argsort()[labels], weights=weights, factors=factors[order]
-    )
-    criteria = estimator._scaler._used()
-    formulation = estimator._formulation([each.name for each in criteria], estimator.k_)
-    problem = rows.reweighted(weights).problem(criteria, formulation)
-    return replace(problem, penalty=estimator.penalty_)
+    fitted = estimator._fitted
+    labels, criteria = known_classes(y, weights, fitted.classes), in_use(fitted.criteria)
+    rows = Rows.of(frame, labels, weights, fitted.classes, fitted.order, estimator.class_weight)
+    formulation = formulation_of(estimator, [each.name for each in criteria], fitted.k)
+    return replace(rows.problem(criteria, formulation), penalty=fitted.tuning.penalty)
 
 
 def _feasibility(problem: Problem, solution: Solution) -> Check:

@@ -10,20 +10,21 @@ import pyomo.environ as pyo
 from lpmodels.choquet.mobius import Subset, subsets
 from lpmodels.choquet.problem import Problem, Solution
 from lpmodels.choquet.terms import Term, all_terms
-
-MOST_CELLS = 20_000_000  # terms times rows, in a model that holds every term of "minmax"
+from lpmodels.limits import CHOQUISTIC_MODEL
 
 
 def add_weights(
     model: pyo.ConcreteModel, problem: Problem, point: Solution, terms: Sequence[Term] | None
 ) -> tuple[list[Any], Any]:
     """Add the variables. Return (5) for each row, and the capacity of all the criteria."""
-    formulation = problem.formulation
+    formulation, count = problem.formulation, len(problem.names)
     if formulation.constraints == "observed":
         return _add_level_sets(model, problem, point)
     if formulation.constraints == "minmax":
-        _add_mixture(model, problem, point, terms or _every_term(problem))
+        _check_size(problem, len(terms or ()) or formulation.terms(count))
+        _add_mixture(model, problem, point, terms or list(all_terms(range(count), formulation.k)))
     else:
+        _check_size(problem, (formulation.terms(count) + count) // 2)  # the minima alone
         _add_masses(model, problem, point)
     weights = weights_of(model, problem)
     products: list[list[Any]] = [[] for _ in problem.X]
@@ -113,15 +114,12 @@ def _add_level_sets(
     return integrals, mu[-1]
 
 
-def _every_term(problem: Problem) -> list[Term]:
-    count, k = len(problem.names), problem.formulation.k
-    if problem.formulation.terms(count) * max(len(problem.X), 100) > MOST_CELLS:
-        raise ValueError(
-            f"A model of every term of up to {k} of {count} criteria on {len(problem.X):,} rows "
-            f"passes the limit of {MOST_CELLS:,} coefficients. Lower k, or let "
-            "ChoquisticClassifier(solver='newton') generate the terms that matter."
-        )
-    return list(all_terms(range(count), k))
+def _check_size(problem: Problem, terms: int) -> None:
+    CHOQUISTIC_MODEL.check(
+        terms * max(len(problem.X), 100),  # a term's own variables weigh as much as 100 rows
+        "The Pyomo model would have",
+        "Lower k, or let ChoquisticClassifier(solver='newton') generate the terms that matter.",
+    )
 
 
 def _sets(problem: Problem, sets: Sequence[Subset], doc: str) -> pyo.Set:

@@ -3,16 +3,17 @@
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
+import lpmodels
 from lpmodels.cli.export import export
 from lpmodels.cli.fit import fit
-from lpmodels.cli.predict import predict, sql
+from lpmodels.cli.predict import predict
+from lpmodels.cli.saved import show, sql, verify
 from lpmodels.cli.solvers import solvers
 from lpmodels.cli.study import study
-from lpmodels.cli.verify import verify
 from solvers.result import SolverError
 
 app = typer.Typer(
@@ -21,13 +22,29 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (fit, predict, sql, verify, export, study, solvers):
+for command in (fit, show, predict, sql, verify, export, study, solvers):
     app.command()(command)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"lpmodels {lpmodels.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Run a command and exit: with 2 on bad input, and with 1 if a solver fails."""
+    """Run a command and exit: with 2 on bad input, and with 1 if a solver or memory fails."""
     with warnings.catch_warnings():
         warnings.showwarning = _show_warning
         try:
@@ -35,6 +52,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         except (ValueError, OSError, SolverError) as error:
             typer.echo(f"Error: {error}", err=True)
             sys.exit(1 if isinstance(error, SolverError) else 2)
+        except MemoryError:
+            typer.echo("Error: Out of memory. Use fewer rows, columns or cuts.", err=True)
+            sys.exit(1)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

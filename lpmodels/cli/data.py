@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import lpmodels
+from lpmodels.cli.flags import listed
 from lpmodels.tables.options import Options
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ Target = Annotated[
 ]
 Drop = Annotated[
     list[str] | None,
-    typer.Option(metavar="COLUMN", help="A column to leave out. Repeat it for more."),
+    typer.Option(metavar="COLUMN,...", help="Columns to leave out."),
 ]
 
 
@@ -94,38 +95,47 @@ def open_data(data: str, options: Options, *, keep_empty: bool = False) -> "Cell
     return Cells(table.set_axis(table.index + 1), options, typed=True, pointed=True)
 
 
-def require_columns(cells: "Cells", names: list[str], flag: str) -> None:
+def require_columns(cells: "Cells", names: list[str], flag: str) -> list[str]:
     for name in names:
         if name not in cells.frame:
             columns = ", ".join(map(repr, cells.frame))
             raise ValueError(f"{flag} {name!r} is not among the columns of DATA: {columns}.")
+    return names
 
 
 def training_rows(
     cells: "Cells", target: str | None, drop: list[str] | None, *, regression: bool = False
 ) -> tuple["pd.DataFrame", "pd.Series"]:
     """X and y, less the rows that have no target. The index is the file's row numbers."""
-    require_columns(cells, drop or [], "--drop")
-    names = [name for name in cells.frame if name not in (drop or [])]
+    dropped = require_columns(cells, listed(drop, cells.frame), "--drop")
+    names = [name for name in cells.frame if name not in dropped]
     if len(names) < 2:
         raise ValueError(
             f"DATA has one column only or none, {names}. If it was misread, give --separator."
         )
     target = names[-1] if target is None else target
+    y = training_target(cells, target, regression=regression)
+    return cells.table([name for name in names if name != target]).loc[y.index], y
+
+
+def training_target(cells: "Cells", target: str, *, regression: bool) -> "pd.Series":
     require_columns(cells, [target], "--target")
-    X = cells.table([name for name in names if name != target])
-    y = (cells.numbers(target) if regression else cells.inferred(target)).rename(target)
+    try:
+        y = (cells.numbers(target) if regression else cells.inferred(target)).rename(target)
+    except ValueError as error:
+        raise ValueError(f"{error} If {target!r} is not the target, give --target.") from None
     absent = y.index[y.isna()].tolist()
     if not absent:
-        return X, y
+        return y
     if len(absent) == len(y):
         raise ValueError(f"The target {target!r} is empty. Name another column with --target.")
-    listed = ", ".join(map(str, absent[:10])) + ", ..." * (len(absent) > 10)
+    rows = ", ".join(map(str, absent[:10])) + ", ..." * (len(absent) > 10)
     warnings.warn(
         f"The target {target!r} is missing in {len(absent)} of {len(y)} rows, which are left "
-        f"out: row {listed}.",
+        f"out: row {rows}.",
         lpmodels.ModelWarning,
         stacklevel=2,
     )
-    y = y.dropna().convert_dtypes(convert_string=False)  # the class 1 is not to become 1.0
-    return X.drop(index=absent), y.astype(getattr(y.dtype, "numpy_dtype", y.dtype))
+    y = y.dropna()
+    whole = y.dtype.kind == "f" and not regression and not (y % 1).any()  # 1, not 1.0
+    return y.astype(int) if whole else y.astype(getattr(y.dtype, "numpy_dtype", y.dtype))

@@ -9,21 +9,27 @@ import typer
 
 import lpmodels
 from lpmodels.cli.data import Data, Drop, Target, open_data, training_rows, with_reading_flags
-from lpmodels.cli.estimators import new_estimator, require_two_classes
+from lpmodels.cli.estimators import (
+    new_estimator,
+    nonlinear_kind,
+    require_two_classes,
+    with_slides_loss,
+)
 from lpmodels.cli.flags import given_parameters, with_flags
 from lpmodels.cli.outputs import check_outputs, export_files
 from lpmodels.tables.options import Options
 
 _SCALING = ("scale", "directions")
-_FORMULATION: tuple[str, ...] = (
+_STATEMENTS = ("more_important", "complements", "substitutes")
+_FORMULATION = (
     "constraints",
     "k",
     "form",
     "penalty",
     "threshold",
     "interaction_cost",
+    *_STATEMENTS,
 )
-_FORMULATION += ("more_important", "complements", "substitutes")
 
 
 @with_reading_flags
@@ -45,12 +51,12 @@ def export(
 ) -> None:
     """Write a model as a file for any solver.
 
-    choquistic is built without solving. margin and lar are the master over the rules that a fit
-    generates. pricing is the search for the next rule after --max-iter rounds, by default one.
+    choquistic is built without solving. margin and lar are the slides' master over the rules that
+    a fit generates. pricing is the search for the next rule after --max-iter rounds (default 1).
     """
     if master and problem != "pricing":
         raise ValueError(f"--master applies to pricing only, not to {problem}.")
-    check_outputs(export_files(file, problem), data)
+    check_outputs(export_files(file, problem if problem == "choquistic" else ""), data)
     fitted = (master or "margin") if problem == "pricing" else problem
     X, y = training_rows(open_data(data, options), target, drop, regression=fitted == "lar")
     if fitted != "lar":
@@ -62,7 +68,8 @@ def export(
     else:
         estimator = new_estimator(problem)
         given = _given(flags, estimator.get_params(), problem, X, y)
-        model = estimator.set_params(**given).fit(X, y).to_pyomo()
+        export_files(file, nonlinear_kind(with_slides_loss(estimator.set_params(**given))))
+        model = estimator.fit(X, y).to_pyomo()
     lpmodels.export(model, file)
     typer.echo(f"Wrote {file}: {model.nvariables()} variables, {model.nconstraints()} constraints.")
 
@@ -104,7 +111,7 @@ def _pricing(master: str, X: Any, y: Any, flags: dict[str, Any]) -> Any:
     form = given.pop("form", "tight")
     check_choice("form", form, FORMS)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # early on purpose
-        model = estimator.set_params(**given).fit(X, y).to_pyomo()
+        model = with_slides_loss(estimator.set_params(**given)).fit(X, y).to_pyomo()
     result = lpmodels.solve(model, estimator.solver, options=estimator.solver_options)
     if result.status != "optimal":
         raise lpmodels.SolverError(f"The master gave no duals: its solve ended as {result.status}.")

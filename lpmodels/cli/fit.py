@@ -1,5 +1,6 @@
 """``lpmodels fit``."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -7,9 +8,14 @@ import typer
 
 import lpmodels
 from lpmodels.cli.data import Data, Drop, Target, open_data, training_rows, with_reading_flags
-from lpmodels.cli.estimators import new_estimator, require_two_classes
+from lpmodels.cli.estimators import (
+    new_estimator,
+    nonlinear_kind,
+    require_two_classes,
+    with_slides_loss,
+)
 from lpmodels.cli.flags import given_parameters, with_flags
-from lpmodels.cli.json_result import to_json
+from lpmodels.cli.json_result import AsJson, to_json
 from lpmodels.cli.outputs import check_outputs, export_files
 from lpmodels.tables.options import Options
 from solvers.result import Status
@@ -34,7 +40,10 @@ def fit(
         Path | None,
         typer.Option(metavar="FILE", help="Also write the fitted model as .lp, .mps or .nl."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    certificate: Annotated[
+        bool, typer.Option(help="Whether --save includes the duals that verify needs.")
+    ] = True,
+    as_json: AsJson = False,
     **flags: Any,
 ) -> None:
     """Fit a model to a table and print it.
@@ -42,23 +51,35 @@ def fit(
     choquistic is a monotone classifier built on the Choquet integral, margin a classifier made of
     rules, and lar a regression made of rules.
     """
+    from lpmodels.cli.known_columns import remember_reading
     from lpmodels.cli.labels import with_labels
 
     estimator = new_estimator(model)
-    given = given_parameters(flags, estimator.get_params(), model)
-    exported = export_files(export, model) if export else []
+    estimator.set_params(**given_parameters(flags, estimator.get_params(), model))
+    exported = _exported(estimator, export) if export else []
     check_outputs([path for path in (save, report, *exported) if path], data)
-    X, y = training_rows(open_data(data, options), target, drop, regression=model == "lar")
-    estimator.set_params(**with_labels(given, X, y))
+    cells = open_data(data, options)
+    X, y = training_rows(cells, target, drop, regression=model == "lar")
+    estimator.set_params(**with_labels(estimator.get_params(), X, y))
     if export and model == "margin":
         require_two_classes(y)
     estimator.fit(X, y)
+    remember_reading(estimator, cells)
     if save:  # first, so that a closed pipe does not lose the fit
-        lpmodels.save(estimator, save)
-    typer.echo(to_json(estimator, model, y.name) if as_json else estimator.summary())
+        lpmodels.save(estimator, save, certificate=certificate)
+    typer.echo(to_json(estimator) if as_json else estimator.summary())
     if export:
         lpmodels.export(estimator.to_pyomo(), export)
     if estimator.status_ == Status.INTERRUPTED:
         raise typer.Exit(130)
     if report:
         lpmodels.write_report(estimator, X, y, report)
+
+
+def _exported(estimator: Any, path: Path) -> list[Path]:
+    """The export's files. A linear format asks for the slides' LP, where the loss is open."""
+    unfit = path.suffix.lower() in (".lp", ".mps") and nonlinear_kind(estimator) == "logistic"
+    if unfit and not nonlinear_kind(with_slides_loss(estimator)):
+        message = f"{path.suffix} cannot hold the logistic loss, so this fits --loss hinge."
+        warnings.warn(message, lpmodels.ModelWarning, stacklevel=2)
+    return export_files(path, nonlinear_kind(estimator))

@@ -4,7 +4,7 @@ A flag has no default and no range of its own: the estimator supplies the one an
 """
 
 import inspect
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Container, Sequence
 from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
 
@@ -12,8 +12,8 @@ import typer
 
 PAIRS = "NAME=VALUE"  # a flag that is repeated to fill a dict
 ORDERS = "COLUMN=ORDER"  # likewise, and commas make a list
-WEIGHTS = "CLASS=X|balanced"  # like PAIRS
-LABEL = "CLASS"  # stays text until the table is read
+WEIGHTS = "CLASS=X|balanced|none"  # like PAIRS
+LABEL = "CLASS"  # these three stay as typed until the table is read
 LABELS = "CLASS,..."
 COLUMNS = "COLUMN,..."
 STATEMENTS = "A,B[,MARGIN]"  # repeated to fill a list of pairs of columns
@@ -43,7 +43,7 @@ FLAGS = {
     "positive_class": Flag(LABEL, "choquistic, margin: the class that a high score means."),
     "class_order": Flag(LABELS, "choquistic: the classes from worst to best."),
     "loss": Flag("NAME", "margin: hinge, squared_hinge, logistic. lar: absolute, huber, etc."),
-    "quantile": Flag("X", "lar: the quantile that the quantile loss predicts."),
+    "quantile": Flag("X", "lar: predict this quantile."),
     "delta": Flag("X|auto", "lar: the error at which Huber's loss turns linear."),
     "literal_cost": Flag("X|auto", "margin, lar: the extra penalty on a rule's conditions."),
     "signed": Flag(SWITCH, "lar: allow negative weights."),
@@ -51,7 +51,7 @@ FLAGS = {
     "max_cuts": Flag("N|auto|none", "margin, lar: the most thresholds on a column."),
     "max_rules": Flag("N|none", "margin, lar: the most rules in the model."),
     "monotone": Flag(PAIRS, "margin, lar: COLUMN=1 if more must not lower the score, or -1."),
-    "exclude": Flag(COLUMNS, "margin, lar: columns that no rule may use, with commas between."),
+    "exclude": Flag(COLUMNS, "margin, lar: columns that no rule may use."),
     "min_coverage": Flag("X", "margin, lar: the least share of rows that a rule covers."),
     "min_purity": Flag("X", "margin: the least share of a rule's rows that are of its class."),
     "pricing": Flag("NAME", "The search for columns: bnb or a MILP solver."),
@@ -67,6 +67,15 @@ FLAGS = {
 
 def spelling(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def listed(typed: Sequence[str] | None, known: Container[str]) -> list[str]:
+    """A flag that is repeated, or has commas, or both. A ``known`` name may hold commas itself."""
+    return [
+        word.strip()
+        for text in typed or ()
+        for word in ([text] if text in known else text.split(","))
+    ]
 
 
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -88,7 +97,7 @@ def _annotation(name: str, flag: Flag) -> Any:
         both = f"{spelling(name)}/{spelling('no_' + name)}"
         return Annotated[bool | None, typer.Option(both, help=flag.help)]
     option = typer.Option(spelling(name), metavar=flag.takes, help=flag.help)
-    if flag.takes in (PAIRS, ORDERS, STATEMENTS, WEIGHTS):
+    if flag.takes in (PAIRS, ORDERS, STATEMENTS, WEIGHTS, LABELS, COLUMNS):
         return Annotated[list[str] | None, option]
     return Annotated[str | None, option]
 
@@ -107,15 +116,15 @@ def _parameter(name: str, typed: bool | str | list[str]) -> Any:
     if isinstance(typed, bool):
         return typed
     takes = FLAGS[name].takes
-    if isinstance(typed, str) and takes in (LABEL, LABELS, COLUMNS):
-        return typed if takes == LABEL else [word.strip() for word in typed.split(",")]
+    if takes in (LABEL, LABELS, COLUMNS):
+        return typed
     if isinstance(typed, str):
         return None if typed.lower() == "none" else _value(typed)
     if takes == STATEMENTS:
         entries = [[word.strip() for word in text.split(",")] for text in typed]
         return [(*words[:2], *map(_value, words[2:])) for words in entries]
-    if typed in (["auto"], ["none"], ["balanced"]):
-        return _parameter(name, typed[0])
+    if [text.lower() for text in typed] in (["auto"], ["none"], ["balanced"]):
+        return _parameter(name, typed[0].lower())
     pairs = [text.rpartition("=") for text in typed]
     for key, _, value in pairs:
         if not key:

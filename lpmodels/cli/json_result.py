@@ -3,18 +3,37 @@
 import json
 import math
 from itertools import combinations
-from typing import Any
+from typing import Annotated, Any
+
+import typer
+
+from lpmodels.cli.estimators import model_name
 
 VERSION = 1
-_TUNED = ("loss", "nu", "penalty", "delta", "literal_cost", "max_degree", "gap", "k")
+_TUNED: tuple[str, ...] = (
+    "loss",
+    "nu",
+    "penalty",
+    "delta",
+    "literal_cost",
+    "max_degree",
+    "gap",
+    "k",
+)
+_TUNED += ("scale", "threshold", "constraints", "solver")
 
 
-def to_json(estimator: Any, model: str, target: Any) -> str:
-    fitted = vars(estimator)
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def to_json(estimator: Any) -> str:
+    from lpmodels.estimator import source_of
+
+    fitted, model = vars(estimator), model_name(estimator)
     result = {
         "version": VERSION,
         "model": model,
-        "target": target,
+        "target": source_of(estimator).target,
         "status": estimator.status_,
         "objective": estimator.objective_,
         "bound": estimator.bound_,

@@ -1,32 +1,51 @@
 """A new table's columns, each read as what it was in training."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lpmodels.choquet.criterion import Criterion, in_use
+from lpmodels.choquet.scaler import criteria_of
+from lpmodels.estimator import set_source, source_of
 from lpmodels.inputs.frames import input_names
-from lpmodels.lad.attributes import Levels
+from lpmodels.lad.attributes import Attribute
+from lpmodels.lad.binarizer import attributes_of
 from lpmodels.lad.estimator import RuleEstimator
 from lpmodels.tables.cells import Cells
 from lpmodels.tables.formats import cell_text
+from lpmodels.tables.options import Options
 
 
-def known_columns(estimator: Any, cells: Cells) -> pd.DataFrame:
+def remember_reading(estimator: Any, cells: Cells) -> None:
+    """Keep with the model what the training file showed, or its flags said, of how cells read."""
+    set_source(estimator, replace(source_of(estimator), **cells.spelling()))
+
+
+def as_in_training(estimator: Any, cells: Cells) -> Cells:
+    """The cells with the training file's missing values, and its reading of doubtful cells."""
+    source = source_of(estimator)
+    options = replace(cells.options, missing=[*cells.options.missing, *source.missing])
+    usual = Options(decimal=source.decimal, day_first=source.day_first)
+    return replace(cells, options=options, usual=usual)
+
+
+def known_columns(estimator: Any, cells: Cells, target: str | None = None) -> pd.DataFrame:
     """The model's input. A column that the fit left out need not be in the file."""
-    names, rules = input_names(estimator), isinstance(estimator, RuleEstimator)
-    if not hasattr(estimator, "feature_names_in_") and cells.frame.shape[1] == len(names):
-        source = dict(zip(names, cells.frame, strict=True))
+    names, used = input_names(estimator), _columns_used(estimator)
+    headings = [heading for heading in cells.frame if heading != target]
+    if not hasattr(estimator, "feature_names_in_") and len(headings) == len(names):
+        source = dict(zip(names, headings, strict=True))
     else:
-        source = {name: _heading(name, names, list(cells.frame)) for name in names}
-    used = estimator._attributes if rules else _criteria_read(estimator)
+        source = {name: _heading(name, names, headings) for name in names}
     if absent := [each.name for each in used if source[each.name] not in cells.frame]:
         raise ValueError(
             f"DATA lacks columns that the model was fitted on: {', '.join(map(repr, absent))}. "
             f"It has {', '.join(map(repr, cells.frame))}."
         )
-    read = _attribute if rules else _criterion
-    columns = {each.name: read(each, cells, source[each.name]) for each in used}
+    columns = {each.name: _read(each, cells, source[each.name]) for each in used}
     return pd.DataFrame({name: columns.get(name, np.nan) for name in names}, cells.frame.index)
 
 
@@ -36,17 +55,13 @@ def _heading(name: str, names: list[str], headings: list[str]) -> str:
     return alike[0] if len(alike) == 1 and alike[0] not in names else name
 
 
-def _attribute(attribute: Any, cells: Cells, name: str) -> pd.Series:
-    if isinstance(attribute, Levels):
-        return cells.levels(name, attribute.levels)
-    return cells.dates(name) if attribute.dates else cells.numbers(name)
+def _columns_used(estimator: Any) -> Sequence[Attribute | Criterion]:
+    if isinstance(estimator, RuleEstimator):
+        return attributes_of(estimator.binarizer_)
+    return in_use(criteria_of(estimator.scaler_))
 
 
-def _criteria_read(estimator: Any) -> list[Any]:
-    return [criterion for criterion in estimator._scaler._criteria if not criterion.unused]
-
-
-def _criterion(criterion: Any, cells: Cells, name: str) -> pd.Series:
-    if criterion.levels is not None:
-        return cells.levels(name, criterion.levels)
-    return cells.dates(name) if criterion.dates else cells.quantity(name)
+def _read(column: Attribute | Criterion, cells: Cells, name: str) -> pd.Series:
+    if column.levels is not None:
+        return cells.levels(name, column.levels)
+    return cells.dates(name) if column.dates else cells.quantity(name)

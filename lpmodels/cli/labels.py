@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from lpmodels.cli.flags import listed
 from lpmodels.tables.formats import cell_text
 from lpmodels.tables.levels import matching_levels
 
@@ -15,7 +16,11 @@ def with_labels(parameters: dict[str, Any], X: pd.DataFrame, y: pd.Series) -> di
     if found.get("positive_class") is not None:
         [found["positive_class"]] = _as_in(y, [found["positive_class"]])
     if found.get("class_order") is not None:
-        found["class_order"] = _as_in(y, found["class_order"])
+        found["class_order"] = _as_in(
+            y, listed(found["class_order"], set(map(cell_text, y.unique())))
+        )
+    if found.get("exclude") is not None:
+        found["exclude"] = listed(found["exclude"], X.columns)
     if isinstance(weights := found.get("class_weight"), Mapping):
         found["class_weight"] = dict(zip(_as_in(y, list(weights)), weights.values(), strict=True))
     if isinstance(directions := found.get("directions"), Mapping):

@@ -4,13 +4,12 @@ import os
 from pathlib import Path
 
 
-def export_files(path: Path, problem: str) -> list[Path]:
-    """The files that an export to ``path`` writes."""
-    suffixes = (".nl",) if problem == "choquistic" else (".lp", ".mps", ".nl")
+def export_files(path: Path, nonlinear: str = "") -> list[Path]:
+    """The files that an export to ``path`` writes. ``nonlinear`` names such a model."""
+    suffixes = (".nl",) if nonlinear else (".lp", ".mps", ".nl")
     if path.suffix.lower() not in suffixes:
-        reason = "nonlinear " if problem == "choquistic" else ""
         raise ValueError(
-            f"Cannot write the {reason}{problem} model to {path}: "
+            f"Cannot write the {nonlinear and f'nonlinear {nonlinear} '}model to {path}: "
             f"the name must end in {' or '.join(suffixes)}."
         )
     beside = (".col", ".row") if path.suffix.lower() == ".nl" else ()

@@ -1,15 +1,15 @@
-"""``lpmodels predict`` and ``lpmodels sql``: using a saved model."""
+"""``lpmodels predict``."""
 
-from pathlib import Path
-from typing import Annotated
+import warnings
+from typing import Annotated, Any
 
 import typer
 
 import lpmodels
 from lpmodels.cli.data import Data, open_data, require_columns, with_reading_flags
+from lpmodels.cli.flags import listed
+from lpmodels.cli.saved import Saved
 from lpmodels.tables.options import Options
-
-Saved = Annotated[Path, typer.Argument(metavar="MODEL.json", help="A model from fit --save.")]
 
 
 @with_reading_flags
@@ -19,7 +19,7 @@ def predict(
     options: Options,
     keep: Annotated[
         list[str] | None,
-        typer.Option(metavar="COLUMN", help="Copy this column of DATA. Repeat it for more."),
+        typer.Option(metavar="COLUMN,...", help="Columns of DATA to copy."),
     ] = None,
     probabilities: Annotated[
         bool, typer.Option("--probabilities", help="Add each class's probability.")
@@ -31,25 +31,36 @@ def predict(
     """Print a saved model's predictions as CSV, a row for each row of DATA."""
     import pandas as pd
 
-    from lpmodels.cli.known_columns import known_columns
+    from lpmodels.cli.known_columns import as_in_training, known_columns
     from lpmodels.tables.writing import csv_text
 
     estimator = lpmodels.load(model)
     if probabilities and not hasattr(estimator, "predict_proba"):
         raise ValueError(f"--probabilities needs a classifier, and {model} holds a regression.")
-    cells = open_data(data, options, keep_empty=True)
-    require_columns(cells, keep or [], "--keep")
+    cells = as_in_training(estimator, open_data(data, options, keep_empty=True))
+    kept = require_columns(cells, listed(keep, cells.frame), "--keep")
     X = known_columns(estimator, cells)
-    parts = [cells.written(name) for name in keep or []]
-    parts.append(pd.Series(estimator.predict(X), X.index, name="prediction"))
+    predicted = estimator.predict(X)
+    parts = [*map(cells.written, kept), pd.Series(predicted, X.index, name="prediction")]
     if probabilities:
-        names = [f"P({label})" for label in estimator.classes_]
-        parts.append(pd.DataFrame(estimator.predict_proba(X), X.index, names))
+        chances = estimator.predict_proba(X)
+        _warn_of_less_likely(estimator, predicted, chances)
+        parts.append(pd.DataFrame(chances, X.index, [f"P({c})" for c in estimator.classes_]))
     if explain:
-        parts.append(estimator.explain(X).set_axis(X.index))
-    typer.echo(csv_text(pd.concat(parts, axis=1)).encode(), nl=False)
+        parts.append(estimator.explain(X).set_axis(X.index).rename(columns="score({})".format))
+    output = pd.concat(parts, axis=1)
+    if output.columns.has_duplicates:
+        twice = output.columns[output.columns.duplicated()][0]
+        raise ValueError(f"The output would have two columns {twice!r}. Leave it out of --keep.")
+    typer.echo(csv_text(output).encode(), nl=False)
 
 
-def sql(model: Saved) -> None:
-    """Print a saved model's prediction as a SQLite expression."""
-    typer.echo(lpmodels.load(model).to_sql().encode())
+def _warn_of_less_likely(estimator: Any, predicted: Any, chances: Any) -> None:
+    likeliest = estimator.classes_[chances.argmax(axis=1)]
+    if hasattr(estimator, "cut_") and (count := (likeliest != predicted).sum()):
+        warnings.warn(
+            f"In {count} rows the prediction is not the likeliest class, since the fit weighs the "
+            "classes. Fit with --class-weight none for the fewest errors.",
+            lpmodels.ModelWarning,
+            stacklevel=2,
+        )

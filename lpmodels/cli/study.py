@@ -30,4 +30,9 @@ def study(
     )
     counts = ", ".join(f"{n} {status}" for status, n in results["status"].value_counts().items())
     typer.echo(f"{len(results)} runs: {counts}. {(results['flag'] != '').sum()} flagged.")
+    skipped = results.loc[results["status"] == "skipped", "reason"]
+    for reason, count in skipped.value_counts().head().items():
+        typer.echo(f"{count} skipped: {reason}", err=True)
+    if len(skipped) == len(results):
+        raise ValueError("No run of the study could take place.")
     typer.echo(f"{out / 'results.csv'}\n{out / 'report.html'}")

@@ -99,10 +99,13 @@ def row_weights(sample_weight: Any, rows: int) -> np.ndarray:
 
 def binary_labels(y: Any, weights: np.ndarray) -> np.ndarray:
     """Classes 0 and 1 as booleans, each present among the rows of positive weight."""
-    labels = finite_vector(y, len(weights), "y")
+    labels = one_per_row(y, len(weights), "y")
     other = np.flatnonzero((labels != 0) & (labels != 1))
     if other.size:
-        raise ValueError(f"y must be 0 or 1, but is {labels[other[0]]:g} at position {other[0]}.")
-    if np.ptp(labels[weights > 0]) == 0:
+        raise ValueError(
+            f"y must be 0 or 1, but is {labels.tolist()[other[0]]!r} at position {other[0]}. "
+            "Pass a comparison, such as y == 'yes'."
+        )
+    if np.ptp(1 * (labels == 1)[weights > 0]) == 0:
         raise ValueError("y has one class only. Give rows of both classes.")
     return labels == 1

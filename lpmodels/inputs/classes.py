@@ -1,6 +1,6 @@
 """Class labels at an estimator's door."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from lpmodels.inputs.arrays import finite_vector, one_per_row
 from lpmodels.inputs.parameters import check_number
+from lpmodels.limits import CLASSES
 
 
 def encode_classes(y: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -17,20 +18,30 @@ def encode_classes(y: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     A row of zero weight whose class is not among them gets position 0.
     """
     labels = one_per_row(y, len(weights), "y")
-    if labels.dtype.kind == "f":
-        finite_vector(labels, len(weights), "y")
+    if labels.dtype.kind == "f" and (finite_vector(labels, len(weights), "y") % 1).any():
+        raise ValueError(
+            "Unknown label type: y is continuous, and a classifier needs classes. For a quantity, "
+            "use LADRegressor (lpmodels fit lar)."
+        )
     if labels.dtype == object:
         labels = pd.Series(labels, dtype=object).infer_objects().to_numpy()
     if labels.dtype == object and not all(isinstance(label, str) for label in labels):
         raise ValueError("Unknown label type: the classes in y must be all text or all numbers.")
-    if labels.dtype.kind not in "biu":
+    if labels.dtype.kind not in "biuOU":
         check_classification_targets(labels)
     classes = np.unique(labels[weights > 0])
+    check_class_count(len(classes))
     if len(classes) < 2:
         raise ValueError(
             f"y has one class only ({classes.tolist()[0]!r}). Give rows of at least two classes."
         )
     return classes, np.maximum(pd.Index(classes).get_indexer(labels), 0)
+
+
+def check_class_count(count: int) -> None:
+    CLASSES.check(
+        count, "y has", "Group them, or for a quantity use LADRegressor (lpmodels fit lar)."
+    )
 
 
 def class_position(classes: np.ndarray, label: Any, parameter: str) -> int:
@@ -72,3 +83,8 @@ def known_classes(y: Any, weights: np.ndarray, classes: np.ndarray) -> np.ndarra
     if found.tolist() != classes.tolist():
         raise ValueError(f"y has the classes {found.tolist()}, and the model {classes.tolist()}.")
     return labels
+
+
+def stored_classes(labels: Sequence[Any]) -> np.ndarray:
+    """``classes_`` from a saved model's list."""
+    return np.array(labels, dtype=object if isinstance(labels[0], str) else None)

@@ -1,4 +1,4 @@
-"""Columns that are not what their type says: numbers held as text, and identifiers."""
+"""Columns that are not what their type says: numbers and dates held as text, and identifiers."""
 
 import re
 import warnings
@@ -13,6 +13,7 @@ NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 CODE = re.compile(r"0\d+|\d{16,}")  # a number would lose its leading zeros or its last digits
 MISSING = frozenset({"?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"})
 MANY_NUMBERS = 10
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d($|[ T]\d\d:)")
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|identifier)$|^id[\W_]|^(row|row.?n(o|um|umber)|index)$)"
@@ -43,36 +44,54 @@ def numbers_and_words(cells: Iterable[str]) -> tuple[list[str], list[str]]:
     return numbers, words
 
 
-def with_numbers_restored(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame with number columns held as text made numbers. A stray word is refused."""
-    restored = {}
+def as_dates(column: pd.Series) -> pd.Series:
+    if column.dtype.kind == "M":
+        return column
+    try:
+        return pd.to_datetime(column, format="ISO8601", utc=True)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"Column {column.name!r} must hold dates, or text such as 2024-01-31, in every cell "
+            "that is not empty."
+        ) from None
+
+
+def with_types_restored(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with numbers and ISO dates that are held as text made numbers and dates."""
+    numbers, dates = {}, {}
     for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
         if not _is_text(dtype):
             continue
         column = frame[name]
-        distinct = column.astype(str).unique() if dtype == np.dtype(object) else column.unique()
-        cells = [cell.strip() for cell in distinct.tolist() if isinstance(cell, str)]
-        numbers, words = numbers_and_words(cells)
-        if not are_quantities(numbers, words):
-            continue
-        for position, cell in enumerate(column.tolist()):
-            if isinstance(cell, str) and cell.strip() in words:
-                raise ValueError(
-                    f"Column {name!r} must hold numbers, but has {cell!r} in row "
-                    f"{frame.index.tolist()[position]!r}. Correct the cell or make it NaN; if the "
-                    "values are categories, use astype('category')."
-                )
-        if pd.api.types.infer_dtype(column) == "string":
-            restored[name] = column.astype(float)
-    if not restored:
-        return frame
-    warnings.warn(
-        f"Numbers held as text are taken as numbers: column {', '.join(map(repr, restored))}. "
-        "For codes, use astype('category').",
-        ModelWarning,
-        stacklevel=4,
-    )
-    return pd.DataFrame(dict(frame.items()) | restored)
+        texts = column.dropna().astype(str) if dtype == np.dtype(object) else column
+        cells = [cell.strip() for cell in texts.unique().tolist() if isinstance(cell, str)]
+        if cells and all(map(_ISO_DATE.match, cells)):
+            dates[name] = as_dates(column)
+        elif _holds_quantities(column, cells) and pd.api.types.infer_dtype(column) == "string":
+            numbers[name] = column.astype(float)
+    if numbers:
+        warnings.warn(
+            f"Numbers held as text are taken as numbers: column {', '.join(map(repr, numbers))}. "
+            "For codes, use astype('category').",
+            ModelWarning,
+            stacklevel=4,
+        )
+    return pd.DataFrame(dict(frame.items()) | numbers | dates) if numbers or dates else frame
+
+
+def _holds_quantities(column: pd.Series, cells: list[str]) -> bool:
+    """A stray word among them is refused."""
+    numbers, words = numbers_and_words(cells)
+    if not are_quantities(numbers, words):
+        return False
+    for row, cell in column.items():
+        if isinstance(cell, str) and cell.strip() in words:
+            raise ValueError(
+                f"Column {column.name!r} must hold numbers, but has {cell!r} in row {row!r}. "
+                "Correct the cell or make it NaN; if the values are categories, use "
+                "astype('category')."
+            )
+    return True
 
 
 def identifier_columns(frame: pd.DataFrame) -> list[str]:
@@ -103,6 +122,15 @@ def identifier_columns(frame: pd.DataFrame) -> list[str]:
             stacklevel=3,
         )
     return certain
+
+
+def warn_of_constants(names: list[str]) -> None:
+    if names:
+        warnings.warn(
+            f"Constant or empty, and so left out: column {', '.join(map(repr, names))}.",
+            ModelWarning,
+            stacklevel=4,
+        )
 
 
 def _is_text(dtype: object) -> bool:

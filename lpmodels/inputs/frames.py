@@ -1,17 +1,29 @@
 """Raw tables at an estimator's door: the same columns in fitting and in prediction."""
 
+import warnings
+from collections.abc import Collection, Mapping
+from datetime import datetime
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_array
 
+from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import column_names, default_names, has_names
-from lpmodels.inputs.columns import with_numbers_restored
+from lpmodels.inputs.columns import with_types_restored
+from lpmodels.limits import CATEGORIES, Limit
 
 
 def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
     """The table with text column names, and whether those names are the user's own."""
+    if isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
+        X = pd.DataFrame(list(X))
+    if isinstance(X, pd.Series | Mapping):
+        raise ValueError(
+            "X must be a table. Reshape your data: one row is X.iloc[[i]] or [{name: value}], and "
+            "one column is X[[name]]."
+        )
     if not isinstance(X, pd.DataFrame):
         if isinstance(X, list | tuple):
             X = np.asarray(X, dtype=object)  # numbers beside text stay numbers
@@ -24,15 +36,21 @@ def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
     return frame, has_names(X)
 
 
-def training_frame(estimator: Any, X: Any) -> pd.DataFrame:
-    """X as a frame. Records ``n_features_in_``, and ``feature_names_in_`` if X has names."""
+def training_frame(estimator: Any, X: Any, columns: Limit) -> pd.DataFrame:
+    """X as a frame, whose inputs the estimator records. Each column counts towards the limit."""
     frame, named = _as_frame(X)
-    estimator.n_features_in_ = frame.shape[1]
+    columns.check(frame.shape[1], "The columns of X make", "Drop some.")
+    record_inputs(estimator, frame.columns.tolist(), named)
+    return with_types_restored(frame)
+
+
+def record_inputs(estimator: Any, names: list[str], named: bool) -> None:
+    """Set ``n_features_in_``, and ``feature_names_in_`` if the names are the user's own."""
+    estimator.n_features_in_ = len(names)
     if named:
-        estimator.feature_names_in_ = np.array(frame.columns.tolist(), dtype=object)
+        estimator.feature_names_in_ = np.array(names, dtype=object)
     else:
         vars(estimator).pop("feature_names_in_", None)
-    return with_numbers_restored(frame)
 
 
 def input_names(estimator: Any) -> list[str]:
@@ -40,17 +58,20 @@ def input_names(estimator: Any) -> list[str]:
     return list(getattr(estimator, "feature_names_in_", default_names(estimator.n_features_in_)))
 
 
-def prediction_frame(estimator: Any, X: Any) -> pd.DataFrame:
-    """The training columns of X: by name where both tables have names, else by position."""
+def prediction_frame(estimator: Any, X: Any, needed: Collection[str]) -> pd.DataFrame:
+    """The training columns of X: by name where both tables have names, else by position.
+
+    One that is not ``needed`` may be absent, and is then empty.
+    """
     frame, named = _as_frame(X)
     names = input_names(estimator)
     if named and hasattr(estimator, "feature_names_in_"):
-        absent = [name for name in names if name not in frame.columns]
+        absent = [name for name in needed if name not in frame.columns]
         if absent:
             raise ValueError(
                 f"X lacks columns that the model was fitted on: {', '.join(map(repr, absent))}."
             )
-        return frame[names]
+        return frame.reindex(columns=names)
     if frame.shape[1] != len(names):
         raise ValueError(
             f"X has {frame.shape[1]} features, but {type(estimator).__name__} is expecting "
@@ -81,5 +102,25 @@ def numeric_column(column: pd.Series) -> np.ndarray:
 
 def level_text(value: Any) -> str:
     """A category's text. 3, 3.0 and "3" are one level, as they are in a file."""
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
     whole = isinstance(value, float | np.floating) and float(value).is_integer()
     return str(int(value) if whole else value)
+
+
+def check_category_count(column: str, count: int) -> None:
+    CATEGORIES.check(count, f"Column {column!r} has", "Drop it, or group its values.")
+
+
+def levels_in(column: pd.Series) -> list[str]:
+    return sorted(set(map(level_text, column.dropna().unique())))
+
+
+def warn_of_unknown(column: pd.Series, unknown: list[str], outcome: str) -> None:
+    if unknown:
+        warnings.warn(
+            f"Column {column.name!r} holds categories that the model does not know, such as "
+            f"{unknown[:3]}. {outcome}",
+            ModelWarning,
+            stacklevel=4,
+        )

@@ -1,6 +1,6 @@
 """Checks of single parameters, with messages that name the parameter and what it takes."""
 
-import math
+import sys
 from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
@@ -29,9 +29,9 @@ def check_number(
     if (value is None or isinstance(value, str)) and value in also:
         return
     if isinstance(value, Integral if whole else Real) and not isinstance(value, bool):
-        number = float(value)
+        number: Any = value
         if (
-            math.isfinite(number)
+            abs(number) <= sys.float_info.max  # also false of NaN
             and (least is None or number >= least)
             and (above is None or number > above)
             and (most is None or number <= most)

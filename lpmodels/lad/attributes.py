@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lpmodels.inputs.frames import level_text, numeric_column
+from lpmodels.inputs.columns import as_dates
+from lpmodels.inputs.frames import level_text, levels_in, numeric_column
 
 Test = tuple[int, bool]  # an attribute's column, and whether the literal is its negation
 
@@ -28,6 +29,10 @@ class Cuts:
     dates: bool = False
 
     @property
+    def levels(self) -> None:
+        return None
+
+    @property
     def ordered(self) -> bool:
         return True
 
@@ -36,7 +41,7 @@ class Cuts:
         return len(self.cuts)
 
     def bins(self, column: pd.Series) -> np.ndarray:
-        values = numeric_column(_as_dates(column) if self.dates else column)
+        values = numeric_column(as_dates(column) if self.dates else column)
         return np.where(np.isnan(values), self.width + 1, np.searchsorted(self.cuts, values))
 
     def conditions(self, tests: Sequence[Test]) -> list[Condition]:
@@ -62,6 +67,10 @@ class Levels:
     in_order: bool = False
 
     @property
+    def dates(self) -> bool:
+        return False
+
+    @property
     def ordered(self) -> bool:
         return self.in_order or len(self.levels) == 2
 
@@ -70,13 +79,21 @@ class Levels:
         return len(self.levels) - self.ordered
 
     def bins(self, column: pd.Series) -> np.ndarray:
-        codes, values = pd.factorize(column)
-        known = {level: code for code, level in enumerate(self.levels)}
-        if set(self.levels) in ({"0", "1"}, {"False", "True"}):
-            known = {"0": 0, "False": 0, "1": 1, "True": 1} | known
+        (codes, values), known = pd.factorize(column), self._bins_by_text()
         unseen = self.width + self.ordered
         bins = [known.get(level_text(value), unseen) for value in values]
         return np.array([*bins, self.width + 1])[codes]
+
+    def unknown(self, column: pd.Series) -> list[str]:
+        """The column's categories that are not among the levels."""
+        known = self._bins_by_text()
+        return [level for level in levels_in(column) if level not in known]
+
+    def _bins_by_text(self) -> dict[str, int]:
+        known = {level: code for code, level in enumerate(self.levels)}
+        if set(self.levels) in ({"0", "1"}, {"False", "True"}):
+            return {"0": 0, "False": 0, "1": 1, "True": 1} | known
+        return known
 
     def conditions(self, tests: Sequence[Test]) -> list[Condition]:
         if self.in_order:
@@ -106,12 +123,3 @@ def _interval(tests: Sequence[Test], values: Sequence[Any]) -> list[Condition]:
     below = [t for t, negated in tests if negated]
     lower = [Condition(">", values[max(above)])] if above else []
     return lower + ([Condition("<=", values[min(below)])] if below else [])
-
-
-def _as_dates(column: pd.Series) -> pd.Series:
-    try:
-        return pd.to_datetime(column, format="ISO8601")
-    except (TypeError, ValueError):
-        raise ValueError(
-            f"Column {column.name!r} held dates in training. Give dates, or text like 2024-01-31."
-        ) from None

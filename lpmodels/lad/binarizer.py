@@ -1,7 +1,6 @@
 """From a raw table to the slides' binary points."""
 
 import itertools
-import warnings
 from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any, Self
@@ -13,19 +12,25 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
-from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import row_weights
-from lpmodels.inputs.columns import identifier_columns
-from lpmodels.inputs.frames import level_text, numeric_column, prediction_frame, training_frame
+from lpmodels.inputs.columns import identifier_columns, warn_of_constants
+from lpmodels.inputs.frames import (
+    check_category_count,
+    input_names,
+    level_text,
+    numeric_column,
+    prediction_frame,
+    record_inputs,
+    training_frame,
+    warn_of_unknown,
+)
 from lpmodels.inputs.parameters import check_number, is_auto
 from lpmodels.lad.attributes import Attribute, Cuts, Levels, Test, phrase
 from lpmodels.lad.cuts import choose_cuts
+from lpmodels.limits import TESTS
 from lpmodels.pricing.conjunction import ALWAYS, NEVER, Conjunction, literals_of, wording
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning import whole_counts
-
-MOST_LEVELS = 2_000
-MOST_TESTS = 100_000
 
 
 class Binarizer(TransformerMixin, BaseEstimator):
@@ -40,14 +45,14 @@ class Binarizer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         check_number("max_cuts", self.max_cuts, least=1, whole=True, also=["auto", None])
-        frame = training_frame(self, X)
+        frame = training_frame(self, X, TESTS)
         weights = row_weights(sample_weight, len(frame))
         self._attributes = learn_attributes(frame, weights, self.max_cuts)
         return self
 
     def transform(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return binary_table(self._attributes, prediction_frame(self, X)).matrix()
+        return later_table(self, self._attributes, X).matrix()
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self)
@@ -63,10 +68,13 @@ class Binarizer(TransformerMixin, BaseEstimator):
 def binarizer_of(estimator: Any, attributes: tuple[Attribute, ...], max_cuts: Any) -> Binarizer:
     """The fitted binariser that these attributes of an estimator amount to."""
     binarizer = Binarizer(max_cuts=max_cuts)
-    inputs = {"n_features_in_", "feature_names_in_"} & vars(estimator).keys()
-    binarizer.__dict__.update({name: getattr(estimator, name) for name in inputs})
+    record_inputs(binarizer, input_names(estimator), hasattr(estimator, "feature_names_in_"))
     binarizer._attributes = attributes
     return binarizer
+
+
+def attributes_of(binarizer: Binarizer) -> tuple[Attribute, ...]:
+    return binarizer._attributes
 
 
 def learn_attributes(
@@ -82,18 +90,9 @@ def learn_attributes(
     learned, tests = {}, 0
     for name, column in frame.items():
         learned[name] = _attribute(column, weights, max_cuts, name in ordered)
-        if (tests := tests + learned[name].width) > MOST_TESTS:
-            raise ValueError(
-                f"X would give more than {MOST_TESTS:,} binary tests, the limit. Lower max_cuts, "
-                "or drop columns."
-            )
-    constant = [name for name, attribute in learned.items() if not attribute.width]
-    if constant:
-        warnings.warn(
-            f"Constant or empty, and so left out: column {', '.join(map(repr, constant))}.",
-            ModelWarning,
-            stacklevel=3,
-        )
+        tests += learned[name].width
+        TESTS.check(tests, "X would give at least", "Lower max_cuts, or drop columns.")
+    warn_of_constants([name for name, attribute in learned.items() if not attribute.width])
     return tuple(attribute for attribute in learned.values() if attribute.width)
 
 
@@ -106,6 +105,17 @@ def binary_table(attributes: Sequence[Attribute], frame: pd.DataFrame) -> Binary
         _test_names(attributes),
         partial(rule_text, attributes),
     )
+
+
+def later_table(estimator: Any, attributes: Sequence[Attribute], X: Any) -> BinaryTable:
+    """The table of rows that a fitted estimator is given."""
+    frame = prediction_frame(estimator, X, [each.name for each in attributes])
+    for each in attributes:
+        if isinstance(each, Levels):
+            column = frame[each.name]
+            outcome = "They count as missing." if each.ordered else "They equal no known one."
+            warn_of_unknown(column, each.unknown(column), outcome)
+    return binary_table(attributes, frame)
 
 
 def tests_by_attribute(
@@ -140,11 +150,7 @@ def _attribute(
             return Cuts(name, choose_cuts(values, weights, max_cuts, name), dates)
     codes, distinct = pd.factorize(column, sort=isinstance(column.dtype, pd.CategoricalDtype))
     levels = list(dict.fromkeys(map(level_text, distinct)))
-    if len(levels) > MOST_LEVELS:
-        raise ValueError(
-            f"Column {name!r} has {len(levels):,} categories, and the limit is {MOST_LEVELS:,}. "
-            "Drop it, or group its values."
-        )
+    check_category_count(name, len(levels))
     if len(levels) == 1 and codes.min() == 0:  # one level tells rows apart only beside blanks
         return Levels(name, ())
     if len(levels) > 1 and getattr(column.dtype, "ordered", False):

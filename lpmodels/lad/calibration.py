@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+from scipy.special import log_softmax
 
 
 @dataclass(frozen=True)
@@ -14,8 +14,8 @@ class Calibration:
     slope: float
     offsets: tuple[float, ...]
 
-    def probabilities(self, outputs: np.ndarray) -> np.ndarray:
-        return softmax(self.slope * _by_class(outputs) + self.offsets, axis=1)
+    def log_probabilities(self, outputs: np.ndarray) -> np.ndarray:
+        return log_softmax(self.slope * _by_class(outputs) + self.offsets, axis=1)
 
 
 def calibrate(

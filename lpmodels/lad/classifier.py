@@ -1,9 +1,8 @@
 """The large-margin LAD classifier."""
 
-import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,6 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
-from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.classes import (
     class_factors,
     class_position,
@@ -20,26 +18,62 @@ from lpmodels.inputs.classes import (
     known_classes,
     positive_position,
 )
-from lpmodels.inputs.parameters import check_choice, check_number, is_auto
+from lpmodels.inputs.parameters import check_choice, is_auto
 from lpmodels.lad.calibration import Calibration
-from lpmodels.lad.estimator import NO_RULE, SMOOTH_SOLVERS, RuleEstimator
+from lpmodels.lad.decision import TIE, Decision
+from lpmodels.lad.estimator import RuleEstimator
 from lpmodels.lad.fitted import Fitted
 from lpmodels.lad.fitting import Settings
 from lpmodels.lad.margin_model import margin_weights
+from lpmodels.lad.parameters import classifier_objective, settings_of
 from lpmodels.lad.penalised_model import penalised_weights
 from lpmodels.lad.queries import best_class_sql, score_sql
 from lpmodels.lad.restrictions import Restrictions
 from lpmodels.lad.task import Classification
-from lpmodels.lad.training import Training
 from lpmodels.pricing.table import BinaryTable
-
-_TIE = 1e-9  # scores closer than this are equal
 
 
 class LADClassifier(ClassifierMixin, RuleEstimator):
-    """Weighted rules with the widest margin, by column generation on (MP)."""
+    """Weighted rules for classes, by column generation: the slides' (MP), or a logistic loss.
 
-    _saved_calibration: Calibration
+    Parameters
+    ----------
+    C, nu : float or None
+        Either asks for (MP): the cost of a violation, or the share of each class that may fall
+        inside its margin. ``nu="auto"`` is tuned.
+    loss : "auto", "hinge", "squared_hinge" or "logistic"
+        "auto" is "hinge" given C, nu, a general solver or ``threshold="zero"``, else "logistic".
+    penalty : float or "auto"
+        The price of a unit of weight under the logistic loss.
+    threshold : "middle" or "zero"
+        Where the discriminant is cut: in the middle of the margin, or at 0 as on the slides.
+    class_weight : "auto", "balanced", dict or None
+        What an error on a row of each class costs. "auto" is None with C, else "balanced".
+    positive_class : label or None
+        Of two classes, the one for which positive weights speak. None is the last.
+    max_degree, max_cuts : int, "auto" or None
+        The most literals in a rule, and the most cuts in a number column. None is no limit.
+    literal_cost : float or "auto"
+        The extra price of a unit of weight for each literal. "auto" is a tuned penalty, else 0.
+    max_rules, monotone, exclude, min_coverage, min_purity
+        Limits on the rules: their number; {column: +1 or -1}; columns that they may not use; the
+        least share of all rows that each covers; the least share of those that are of its class.
+    solver, solver_options, pricing
+        The master's solver and its options; "bnb" or a MILP solver to search for rules.
+    gap, time_limit, max_iter
+        Stop at this relative distance from the bound, after these seconds, or after these rounds.
+    random_state, verbose
+        The seed of the inner folds; whether a long fit shows progress on standard error.
+
+    Attributes
+    ----------
+    rules_, intercept_, cut_
+        The model.
+    objective_, bound_, status_, history_
+        Its objective, the proven bound, why the fit stopped, and a row for each round.
+    best_params_, path_
+        The parameters that fit this model again without tuning; the candidates that were tried.
+    """
 
     def __init__(
         self,
@@ -51,8 +85,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         literal_cost: float | str = "auto",
         max_degree: int | str | None = "auto",
         max_cuts: int | str | None = "auto",
-        threshold: str = "middle",
-        class_weight: Mapping[Any, float] | str | None = None,
+        threshold: Literal["middle", "zero"] = "middle",
+        class_weight: Mapping[Any, float] | str | None = "auto",
         positive_class: Any = None,
         max_rules: int | None = None,
         monotone: Mapping[Any, int] | None = None,
@@ -93,122 +127,50 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        settings = self._settings()
-        check_choice("threshold", self.threshold, ["middle", "zero"])
-        loss, self._parameter, value = self._objective()
+        """Fit to a raw table. A weight of 2 counts a row twice."""
+        self._begin(y)
+        settings, objective = settings_of(self), classifier_objective(self)
         table, weights, restrictions = self._binarize(X, sample_weight)
         self.classes_ = encode_classes(y, weights)[0]
-        count, positive = len(self.classes_), positive_position(self.classes_, self.positive_class)
-        self._positives = (positive,) if count == 2 else tuple(range(count))
-        if count > 2:
-            settings = self._shared_among(count, settings)
         task = self._task(table, y, weights, restrictions)
+        if len(task.positives) > 1:
+            settings = self._shared_among(len(task.positives), settings)
         # Only C lets the classes weigh differently. Otherwise class weights move the cut.
-        moved = self._parameter != "C" and isinstance(self.class_weight, Mapping)
-        self._shifts = tuple(np.log(task.factors).tolist()) if moved else None
-        self._train(Training(task, settings, self.random_state), value)
-        if loss == "logistic" and self.rules_.empty and self.status_ == "optimal":
-            warnings.warn(NO_RULE, ModelWarning, stacklevel=2)
-        elif loss != "logistic" and np.min(self.bound_) < 1e-7:
-            warnings.warn(
-                "No rule is worth having: the best margin is 0, so the model is arbitrary. Raise "
-                "nu (or lower C) or max_degree; if that fails, the columns carry no signal.",
-                ModelWarning,
-                stacklevel=2,
-            )
-        return self
-
-    def _task(
-        self, table: BinaryTable, y: Any, weights: np.ndarray, restrictions: Restrictions
-    ) -> Classification:
-        (loss, parameter, value), classes = self._objective(), self.classes_
-        labels = known_classes(y, weights, classes)
-        return Classification(
-            table=table,
-            attributes=self._attributes,
-            restrictions=restrictions,
-            y=labels,
-            weights=weights,
-            positives=self._positives,
-            parameter=parameter,
-            factors=class_factors(self.class_weight, classes, np.bincount(labels, weights)),
-            loss=loss,
-            literal_cost=self._literal_cost(value if loss == "logistic" else 0),
-        )
-
-    def _objective(self) -> tuple[str, str, Any]:
-        """The loss, and the name and value of the parameter that regularises it."""
-        check_choice("loss", self.loss, ["auto", "hinge", "squared_hinge", "logistic"])
-        check_number("C", self.C, above=0, also=[None])
-        check_number("nu", self.nu, above=0, most=1, also=["auto", None])
-        check_number("penalty", self.penalty, least=0, also=["auto"])
-        numbers = {"C": self.C, "nu": self.nu, "penalty": self.penalty}
-        given = [name for name, x in numbers.items() if x is not None and not is_auto(x)]
-        if len(given) > 1:
-            raise ValueError(
-                f"Give a number for one of {given[0]} and {given[1]}, and not for both."
-            )
-        # Tuning nu, naming an LP solver or the slides' cut asks for the slides' LP.
-        slides = is_auto(self.nu) or self.solver not in SMOOTH_SOLVERS or self.threshold == "zero"
-        margin = given != ["penalty"] if given else slides
-        loss = self.loss if not is_auto(self.loss) else "hinge" if margin else "logistic"
-        name = given[0] if given else "penalty" if loss == "logistic" else "nu"
-        if (name == "penalty") != (loss == "logistic"):
-            raise ValueError(
-                "penalty belongs to loss='logistic', and C and nu to the other losses."
-            )
-        return loss, name, numbers[name] if given else "auto"
-
-    def _shared_among(self, classes: int, settings: Settings) -> Settings:
-        if self.monotone:
-            raise ValueError("monotone is for two classes: with more, the rest has no direction.")
-        if self.max_rules is not None and self.max_rules < classes:
-            raise ValueError(f"max_rules must allow a rule for each of the {classes} classes.")
-        return replace(settings, max_rules=self.max_rules and self.max_rules // classes)
-
-    def _keep(self, fitted: Fitted) -> Self:
-        super()._keep(fitted)
-        self.nu_ = fitted.value if self._parameter == "nu" else None
-        self.penalty_ = fitted.value if self._parameter == "penalty" else None
-        self.positive_class_ = self.classes_[self._positives[0]] if self._binary else None
-        self.r_ = self._each([rules.r for rules in fitted.sets])
-        self.s_ = self._each([rules.s for rules in fitted.sets])
-        cuts = self._middles() if self.threshold == "middle" else np.zeros(len(fitted.sets))
-        if self._shifts is not None and self.threshold == "middle":
-            calibration = self._calibration()
-            odds = np.add(calibration.offsets, np.array(self._shifts)[self._order])
-            cuts -= (np.diff(odds) if self._binary else odds - odds.mean()) / calibration.slope
-        self.cut_ = self._each(cuts.tolist())
-        return self
+        moved = objective.parameter != "C" and not isinstance(self.class_weight, str)
+        shifts = tuple(np.log(task.factors).tolist()) if moved else None
+        self._decision = Decision(task.positives, self.threshold, shifts)
+        return self._train(task, settings, objective.value)._warn()
 
     def discriminant(self, X: Any) -> np.ndarray:
         """The slides' Delta: for ``positive_class_``, or a column for each of more classes."""
         scores = self._scores(X)
-        return scores[:, 0] if self._binary else scores
+        return scores[:, 0] if self._decision.binary else scores
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Delta less the cut. Of two classes, it is positive for ``classes_[1]``."""
         scores = self.discriminant(X) - self.cut_
-        scores[np.abs(scores) < _TIE] = 0.0
-        return 0.0 - scores if self._positives == (0,) else scores
+        scores[np.abs(scores) < TIE] = 0.0
+        return 0.0 - scores if self._decision.positives == (0,) else scores
 
     def predict(self, X: Any) -> np.ndarray:
         """The side of the cut, or the class of the highest score. A tie goes to the first."""
         scores = self.decision_function(X)
-        if self._binary:
-            return self.classes_[(scores > 0).astype(int)]
-        return self.classes_[np.argmax(scores >= scores.max(axis=1, keepdims=True) - _TIE, axis=1)]
+        return self.classes_[self._decision.winners(scores)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Probabilities calibrated on held-out rows, with the classes as common as in training."""
-        outputs = self._scores(X) - self._middles()
-        return self._calibration().probabilities(outputs)[:, self._order]
+        return np.exp(self.predict_log_proba(X))
+
+    def predict_log_proba(self, X: Any) -> np.ndarray:
+        """The logarithm of ``predict_proba``."""
+        outputs = self._scores(X) - [rules.middle for rules in self._fitted.sets]
+        return self._calibration().log_probabilities(outputs)[:, self._decision.order]
 
     def decide(self, X: Any) -> np.ndarray:
         """The slides' rule: like ``predict``, but None for a row in a tie."""
-        decisions, scores = self.predict(X).astype(object), self.decision_function(X)
-        lead = np.abs(scores) if self._binary else np.diff(np.sort(scores))[:, -1]
-        decisions[lead < _TIE] = None
+        scores = self.decision_function(X)
+        decisions = self.classes_[self._decision.winners(scores)].astype(object)
+        decisions[self._decision.ties(scores)] = None
         return decisions
 
     def explain(self, X: Any, *, for_class: Any = None) -> pd.DataFrame:
@@ -218,7 +180,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         """
         check_is_fitted(self)
         cuts = np.atleast_1d(self.cut_)
-        if self._binary or for_class is not None:
+        if self._decision.binary or for_class is not None:
             output = self._output(for_class)
             return self._reasons(X, output, -cuts[output])
         predicted = self.predict(X)
@@ -236,11 +198,12 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         scores = [score_sql(self._attributes, rules, -cut) for rules, cut in pairs]
         if output == "score":
             return scores[self._output(for_class)]
-        scores = ["0.0", *scores] if self._binary else scores
-        return best_class_sql([scores[at] for at in self._order], self.classes_.tolist(), _TIE)
+        scores = ["0.0", *scores] if self._decision.binary else scores
+        ordered = [scores[at] for at in self._decision.order]
+        return best_class_sql(ordered, self.classes_.tolist(), TIE)
 
     def to_pyomo(self, *, for_class: Any = None) -> pyo.ConcreteModel:
-        """(MP) over the fitted rules and the training rows, holding the solution."""
+        """The master over the fitted rules and the training rows, holding the solution."""
         return self._to_pyomo(self._output(for_class))
 
     def from_pyomo(self, model: pyo.ConcreteModel, *, for_class: Any = None) -> Self:
@@ -253,39 +216,68 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     def summary(self) -> str:
         """The rules with their weights and coverage, then objective, bound and status."""
         check_is_fitted(self)
-        lines = []
-        cuts = np.atleast_1d(self.cut_)
-        for rules, positive, cut in zip(self._fitted.sets, self._positives, cuts, strict=True):
-            heading = f"{self.classes_[positive]} if the weights sum to more than {cut:.4g}"
-            other = f"else {self.classes_[1 - positive]}" if self._binary else "by the most"
-            lines += [f"{heading}, {other}", *self._rule_lines(rules)]
-        return "\n".join(lines + self._closing_lines(self._parameter))
+        decision, cuts, lines = self._decision, np.atleast_1d(self.cut_).round(12) + 0.0, []
+        if not decision.binary:
+            lines.append("The prediction is the class whose weights exceed its cut by the most.\n")
+        for rules, positive, cut in zip(self._fitted.sets, decision.positives, cuts, strict=True):
+            label = self.classes_[positive]
+            heading = f"Class {label}, with the cut {cut:.4g}"
+            if decision.binary:
+                other = self.classes_[1 - positive]
+                heading = f"{label} if the weights sum to more than {cut:.4g}, else {other}"
+            lines += [heading, *self._rule_lines(rules)]
+        return "\n".join(lines + self._closing_lines())
 
-    @property
-    def _binary(self) -> bool:
-        return len(self._positives) == 1
+    def _task(
+        self, table: BinaryTable, y: Any, weights: np.ndarray, restrictions: Restrictions
+    ) -> Classification:
+        objective, classes = classifier_objective(self), self.classes_
+        labels = known_classes(y, weights, classes)
+        positive = positive_position(classes, self.positive_class)
+        usual = None if objective.parameter == "C" else "balanced"
+        class_weight = usual if is_auto(self.class_weight) else self.class_weight
+        return Classification(
+            table=table,
+            attributes=self._attributes,
+            restrictions=restrictions,
+            y=labels,
+            weights=weights,
+            positives=(positive,) if len(classes) == 2 else tuple(range(len(classes))),
+            parameter=objective.parameter,
+            factors=class_factors(class_weight, classes, np.bincount(labels, weights)),
+            loss=objective.loss,
+            literal_cost=objective.literal_cost,
+        )
 
-    @property
-    def _order(self) -> list[int]:
-        """Between the order of ``classes_`` and the one that has the positive class last."""
-        return [1, 0] if self._positives == (0,) else list(range(len(self.classes_)))
+    def _shared_among(self, classes: int, settings: Settings) -> Settings:
+        if self.monotone:
+            raise ValueError("monotone is for two classes: with more, the rest has no direction.")
+        if self.max_rules is not None and self.max_rules < classes:
+            raise ValueError(f"max_rules must allow a rule for each of the {classes} classes.")
+        return replace(settings, max_rules=self.max_rules and self.max_rules // classes)
+
+    def _keep(self, fitted: Fitted) -> Self:
+        super()._keep(fitted)
+        decision, sets = self._decision, fitted.sets
+        self.nu_ = fitted.value if fitted.parameter == "nu" else None
+        labels = self.classes_.tolist()
+        self.positive_class_ = labels[decision.positives[0]] if decision.binary else None
+        self.r_, self.s_ = self._each([s.r for s in sets]), self._each([s.s for s in sets])
+        self.cut_ = self._each(decision.cuts([s.middle for s in sets], self._calibration))
+        return self
 
     def _output(self, for_class: Any) -> int:
         check_is_fitted(self)
-        if self._binary != (for_class is None):
+        if self._decision.binary != (for_class is None):
             raise ValueError("Give for_class if there are more than two classes, and only then.")
-        return 0 if self._binary else class_position(self.classes_, for_class, "for_class")
-
-    def _middles(self) -> np.ndarray:
-        return np.array([(rules.r - rules.s) / 2 for rules in self._fitted.sets])
+        return 0 if for_class is None else class_position(self.classes_, for_class, "for_class")
 
     def _calibration(self) -> Calibration:
-        if self._training is None:
-            return self._saved_calibration
-        return self._training.calibration(self._fitted)
+        """A loaded model has it already. Another's is fitted on first need."""
+        return self._decision.calibration or self._known_training().calibration(self._fitted)
 
     def _stacked(self, frames: list[pd.DataFrame]) -> pd.DataFrame:
-        if self._binary:
+        if self._decision.binary:
             return frames[0]
         stacked = pd.concat(frames, keys=self.classes_.tolist(), names=["class"])
         return stacked.reset_index(level=0).reset_index(drop=True)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-MOST_CUTS = 10_000
+from lpmodels.limits import CUTS
 
 
 def choose_cuts(
@@ -14,10 +14,7 @@ def choose_cuts(
     known = ~np.isnan(values)
     distinct, position = np.unique(values[known], return_inverse=True)
     gaps = np.arange(len(distinct) - 1)
-    if min(len(gaps), most or len(gaps)) > MOST_CUTS:
-        raise ValueError(
-            f"Column {name!r} would get more than {MOST_CUTS:,} cuts, the limit. Lower max_cuts."
-        )
+    CUTS.check(min(len(gaps), most or len(gaps)), f"Column {name!r} would get", "Lower max_cuts.")
     if most is not None and len(gaps) > most:
         mass = np.bincount(position, weights[known])
         for _ in range(most):  # a value that many rows share must not use up the cuts

@@ -35,6 +35,11 @@ class RuleSet:
     duals: tuple[float, ...] | None  # the certificate: v on each distinct training row
 
     @property
+    def middle(self) -> float:
+        """Of the margin."""
+        return (self.r - self.s) / 2
+
+    @property
     def weights(self) -> Weights:
         return {rule.conjunction: rule.weight for rule in self.rules} | {ALWAYS: self.intercept}
 
@@ -51,13 +56,27 @@ class RuleSet:
 @dataclass(frozen=True, kw_only=True)
 class Fitted:
     sets: tuple[RuleSet, ...]
-    value: float  # of nu, C or penalty
+    parameter: str  # "nu", "C" or "penalty"
+    value: float
     loss: str
+    delta: float | None  # of the Huber loss
     literal_cost: float
     degree: int | None
     gap: float
+    solver: str
     path: tuple[Candidate, ...]
     metric: str
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The estimator's, with which it fits this model again without tuning."""
+        return {
+            "loss": self.loss,
+            self.parameter: self.value,
+            "literal_cost": self.literal_cost,
+            "max_degree": self.degree,
+            "gap": self.gap,
+        }
 
 
 def rule_set(problem: RuleProblem, fit: RuleFit, row_weights: np.ndarray) -> RuleSet:

@@ -6,6 +6,7 @@ from typing import Any
 
 from lpmodels import progress
 from lpmodels.lad.budget import within_budget
+from lpmodels.lad.crossover import basic_weights
 from lpmodels.lad.masters import master_for
 from lpmodels.lad.problem import RuleProblem, Weights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
@@ -116,6 +117,10 @@ def _generate(
 
 def fit_rules(problem: RuleProblem, limits: Mapping[int, Limits], settings: Settings) -> RuleFit:
     fit = RulePath(problem.table, limits, settings).solve(problem, _report)
+    if settings.solver == "ipopt" and fit.status == Status.OPTIMAL:
+        basic = judge(problem, basic_weights(problem, fit.weights), fit, settings.gap)
+        if basic.status == Status.OPTIMAL:
+            return basic
     return replace(judge(problem, fit.weights, fit, settings.gap), status=fit.status)
 
 

@@ -6,10 +6,12 @@ v is within ``box`` times the row's weight and no conjunction covers more of it 
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.special import entr, logit
 
+from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from solvers.native.newton import LogisticLoss
 
 
@@ -95,7 +97,29 @@ class Logistic:
 
 
 Loss = Pinball | Huber | Logistic
-REGRESSION_LOSSES = ("absolute", "squared", "huber", "quantile")
+_DELTA = 0.25  # of the target's mean deviation
+
+
+def regression_loss_name(loss: Any, level: Any, delta: Any, usual: str = "absolute") -> str:
+    """Checks a user's ``loss``, ``quantile`` and ``delta``. Each of the last two names its loss."""
+    check_choice("loss", loss, ["auto", "absolute", "squared", "huber", "quantile"])
+    check_number("quantile", level, least=0.001, most=0.999, also=[None])
+    check_number("delta", delta, above=0, also=["auto"])
+    if not is_auto(loss):
+        return loss
+    if level is not None and not is_auto(delta):
+        raise ValueError(
+            "quantile and delta belong to different losses. Give one, or name the loss."
+        )
+    return "quantile" if level is not None else usual if is_auto(delta) else "huber"
+
+
+def regression_constants(
+    y: np.ndarray, weights: np.ndarray, level: Any, delta: Any
+) -> tuple[float, float]:
+    """``quantile`` and ``delta`` as numbers."""
+    delta = _DELTA * mean_deviation(y, weights) if is_auto(delta) else delta
+    return 0.5 if level is None else float(level), float(delta)
 
 
 def regression_loss(
@@ -112,7 +136,7 @@ def quantile(y: np.ndarray, weights: np.ndarray, level: float) -> float:
     return float(y[order[np.searchsorted(below, level * below[-1])]])
 
 
-def spread(y: np.ndarray, weights: np.ndarray) -> float:
+def mean_deviation(y: np.ndarray, weights: np.ndarray) -> float:
     """The mean distance from the median, or 1 for a constant."""
     return float(np.average(np.abs(y - quantile(y, weights, 0.5)), weights=weights)) or 1.0
 

@@ -31,7 +31,7 @@ class MarginProblem:
     literal_cost: float = 0.0
 
     def __post_init__(self) -> None:
-        self.maximize, self.kind = True, "linear"
+        self.maximize, self.kind, self.free_intercept = True, "linear", False
         self.large = self.table.rows > _MANY_ROWS
         self.resolution = 1e-9
         self.start: Sequence[Column] = [Column(s, c) for s in (1, -1) for c in (ALWAYS, NEVER)]
@@ -41,6 +41,9 @@ class MarginProblem:
 
     def admits(self, weights: Weights) -> bool:
         return max(_totals(weights)) <= 1 + 1e-6
+
+    def charged_sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
+        return np.array([signs > 0, signs < 0, self.literal_cost * degrees])
 
     def margins(self, scores: np.ndarray) -> tuple[float, float]:
         """The best r and s for these scores."""

@@ -8,7 +8,7 @@ import pyomo.environ as pyo
 
 from lpmodels.inputs.arrays import binary_labels, row_weights
 from lpmodels.inputs.parameters import check_choice, check_number
-from lpmodels.lad.problem import Weights, covering_sums, net_weights
+from lpmodels.lad.problem import Weights, check_model_size, covering_sums, net_weights
 from lpmodels.pricing.conjunction import Conjunction, charged_degree
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.table import BinaryTable
@@ -39,14 +39,21 @@ def margin_master(
     or ``nu`` for C_w = 1 / (nu * size of w's class). ``loss="squared_hinge"`` charges
     (C_w / 2) epsilon_w^2, and ``literal_cost`` that much a literal on each unit of weight.
     """
+    table, labels, costs = margin_inputs(B, y, C, nu, loss, literal_cost, sample_weight)
+    quadratic = loss == "squared_hinge"
+    return build_margin(table, labels, costs, positive, negative, quadratic, literal_cost)
+
+
+def margin_inputs(
+    B: Any, y: Any, C: Any, nu: Any, loss: Any, literal_cost: Any, sample_weight: Any
+) -> tuple[BinaryTable, np.ndarray, np.ndarray]:
+    """A user's arguments, checked: the table, the classes and each row's C_w."""
     check_choice("loss", loss, ["hinge", "squared_hinge"])
     check_number("literal_cost", literal_cost, least=0)
-    quadratic = loss == "squared_hinge"
     table = BinaryTable.from_matrix(B)
     weights = row_weights(sample_weight, table.rows)
     labels = binary_labels(y, weights)
-    costs = slack_costs(labels, weights, C, nu, quadratic)
-    return build_margin(table, labels, costs, positive, negative, quadratic, literal_cost)
+    return table, labels, slack_costs(labels, weights, C, nu, loss == "squared_hinge")
 
 
 def slack_costs(
@@ -54,7 +61,7 @@ def slack_costs(
 ) -> np.ndarray:
     """C_w for each row. Refuses a C that leaves the master unbounded."""
     if (C is None) == (nu is None):
-        raise ValueError("Give a number for one of C and nu, and not for both.")
+        raise ValueError("Give a number for exactly one of C and nu, such as nu=0.2.")
     sizes = np.bincount(y, weights)
     if C is None:
         check_number("nu", nu, above=0, most=1)
@@ -78,6 +85,8 @@ def build_margin(
     quadratic: bool,
     literal_cost: float,
 ) -> pyo.ConcreteModel:
+    positive, negative = list(positive), list(negative)
+    check_model_size(table, len(positive) + len(negative))
     P, N = table.labelled(positive), table.labelled(negative)
     if not P or not N:
         raise ValueError(

@@ -3,44 +3,44 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lpmodels.inputs.arrays import binary_labels, finite_vector, row_weights
-from lpmodels.inputs.parameters import check_choice, check_number
-from lpmodels.lad.losses import Pinball
 from lpmodels.lad.margin import MarginProblem
-from lpmodels.lad.margin_model import slack_costs
+from lpmodels.lad.margin_model import margin_inputs
 from lpmodels.lad.newton_master import NewtonMaster, SmoothProblem
 from lpmodels.lad.penalised import PenalisedProblem
+from lpmodels.lad.penalised_model import check_charges, regression_inputs
 from lpmodels.lad.problem import RuleProblem
 from lpmodels.lad.pyomo_master import PyomoMaster
+from lpmodels.lad.quadratic_margin import QuadraticMarginProblem
 from lpmodels.lad.rounded_master import RoundedMaster
 from lpmodels.lad.warm_master import WarmMaster
+from lpmodels.pricing.conjunction import Conjunction
 from lpmodels.pricing.pricer import Column
-from lpmodels.pricing.table import BinaryTable
 from solvers.column_generation import Master, MasterSolution, Priced
 from solvers.native.threads import one_blas_thread
-from solvers.registry import require
+from solvers.registry import normal_name, require
 
 AnyMaster = PyomoMaster | WarmMaster | RoundedMaster | NewtonMaster
 
 
-def require_master(solver: str, kind: str) -> str:
-    """The general solver of this name, if it can solve a master of this kind."""
+def master_solver(kind: str, solver: str, warm: bool = True) -> str:
+    """The solver that a name stands for, on a master of this kind."""
+    if kind != "linear" and warm and normal_name(solver) in ("auto", "newton"):
+        return "newton"
     return require(solver, duals=True, quadratic=kind == "quadratic", nonlinear=kind == "nonlinear")
 
 
 def master_for(
     problem: RuleProblem, solver: str, options: Mapping[str, Any] | None, warm: bool = True
 ) -> AnyMaster:
-    smooth = problem.kind != "linear"
-    if smooth and solver in ("auto", "newton") and warm:
+    name = master_solver(problem.kind, solver, warm)
+    if name == "newton":
         if options:
             raise ValueError("newton takes no solver_options. Name a general solver to pass some.")
         assert isinstance(problem, SmoothProblem)
         return NewtonMaster(problem)
-    name = require_master(solver, problem.kind)
     if name != "highs" or not warm or problem.kind != "linear":
         return PyomoMaster(problem, name, options)
-    if solver == "auto" and problem.large:
+    if normal_name(solver) == "auto" and problem.large:
         return RoundedMaster(problem, options)
     return WarmMaster(problem, options)
 
@@ -58,15 +58,15 @@ class _Master:
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
         return self._inner.bound(solution, priced)
 
-    def add(self, columns: Sequence[Column]) -> int:
-        return self._inner.add(columns)
+    def add(self, columns: Sequence[tuple[int, Conjunction]]) -> int:
+        return self._inner.add([Column(*column) for column in columns])
 
 
 class MarginMaster(_Master):
     """``margin_master`` over the columns generated so far.
 
-    With HiGHS and ``warm=True`` it is the tuned master. Otherwise the Pyomo model is built and
-    solved anew in each round.
+    With ``warm=True``, HiGHS and Newton's method go on from each round's solution. Otherwise the
+    Pyomo model is built and solved anew in each round.
     """
 
     def __init__(
@@ -76,15 +76,16 @@ class MarginMaster(_Master):
         *,
         C: float | None = None,
         nu: float | None = None,
+        loss: str = "hinge",
+        literal_cost: float = 0.0,
         sample_weight: Any = None,
         solver: str = "auto",
         solver_options: Mapping[str, Any] | None = None,
         warm: bool = True,
     ) -> None:
-        table = BinaryTable.from_matrix(B)
-        weights = row_weights(sample_weight, table.rows)
-        labels = binary_labels(y, weights)
-        problem = MarginProblem(table, labels, slack_costs(labels, weights, C, nu))
+        inputs = margin_inputs(B, y, C, nu, loss, literal_cost, sample_weight)
+        kind = QuadraticMarginProblem if loss == "squared_hinge" else MarginProblem
+        problem = kind(*inputs, literal_cost)
         super().__init__(master_for(problem, solver, solver_options, warm))
 
 
@@ -98,14 +99,16 @@ class LARMaster(_Master):
         *,
         penalty: float = 0.0,
         signed: bool = False,
+        loss: str = "auto",
+        quantile: float | None = None,
+        delta: float | str = "auto",
+        literal_cost: float = 0.0,
         sample_weight: Any = None,
         solver: str = "auto",
         solver_options: Mapping[str, Any] | None = None,
         warm: bool = True,
     ) -> None:
-        check_number("penalty", penalty, least=0)
-        check_choice("signed", signed, [False, True])
-        table = BinaryTable.from_matrix(B)
-        y, weights = finite_vector(y, table.rows, "y"), row_weights(sample_weight, table.rows)
-        problem = PenalisedProblem(table, Pinball(y, weights), penalty, signed)
+        check_charges(penalty, literal_cost)
+        inputs = regression_inputs(B, y, signed, loss, quantile, delta, sample_weight)
+        problem = PenalisedProblem(*inputs, penalty, signed, literal_cost)
         super().__init__(master_for(problem, solver, solver_options, warm))

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lpmodels.lad.penalised import PenalisedProblem
-from lpmodels.lad.pool import ColumnPool
-from lpmodels.lad.problem import net_weights
+from lpmodels.lad.pool import WeightedPool
 from lpmodels.lad.quadratic_margin import QuadraticMarginProblem
 from lpmodels.pricing.pricer import Column
 from solvers.column_generation import MasterSolution, Priced
@@ -17,10 +16,7 @@ _FINEST = 1e-9  # of the least charge
 
 class NewtonMaster:
     def __init__(self, problem: SmoothProblem) -> None:
-        self._pool = pool = ColumnPool(problem)
-        theta = problem.dual(pool.covers, pool.signs, pool.degrees)[1].theta
-        self._own = len(theta) - len(problem.start)
-        self._w = 0.5 * (theta >= 0)  # the problem's own variables, then the pool's columns
+        self._pool = WeightedPool(problem)
         self.retarget(problem)
 
     def retarget(self, problem: SmoothProblem) -> None:
@@ -31,18 +27,13 @@ class NewtonMaster:
         self._tolerance = 0.05
 
     def solve(self, time_limit: float | None) -> MasterSolution:
-        problem, pool, own = self.problem, self._pool, self._own
-        rows = problem.dual(pool.covers, pool.signs, pool.degrees)[1]
-        start = np.append(self._w, np.zeros(len(rows.sign) - len(self._w)))
-        v, w = problem.descend(rows, start, self._tolerance * self._level, time_limit)
-        weights = problem.read_dual(w[:own], net_weights(pool.columns, w[own:], dust=0.0))
+        problem, pool = self.problem, self._pool
+        rows, tolerance = pool.dual(problem)[1], self._tolerance * self._level
+        v, w = problem.descend(rows, pool.start, tolerance, time_limit)
+        weights = pool.model(problem, w, dust=0.0)
         objective = problem.objective(weights, pool.scores(weights))
         prices = pool.prices(problem, problem.feasible(v))
-        near = pool.values(prices.weights) > pool.floors(prices) - 0.3 * self._level
-        kept = (w[own:] > 0) | near
-        kept[: len(problem.start)] = True
-        pool.keep(kept)
-        self._w = w[np.append(np.ones(own, bool), kept)]
+        pool.move_to(w, pool.values(prices.weights) > pool.floors(prices) - 0.3 * self._level)
         provisional = self._tolerance > _FINEST
         return MasterSolution(
             objective=objective, duals=prices, values=weights, provisional=provisional

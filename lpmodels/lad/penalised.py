@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyomo.environ as pyo
 
-from lpmodels.lad.losses import Huber, Logistic, Loss, Pinball, spread
+from lpmodels.lad.losses import Huber, Logistic, Loss, Pinball, mean_deviation
 from lpmodels.lad.penalised_model import build_penalised, load_penalised, penalised_weights
 from lpmodels.lad.problem import Weights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS
@@ -40,14 +40,14 @@ class PenalisedProblem:
     directed: bool = False  # whether a column's coefficient must keep its sign
 
     def __post_init__(self) -> None:
-        loss, self.maximize = self.loss, False
+        loss, self.maximize, self.free_intercept = self.loss, False, self.signed
         self.start: Sequence[Column] = []
         self.kind = {Pinball: "linear", Huber: "quadratic", Logistic: "nonlinear"}[type(loss)]
         self.large = self.penalty > 0 and self.table.rows > _MANY_ROWS
         self.least_charge = self.penalty + self.literal_cost
         self._constant = loss.constant() if self.signed else max(loss.constant(), 0.0)
         self._centre = self._constant if self.signed and not isinstance(loss, Logistic) else 0.0
-        self._spread = spread(loss.y, loss.weights)
+        self._spread = mean_deviation(loss.y, loss.weights)
         self._unit = self._spread if isinstance(loss, Pinball) else 1.0
         self.standard = replace(loss, y=(loss.y - self._centre) / self._unit)
         steepness = min(self._spread, loss.delta) if isinstance(loss, Huber) else 1.0
@@ -66,6 +66,9 @@ class PenalisedProblem:
     def objective(self, weights: Weights, scores: np.ndarray) -> float:
         charges = self.charges(np.array([c.degree for c in weights]))
         return self.loss.value(scores) + float(charges @ np.abs(list(weights.values())))
+
+    def charged_sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
+        return self.charges(degrees)[None] / (self.least_charge or 1.0)
 
     def margins(self, scores: np.ndarray) -> tuple[float, float]:
         return 0.0, 0.0

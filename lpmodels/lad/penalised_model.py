@@ -8,8 +8,16 @@ import pyomo.environ as pyo
 
 from lpmodels.inputs.arrays import binary_labels, finite_vector, row_weights
 from lpmodels.inputs.parameters import check_choice, check_number
-from lpmodels.lad.losses import REGRESSION_LOSSES, Huber, Logistic, Loss, Pinball, regression_loss
-from lpmodels.lad.problem import Weights, covering_sums
+from lpmodels.lad.losses import (
+    Huber,
+    Logistic,
+    Loss,
+    Pinball,
+    regression_constants,
+    regression_loss,
+    regression_loss_name,
+)
+from lpmodels.lad.problem import Weights, check_model_size, covering_sums
 from lpmodels.pricing.conjunction import ALWAYS, NEVER, Conjunction
 from lpmodels.pricing.table import BinaryTable
 from solvers.building import building
@@ -23,9 +31,9 @@ def lar_master(
     *,
     penalty: float = 0.0,
     signed: bool = False,
-    loss: str = "absolute",
-    quantile: float = 0.5,
-    delta: float = 1.0,
+    loss: str = "auto",
+    quantile: float | None = None,
+    delta: float | str = "auto",
     literal_cost: float = 0.0,
     sample_weight: Any = None,
 ) -> pyo.ConcreteModel:
@@ -40,13 +48,10 @@ def lar_master(
 
     ``loss="quantile"`` divides e_i by ``quantile`` in (4) and by its complement in (5).
     ``"squared"`` charges e_i^2 / 2. ``"huber"`` adds a free z_i to f_i in both rows, and charges
-    z_i^2 / 2 + ``delta`` * e_i.
+    z_i^2 / 2 + ``delta`` * e_i. "auto" is the LP above unless ``quantile`` or ``delta`` is given.
     """
     check_charges(penalty, literal_cost)
-    check_regression(signed, loss, quantile, delta)
-    table = BinaryTable.from_matrix(B)
-    y, weights = finite_vector(y, table.rows, "y"), row_weights(sample_weight, table.rows)
-    measure = regression_loss(loss, y, weights, quantile, delta)
+    table, measure = regression_inputs(B, y, signed, loss, quantile, delta, sample_weight)
     return build_penalised(table, measure, conjunctions, penalty, signed, literal_cost)
 
 
@@ -71,18 +76,20 @@ def logistic_master(
     return build_penalised(table, loss, conjunctions, penalty, True, literal_cost)
 
 
-def check_charges(penalty: Any, literal_cost: Any, also: Sequence[str] = ()) -> None:
-    check_number("penalty", penalty, least=0, also=also)
-    check_number("literal_cost", literal_cost, least=0, also=also)
-
-
-def check_regression(
-    signed: Any, loss: Any, quantile: Any, delta: Any, also: Sequence[str] = ()
-) -> None:
+def regression_inputs(
+    B: Any, y: Any, signed: Any, loss: Any, quantile: Any, delta: Any, sample_weight: Any
+) -> tuple[BinaryTable, Loss]:
+    """A user's arguments, checked: the table and the loss."""
     check_choice("signed", signed, [False, True])
-    check_choice("loss", loss, [*REGRESSION_LOSSES, *also])
-    check_number("quantile", quantile, least=0.001, most=0.999)
-    check_number("delta", delta, above=0, also=also)
+    name, table = regression_loss_name(loss, quantile, delta), BinaryTable.from_matrix(B)
+    y, weights = finite_vector(y, table.rows, "y"), row_weights(sample_weight, table.rows)
+    constants = regression_constants(y, weights, quantile, delta)
+    return table, regression_loss(name, y, weights, *constants)
+
+
+def check_charges(penalty: Any, literal_cost: Any) -> None:
+    check_number("penalty", penalty, least=0)
+    check_number("literal_cost", literal_cost, least=0)
 
 
 @building()
@@ -94,7 +101,9 @@ def build_penalised(
     signed: bool,
     literal_cost: float,
 ) -> pyo.ConcreteModel:
-    J = table.labelled(c for c in conjunctions if c not in (ALWAYS, NEVER))
+    rules = [c for c in conjunctions if c not in (ALWAYS, NEVER)]
+    check_model_size(table, len(rules))
+    J = table.labelled(rules)
     domain = pyo.Reals if signed else pyo.NonNegativeReals
     m = pyo.ConcreteModel("logistic_master" if isinstance(loss, Logistic) else "lar_master")
     m.Omega = pyo.RangeSet(0, table.rows - 1, doc="observations")

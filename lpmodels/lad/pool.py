@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lpmodels.lad.problem import RuleProblem, Weights
+from lpmodels.lad.problem import RuleProblem, Weights, net_weights
 from lpmodels.pricing.conjunction import charged_degree
 from lpmodels.pricing.pricer import Column, Prices
+from solvers.native.cover_lp import Observations, Rows
 from solvers.native.covers import gather, spread
 
 
@@ -19,7 +20,7 @@ class ColumnPool:
         self.covers = np.empty((0, problem.table.rows), bool)
         self.literal_cost = problem.literal_cost
         self._keys: list[tuple[int, int, bytes]] = []
-        self.add(problem.start)
+        self._starters = self.add(problem.start)
 
     def add(self, columns: Sequence[Column]) -> int:
         known, listed, covers = set(self._keys), set(self.columns), []
@@ -37,11 +38,17 @@ class ColumnPool:
         self.degrees = np.array([charged_degree(column.conjunction) for column in self.columns])
         return len(covers)
 
-    def keep(self, kept: np.ndarray) -> None:
+    def keep(self, kept: np.ndarray) -> np.ndarray:
+        """Drop the others, but for those that make the master feasible. Returns the mask used."""
+        kept = kept | (np.arange(len(kept)) < self._starters)
         self.columns = [self.columns[j] for j in np.flatnonzero(kept)]
         self._keys = [self._keys[j] for j in np.flatnonzero(kept)]
         self.covers, self.signs = self.covers[kept], self.signs[kept]
         self.degrees = self.degrees[kept]
+        return kept
+
+    def dual(self, problem: RuleProblem) -> tuple[Observations, Rows]:
+        return problem.dual(self.covers, self.signs, self.degrees)
 
     def values(self, v: np.ndarray) -> np.ndarray:
         """Each column's value in its pricing problem."""
@@ -60,3 +67,28 @@ class ColumnPool:
         known = np.array([rest.pop(conjunction, 0.0) for _, conjunction in self.columns])
         others = sum(weight * self._table.cover(c) for c, weight in rest.items())
         return spread(self.covers, known) + others
+
+
+class WeightedPool(ColumnPool):
+    """Also keeps the point at which Newton's method goes on.
+
+    A point ``w`` has the multipliers of the dual's own rows, and then a weight for each column.
+    """
+
+    def __init__(self, problem: RuleProblem) -> None:
+        super().__init__(problem)
+        self._w = 0.5 * (self.dual(problem)[1].theta >= 0)
+        self._own = len(self._w) - len(self.columns)
+
+    @property
+    def start(self) -> np.ndarray:
+        """The last point, with no weight on the columns added since."""
+        return np.append(self._w, np.zeros(self._own + len(self.columns) - len(self._w)))
+
+    def model(self, problem: RuleProblem, w: np.ndarray, dust: float) -> Weights:
+        return problem.read_dual(w[: self._own], net_weights(self.columns, w[self._own :], dust))
+
+    def move_to(self, w: np.ndarray, promising: np.ndarray) -> None:
+        """Keep the point, and of the columns those that have weight or are ``promising``."""
+        kept = self.keep((w[self._own :] > 0) | promising)
+        self._w = w[np.append(np.ones(self._own, bool), kept)]

@@ -7,6 +7,7 @@ import numpy as np
 import pyomo.environ as pyo
 from pyomo.core.expr import LinearExpression
 
+from lpmodels.limits import MASTER_MODEL
 from lpmodels.pricing.conjunction import NEVER, Conjunction
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
@@ -14,6 +15,9 @@ from solvers.native.cover_lp import Observations, Rows
 
 Weights = dict[Conjunction, float]
 """A model: each conjunction's signed weight in the score. The empty one is the intercept."""
+
+
+DUST = 1e-11  # what an LP solver leaves of a weight of 0
 
 
 class RuleProblem(Protocol):
@@ -24,6 +28,7 @@ class RuleProblem(Protocol):
     start: Sequence[Column]  # columns that make the master feasible
     kind: str  # "linear", "quadratic" or "nonlinear"
     literal_cost: float
+    free_intercept: bool
     large: bool  # whether Newton's method on the rounded LP gives a head start
     resolution: float  # differences in the objective below this are noise
 
@@ -35,6 +40,9 @@ class RuleProblem(Protocol):
 
     def objective(self, weights: Weights, scores: np.ndarray) -> float:
         """The objective of a model, from the scores that it gives the rows."""
+
+    def charged_sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
+        """Rows over these columns: all that the problem asks of a model besides its scores."""
 
     def margins(self, scores: np.ndarray) -> tuple[float, float]:
         """The best r and s for these scores; 0 for a problem without a margin."""
@@ -64,7 +72,7 @@ class RuleProblem(Protocol):
 
 
 def net_weights(
-    columns: Sequence[Column], values: Sequence[float] | np.ndarray, dust: float = 1e-11
+    columns: Sequence[Column], values: Sequence[float] | np.ndarray, dust: float = DUST
 ) -> Weights:
     """The columns' values as a model, without solvers' dust."""
     weights: Weights = {}
@@ -79,6 +87,14 @@ def scores_of(table: BinaryTable, weights: Weights) -> np.ndarray:
     for conjunction, weight in weights.items():
         scores += weight * table.cover(conjunction)
     return scores
+
+
+def check_model_size(table: BinaryTable, conjunctions: int) -> None:
+    MASTER_MODEL.check(
+        table.rows * conjunctions,
+        "The Pyomo model would have",
+        "Give fewer conjunctions, or let column generation find those that matter.",
+    )
 
 
 def covering_sums(

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from lpmodels import sql
-from lpmodels.inputs.frames import level_text
 from lpmodels.lad.attributes import Attribute, Condition, Cuts, Levels
 from lpmodels.lad.binarizer import tests_by_attribute
 from lpmodels.lad.fitted import RuleSet
@@ -50,17 +49,8 @@ def _compared(attribute: Cuts, condition: Condition) -> str:
 def _among(attribute: Levels, condition: Condition) -> str:
     at, levels = attribute.levels.index(condition.value), attribute.levels
     chosen = {">": levels[at + 1 :], "<=": levels[: at + 1]}.get(condition.operator, [levels[at]])
-    spellings = [spelling for level in chosen for spelling in _spellings(level, levels)]
-    text = f"CAST({sql.identifier(attribute.name)} AS TEXT) COLLATE BINARY"
+    spellings = [spelling for level in chosen for spelling in sql.spellings(level, levels)]
     if condition.operator == "!=" and "" not in levels:
-        spellings.append("")  # how a file's empty cell reaches a database
+        spellings.append("''")  # how a file's empty cell reaches a database
     negation = "NOT " * (condition.operator == "!=")
-    return f"{text} {negation}IN ({', '.join(map(sql.literal, spellings))})"
-
-
-def _spellings(level: str, levels: Sequence[str]) -> list[str]:
-    """A database may hold the level 3 as 3.0, and True as 1."""
-    others = {"True": ["1", "1.0"], "False": ["0", "0.0"]}.get(level, [])
-    if level.removeprefix("-").isdecimal() and level_text(float(level)) == level:
-        others = [f"{level}.0"]
-    return [level, *(other for other in others if other not in levels)]
+    return f"{sql.text(attribute.name)} {negation}IN ({', '.join(spellings)})"

@@ -1,6 +1,5 @@
 """LAD-based regression."""
 
-import warnings
 from collections.abc import Collection, Mapping
 from typing import Any, Self
 
@@ -11,24 +10,56 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
-from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector
-from lpmodels.inputs.parameters import check_choice, check_number, is_auto
-from lpmodels.lad.estimator import NO_RULE, SMOOTH_SOLVERS, RuleEstimator
+from lpmodels.inputs.parameters import check_choice
+from lpmodels.lad.estimator import RuleEstimator
 from lpmodels.lad.fitted import Fitted
-from lpmodels.lad.losses import spread
-from lpmodels.lad.penalised_model import check_regression, penalised_weights
+from lpmodels.lad.losses import regression_constants
+from lpmodels.lad.parameters import regressor_objective, settings_of
+from lpmodels.lad.penalised_model import penalised_weights
 from lpmodels.lad.queries import score_sql
 from lpmodels.lad.restrictions import Restrictions
 from lpmodels.lad.task import Regression
-from lpmodels.lad.training import Training
 from lpmodels.pricing.table import BinaryTable
-
-_DELTA = 0.25  # of the target's spread
 
 
 class LADRegressor(RegressorMixin, RuleEstimator):
-    """Weighted rules with the least absolute residual, by column generation."""
+    """Weighted rules for numbers, by column generation: the slides' LAR, or another loss.
+
+    Parameters
+    ----------
+    penalty : float or "auto"
+        The price of a unit of weight.
+    signed : bool
+        Whether weights may be negative. The slides' are not.
+    loss : "auto", "absolute", "squared", "huber" or "quantile"
+        "auto" follows ``quantile`` or ``delta`` if one is given. Otherwise it is "absolute" given
+        a penalty, a general solver or ``signed=False``, else "huber".
+    quantile, delta
+        The quantile to predict; the residual at which Huber's loss turns linear.
+    max_degree, max_cuts : int, "auto" or None
+        The most literals in a rule, and the most cuts in a number column. None is no limit.
+    literal_cost : float or "auto"
+        The extra price of a unit of weight for each literal. "auto" is a tuned penalty, else 0.
+    max_rules, monotone, exclude, min_coverage
+        Limits on the rules: their number; {column: +1 or -1}; columns that they may not use; the
+        least share of all rows that each covers.
+    solver, solver_options, pricing
+        The master's solver and its options; "bnb" or a MILP solver to search for rules.
+    gap, time_limit, max_iter
+        Stop at this relative distance from the bound, after these seconds, or after these rounds.
+    random_state, verbose
+        The seed of the inner folds; whether a long fit shows progress on standard error.
+
+    Attributes
+    ----------
+    rules_, intercept_
+        The model.
+    objective_, bound_, status_, history_
+        Its objective, the proven bound, why the fit stopped, and a row for each round.
+    best_params_, path_
+        The parameters that fit this model again without tuning; the candidates that were tried.
+    """
 
     def __init__(
         self,
@@ -36,7 +67,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         penalty: float | str = "auto",
         signed: bool = True,
         loss: str = "auto",
-        quantile: float = 0.5,
+        quantile: float | None = None,
         delta: float | str = "auto",
         literal_cost: float | str = "auto",
         max_degree: int | str | None = "auto",
@@ -76,20 +107,18 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        settings = self._settings()
-        check_number("penalty", self.penalty, least=0, also=["auto"])
-        check_regression(self.signed, self.loss, self.quantile, self.delta, also=["auto"])
+        """Fit to a raw table. A weight of 2 counts a row twice."""
+        self._begin(y)
+        settings, objective = settings_of(self), regressor_objective(self)
         table, weights, restrictions = self._binarize(X, sample_weight)
         task = self._task(table, y, weights, restrictions)
-        self._train(Training(task, settings, self.random_state), self.penalty)
-        if self.rules_.empty and self.status_ == "optimal":
-            warnings.warn(NO_RULE, ModelWarning, stacklevel=2)
-        return self
+        return self._train(task, settings, objective.value)._warn()
 
     def _task(
         self, table: BinaryTable, y: Any, weights: np.ndarray, restrictions: Restrictions
     ) -> Regression:
-        y = finite_vector(y, table.rows, "y")
+        y, objective = finite_vector(y, table.rows, "y"), regressor_objective(self)
+        quantile, delta = regression_constants(y, weights, self.quantile, self.delta)
         return Regression(
             table=table,
             attributes=self._attributes,
@@ -97,24 +126,18 @@ class LADRegressor(RegressorMixin, RuleEstimator):
             y=y,
             weights=weights,
             signed=self.signed,
-            loss=self._loss(),
-            quantile=self.quantile,
-            delta=_DELTA * spread(y, weights) if is_auto(self.delta) else float(self.delta),
-            literal_cost=self._literal_cost(self.penalty),
+            loss=objective.loss,
+            quantile=quantile,
+            delta=delta,
+            literal_cost=objective.literal_cost,
         )
 
-    def _loss(self) -> str:
-        """A number for the penalty, a named LP solver or the slides' signs ask for their LP."""
-        if not is_auto(self.loss):
-            return self.loss
-        left_open = is_auto(self.penalty) and self.signed and self.solver in SMOOTH_SOLVERS
-        return "huber" if left_open else "absolute"
-
     def _keep(self, fitted: Fitted) -> Self:
-        self.penalty_ = fitted.value
+        self.delta_ = fitted.delta
         return super()._keep(fitted)
 
     def predict(self, X: Any) -> np.ndarray:
+        """The intercept plus the weights of the rules that hold."""
         return self._scores(X)[:, 0]
 
     def explain(self, X: Any) -> pd.DataFrame:
@@ -140,4 +163,4 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         check_is_fitted(self)
         heading = "The prediction is the sum of the weights of the rules that hold."
         rules = self._rule_lines(self._fitted.sets[0])
-        return "\n".join([heading, *rules, *self._closing_lines("penalty")])
+        return "\n".join([heading, *rules, *self._closing_lines()])

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from lpmodels.lad.pool import ColumnPool
-from lpmodels.lad.problem import RuleProblem, net_weights
+from lpmodels.lad.pool import WeightedPool
+from lpmodels.lad.problem import DUST, RuleProblem
 from lpmodels.lad.warm_master import WarmMaster
 from lpmodels.pricing.pricer import Column
 from solvers.column_generation import MasterSolution, Priced
@@ -25,10 +25,7 @@ _NARROWEST = 1e-5
 class RoundedMaster:
     def __init__(self, problem: RuleProblem, options: Mapping[str, Any] | None) -> None:
         WarmLP(options)  # refuses a wrong option before any work
-        self._options, self._pool = options, ColumnPool(problem)
-        theta = problem.dual(self._pool.covers, self._pool.signs, self._pool.degrees)[1].theta
-        self._w, self._width = 0.5 * (theta >= 0), 1.0
-        self._own = len(theta) - len(problem.start)
+        self._options, self._pool, self._width = options, WeightedPool(problem), 1.0
         self.retarget(problem)
 
     def retarget(self, problem: RuleProblem) -> None:
@@ -45,22 +42,19 @@ class RoundedMaster:
     def solve(self, time_limit: float | None) -> MasterSolution | None:
         if self._exact is not None:
             return self._exact.solve(time_limit)
-        problem, pool, own = self.problem, self._pool, self._own
+        problem, pool = self.problem, self._pool
         v, w, self._pull = solve_rounded(
-            *problem.dual(pool.covers, pool.signs, pool.degrees),
-            np.r_[self._w, np.zeros(own + len(pool.columns) - len(self._w))],
+            *pool.dual(problem),
+            pool.start,
             width=self._width,
             stiffness=500 * self._level,
             tolerance=self._tolerance,
             time_limit=time_limit,
         )
-        weights = problem.read_dual(w[:own], net_weights(pool.columns, w[own:]))
+        weights = pool.model(problem, w, DUST)
         objective = problem.objective(weights, pool.scores(weights))
         prices = pool.prices(problem, problem.feasible(v))
-        kept = (w[own:] > 0) | (pool.values(prices.weights) > 0.9 * pool.floors(prices))
-        kept[: len(problem.start)] = True
-        pool.keep(kept)
-        self._w = w[np.r_[np.ones(own, bool), kept]]
+        pool.move_to(w, pool.values(prices.weights) > 0.9 * pool.floors(prices))
         return MasterSolution(objective=objective, duals=prices, values=weights, provisional=True)
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 
 from lpmodels.lad.attributes import Attribute
 from lpmodels.lad.calibration import Calibration, calibrate
-from lpmodels.lad.losses import Logistic, Loss, regression_loss, spread
+from lpmodels.lad.losses import Logistic, Loss, mean_deviation, regression_loss
 from lpmodels.lad.margin import MarginProblem
 from lpmodels.lad.margin_model import slack_costs
 from lpmodels.lad.penalised import PenalisedProblem
@@ -48,6 +48,9 @@ class _Rows:
         rows = np.flatnonzero(left > 1e-9 * self.weights)
         return replace(self._on(rows, left[rows]), share=left.sum() / self.weights.sum())
 
+    def literal_cost_at(self, value: float) -> float:
+        return _LITERAL_SHARE * value if self.literal_cost is None else self.literal_cost
+
     def _on(self, rows: np.ndarray, weights: np.ndarray) -> Self:
         return replace(self, table=self.table.take(rows), y=self.y[rows], weights=weights)
 
@@ -56,7 +59,7 @@ class _Rows:
         return [float(f"{share * slope * self.noise * _STEP**step:.2g}") for step in range(1, 15)]
 
     def _penalised(self, loss: Loss, penalty: float, signed: bool) -> PenalisedProblem:
-        cost = _LITERAL_SHARE * penalty if self.literal_cost is None else self.literal_cost
+        cost = self.literal_cost_at(penalty)
         less = self.share**0.5  # a fold has less noise to hold off
         return PenalisedProblem(
             self.table, loss, less * penalty, signed, less * cost, self.restrictions.directed
@@ -83,7 +86,7 @@ class Regression(_Rows):
 
     def grid(self) -> list[float]:
         """From strong to weak."""
-        size = spread(self.y, self.weights)
+        size = mean_deviation(self.y, self.weights)
         slopes = {"absolute": 1.0, "quantile": 0.5, "squared": size, "huber": min(size, self.delta)}
         return self._penalties(slopes[self.loss])
 
@@ -155,7 +158,7 @@ class Classification(_Rows):
                 )
             costs = slack_costs(y, weights, value, None, quadratic)
         kind = QuadraticMarginProblem if quadratic else MarginProblem
-        return kind(self.table, y, costs, self.literal_cost or 0.0)
+        return kind(self.table, y, costs, self.literal_cost_at(value))
 
     def outputs(self, value: float, models: Sequence[Weights], table: BinaryTable) -> np.ndarray:
         """Each model's Delta less the middle of its margin."""
@@ -179,7 +182,7 @@ class Classification(_Rows):
         """One less the Brier loss, with the classes weighing the same."""
         slope = 1.0 if self.loss == "logistic" else self.calibration(outputs, y, weights).slope
         classes = max(2, outputs.shape[1])
-        chances = Calibration(slope, (0.0,) * classes).probabilities(outputs)
+        chances = np.exp(Calibration(slope, (0.0,) * classes).log_probabilities(outputs))
         return 1 - ((chances - np.eye(classes)[self._ordered(y)]) ** 2).sum(axis=1) / 2
 
     def shortfall(self, score: float) -> float:

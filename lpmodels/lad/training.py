@@ -7,8 +7,8 @@ from lpmodels.inputs.parameters import is_auto
 from lpmodels.lad.calibration import Calibration
 from lpmodels.lad.fitted import Fitted, rule_set
 from lpmodels.lad.fitting import Settings, fit_rules
-from lpmodels.lad.masters import master_for
-from lpmodels.lad.task import Classification, Task
+from lpmodels.lad.masters import master_for, master_solver
+from lpmodels.lad.task import Classification, Regression, Task
 from lpmodels.lad.tuning import DEGREES, Trial, Validation
 from lpmodels.tuning import Candidate
 from solvers.clock import Clock
@@ -23,12 +23,13 @@ class Training:
 
     def __init__(self, task: Task, settings: Settings, random_state: Any) -> None:
         self.task, self._settings, self._random_state = task, settings, random_state
+        self._merged = task.merged()
         self._seconds = settings.clock.left
         self._calibration: Calibration | None = None
 
     @one_blas_thread()
     def run(self, value: Any, degree: Any, gap: Any) -> Fitted:
-        task, settings, path = self.task.merged(), self._settings, list[Candidate]()
+        task, settings, path = self._merged, self._settings, list[Candidate]()
         if is_auto(gap):
             tight = not is_auto(value) and task.table.rows <= _MOST_ROWS_FOR_A_TIGHT_GAP
             gap = 1e-6 if tight else 0.01
@@ -37,7 +38,7 @@ class Training:
             values = task.grid() if is_auto(value) else [value]
             for problem in task.problems(values[0]):  # refuses a bad C or solver before any work
                 master_for(problem, settings.solver, settings.options)
-            validation = Validation(task, settings, self._random_state, self._share(0.6))
+            validation = Validation(task, settings, self._random_state, settings.clock.share(0.6))
             trials = validation.search(values, DEGREES if is_auto(degree) else [degree])
             value, degree = values[len(values) // 3], 2 if is_auto(degree) else degree
             if trials:
@@ -49,18 +50,21 @@ class Training:
         settings, sets = replace(settings, gap=gap), []
         problems = task.problems(value)
         for done, problem in enumerate(problems):
-            clock = Clock(0.5 if interrupted else self._share(1 / (len(problems) - done)))
+            clock = Clock(0.5 if interrupted else settings.clock.share(1 / (len(problems) - done)))
             fit = fit_rules(problem, task.limits(done, degree), replace(settings, clock=clock))
             interrupted |= fit.status == Status.INTERRUPTED
             fit = replace(fit, status=Status.INTERRUPTED) if interrupted else fit
             sets.append(rule_set(problem, fit, task.weights))
         return Fitted(
             sets=tuple(sets),
+            parameter=task.parameter,
             value=float(value),
             loss=task.loss,
+            delta=task.delta if isinstance(task, Regression) and task.loss == "huber" else None,
             literal_cost=problems[0].literal_cost,
             degree=degree,
             gap=gap,
+            solver=master_solver(problems[0].kind, settings.solver),
             path=tuple(path),
             metric=task.metric,
         )
@@ -71,9 +75,7 @@ class Training:
         task = self.task
         assert isinstance(task, Classification)
         if self._calibration is None:
-            validation = Validation(
-                task.merged(), self._settings, self._random_state, self._seconds
-            )
+            validation = Validation(self._merged, self._settings, self._random_state, self._seconds)
             for trial in validation.search([fitted.value], [fitted.degree]):
                 self._calibrate(validation, trial)
             if validation.interrupted:
@@ -84,10 +86,6 @@ class Training:
         return self._calibration
 
     def _calibrate(self, validation: Validation, trial: Trial) -> None:
-        if isinstance(self.task, Classification):
+        if isinstance(self._merged, Classification):
             rows = (trial.outputs, validation.y, validation.weights)
-            self._calibration = self.task.merged().calibration(*rows)
-
-    def _share(self, share: float) -> float | None:
-        left = self._settings.clock.left
-        return None if left is None else share * left
+            self._calibration = self._merged.calibration(*rows)

@@ -77,18 +77,18 @@ class Validation:
         """The trial to use, and the record of all."""
         merits = np.array([trial.merits for trial in trials])
         best = choose(merits, self._task.emphasis(self.y, self.weights), [t.size for t in trials])
-        name = self._task.parameter
         return trials[best], [
-            Candidate({name: t.value, "max_degree": t.degree}, t.size, t.score, at == best)
+            Candidate(self._parameters(t), t.size, t.score, at == best)
             for at, t in enumerate(trials)
         ]
 
+    def _parameters(self, trial: Trial) -> dict[str, int | float | None]:
+        task, cost = self._task, self._task.literal_cost_at(trial.value)
+        return {task.parameter: trial.value, "literal_cost": cost, "max_degree": trial.degree}
+
     def _path(self, values: Sequence[float], degree: int | None) -> Iterator[Trial]:
-        task, settings, paths = (
-            self._task,
-            self._settings,
-            dict[tuple[int, int], RulePath](),
-        )
+        task, settings = self._task, self._settings
+        paths: dict[tuple[int, int], RulePath] = {}
         for value in values:
             progress.report(f"tuning: {task.parameter} {value:g}, degree {degree}")
             outputs, size = [], 0

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lpmodels.inputs.arrays import row_weights
-from lpmodels.inputs.frames import prediction_frame
-from lpmodels.lad.binarizer import binary_table
+from lpmodels.inputs.frames import input_names
+from lpmodels.lad.binarizer import later_table
 from lpmodels.lad.fitted import RuleSet
 from lpmodels.lad.problem import RuleProblem, scores_of
 from lpmodels.lad.restrictions import Restrictions
@@ -18,10 +19,10 @@ from solvers.clock import Clock
 
 
 def checks(estimator: Any, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
-    frame, fitted = prediction_frame(estimator, X), estimator._fitted
-    table = binary_table(estimator._attributes, frame)
+    table, fitted = later_table(estimator, estimator._attributes, X), estimator._fitted
     weights = row_weights(sample_weight, table.rows)
-    task = estimator._task(table, y, weights, Restrictions.of(estimator, frame.columns)).merged()
+    restrictions = Restrictions.of(estimator, pd.Index(input_names(estimator)))
+    task = estimator._task(table, y, weights, restrictions).merged()
     listed = [rule.weight for rules in fitted.sets for rule in rules.rules]
     within = estimator.max_rules is None or len(listed) <= estimator.max_rules
     yield Check(
@@ -74,11 +75,8 @@ def _fresh_bound(
         counts = f"{len(rules.duals)} distinct rows, and this data has {problem.table.rows}"
         return Check("bound", False, f"the certificate is for {counts}")
     v = problem.feasible(np.array(rules.duals))
-    prices, search, bounds = (
-        problem.prices(v, {1: 0.0, -1: 0.0}),
-        searcher(problem.table, "bnb"),
-        [],
-    )
+    prices = problem.prices(v, {1: 0.0, -1: 0.0})
+    search, bounds = searcher(problem.table, "bnb"), []
     for sign, floor in prices.floors.items():
         request = Request(
             weights=sign * v,

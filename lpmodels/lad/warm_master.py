@@ -21,7 +21,7 @@ _IDLE_ROUNDS = 2  # a column that had no weight for this long is dropped
 class WarmMaster:
     def __init__(self, problem: RuleProblem, options: Mapping[str, Any] | None) -> None:
         self._pool = pool = ColumnPool(problem)
-        data, rows = problem.dual(pool.covers, pool.signs, pool.degrees)
+        data, rows = pool.dual(problem)
         self._lp = CoverLP(data.group, rows.theta.max() + 1, options)
         self._idle = np.zeros(len(pool.columns), int)
         self.retarget(problem)
@@ -44,7 +44,7 @@ class WarmMaster:
 
     def solve(self, time_limit: float | None) -> MasterSolution | None:
         problem, pool = self.problem, self._pool
-        data, rows = problem.dual(pool.covers, pool.signs, pool.degrees)
+        data, rows = pool.dual(problem)
         answer = self._lp.solve(data, rows, Clock(time_limit))
         if answer is None:
             return None
@@ -83,8 +83,6 @@ class WarmMaster:
         """Columns go only in a round that beat the best objective, so none can cycle."""
         self._idle = np.where(self._lp.row_status[own:] == BASIC, self._idle + 1, 0)
         if improved:
-            kept = self._idle < _IDLE_ROUNDS
-            kept[: len(self.problem.start)] = True
-            self._pool.keep(kept)
+            kept = self._pool.keep(self._idle < _IDLE_ROUNDS)
             self._idle = self._idle[kept]
             self._lp.row_status = self._lp.row_status[np.r_[np.ones(own, bool), kept]]

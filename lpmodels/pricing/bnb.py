@@ -9,7 +9,8 @@ from lpmodels.pricing.conjunction import Conjunction, conjunction_of
 from lpmodels.pricing.problem import Finds, Request
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
-from solvers.native.conjunction_search import Bins, Search
+from solvers.native.conjunction_kernels import Bins
+from solvers.native.conjunction_search import Search
 
 _SLICE = 10_000_000  # steps between looks at the clock and at Ctrl-C: some milliseconds
 _THREADS = 2  # fixed, so that the columns found do not depend on the machine

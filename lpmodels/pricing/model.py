@@ -7,6 +7,7 @@ import pyomo.environ as pyo
 
 from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.parameters import check_choice, check_number
+from lpmodels.limits import PRICING_MODEL
 from lpmodels.pricing.conjunction import Conjunction, conjunction_of
 from lpmodels.pricing.problem import Limits
 from lpmodels.pricing.table import BinaryTable
@@ -57,6 +58,9 @@ def build_pricing(
 ) -> pyo.ConcreteModel:
     if not table.names:
         raise ValueError("B needs at least one column.")
+    PRICING_MODEL.check(
+        table.rows * len(table.names), "For a MILP, the matrix B has", "Price with 'bnb'."
+    )
     tight = form == "tight"
     m = pyo.ConcreteModel("pricing")
     m.J = pyo.Set(initialize=list(table.names), doc="columns of B")

@@ -15,7 +15,7 @@ from lpmodels.pricing.problem import Limits, Request
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
 from solvers.column_generation import Priced
-from solvers.registry import require
+from solvers.registry import normal_name, require
 from solvers.result import Status
 
 
@@ -47,7 +47,7 @@ class BestConjunction:
 
 def require_pricer(name: str) -> str:
     """The pricer's name, or an error that lists those that would do."""
-    if name in ("bnb", "auto"):
+    if normal_name(name) in ("bnb", "auto"):
         return "bnb"
     try:
         return require(name, integers=True)

@@ -11,9 +11,8 @@ import numpy as np
 
 from lpmodels.inputs.arrays import numeric_matrix
 from lpmodels.inputs.parameters import check_number
+from lpmodels.limits import BINARY_MATRIX, CONJUNCTIONS
 from lpmodels.pricing.conjunction import NEVER, Conjunction, conjunction_of, literals_of, wording
-
-MOST_ENUMERATED = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +89,8 @@ class BinaryTable:
 
     def matrix(self) -> np.ndarray:
         """The table as 0, 1 and NaN."""
+        cure = "Lower max_cuts, or give the raw table to an estimator, which needs no such matrix."
+        BINARY_MATRIX.check(self.rows * len(self.names), "The matrix of tests would have", cure)
         values = np.empty((self.rows, len(self.names)), order="F")
         for j, a in enumerate(self.attribute):
             values[:, j] = np.where(self.bins[a] > self.widths[a], np.nan, self.holds(2 * j))
@@ -121,12 +122,9 @@ def all_conjunctions(B: Any, max_degree: int | None) -> list[Conjunction]:
     check_number("max_degree", max_degree, least=0, whole=True, also=[None])
     columns = len(BinaryTable.from_matrix(B).names)
     degrees = range(min(columns, columns if max_degree is None else max_degree) + 1)
-    counts = itertools.accumulate(math.comb(columns, d) * 2**d for d in degrees)
-    if any(count > MOST_ENUMERATED for count in counts):
-        raise ValueError(
-            f"There are more than {MOST_ENUMERATED:,} such conjunctions. Lower max_degree, or let "
-            "column generation find those that matter."
-        )
+    for count in itertools.accumulate(math.comb(columns, d) * 2**d for d in degrees):
+        cure = "Lower max_degree, or let column generation find those that matter."
+        CONJUNCTIONS.check(count, "There are at least", cure)
     listed = [
         conjunction_of(2 * j + negated for j, negated in zip(chosen, signs, strict=True))
         for degree in degrees

@@ -13,10 +13,10 @@ from sklearn.utils import _safe_indexing
 
 from lpmodels import progress
 from lpmodels.exceptions import ModelWarning
+from lpmodels.tuning import FOLDS, held_out_weights
 from solvers.clock import Clock
 from solvers.result import Status
 
-FOLDS = 5
 _FEW_ROWS = 30
 
 
@@ -48,39 +48,28 @@ def predictions(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray:
     return np.column_stack([pd.Index(classes).get_indexer(model.predict(X)), probabilities])
 
 
-def assign_folds(strata: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Deal each stratum's rows out in turn. A weightless row, or a stratum's only one, gets -1.
-
-    So every training part holds every stratum.
-    """
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(weights))
-    rows = rows[np.bincount(strata[rows])[strata[rows]] > 1]
-    folds = np.full(len(strata), -1)
-    folds[rows[np.argsort(strata[rows], kind="stable")]] = np.arange(len(rows)) % FOLDS
-    return folds
-
-
 def cross_validate(model: Any, sample: Sample, time_limit: float | None) -> HeldOut:
     """Refit clones, tuning included. Raises ValueError if the rows do not allow that."""
     classes = model.classes_ if is_classifier(model) else None
     strata = np.zeros(len(sample.truth), int) if classes is None else sample.truth
-    folds = assign_folds(strata, sample.weights)
-    if folds.max() < FOLDS - 1:
+    folds = held_out_weights(strata, 1.0 * (sample.weights > 0), 0, every_fold=True) > 0
+    scored = folds.any(axis=0)
+    if len(folds) < FOLDS:
         raise ValueError(f"There are too few rows for {FOLDS} folds.")
-    if classes is not None and len(np.unique(strata[folds >= 0])) < 2:
+    if classes is not None and len(np.unique(strata[scored])) < 2:
         raise ValueError("Fewer than two classes have more than one row.")
     clock, parts, statuses = Clock(time_limit), [], list[Status]()
     for fold in range(FOLDS):
         if fold and clock.left is not None and clock.left < 2 * clock.elapsed / fold:
             break  # tuning may use half of a fit's time, and must not be hurried
         progress.report(f"Refitting for held-out performance: fold {fold + 1} of {FOLDS}")
-        train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        train, test = np.flatnonzero(~folds[fold]), np.flatnonzero(folds[fold])
         fitted = _refit(model, sample, train, clock)
         predicted = predictions(fitted, _safe_indexing(sample.X, test), classes)
         parts.append((test, predicted, _baseline(sample, train, test, classes)))
         statuses.append(fitted.status_)
     rows, predicted, baseline = map(np.concatenate, zip(*parts, strict=True))
-    cautions = _cautions(statuses, len(rows), int(np.count_nonzero(sample.weights[folds < 0])))
+    cautions = _cautions(statuses, len(rows), int(np.count_nonzero(sample.weights[~scored])))
     if len(parts) == 1 and clock.elapsed > (time_limit or np.inf) / 2:
         cautions.append("The time limit may have cut the refit short, which would hurt its score.")
     return HeldOut(rows=rows, model=predicted, baseline=baseline, cautions=cautions)

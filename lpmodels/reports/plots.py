@@ -6,62 +6,54 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
-from sklearn.utils.validation import check_is_fitted
 
 from lpmodels.choquet.capacity import Capacity
 from lpmodels.choquet.estimator import ChoquisticClassifier
+from lpmodels.estimator import require_fitted
 from lpmodels.inputs.arrays import one_per_row
 from lpmodels.inputs.frames import prediction_frame
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.regressor import LADRegressor
 from lpmodels.reports.figures import INK, colour, label, prepared
 
-ESTIMATORS = (LADClassifier, LADRegressor, ChoquisticClassifier)
 CAPACITY_SIZE = (6.0, 5.0)
 _MOST_BARS = 20
 _MOST_CELLS = 12
 _MOST_IN_LEGEND = 10
 
 
-def require_fitted(model: Any, function: str, kinds: tuple[type, ...] = ESTIMATORS) -> None:
-    if not isinstance(model, kinds):
-        names = " or ".join(kind.__name__ for kind in kinds)
-        raise ValueError(f"{function} needs a fitted {names}, not a {type(model).__name__}.")
-    check_is_fitted(model)
-
-
-def class_positions(model: Any, y: Any, rows: int) -> np.ndarray:
+def class_positions(estimator: Any, y: Any, rows: int) -> np.ndarray:
     """Where each row's class stands in ``classes_``."""
     labels = one_per_row(y, rows, "y")
-    positions = pd.Index(model.classes_, dtype=object).get_indexer(labels.astype(object))
+    positions = pd.Index(estimator.classes_, dtype=object).get_indexer(labels.astype(object))
     if (positions < 0).any():
         row = positions.argmin()
         raise ValueError(
             f"y holds {labels.tolist()[row]!r} at position {row}, which is not among the model's "
-            f"classes {model.classes_.tolist()}. Correct it or leave the row out."
+            f"classes {estimator.classes_.tolist()}. Correct it or leave the row out."
         )
     return positions
 
 
-def class_ranking(model: Any) -> np.ndarray:
+def class_ranking(estimator: Any) -> np.ndarray:
     """Positions in ``classes_``, with the positive or highest class last."""
-    if isinstance(model, ChoquisticClassifier):
-        return pd.Index(model.classes_).get_indexer(model.class_order_)
-    return np.argsort(model.classes_ == model.positive_class_, kind="stable")
+    if isinstance(estimator, ChoquisticClassifier):
+        return pd.Index(estimator.classes_).get_indexer(estimator.class_order_)
+    return np.argsort(estimator.classes_ == estimator.positive_class_, kind="stable")
 
 
-def plot_discriminant(model: Any, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
+def plot_discriminant(estimator: Any, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
     """A histogram of a classifier's scores for each true class, with the cut between classes."""
-    require_fitted(model, "plot_discriminant", (LADClassifier, ChoquisticClassifier))
-    classes = class_positions(model, y, len(prediction_frame(model, X)))
-    scores, cuts, name = _scores(model, X, classes)
+    require_fitted(estimator, "plot_discriminant", LADClassifier, ChoquisticClassifier)
+    classes = class_positions(estimator, y, len(prediction_frame(estimator, X, ())))
+    scores, cuts, name = _scores(estimator, X, classes)
     ax = prepared(ax, "Scores by true class")
     edges = _bin_edges(scores, cuts)
-    for k, position in enumerate(class_ranking(model)[::-1]):
+    for k, position in enumerate(class_ranking(estimator)[::-1]):
         counts, _ = np.histogram(scores[classes == position], edges)
-        text = f"class {label(model.classes_[position])}"
+        text = f"class {label(estimator.classes_[position])}"
         ax.stairs(counts, edges, fill=True, fc=(colour(k), 0.4), ec=colour(k), lw=1.2, label=text)
-    word = "threshold β" if isinstance(model, ChoquisticClassifier) else "cut"
+    word = "threshold β" if isinstance(estimator, ChoquisticClassifier) else "cut"
     for j, cut in enumerate(cuts):
         ax.axvline(cut, color=INK, linestyle="--", linewidth=1, label=None if j else word)
     ax.set(xlabel=name, ylabel="Rows")
@@ -69,15 +61,16 @@ def plot_discriminant(model: Any, X: Any, y: Any, *, ax: Axes | None = None) -> 
     return _with_legend(ax)
 
 
-def _scores(model: Any, X: Any, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray, str]:
+def _scores(estimator: Any, X: Any, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray, str]:
     """A number for each row, the cuts on that scale, and the scale's name."""
-    if isinstance(model, ChoquisticClassifier):
-        utilities, cuts = model.capacity_.choquet(model._criteria(X)), np.atleast_1d(model.beta_)
+    if isinstance(estimator, ChoquisticClassifier):
+        utilities = estimator.capacity_.choquet(np.asarray(estimator.scaler_.transform(X)))
+        cuts = np.atleast_1d(estimator.beta_)
         return utilities, cuts[(cuts >= 0) & (cuts <= 1)], "Utility C(x)"
-    if len(model.classes_) == 2:
-        return model.discriminant(X), np.atleast_1d(model.cut_), "Discriminant Δ"
-    scores = model.decision_function(X)
-    own = classes[:, None] == np.arange(len(model.classes_))
+    if len(estimator.classes_) == 2:
+        return estimator.discriminant(X), np.atleast_1d(estimator.cut_), "Discriminant Δ"
+    scores = estimator.decision_function(X)
+    own = classes[:, None] == np.arange(len(estimator.classes_))
     lead = scores[own] - np.where(own, -np.inf, scores).max(axis=1)
     return lead, np.zeros(1), "Lead of the true class over its best rival"
 
@@ -92,10 +85,10 @@ def _bin_edges(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
     return anchor + width * np.arange(first, last + 2)
 
 
-def plot_rounds(model: Any, *, ax: Axes | None = None) -> Axes:
+def plot_rounds(estimator: Any, *, ax: Axes | None = None) -> Axes:
     """The objective and the bound in each round of column generation."""
-    require_fitted(model, "plot_rounds", (LADClassifier, LADRegressor))
-    history = model.history_.replace([-np.inf, np.inf], np.nan)
+    require_fitted(estimator, "plot_rounds", LADClassifier, LADRegressor)
+    history = estimator.history_.replace([-np.inf, np.inf], np.nan)
     if history.empty:
         raise ValueError("The model has no rounds to plot. Fit it again, with enough time for one.")
     ax = prepared(ax, "Objective and bound by round")
@@ -117,10 +110,10 @@ def plot_rounds(model: Any, *, ax: Axes | None = None) -> Axes:
     return _with_legend(ax)
 
 
-def plot_path(model: Any, *, ax: Axes | None = None) -> Axes:
+def plot_path(estimator: Any, *, ax: Axes | None = None) -> Axes:
     """Size against cross-validated score for each candidate that tuning tried."""
-    require_fitted(model, "plot_path")
-    path = model.path_
+    require_fitted(estimator, "plot_path")
+    path = estimator.path_
     if path.empty:
         raise ValueError(
             "The model has no path, since nothing was tuned. Fit it with the defaults."
@@ -133,16 +126,16 @@ def plot_path(model: Any, *, ax: Axes | None = None) -> Axes:
         ax.plot(run["size"], run["score"], marker="o", markersize=4, color=colour(k), label=text)
     chosen = path[path["chosen"]]
     ax.plot(chosen["size"], chosen["score"], "o", ms=12, mfc="none", mec=INK, label="chosen")
-    unit = "Terms" if isinstance(model, ChoquisticClassifier) else "Rules"
+    unit = "Terms" if isinstance(estimator, ChoquisticClassifier) else "Rules"
     metric = path.attrs["metric"]
     ax.set(xlabel=unit, ylabel=metric[:1].upper() + metric[1:])
     ax.xaxis.set_major_locator(_whole_numbers())
     return _with_legend(ax)
 
 
-def plot_shapley(model: Any, *, ax: Axes | None = None) -> Axes:
+def plot_shapley(estimator: Any, *, ax: Axes | None = None) -> Axes:
     """The Shapley values of a choquistic model or a ``Capacity``: the 20 largest, at most."""
-    values = _capacity(model, "plot_shapley").shapley()
+    values = _capacity(estimator, "plot_shapley").shapley()
     shown = values.nlargest(_MOST_BARS)
     ax = prepared(ax, _title("Importance", len(shown), len(values)), CAPACITY_SIZE)
     bars = ax.barh(range(len(shown)), shown, height=0.65, color=colour(0))
@@ -152,9 +145,9 @@ def plot_shapley(model: Any, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_interactions(model: Any, *, ax: Axes | None = None) -> Axes:
+def plot_interactions(estimator: Any, *, ax: Axes | None = None) -> Axes:
     """The interaction index of each pair, among the 12 criteria that interact most."""
-    indices = _capacity(model, "plot_interactions").interactions()
+    indices = _capacity(estimator, "plot_interactions").interactions()
     kept = np.sort(np.argsort(-indices.abs().max().to_numpy(), kind="stable")[:_MOST_CELLS])
     cells, names = indices.to_numpy()[np.ix_(kept, kept)], indices.index[kept]
     ax = prepared(ax, _title("Interactions", len(kept), len(indices)), CAPACITY_SIZE)
@@ -175,13 +168,13 @@ def plot_interactions(model: Any, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _capacity(model: Any, function: str) -> Capacity:
-    if isinstance(model, Capacity):
-        return model
-    require_fitted(model, function, (ChoquisticClassifier,))
-    if not model.gamma_:
+def _capacity(estimator: Any, function: str) -> Capacity:
+    if isinstance(estimator, Capacity):
+        return estimator
+    require_fitted(estimator, function, ChoquisticClassifier)
+    if not estimator.gamma_:
         raise ValueError("gamma is 0, so no criterion matters. Lower penalty, or check directions.")
-    return model.capacity_
+    return estimator.capacity_
 
 
 def _title(subject: str, shown: int, total: int) -> str:

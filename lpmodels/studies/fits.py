@@ -1,19 +1,19 @@
 """Runs that fit one of the package's three estimators."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from lpmodels.choquet.estimator import ChoquisticClassifier
-from lpmodels.choquet.formulation import checked_formulation
 from lpmodels.choquet.model import build_model
+from lpmodels.choquet.parameters import check_parameters
+from lpmodels.choquet.training import Training
 from lpmodels.datasets.generated import monotone_table
 from lpmodels.inputs.parameters import check_choice, is_auto
 from lpmodels.lad.classifier import LADClassifier
-from lpmodels.lad.penalised_model import check_regression
+from lpmodels.lad.parameters import classifier_objective, regressor_objective, settings_of
 from lpmodels.lad.regressor import LADRegressor
 from lpmodels.studies.measuring import Meter, examine, solver_options, solver_version
 from lpmodels.studies.runs import Run, Skip, digest
@@ -32,20 +32,12 @@ def check(run: Run) -> None:
         if name in _FACTORS - {"verbose"}:
             raise ValueError(f"{name} is not a parameter here; use the grid's own keys")
         check_choice("A parameter's name", name, sorted(estimator.get_params().keys() - _FACTORS))
-    e = estimator.set_params(**run.parameters)
+    estimator.set_params(**run.parameters)
     if run.problem == "choquistic":
-        e._check_parameters()
-        threshold = "bounded" if is_auto(e.threshold) else e.threshold
-        k = 2 if is_auto(e.k) else e.k
-        checked_formulation("abc", constraints=e.constraints, k=k, form=e.form, threshold=threshold)
-        return
-    e._settings()
-    if run.problem == "margin":
-        check_choice("threshold", e.threshold, ["middle", "zero"])
-        e._objective()
+        check_parameters(estimator)
     else:
-        LADClassifier(penalty=e.penalty)._objective()
-        check_regression(e.signed, e.loss, e.quantile, e.delta, also=["auto"])
+        settings_of(estimator)
+        (classifier_objective if run.problem == "margin" else regressor_objective)(estimator)
 
 
 def classifies(run: Run) -> bool:
@@ -59,7 +51,7 @@ def posed(run: Run) -> dict[str, Any]:
     values = {k: v for k, v in given.items() if k not in _FACTORS | _SAME_OPTIMUM}
     if run.problem == "margin":  # the solver can decide the loss; the cut is not in the LP
         with suppress(ValueError):
-            values |= {"loss": estimator._objective()[0], "threshold": None}
+            values |= {"loss": classifier_objective(estimator).loss, "threshold": None}
     return values
 
 
@@ -67,7 +59,7 @@ def perform(run: Run, meter: Meter) -> None:
     estimator, (X, y) = _estimator(run), run.training()
     path = {key: run.parameters.get(key) for key in ("constraints", "form", "loss")}
     if run.problem == "margin":
-        path["loss"] = posed(run)["loss"]
+        path["loss"] = posed(run).get("loss")
     _warm_up(run.problem, run.solver, run.pricing, **{k: v for k, v in path.items() if v})
     meter.row["sense"] = "max" if str(path["loss"]).endswith("hinge") else "min"
     with meter.timing():
@@ -95,12 +87,13 @@ def models(run: Run) -> list[Any]:
     estimator = _estimator(run)
     if run.problem != "choquistic":
         return _solved_models(_fit(estimator, *run.training()))
-    problem = estimator._posed(estimator._training(*run.training(), None))
-    if is_auto(estimator.penalty):
-        problem = _fit(estimator, *run.training())._problem
-    else:
-        problem = replace(problem, penalty=float(estimator.penalty))
-    return [build_model(problem, problem.equal_weights())]
+    try:
+        training = Training(estimator, *run.training(), None)
+        if is_auto(estimator.penalty) or is_auto(estimator.k):
+            training.run()
+    except ValueError as error:
+        raise Skip(str(error)) from None
+    return [build_model(training.problem, training.problem.equal_weights())]
 
 
 def _estimator(run: Run) -> Any:
@@ -129,8 +122,9 @@ def _warm_up(problem: str, solver: str, pricing: str, **path: Any) -> None:
     small: dict[str, Any] = (
         {"nu": 0.5} if path.get("loss", "").endswith("hinge") else {"penalty": 0.1}
     )
-    if pricing:
-        small |= {"pricing": pricing, "max_degree": 2, "max_cuts": 1}
+    small |= {"pricing": pricing or "bnb"}
+    if problem != "choquistic":
+        small |= {"max_degree": 2, "max_cuts": 1}
     table = monotone_table(24, 3)
     with suppress(ValueError, SolverError):
         estimator = _ESTIMATORS[problem](solver=solver, max_iter=3, **small, **path)

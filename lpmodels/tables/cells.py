@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -33,13 +33,15 @@ class Cells:
     """A table as its file has it, indexed by the file's row numbers.
 
     Each method reads one column. A ``typed`` file records its own types. In a ``pointed`` one the
-    decimal mark is a point by custom, so that 1.234 is no thousand.
+    decimal mark is a point by custom, so that 1.234 is no thousand. ``usual`` settles, with a
+    warning, what this file and its options leave in doubt.
     """
 
     frame: pd.DataFrame
     options: Options
     typed: bool = False
     pointed: bool = False
+    usual: Options = field(default_factory=Options)
 
     def table(self, names: Sequence[str]) -> pd.DataFrame:
         return pd.DataFrame({name: self.inferred(name) for name in names}, self.frame.index)
@@ -62,6 +64,24 @@ class Cells:
         self._warn_of_doubtful_levels(name, cells)
         return self.text(name)
 
+    def spelling(self) -> dict[str, Any]:
+        """The options that say how cells are spelled, as given or as the file shows them."""
+        options, marks, orders = self.options, set[str](), set[bool]()
+        if not self.typed:
+            sample = replace(self, frame=self.frame.iloc[:: len(self.frame) // 1000 + 1])
+            marks = sample.marks_shown
+            for name in sample.date_columns():
+                if len(readings := self._date_readings(name)) == 1:
+                    orders |= {order for order in readings if order is not None}
+        return {
+            "missing": tuple(options.missing),
+            "decimal": options.decimal or (next(iter(marks)) if len(marks) == 1 else None),
+            "day_first": orders.pop() if len(orders) == 1 else options.day_first,
+        }
+
+    def date_columns(self) -> list[str]:
+        return [name for name in self.frame if self._holds_dates(self._distinct(name))]
+
     def text(self, name: str) -> pd.Series:
         column = self.written(name)
         absent = {"", *(MISSING - _ALSO_WORDS), *self.options.missing}
@@ -78,9 +98,12 @@ class Cells:
     def quantity(self, name: str) -> pd.Series:
         """Numbers, or truth values if the column has them."""
         cells = self._distinct(name)
-        if _are_truths(cells):
-            return self._truths(name, cells)
-        return self.numbers(name)
+        words = [cell for cell in cells if cell.lower() not in TRUTH]
+        if len(words) == len(cells):
+            return self.numbers(name)
+        if words:
+            raise self._stray(name, words[0], "true or false")
+        return self._truths(name, cells)
 
     def numbers(self, name: str) -> pd.Series:
         if self.typed and self.frame[name].dtype.kind in "biuf":
@@ -99,22 +122,21 @@ class Cells:
     def dates(self, name: str) -> pd.Series:
         if self.typed and self.frame[name].dtype.kind == "M":
             return self.frame[name]
-        cells, day_first = self._distinct(name), self.options.day_first
-        either = day_first is None and any(map(has_day_order, cells))
-        orders = [True, False] if either else [bool(day_first)]
-        readings = [moments(cells, order) for order in orders]
-        best = min(readings, key=lambda reading: reading.isna().sum())
+        cells, readings = self._distinct(name), self._date_readings(name)
+        best = next(iter(readings.values()))
         if best.hasnans:
             cell = cells[best.isna().argmax()]
             wanted = "with four-digit years" if SHORT_YEAR.fullmatch(cell) else "all written alike"
             raise self._stray(name, cell, f"dates, {wanted}")
-        for other in readings:
-            if not other.hasnans and not other.equals(best):
+        if len(readings) > 1 and not readings[True].equals(readings[False]):
+            place = self._place(name, cells[(readings[True] != readings[False]).argmax()])
+            if (day_first := self.usual.day_first) is None:
                 raise ValueError(
-                    f"{self._place(name, cells[(other != best).argmax()])}, where the day or the "
-                    "month may come first. Give day_first=True (--day-first) or day_first=False "
-                    "(--month-first)."
+                    f"{place}, where the day or the month may come first. Give day_first=True "
+                    "(--day-first) or day_first=False (--month-first)."
                 )
+            _warn(f"{place}. As in training, the {'day' if day_first else 'month'} comes first.")
+            best = readings[day_first]
         return (
             pd.Series(best, pd.Index(cells, object))
             .reindex(self.written(name).astype(object))
@@ -141,6 +163,14 @@ class Cells:
         """The column's values in order of appearance, less every marker of a missing one."""
         cells = np.asarray(self.written(name).unique(), object)
         return [cell for cell in cells.tolist() if cell not in self._absent]
+
+    def _date_readings(self, name: str) -> dict[Any, pd.DatetimeIndex]:
+        """The distinct cells as dates, under each ``day_first`` that reads the most of them."""
+        cells, given = self._distinct(name), self.options.day_first
+        orders = [True, False] if given is None and any(map(has_day_order, cells)) else [given]
+        readings = {order: moments(cells, bool(order)) for order in orders}
+        fewest = min(reading.isna().sum() for reading in readings.values())
+        return {order: each for order, each in readings.items() if each.isna().sum() == fewest}
 
     def _bare(self, name: str) -> pd.Series | None:
         column = self.written(name)
@@ -188,16 +218,21 @@ class Cells:
         doubtful = [c for c, a, b in zip(cells, point, comma, strict=True) if a and b and a != b]
         if not doubtful:
             return "."
-        shown = self._marks_shown | ({"."} if self.pointed and "." in doubtful[0] else set())
+        shown = self.marks_shown | ({"."} if self.pointed and "." in doubtful[0] else set())
         if len(shown) == 1:
             return shown.pop()
+        if mark := self.usual.decimal:
+            _warn(
+                f"{self._place(name, doubtful[0])}. As in training, {mark!r} is the decimal mark."
+            )
+            return mark
         raise ValueError(
             f"{self._place(name, doubtful[0])}, where the mark may set off decimals or thousands. "
             f"Give {cure('decimal', '.')} or {cure('decimal', ',')}."
         )
 
     @cached_property
-    def _marks_shown(self) -> set[str]:
+    def marks_shown(self) -> set[str]:
         """The decimal marks of the number columns that leave no doubt."""
         shown = set()
         for name in set(self.frame) - set(self.options.categories):

@@ -28,6 +28,9 @@ class Options:
         check_choice("decimal", self.decimal, (".", ",", None))
         check_number("header", self.header, least=1, whole=True, also=["auto", None])
         check_choice("day_first", self.day_first, (True, False, None))
+        for name in ("encoding", "sheet"):
+            if not isinstance(given := getattr(self, name), str | None):
+                raise ValueError(f"{name} must be a name, in quotes, not {given!r}.")
         for name in ("missing", "categories"):
             given = getattr(self, name)
             if not isinstance(given, list | tuple) or not all(isinstance(x, str) for x in given):

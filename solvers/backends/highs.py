@@ -1,6 +1,11 @@
 """HiGHS, through highspy."""
 
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 import highspy
 import numpy as np
@@ -68,10 +73,30 @@ def _attempt(problem: Problem, request: Request, **overrides: str) -> highspy.Hi
         raise SolverError("highs refused the model. Rescale any coefficient beyond 1e15.")
     if "threads" in request.options:  # otherwise HiGHS keeps the count of its first solve
         highspy.Highs.resetGlobalScheduler(True)
-    highs.run()
+    with _interruptible(highs):
+        highs.run()
     if "threads" in request.options:
         highspy.Highs.resetGlobalScheduler(True)
     return highs
+
+
+@contextmanager
+def _interruptible(highs: highspy.Highs) -> Iterator[None]:
+    """Ctrl-C stops the run at its next callback. An exception must not pass through HiGHS."""
+    usual = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(usual):
+        yield
+        return
+    pressed: list[tuple[Any, ...]] = []
+    for callback in (highs.cbSimplexInterrupt, highs.cbIpmInterrupt, highs.cbMipInterrupt):
+        callback.subscribe(lambda event: event.interrupt(bool(pressed)))
+    signal.signal(signal.SIGINT, lambda *caught: pressed.append(caught))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed:
+        usual(*pressed[0])
 
 
 def _set(highs: highspy.Highs, name: str, value: object) -> None:

@@ -2,28 +2,26 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
 
 _libraries = cache(ThreadpoolController)
-_lock, _limit = threading.Lock(), ExitStack()
-_users = 0
+_owner = threading.Lock()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit is the process's, so it ends when the last of several parallel fits does."""
-    global _users
-    with _lock:
-        if not _users:
-            _limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
-        _users += 1
-    try:
+    """The limit is the process's, and threadpoolctl lets only the thread that set it lift it.
+
+    So of nested or parallel fits, the first owns the limit and the others leave it alone.
+    """
+    if not _owner.acquire(blocking=False):
         yield
+        return
+    try:
+        with _libraries().limit(limits=1, user_api="blas"):
+            yield
     finally:
-        with _lock:
-            _users -= 1
-            if not _users:
-                _limit.close()
+        _owner.release()

@@ -8,6 +8,7 @@ import pandas as pd
 import pyomo.environ as pyo
 import pytest
 from scipy.special import expit
+from sklearn.exceptions import ConvergenceWarning
 
 from lpmodels import (
     Capacity,
@@ -23,6 +24,7 @@ from lpmodels.choquet import observed
 from lpmodels.choquet.formulation import checked_formulation
 from lpmodels.choquet.problem import Problem
 from lpmodels.choquet.search import BooleanSearch, Finds, TermSearch
+from lpmodels.limits import Limit
 from solvers.clock import Clock
 
 SAVED = Path(__file__).parent / "saved"
@@ -99,8 +101,8 @@ def test_generated_columns_reach_the_full_models_optimum(
     assert fitted.objective_ == pytest.approx(solve(full, "ipopt").objective, rel=1e-6)
     model = fitted.to_pyomo()
     assert model.nvariables() < full.nvariables() and violation(model) < 1e-9
-    assert pyo.value(model.loss) == pytest.approx(fitted.objective_)
-    assert fitted.from_pyomo(full).objective_ == pytest.approx(pyo.value(model.loss), rel=1e-6)
+    assert pyo.value(model.objective) == pytest.approx(fitted.objective_)
+    assert fitted.from_pyomo(full).objective_ == pytest.approx(pyo.value(model.objective), rel=1e-6)
 
 
 def test_a_planted_four_way_interaction_is_recovered():
@@ -113,7 +115,7 @@ def test_a_planted_four_way_interaction_is_recovered():
     assert "x3, x8, x12, x21" in fitted.summary()
     early = fitted.set_params(max_iter=2)
     optimum = fitted.objective_
-    with pytest.warns(UserWarning, match="stopped early"):
+    with pytest.warns(ConvergenceWarning, match="not proved"):
         assert early.fit(X, y).bound_ <= optimum < early.objective_
 
 
@@ -144,7 +146,7 @@ def test_an_unseen_set_gets_the_mean_of_the_two_extensions(monkeypatch):
         greatest = min(v for B, v in known.items() if set(A) <= B)
         assert (value, mu(A)) == pytest.approx(((least + greatest) / 2,) * 2, abs=1e-9)
     exact = mu.shapley(), mu.interactions()
-    monkeypatch.setattr(observed, "MAX_ENUMERATED", 0)
+    monkeypatch.setattr(observed, "ENUMERATED", Limit(0, "criteria"))
     mu = observed.ObservedCapacity(mu.known, criteria=mu.criteria)
     np.testing.assert_allclose(mu.shapley(), exact[0], atol=0.02)
     np.testing.assert_allclose(mu.interactions(), exact[1], atol=0.02)

@@ -92,9 +92,9 @@ def test_any_column_names_solve_and_export(ratings, tmp_path, constraints):
         ([[0], [1]], [0, 1], {"k": 0}, "k must be"),
         ([[0], [1]], [0, 1], {"penalty": -1}, "penalty must be"),
         ([[0], [1]], [0, 1], {"form": "printed"}, "form must be"),
-        (np.eye(2, 15), [0, 1], {"constraints": "orig"}, "at most 14 criteria"),
-        (np.eye(2, 12), [0, 1], {"constraints": "orig", "k": 12}, "at most 11 criteria"),
-        (np.eye(2, 500), [0, 1], {"constraints": "orig", "k": 500}, "at most 11 criteria"),
+        (np.eye(2, 15), [0, 1], {"constraints": "orig"}, "'orig' have .* coefficients"),
+        (np.eye(2, 12), [0, 1], {"constraints": "orig", "k": 12}, "'orig' have .* coefficients"),
+        (np.eye(2, 500), [0, 1], {"constraints": "orig", "k": 500}, "'orig' have .* coefficients"),
     ],
 )
 def test_bad_input_is_named(X, y, options, message):

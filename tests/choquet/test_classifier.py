@@ -3,6 +3,7 @@ import warnings
 import numpy as np
 import pyomo.environ as pyo
 import pytest
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.utils.estimator_checks import check_estimator
@@ -51,7 +52,7 @@ def test_the_solution_is_feasible_in_its_pyomo_model(ratings, violation, constra
     assert fitted.status_ == {"convex": "optimal", "paper": "locally_optimal"}[form]
     model, objective = fitted.to_pyomo(), fitted.objective_
     assert violation(model) < 1e-9
-    assert pyo.value(model.loss) == pytest.approx(objective)
+    assert pyo.value(model.objective) == pytest.approx(objective)
     assert fitted.from_pyomo(model).objective_ == pytest.approx(objective)
 
 
@@ -80,9 +81,9 @@ def test_an_edited_model_comes_back(ratings):
 def test_alternating_admits_that_it_stalls(table, violation):
     X, y = table("monotone/esl")
     options = {"constraints": "ai", "penalty": 0, "scale": None}
-    with pytest.warns(ModelWarning, match="heuristic"):
+    with pytest.warns(ConvergenceWarning, match="heuristic"):
         fitted = ChoquisticClassifier(solver="alternating", **options).fit(X, y)
-    with pytest.warns(ModelWarning, match="stopped early"):
+    with pytest.warns(ConvergenceWarning, match="not proved"):
         first = ChoquisticClassifier(solver="alternating", max_iter=1, **options).fit(X, y)
     optimum = ChoquisticClassifier(**options).fit(X, y).objective_
     assert (fitted.status_, first.status_) == ("stalled", "iteration_limit")
@@ -111,7 +112,7 @@ def test_alternating_is_optimal_where_alpha_has_no_choice(ratings):
 )
 def test_a_limit_leaves_a_usable_model(ratings, options, status):
     X, y = ratings()
-    with pytest.warns(ModelWarning, match="stopped early"):
+    with pytest.warns(ConvergenceWarning, match="not proved"):
         fitted = ChoquisticClassifier(**options).fit(X, y)
     assert fitted.status_ == status
     assert fitted.capacity_.is_monotone()
@@ -183,7 +184,7 @@ def test_the_summary_speaks_in_the_table_s_names(ratings):
         ({}, [0, 1, np.inf], "infinity"),
         ({"solver": "highs"}, [0, 1, 0], "ipopt"),
         ({"solver": "alternating"}, [0, 1, 0], "constraints='ai'"),
-        ({"constraints": "orig"}, [0, 1, 0], "at most 14 criteria"),
+        ({"constraints": "orig"}, [0, 1, 0], "On 20 criteria.*limit"),
         ({"time_limit": -1}, [0, 1, 0], "time_limit"),
     ],
 )

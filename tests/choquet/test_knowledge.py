@@ -1,4 +1,5 @@
 import pytest
+from sklearn.exceptions import ConvergenceWarning
 
 from lpmodels import ChoquisticClassifier, choquistic_model, load, save, solve
 
@@ -48,7 +49,7 @@ def test_statements_survive_tuning_a_limit_and_saving(grades, tmp_path):
     optimum = fitted.objective_
     save(fitted, tmp_path / "model.json")
     early = load(tmp_path / "model.json").set_params(max_iter=1)
-    with pytest.warns(UserWarning, match="stopped early"):
+    with pytest.warns(ConvergenceWarning, match="not proved"):
         assert early.fit(X, y).bound_ <= optimum < early.objective_
     assert_known(fitted.capacity_)
     assert_known(early.capacity_)

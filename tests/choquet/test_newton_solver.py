@@ -5,8 +5,9 @@ import numpy as np
 import pyomo.environ as pyo
 import pytest
 from scipy.special import expit
+from sklearn.exceptions import ConvergenceWarning
 
-from lpmodels import ChoquisticClassifier, ModelWarning
+from lpmodels import ChoquisticClassifier
 from lpmodels.choquet import newton
 from lpmodels.choquet.mixture import as_mixture, as_solution
 from solvers.clock import Clock
@@ -42,13 +43,13 @@ def test_newton_agrees_with_ipopt_on_random_tables(violation, seed):
     assert quick.objective_ == pytest.approx(plain.objective_, rel=1e-6, abs=1e-5)
     model = quick.to_pyomo()
     assert violation(model) < 1e-9
-    assert pyo.value(model.loss) == pytest.approx(quick.objective_, abs=1e-9)
+    assert pyo.value(model.objective) == pytest.approx(quick.objective_, abs=1e-9)
 
 
 @pytest.mark.parametrize("threshold", ["bounded", "free"])
 def test_a_warm_start_saves_steps(ratings, threshold):
     fitted = ChoquisticClassifier(penalty=0.5, threshold=threshold).fit(*ratings(rows=400))
-    problem, solution = fitted._problem, fitted._fit.solution
+    problem, solution = fitted._problem, fitted._fitted.fit.solution
     again = as_solution(problem, *as_mixture(problem, solution))
     assert problem.scores(again) == pytest.approx(problem.scores(solution))
     nearby = replace(problem, penalty=0.45)
@@ -70,7 +71,7 @@ def test_ctrl_c_keeps_the_best_model_so_far(ratings, monkeypatch, steps):
         return minimise(*arguments, **options)
 
     monkeypatch.setattr(newton, "minimise", interrupted)
-    with pytest.warns(ModelWarning, match="stopped early"):
+    with pytest.warns(ConvergenceWarning, match="not proved"):
         fitted = ChoquisticClassifier(penalty=0).fit(X, y)
     assert (fitted.status_, fitted.n_iter_) == ("interrupted", steps)
     assert fitted.bound_ <= optimum.objective_ < fitted.objective_

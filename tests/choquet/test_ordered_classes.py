@@ -31,7 +31,7 @@ def test_newton_agrees_with_the_pyomo_model(grades, violation, seed):
     assert fitted.objective_ == pytest.approx(loss + fitted.penalty_ * fitted.gamma_)
     model = fitted.to_pyomo()
     assert violation(model) < 1e-9
-    assert pyo.value(model.loss) == pytest.approx(fitted.objective_)
+    assert pyo.value(model.objective) == pytest.approx(fitted.objective_)
     assert fitted.from_pyomo(model).status_ == "optimal"
 
 
@@ -61,7 +61,7 @@ def test_an_additive_model_is_the_proportional_odds_model(grades):
 @pytest.mark.parametrize("threshold", ["bounded", "free"])
 def test_no_point_bounds_above_the_optimum(grades, threshold):
     fitted = ChoquisticClassifier(penalty=2, threshold=threshold).fit(*grades())
-    problem, best, rng = fitted._problem, fitted._fit.solution, np.random.default_rng(0)
+    problem, best, rng = fitted._problem, fitted._fitted.fit.solution, np.random.default_rng(0)
     for noise in np.geomspace(0.01, 0.3, 20):
         w = {
             T: best.gamma * best.capacity.mobius.get(tuple("abcd"[i] for i in T), 0)

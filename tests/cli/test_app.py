@@ -70,7 +70,7 @@ def test_a_bad_file_exits_2(content, cause, run):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("fit margin slides --export m.txt", ".lp or .mps or .nl"),
+        ("fit lar slides --export m.txt", ".lp or .mps or .nl"),
         ("fit margin slides --export absent/m.lp", "no folder absent"),
         ("fit margin slides --export folder.lp", "is a folder"),
         ("fit choquistic slides --export m.lp", "nonlinear"),

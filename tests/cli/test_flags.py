@@ -1,7 +1,7 @@
 import pytest
 
 from lpmodels.cli.estimators import ESTIMATORS, new_estimator
-from lpmodels.cli.flags import FLAGS, given_parameters
+from lpmodels.cli.flags import FLAGS, given_parameters, listed
 
 
 def test_the_flags_are_the_estimators_parameters():
@@ -25,9 +25,13 @@ def test_the_flags_are_the_estimators_parameters():
         ("class_weight", ["balanced"], "balanced"),
         ("class_weight", ["1=2.5"], {"1": 2.5}),
         ("positive_class", "None", "None"),
-        ("class_order", "low, 2", ["low", "2"]),
+        ("class_weight", ["None"], None),
         ("solver_options", ["scaling=none", "log=false"], {"scaling": "none", "log": False}),
     ],
 )
 def test_typed_text_becomes_a_parameter(name, typed, value):
     assert repr(given_parameters({name: typed, "k": None}, [name], "")) == repr({name: value})
+
+
+def test_a_list_takes_commas_and_repeats():
+    assert listed(["a, 2", "b,c", "d"], {"b,c"}) == ["a", "2", "b,c", "d"]

@@ -42,7 +42,7 @@ def test_probabilities_are_calibrated_on_rare_events(options):
 
 def test_class_weights_move_the_cut():
     X, y, _ = rare_events(0, 1000)
-    equal, plain = (lp.LADClassifier(class_weight=w).fit(X, y) for w in (None, {True: 1}))
+    equal, plain = (lp.LADClassifier(class_weight=w).fit(X, y) for w in ("balanced", None))
     assert recall_score(y, equal.predict(X)) > recall_score(y, plain.predict(X))
     assert list(plain.predict(X)) == list(plain.predict_proba(X)[:, 1] > 0.5)
 

@@ -5,9 +5,15 @@ from sklearn.dummy import DummyRegressor
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import lpmodels as lp
-from lpmodels.reports.held_out import assign_folds, cross_validate, predictions
+from lpmodels.reports.held_out import cross_validate, predictions
 from lpmodels.reports.model_report import _sample
 from lpmodels.reports.performance import confusion, measures
+from lpmodels.tuning import held_out_weights
+
+
+def assign_folds(strata, weights):
+    held = held_out_weights(strata, 1.0 * (weights > 0), 0, every_fold=True)
+    return np.where(held.any(axis=0), held.argmax(axis=0), -1)
 
 
 def test_every_training_part_holds_every_class():
@@ -16,7 +22,8 @@ def test_every_training_part_holds_every_class():
         classes, weights = rng.geometric(0.5, 20), rng.integers(0, 4, 20)
         folds = assign_folds(classes, weights)
         assert (folds[weights == 0] == -1).all()
-        assert np.ptp(np.bincount(folds[folds >= 0], minlength=5)) <= 1
+        for each in set(classes):
+            assert np.ptp(np.bincount(folds[(folds >= 0) & (classes == each)], minlength=5)) <= 1
         for fold in range(5):
             assert set(classes[(folds != fold) & (weights > 0)]) == set(classes[weights > 0])
 

@@ -26,6 +26,7 @@ PLACED = re.compile(r"  (grid( \d+)?|title|version|time_limit|memory_limit|.*: u
 GENERATED = {"generate": "monotone", "rows": 20, "attributes": 3, "seed": 1}
 FILE = {"file": "t.csv", "target": "y", "drop": ["c"], "above": 3, "label": "mine"}
 FILE["read"] = {"separator": ",", "header": 1, "missing": ["?"], "sheet": None}
+FILE["read"]["encoding"] = "utf-8"
 GRIDS = {
     "choquistic": {
         "data": [GENERATED],

@@ -7,13 +7,14 @@ import pytest
 from lpmodels import ModelWarning, read_table
 from lpmodels.inputs.columns import identifier_columns
 from lpmodels.inputs.frames import training_frame
+from lpmodels.limits import TESTS
 
 pytestmark = pytest.mark.filterwarnings("error")
 ROWS = np.arange(30)
 
 
 def checked(cells, dtype=None):
-    return training_frame(SimpleNamespace(), pd.DataFrame({"a": cells}, dtype=dtype))["a"]
+    return training_frame(SimpleNamespace(), pd.DataFrame({"a": cells}, dtype=dtype), TESTS)["a"]
 
 
 @pytest.mark.parametrize(

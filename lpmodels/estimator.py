@@ -1,0 +1,76 @@
+"""What all three estimators share: their solving parameters, their source, and their failures."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted
+
+from lpmodels.inputs.parameters import check_number
+
+NO_ROWS = "A loaded model holds no training rows, so it has no Pyomo model. Fit it again."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """The target's name and, for a file fitted on the command line, how its cells were spelled."""
+
+    target: str | None = None
+    missing: tuple[str, ...] = ()
+    decimal: Literal[".", ","] | None = None
+    day_first: bool | None = None
+
+
+class Estimator(BaseEstimator):
+    """All that a fit learns is in ``_fitted``, which a fit removes first and sets last."""
+
+    solver: str
+    pricing: str
+    solver_options: Mapping[str, Any] | None
+    time_limit: float | None
+    max_iter: int | None
+    random_state: Any
+    verbose: bool
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def _begin(self, y: Any) -> None:
+        """Forget the last fit, so that one that fails leaves no mix of two models."""
+        for name in [name for name in vars(self) if name.endswith("_") or name == "_fitted"]:
+            delattr(self, name)
+        target = getattr(y, "name", None)
+        self._source = Source(target=target if isinstance(target, str) else None)
+
+
+def source_of(estimator: Estimator) -> Source:
+    return estimator._source
+
+
+def set_source(estimator: Estimator, source: Source) -> None:
+    estimator._source = source
+
+
+def check_solving(estimator: Estimator) -> None:
+    check_number("time_limit", estimator.time_limit, above=0, also=[None])
+    check_number("max_iter", estimator.max_iter, least=1, whole=True, also=[None])
+    if not isinstance(estimator.solver_options, Mapping | None):
+        raise ValueError(f"solver_options must be a dict, not {estimator.solver_options!r}.")
+
+
+def require_fitted(model: Any, function: str, *kinds: type) -> None:
+    """Require a fitted estimator of this package, and of one of the ``kinds`` if any are given."""
+    if not isinstance(model, kinds or Estimator):
+        names = " or ".join(kind.__name__ for kind in kinds) or "lpmodels estimator"
+        inner = {"best_estimator_": " Give its best_estimator_.", "steps": " Give its last step."}
+        cure = next((text for name, text in inner.items() if hasattr(model, name)), "")
+        raise ValueError(f"{function} needs a fitted {names}, not a {type(model).__name__}.{cure}")
+    check_is_fitted(model)
+
+
+def warn_unproved(status: str, proof: str, advice: str = "") -> None:
+    message = f"The fit stopped ({status}): {proof}. The model is the best found, and is not "
+    warnings.warn(f"{message}proved optimal. {advice}".strip(), ConvergenceWarning, stacklevel=4)

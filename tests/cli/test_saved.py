@@ -1,0 +1,84 @@
+"""What a saved model remembers, and the commands that read it."""
+
+import io
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import lpmodels as lp
+
+QUICK = "--penalty 1 --max-degree 1"
+
+
+@pytest.fixture
+def german(run):
+    """A file whose target is not last, with decimal commas, days first and a word for missing."""
+    days = range(1, 29)
+    table = {
+        "day": [f"{day:02}.03.2024" for day in days],
+        "spend": [day % 7 + day / 8 for day in days],
+        "dose": [None if day == 5 else day % 7 + 0.5 for day in days],
+        "group": [f"x{day % 2}" for day in days],
+    }
+    pd.DataFrame(table).to_csv("train.csv", sep=";", decimal=",", na_rep="k.A.", index=False)
+    return run(f"fit lar train.csv --target spend --missing k.A. {QUICK} --save model.json")
+
+
+def test_show_prints_what_fit_did(run, german):
+    assert run("show model.json").out == german.out
+    assert json.loads(run("show model.json --json").out)["target"] == "spend"
+
+
+def test_verify_needs_no_flags(run, german):
+    assert "confirmed  optimality" in run("verify model.json train.csv").out
+
+
+def test_a_doubtful_row_is_read_as_in_training(run, german):
+    Path("new.csv").write_text("day;dose;group\n02.03.2024;1,500;x0\n04.03.2024;k.A.;x0\n")
+    rows = {"day": ["2024-03-02", "2024-03-04"], "dose": [1.5, None], "group": "x0"}
+    result = run("predict model.json new.csv")
+    expected = lp.load("model.json").predict(pd.DataFrame(rows))
+    assert pd.read_csv(io.StringIO(result.out)).prediction.tolist() == pytest.approx(expected)
+    assert "the day comes first" in result.err and "',' is the decimal mark" in result.err
+
+
+def test_saving_again_keeps_the_source(german):
+    lp.save(lp.load("model.json"), "again.json")
+    assert Path("again.json").read_text() == Path("model.json").read_text()
+
+
+def test_no_certificate(run, loans):
+    run(f"fit margin loans.csv {QUICK} --save model.json --no-certificate")
+    assert "no certificate" in run("verify model.json loans.csv", code=1).out
+
+
+def test_reasons_do_not_share_a_name_with_kept_columns(run, loans):
+    run("fit choquistic loans.csv --penalty 1 --save model.json")
+    header = run("predict model.json loans.csv --keep debt,years --explain").out.splitlines()[0]
+    assert header.startswith("debt,years,prediction,score(net income),score(debt),")
+    assert "two columns" in run("predict model.json loans.csv --keep debt,debt", code=2).err
+
+
+def test_every_excluded_column_stays_out(run, loans):
+    out = run(f"fit margin loans.csv {QUICK} --exclude debt --exclude years").out
+    assert "net income" in out and "debt" not in out and "years" not in out
+
+
+def test_a_linear_file_gets_the_slides_lp_or_a_refusal_before_the_fit(run, loans):
+    assert "--loss hinge" in run("fit margin loans.csv --max-degree 1 --export a.lp").err
+    run("export margin loans.csv b.lp --max-degree 1")
+    assert Path("a.lp").read_text() == Path("b.lp").read_text()
+    refused = run(f"fit margin loans.csv {QUICK} --export c.lp", code=2)
+    assert (refused.out, ".nl" in refused.err) == ("", True)
+
+
+def test_a_study_that_cannot_run_says_why(run):
+    grid = '[[grid]]\nproblem = "lar"\ndata = "diabetes"\nrows = 10000\n'
+    Path("study.toml").write_text(grid)
+    assert "fewer than 10000" in run("study study.toml --out out", code=2).err
+
+
+def test_version(run):
+    assert run("--version").out == f"lpmodels {lp.__version__}\n"
