@@ -40,7 +40,7 @@ def export(model: Any, path: str | os.PathLike[str]) -> None:
             _WRITERS[suffix](problem, Path(folder, target.name))
             _move(list(Path(folder).iterdir()), target.parent)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
 
 
 def _move(files: list[Path], folder: Path) -> None:

@@ -55,10 +55,10 @@ def test_ctrl_c_during_a_compiled_search_leaves_a_model_and_no_thread(monkeypatc
         assert not thread.is_alive()
 
 
-def test_ctrl_c_on_the_command_line_prints_and_saves_the_model_so_far(tmp_path):
+def test_ctrl_c_on_the_command_line_prints_and_saves_the_model_so_far(tmp_path, request):
     monotone_table(1500, 20).to_csv(tmp_path / "hard.csv", index=False)
-    flags = "fit margin hard.csv --nu 0.3 --max-degree none --time-limit 100 --save model.json"
-    with subprocess.Popen(
+    flags = "fit margin hard.csv --nu 0.3 --max-degree none --save model.json"
+    command = subprocess.Popen(
         [sys.executable, "-m", "lpmodels", *flags.split()],
         cwd=tmp_path,
         env=os.environ | {"TMPDIR": str(tmp_path)},
@@ -66,10 +66,11 @@ def test_ctrl_c_on_the_command_line_prints_and_saves_the_model_so_far(tmp_path):
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as command:
-        assert any("round" in line for line in command.stderr)
-        command.send_signal(signal.SIGINT)
-        out, err = command.communicate()
+    )
+    request.addfinalizer(command.kill)
+    assert any("round" in line for line in command.stderr)
+    command.send_signal(signal.SIGINT)
+    out, err = command.communicate(timeout=60)
     assert (command.returncode, "Traceback" in err) == (130, False)
     assert "status interrupted" in out
     assert lp.load(tmp_path / "model.json").status_ == "interrupted"

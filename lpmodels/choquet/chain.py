@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-from lpmodels.choquet.optimality import dual_point, strict_bound
+from lpmodels.choquet.optimality import dual_point, lower_bound, strict_bound
 from lpmodels.choquet.problem import Problem, Solution
 from solvers.column_generation import MasterSolution, Priced
 from solvers.native.newton import minimise
@@ -83,7 +83,7 @@ class Chain:
         problem, u, gain = self.problem, solution.duals, priced.bounds[0]
         if gain - problem.penalty > _SLOPE * problem.weight:
             return strict_bound(problem, u, gain)
-        return min(problem.likelihood.entropy(u), solution.objective)
+        return lower_bound(problem, u, gain, gamma=self._values[self._top])
 
     def add(self, columns: Sequence[np.ndarray]) -> int:
         """Split the groups. A split counts as new unless it was just tried."""

@@ -62,9 +62,13 @@ def dual_point(problem: Problem, residuals: np.ndarray) -> np.ndarray:
 
 
 def lower_bound(problem: Problem, u: np.ndarray, gain: float, gamma: float) -> float:
-    """The bound from a dual point, of which no capacity and threshold gain more than ``gain``."""
+    """The bound from a dual point, of which no capacity and threshold gain more than ``gain``.
+
+    Scaling u down loses too much where the penalty is next to 0. There alone, a tiny excess is
+    charged at this gamma instead, as if the optimum's were no larger.
+    """
     excess = max(0.0, gain - problem.penalty)
-    if excess <= DUAL_TOLERANCE * problem.weight:
+    if 0.01 * problem.penalty < excess <= DUAL_TOLERANCE * problem.weight:
         return max(0.0, problem.likelihood.entropy(u) - gamma * excess)
     return strict_bound(problem, u, gain)
 

@@ -19,7 +19,7 @@ def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
     """The table with text column names, and whether those names are the user's own."""
     if isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
         X = pd.DataFrame(list(X))
-    if isinstance(X, pd.Series | Mapping):
+    if isinstance(X, pd.Series) or type(X) is dict:
         raise ValueError(
             "X must be a table. Reshape your data: one row is X.iloc[[i]] or [{name: value}], and "
             "one column is X[[name]]."

@@ -74,13 +74,14 @@ class Training:
         """From the folds of tuning or, where there were none, from folds fitted on first need."""
         task = self.task
         assert isinstance(task, Classification)
-        if self._calibration is None:
+        interrupted = any(rules.status == Status.INTERRUPTED for rules in fitted.sets)
+        if self._calibration is None and not interrupted:
             validation = Validation(self._merged, self._settings, self._random_state, self._seconds)
             for trial in validation.search([fitted.value], [fitted.degree]):
                 self._calibrate(validation, trial)
             if validation.interrupted:
                 raise KeyboardInterrupt
-        if self._calibration is None:  # too few rows to hold any out, or too little time
+        if self._calibration is None:  # too few rows to hold any out, too little time, or Ctrl-C
             outputs = task.outputs(fitted.value, [s.weights for s in fitted.sets], task.table)
             self._calibration = task.calibration(outputs, task.y, task.weights)
         return self._calibration

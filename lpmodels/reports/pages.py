@@ -11,6 +11,7 @@ from lpmodels.files import write_atomically
 _TEMPLATES = Environment(
     loader=PackageLoader("lpmodels.reports"),
     autoescape=True,
+    auto_reload=False,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

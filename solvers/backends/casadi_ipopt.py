@@ -17,6 +17,7 @@ from pyomo.core import expr as nodes
 from scipy import sparse
 
 from solvers.backends.base import Answer, Request, Route
+from solvers.backends.interrupts import deferred_ctrl_c
 from solvers.problem import Problem
 from solvers.result import SolverError, Status
 
@@ -46,10 +47,34 @@ def locate() -> Route | None:
 
 def run(problem: Problem, request: Request, defaults: dict[str, Any]) -> Answer:
     """Solve, leaving the status to be read from the message."""
+    with deferred_ctrl_c() as pressed:
+        return _run(problem, request, defaults, _Stop(pressed))
+
+
+class _Stop(ca.Callback):
+    """Asked after each iteration whether to stop. It takes none of the iterate."""
+
+    def __init__(self, pressed: Callable[[], bool]) -> None:
+        super().__init__()
+        self._pressed = pressed
+        self.construct("stop", {})
+
+    def get_n_in(self) -> int:
+        return ca.nlpsol_n_out()
+
+    def get_sparsity_in(self, position: int) -> ca.Sparsity:
+        return ca.Sparsity(0, 0)
+
+    def eval(self, arguments: Any) -> list[int]:
+        return [int(self._pressed())]
+
+
+def _run(problem: Problem, request: Request, defaults: dict[str, Any], stop: _Stop) -> Answer:
     nlp, derivatives = _functions(problem)
     quiet = {} if request.log else {"print_level": 0, "sb": "yes"}
     defaults = defaults | quiet | {"option_file_name": ""}  # ignore a stray ipopt.opt
     options: dict[str, Any] = derivatives | {
+        "iteration_callback": stop,
         "print_time": False,
         "show_eval_warnings": request.log,
         "inputs_check": False,

@@ -1,17 +1,13 @@
 """HiGHS, through highspy."""
 
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
-from typing import Any
 
 import highspy
 import numpy as np
 from scipy import sparse
 
 from solvers.backends.base import GAP, Answer, Request, Route, configure
+from solvers.backends.interrupts import deferred_ctrl_c
 from solvers.problem import Problem
 from solvers.result import SolverError, Status
 
@@ -73,30 +69,13 @@ def _attempt(problem: Problem, request: Request, **overrides: str) -> highspy.Hi
         raise SolverError("highs refused the model. Rescale any coefficient beyond 1e15.")
     if "threads" in request.options:  # otherwise HiGHS keeps the count of its first solve
         highspy.Highs.resetGlobalScheduler(True)
-    with _interruptible(highs):
+    with deferred_ctrl_c() as pressed:
+        for callback in (highs.cbSimplexInterrupt, highs.cbIpmInterrupt, highs.cbMipInterrupt):
+            callback.subscribe(lambda event: event.interrupt(pressed()))
         highs.run()
     if "threads" in request.options:
         highspy.Highs.resetGlobalScheduler(True)
     return highs
-
-
-@contextmanager
-def _interruptible(highs: highspy.Highs) -> Iterator[None]:
-    """Ctrl-C stops the run at its next callback. An exception must not pass through HiGHS."""
-    usual = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(usual):
-        yield
-        return
-    pressed: list[tuple[Any, ...]] = []
-    for callback in (highs.cbSimplexInterrupt, highs.cbIpmInterrupt, highs.cbMipInterrupt):
-        callback.subscribe(lambda event: event.interrupt(bool(pressed)))
-    signal.signal(signal.SIGINT, lambda *caught: pressed.append(caught))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if pressed:
-        usual(*pressed[0])
 
 
 def _set(highs: highspy.Highs, name: str, value: object) -> None:

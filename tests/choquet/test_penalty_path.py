@@ -13,7 +13,7 @@ def test_the_default_is_the_fit_at_the_chosen_penalty(ratings):
     X, y = ratings(rows=300)
     tuned = ChoquisticClassifier().fit(X, y)
     path = tuned.path_
-    assert path.columns.tolist() == ["penalty", "size", "score", "chosen"]
+    assert path.columns.tolist() == ["penalty", "size", "score", "chosen", "params"]
     assert path.attrs["metric"] == "mean log-likelihood"
     chosen, best = path[path.chosen].squeeze(), path.loc[path.score.idxmax()]
     assert chosen.penalty == tuned.penalty_

@@ -32,7 +32,7 @@ def draw(seed):
     return options, X, y, rng.integers(1, 5, rows) * rng.choice([1, 0.37])
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 529}))  # 529 ends with a small excess gain
 def test_the_bound_holds_in_every_round_and_verifies(seed, monkeypatch):
     options, X, y, weights = draw(seed)
     rounds = []
@@ -43,7 +43,7 @@ def test_the_bound_holds_in_every_round_and_verifies(seed, monkeypatch):
     full = lp.solve(lp.choquistic_model(X, y, sample_weight=weights, **options), "ipopt")
     assert fitted.status_ == "optimal"
     assert fitted.objective_ == pytest.approx(full.objective, rel=2e-5)
-    assert max(each.bound for each in rounds) <= full.objective * (1 + 1e-6)
+    assert max(each.bound for each in rounds) <= full.objective * (1 + 1e-8)
     assert lp.verify(fitted, X[::-1], y[::-1], sample_weight=weights[::-1]).optimal
 
 
