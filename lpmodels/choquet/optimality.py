@@ -56,9 +56,15 @@ def dual_point(problem: Problem, residuals: np.ndarray) -> np.ndarray:
     """The u on which to price and bound. No move of a free threshold may gain from it."""
     if not problem.free_threshold:
         return residuals
-    u = _balanced(residuals[: len(problem.X)])
-    of_widths = -problem.shifts[1:, : len(u)] @ u
-    return np.append(u, of_widths) if (of_widths >= 0).all() else np.zeros_like(residuals)
+    u, parted = residuals[: len(problem.X)].copy(), np.zeros(problem.cuts - 1, bool)
+    while True:  # a width's residual may not be negative, so such a width parts the thresholds
+        block = np.append(0, parted.cumsum())[problem.cut]
+        for number in range(parted.sum() + 1):
+            u[block == number] = _balanced(u[block == number])
+        of_widths = np.where(parted, 0.0, -problem.shifts[1:, : len(u)] @ u)
+        if not (of_widths < 0).any():
+            return np.append(u, of_widths)
+        parted |= of_widths < 0
 
 
 def lower_bound(problem: Problem, u: np.ndarray, gain: float, gamma: float) -> float:

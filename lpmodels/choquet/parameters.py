@@ -7,7 +7,6 @@ from lpmodels.choquet.formulation import Formulation, checked_formulation
 from lpmodels.choquet.knowledge import KINDS
 from lpmodels.estimator import check_solving
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
-from lpmodels.pricing.pricer import require_pricer
 from solvers.registry import normal_name
 
 _MOST_TUNED_K = 6
@@ -53,7 +52,7 @@ def _formulation(
     estimator: Any, names: Sequence[str], k: Any, statements: dict[str, Any]
 ) -> Formulation:
     constraints, threshold = estimator.constraints, estimator.threshold
-    if is_auto(constraints) and require_pricer(estimator.pricing) != "bnb":
+    if is_auto(constraints) and normal_name(estimator.pricing) not in ("bnb", "auto"):
         constraints = "minmax"
     if is_auto(threshold):
         free = is_auto(estimator.penalty) and estimator.form == "convex"

@@ -8,7 +8,7 @@ import numpy as np
 
 from lpmodels.choquet.criterion import in_use
 from lpmodels.choquet.optimality import GAP, certify, slack
-from lpmodels.choquet.parameters import formulation_of
+from lpmodels.choquet.parameters import check_parameters, formulation_of
 from lpmodels.choquet.problem import Problem, Solution
 from lpmodels.choquet.rows import Rows
 from lpmodels.choquet.scaler import criteria_frame
@@ -48,6 +48,7 @@ def checks(estimator: Any, X: Any, y: Any, sample_weight: Any, clock: Clock) -> 
 
 
 def _problem(estimator: Any, X: Any, y: Any, sample_weight: Any) -> Problem:
+    check_parameters(estimator)
     frame = criteria_frame(estimator, estimator._fitted.criteria, X)
     weights = row_weights(sample_weight, len(frame))
     fitted = estimator._fitted

@@ -17,6 +17,8 @@ from solvers.clock import Clock
 from solvers.column_generation import Master, Pricer, Round, generate_columns
 from solvers.result import Status
 
+_ROUNDING = 1e-5  # of the objective: how far past it a bound without a penalty may lie
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -128,9 +130,12 @@ def judge(problem: RuleProblem, weights: Weights, earlier: RuleFit, gap: float) 
     """Weights from elsewhere, measured in the problem and against the bound of an earlier fit."""
     weights = tidy(problem.table, weights)
     objective = problem.objective(weights, scores_of(problem.table, weights))
-    proved = abs(earlier.bound - objective) <= max(gap * abs(objective), problem.resolution)
+    short = (earlier.bound - objective) * (1 if problem.maximize else -1)
+    allowed = max(gap * abs(objective), problem.resolution)
+    proved = -max(allowed, _ROUNDING * abs(objective)) <= short <= allowed
     status = Status.OPTIMAL if proved and problem.admits(weights) else Status.FEASIBLE
-    return replace(earlier, weights=weights, objective=objective, status=status)
+    bound = objective if short < 0 and status == Status.OPTIMAL else earlier.bound
+    return replace(earlier, weights=weights, objective=objective, bound=bound, status=status)
 
 
 def tidy(table: BinaryTable, weights: Weights) -> Weights:

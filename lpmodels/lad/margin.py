@@ -7,7 +7,7 @@ import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.lad.margin_model import build_margin, margin_weights
-from lpmodels.lad.problem import Weights, scores_of
+from lpmodels.lad.problem import Weights, pricing_weights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS, NEVER
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
@@ -33,7 +33,7 @@ class MarginProblem:
     def __post_init__(self) -> None:
         self.maximize, self.kind, self.free_intercept = True, "linear", False
         self.large = self.table.rows > _MANY_ROWS
-        self.resolution = 1e-9
+        self.resolution = 2e-8
         self.start: Sequence[Column] = [Column(s, c) for s in (1, -1) for c in (ALWAYS, NEVER)]
 
     def baseline(self) -> Weights:
@@ -97,8 +97,8 @@ class MarginProblem:
             self.literal_cost,
         )
 
-    def read(self, model: pyo.ConcreteModel) -> Weights:
-        return _normalised(margin_weights(model))
+    def read(self, model: pyo.ConcreteModel) -> tuple[Weights, np.ndarray]:
+        return _normalised(margin_weights(model)), pricing_weights(model)
 
     def holding(self, weights: Weights) -> pyo.ConcreteModel:
         """The paper's model over the conjunctions of these weights, with their values loaded."""

@@ -23,7 +23,7 @@ class NewtonMaster:
         """Go on to the same rows under another parameter, from the last solution."""
         self._pool.literal_cost = problem.literal_cost
         self.problem, self.maximize = problem, problem.maximize
-        self._level = problem.least_charge or problem.slope
+        self._level = min(problem.least_charge or problem.slope, problem.slope * problem.table.rows)
         self._tolerance = 0.05
 
     def solve(self, time_limit: float | None) -> MasterSolution:

@@ -20,13 +20,18 @@ class Objective(NamedTuple):
     literal_cost: float | None  # None: in step with a tuned penalty
 
 
-def settings_of(estimator: Any) -> Settings:
-    """Checks the parameters that both estimators have, and starts the clock."""
+def check_parameters(estimator: Any) -> None:
+    """Those that both estimators have, but for the solvers' names."""
     check_solving(estimator)
     check_number("max_degree", estimator.max_degree, least=1, whole=True, also=["auto", None])
     check_number("max_cuts", estimator.max_cuts, least=1, whole=True, also=["auto", None])
     check_number("max_rules", estimator.max_rules, least=1, whole=True, also=[None])
     check_number("gap", estimator.gap, least=0, also=["auto"])
+
+
+def settings_of(estimator: Any) -> Settings:
+    """Checks the parameters and the solvers, and starts the clock."""
+    check_parameters(estimator)
     if (solver := normal_name(estimator.solver)) != "newton":
         require(estimator.solver, duals=True)
     return Settings(

@@ -8,7 +8,7 @@ import pyomo.environ as pyo
 
 from lpmodels.lad.losses import Huber, Logistic, Loss, Pinball, mean_deviation
 from lpmodels.lad.penalised_model import build_penalised, load_penalised, penalised_weights
-from lpmodels.lad.problem import Weights, scores_of
+from lpmodels.lad.problem import Weights, pricing_weights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
@@ -17,6 +17,7 @@ from solvers.native.covers import SignedCovers
 from solvers.native.newton import minimise
 
 _MANY_ROWS = 300
+_FAR = 1000  # ranges of the target
 
 
 @dataclass(eq=False)
@@ -46,13 +47,17 @@ class PenalisedProblem:
         self.large = self.penalty > 0 and self.table.rows > _MANY_ROWS
         self.least_charge = self.penalty + self.literal_cost
         self._constant = loss.constant() if self.signed else max(loss.constant(), 0.0)
-        self._centre = self._constant if self.signed and not isinstance(loss, Logistic) else 0.0
+        self._centre = 0.0 if isinstance(loss, Logistic) else self._constant
+        if not self.signed:  # solvers keep the intercept above this, and the bound does not
+            self._centre = max(0.0, float(loss.y.min() - _FAR * np.ptp(loss.y)))
+        self._balanced = self.signed or self._centre > 0  # whether v sums to 0
         self._spread = mean_deviation(loss.y, loss.weights)
         self._unit = self._spread if isinstance(loss, Pinball) else 1.0
         self.standard = replace(loss, y=(loss.y - self._centre) / self._unit)
         steepness = min(self._spread, loss.delta) if isinstance(loss, Huber) else 1.0
         self.slope = steepness * float(loss.weights.mean())  # the size of a typical v
-        self.resolution = 1e-8 * self.slope * self._spread * self.table.rows
+        rounding = 1e-15 * float(np.abs(loss.y).max())
+        self.resolution = (1e-8 * self._spread + rounding) * self.slope * self.table.rows
 
     def baseline(self) -> Weights:
         return {ALWAYS: self._constant}
@@ -83,17 +88,17 @@ class PenalisedProblem:
         up, down = v[v > 0].sum(), -v[v < 0].sum()
         if up > down:
             v[v > 0] *= down / up
-        elif self.signed and down > up:
+        elif self._balanced and down > up:
             v[v < 0] *= up / down
         return v
 
     def bound(self, v: np.ndarray, bounds: Sequence[float]) -> float:
         """The dual objective of v, once it is scaled down until no conjunction violates it."""
-        excess = max(bounds) - self.penalty
-        excess *= excess > 1e-8 * self.slope
-        least = self.least_charge
+        excess, least = max(bounds) - self.penalty, self.least_charge
+        if 0.01 * least < excess <= 1e-8 * self.slope:
+            excess = 0.0  # rounding, which with next to no charge would scale v down to 0
         points = [v * least / (least + excess) if excess else v]
-        if excess and not self.signed and isinstance(self.loss, Pinball):
+        if excess and not self._balanced and isinstance(self.loss, Pinball):
             # Lowering v on every row lowers each conjunction that covers any row by as much.
             lowest = -self.loss.over * self.loss.weights
             step = excess / -lowest[lowest < 0].max()
@@ -101,10 +106,15 @@ class PenalisedProblem:
         return max(0.0, *(self._unit * self.standard.dual(point) for point in points))
 
     def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
-        return self._model(self.standard, columns)
+        """With the residuals and the rows' weights near 1."""
+        loss, unit = self.standard, self._residual_unit
+        loss = replace(loss, y=loss.y / unit, weights=loss.weights / loss.weights.mean())
+        loss = replace(loss, delta=loss.delta / unit) if isinstance(loss, Huber) else loss
+        return self._model(loss, columns, self._dual_unit)
 
-    def read(self, model: pyo.ConcreteModel) -> Weights:
-        return self._in_units(penalised_weights(model))
+    def read(self, model: pyo.ConcreteModel) -> tuple[Weights, np.ndarray]:
+        weights = {c: self._residual_unit * w for c, w in penalised_weights(model).items()}
+        return self._in_units(weights), self._dual_unit * pricing_weights(model)
 
     def holding(self, weights: Weights) -> pyo.ConcreteModel:
         """The paper's model over the conjunctions of these weights, with their values loaded."""
@@ -151,10 +161,24 @@ class PenalisedProblem:
     def read_dual(self, own: np.ndarray, weights: Weights) -> Weights:
         return self._in_units(weights | {ALWAYS: float(own[0]) + weights.get(ALWAYS, 0.0)})
 
-    def _model(self, loss: Loss, columns: Sequence[Column]) -> pyo.ConcreteModel:
+    @property
+    def _residual_unit(self) -> float:
+        """Of the standard loss."""
+        return self._spread if isinstance(self.loss, Huber) else 1.0
+
+    @property
+    def _dual_unit(self) -> float:
+        return self._residual_unit * float(self.loss.weights.mean())
+
+    def _model(self, loss: Loss, columns: Sequence[Column], unit: float = 1.0) -> pyo.ConcreteModel:
         conjunctions = [conjunction for _, conjunction in columns]
         m = build_penalised(
-            self.table, loss, conjunctions, self.penalty, self.signed, self.literal_cost
+            self.table,
+            loss,
+            conjunctions,
+            self.penalty / unit,
+            self.signed,
+            self.literal_cost / unit,
         )
 
         for j in m.J if self.directed else ():

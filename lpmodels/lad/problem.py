@@ -59,8 +59,8 @@ class RuleProblem(Protocol):
     def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
         """The paper's model over these columns, for a solver."""
 
-    def read(self, model: pyo.ConcreteModel) -> Weights:
-        """The weights in that model, once solved."""
+    def read(self, model: pyo.ConcreteModel) -> tuple[Weights, np.ndarray]:
+        """The weights and v in that model, once solved."""
 
     def dual(
         self, covers: np.ndarray, signs: np.ndarray, degrees: np.ndarray

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lpmodels.lad.pool import ColumnPool
-from lpmodels.lad.problem import RuleProblem, pricing_weights
+from lpmodels.lad.problem import RuleProblem
 from lpmodels.pricing.pricer import Column
 from solvers.clock import Clock
 from solvers.column_generation import MasterSolution, Priced
@@ -34,10 +34,10 @@ class PyomoMaster:
             return None
         if result.status != Status.OPTIMAL:
             raise SolverError(f"{self._solver} ended a master problem as {result.status}.")
-        weights = problem.read(model)
+        weights, v = problem.read(model)
         return MasterSolution(
             objective=problem.objective(weights, pool.scores(weights)),
-            duals=pool.prices(problem, problem.feasible(pricing_weights(model))),
+            duals=pool.prices(problem, problem.feasible(v)),
             values=weights,
         )
 

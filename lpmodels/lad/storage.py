@@ -66,12 +66,14 @@ def _check(state: State, classifier: bool) -> None:
     numbers = [rule.weight for rule in rules] + [x for s in sets for x in (s.intercept, s.r, s.s)]
     numbers += [v for rule_set in sets for v in rule_set.duals or ()]
     numbers += [state.model.value, state.model.gap, *itertools.chain(*cuts)]
+    degree = (state.model.degree or 1) - 1
     fits = _decides(state.decision, classes) if classifier else not (classes or state.decision)
     faults = {
         "the classes do not fit the model": not fits,
         "there is not one set of rules for each output": len(sets)
         != (len(classes) if len(classes) > 2 else 1),
         "a number is not finite": not all(map(math.isfinite, numbers)),
+        "a setting is out of range": min(state.model.value, state.model.gap, degree) < 0,
         "cuts are out of order": any(list(c) != sorted(set(c)) for c in cuts),
         "a name is repeated": any(len(set(x)) < len(x) for x in [state.columns, *levels]),
         "a column has no test": any(a.width < 1 for a in state.attributes),

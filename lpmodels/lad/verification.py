@@ -10,6 +10,7 @@ from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.frames import input_names
 from lpmodels.lad.binarizer import later_table
 from lpmodels.lad.fitted import RuleSet
+from lpmodels.lad.parameters import check_parameters
 from lpmodels.lad.problem import RuleProblem, scores_of
 from lpmodels.lad.restrictions import Restrictions
 from lpmodels.pricing.pricer import searcher
@@ -19,6 +20,7 @@ from solvers.clock import Clock
 
 
 def checks(estimator: Any, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
+    check_parameters(estimator)
     table, fitted = later_table(estimator, estimator._attributes, X), estimator._fitted
     weights = row_weights(sample_weight, table.rows)
     restrictions = Restrictions.of(estimator, pd.Index(input_names(estimator)))

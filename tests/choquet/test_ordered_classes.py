@@ -98,3 +98,14 @@ def test_a_class_of_one_row_survives_tuning(grades):
     fitted = ChoquisticClassifier().fit(X, y)
     assert fitted.status_ == "optimal"
     assert np.isfinite(fitted.path_["score"]).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_classes_far_apart_are_proved(seed):
+    y = np.arange(60) % 3
+    X = y[:, None] + np.random.default_rng(seed).normal(0, 0.1, (60, 3))
+    options = {"penalty": 0.01, "threshold": "free"}
+    fitted = ChoquisticClassifier(k=3, **options).fit(X, y)
+    general = ChoquisticClassifier(k=3, solver="ipopt", **options).fit(X, y)
+    assert fitted.status_ == general.status_ == "optimal"
+    assert fitted.objective_ == pytest.approx(general.objective_, rel=1e-5)

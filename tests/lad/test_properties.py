@@ -96,3 +96,32 @@ def test_a_monotone_column_moves_the_score_one_way(seed):
     higher = np.c_[lower[:, 0] + rng.integers(0, 3, 100), lower[:, 1:]]
     assert (direction * (score(higher) - score(lower)) >= -1e-12).all()
     assert lp.verify(fitted, X, y, sample_weight=weights).ok
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1e6])
+@pytest.mark.parametrize(("loss", "solver"), [("huber", "highs"), ("quantile", "ipopt")])
+def test_units_change_nothing_for_a_general_solver(loss, solver, unit):
+    _, X, y, weights = draw(3)
+    power = 2 if loss == "huber" else 1
+    plain = lp.LADRegressor(loss=loss, penalty=0.5, max_degree=2).fit(X, y, weights)
+    scaled = lp.LADRegressor(loss=loss, penalty=0.5 * unit**power, max_degree=2, solver=solver)
+    scaled.fit(X, unit * y, unit * weights)
+    assert scaled.status_ == "optimal"
+    assert scaled.objective_ / unit ** (power + 1) == pytest.approx(plain.objective_, rel=1e-5)
+
+
+@pytest.mark.parametrize(("loss", "signed"), [("squared", True), ("absolute", False)])
+def test_a_target_with_few_digits_left_to_vary_is_proved_to_those(loss, signed):
+    _, X, y, weights = draw(3)
+    fitted = lp.LADRegressor(loss=loss, signed=signed, penalty=1e-7, max_degree=2)
+    fitted.fit(X, 1e6 + 1e-6 * y, weights)
+    assert lp.verify(fitted, X, 1e6 + 1e-6 * y, sample_weight=weights).optimal
+
+
+def test_a_penalty_far_above_every_slope_gives_the_best_constant():
+    _, X, y, weights = draw(3)
+    fitted = lp.LADRegressor(loss="huber", penalty=1e15, max_degree=1).fit(X, y, weights)
+    optimum = lp.solve(
+        lp.lar_master(X[:, :0], y, [], loss="huber", signed=True, sample_weight=weights)
+    )
+    assert (fitted.status_, fitted.objective_) == ("optimal", pytest.approx(optimum.objective))
