@@ -37,6 +37,7 @@ from solvers.result import Status
 _GAP = 1e-9  # per unit of weight; far inside the certificate's, since the last steps are cheap
 _SEARCH_GAP = 3e-8  # the same where each of them takes an exact search
 _FEW_TERMS = 60  # below this, a second step costs less than the round around it
+_MOST_IDLE_ROUNDS = 300  # without a new term; by then gamma is only creeping towards infinity
 _SLOPE = 1e-12  # per unit of weight; a gentler one counts as 0
 _STIFFNESS = 1e6  # per unit of the objective, so that it never drowns the likelihood's curvature
 
@@ -89,7 +90,8 @@ def descend(
             max_iter=max_iter,
             callback=_report,
         )
-    if isinstance(master, Chain) or problem.formulation.pairwise:
+    # The springs' duals are not the residuals of the solution, from which verify proves the bound.
+    if isinstance(master, Chain) or problem.formulation.pairwise or problem.formulation.knowledge:
         return master.solution(), outcome, None
     return master.solution(), outcome, max(outcome.bound, master.latest_bound)
 
@@ -122,7 +124,7 @@ class MixtureMaster:
 
     def __init__(self, problem: Problem, start: Solution) -> None:
         self.problem, self.point = problem, as_mixture(problem, start)
-        self.latest_bound = 0.0
+        self.latest_bound, self._idle = 0.0, 0
         self._criteria = np.zeros((len(problem.names), problem.shifts.shape[1]))  # 0 on the widths
         self._criteria[:, : len(problem.X)] = problem.X.T
         self._root = (_STIFFNESS * problem.weight) ** 0.5
@@ -156,7 +158,7 @@ class MixtureMaster:
         )
         mixture = dict(zip(mixture, descent.w[:count].tolist(), strict=True))
         self.point = mixture, descent.w[count:moving] if problem.free_threshold else rises
-        provisional = descent.status == Status.ITERATION_LIMIT
+        provisional = descent.status == Status.ITERATION_LIMIT and self._idle < _MOST_IDLE_ROUNDS
         duals = Duals(
             u=dual_point(problem, -descent.row_gradients[:scores]),
             multipliers=np.maximum(-self._root * descent.row_gradients[scores:], 0),
@@ -177,7 +179,9 @@ class MixtureMaster:
         mixture, rises = self.point
         used = {term: weight for term, weight in mixture.items() if weight > 0}
         self.point = dict.fromkeys(columns, 0.0) | used, rises
-        return sum(term not in mixture for term in columns)
+        added = sum(term not in mixture for term in columns)
+        self._idle = 0 if added else self._idle + 1
+        return added
 
 
 def _report(latest: Round) -> None:

@@ -9,7 +9,7 @@ from lpmodels.lad.fitted import Fitted, rule_set
 from lpmodels.lad.fitting import Settings, fit_rules
 from lpmodels.lad.masters import master_for, master_solver
 from lpmodels.lad.task import Classification, Regression, Task
-from lpmodels.lad.tuning import DEGREES, Trial, Validation
+from lpmodels.lad.tuning import Trial, Validation, affordable_degrees
 from lpmodels.tuning import Candidate
 from solvers.clock import Clock
 from solvers.native.threads import one_blas_thread
@@ -39,8 +39,9 @@ class Training:
             for problem in task.problems(values[0]):  # refuses a bad C or solver before any work
                 master_for(problem, settings.solver, settings.options)
             validation = Validation(task, settings, self._random_state, settings.clock.share(0.6))
-            trials = validation.search(values, DEGREES if is_auto(degree) else [degree])
-            value, degree = values[len(values) // 3], 2 if is_auto(degree) else degree
+            degrees = affordable_degrees(task.table) if is_auto(degree) else [degree]
+            trials = validation.search(values, degrees)
+            value, degree = values[len(values) // 3], degrees[:2][-1]
             if trials:
                 chosen, path = validation.choice(trials)
                 value, degree = chosen.value, chosen.degree

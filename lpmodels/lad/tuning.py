@@ -9,15 +9,23 @@ import numpy as np
 from lpmodels import progress
 from lpmodels.lad.fitting import RulePath, Settings
 from lpmodels.lad.task import Task
+from lpmodels.pricing.bnb import search_work
+from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning import Candidate, choose, held_out_weights
 from solvers.clock import Clock
 from solvers.result import Status
 
-DEGREES = (1, 2, 3)
+_MOST_WORK = {2: 2e9, 3: 5e7}  # by degree; pairs gain far more than triples, so may cost more
 _GAP = 0.02  # closer than this, held-out scores no longer change
 _PATIENCE = 2  # steps with next to no gain after which a path ends
 _GAIN = 0.02  # of the held-out loss, which a degree must save for the next to be tried
 _MOST_RULES = 400
+
+
+def affordable_degrees(table: BinaryTable) -> list[int]:
+    """What max_degree="auto" tries. Tuning takes hundreds of searches."""
+    size = table.rows, len(table.widths), 2 * len(table.names)
+    return [1, *(d for d, most in _MOST_WORK.items() if search_work(*size, d) <= most)]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -18,6 +18,12 @@ _DIVES = 4
 _MOST_FINDS = 30
 
 
+def search_work(rows: int, attributes: int, literals: int, degree: float) -> float:
+    """Roughly the steps of one exact search."""
+    pair_work = (rows * attributes**2 + literals**2) / 2
+    return pair_work * (literals / 12) ** min(max(degree - 2, 0), 8)
+
+
 class BranchAndBound:
     """Solves (S1) and (S2) on one table, again and again."""
 
@@ -37,9 +43,7 @@ class BranchAndBound:
         degree = min(len(literals), len(rows), _or_inf(request.limits.max_degree))
         if degree == 0:
             return Finds({}, request.floor)
-        attributes = len(self._table.widths)
-        pair_work = (len(rows) * attributes**2 + len(literals) ** 2) / 2
-        large = pair_work * (len(literals) / 12) ** min(max(degree - 2, 0), 8) > _SLICE
+        large = search_work(len(rows), len(self._table.widths), len(literals), degree) > _SLICE
         dive = large and not len(terms)
         finds = self._dive(request, rows, literals, int(degree), clock) if dive else {}
         parts = _THREADS if large and degree > 1 else 1

@@ -1,7 +1,8 @@
+import numpy as np
 import pytest
 from sklearn.exceptions import ConvergenceWarning
 
-from lpmodels import ChoquisticClassifier, choquistic_model, load, save, solve
+from lpmodels import ChoquisticClassifier, choquistic_model, load, save, solve, verify
 
 # The data says the opposite of each.
 KNOWN = {
@@ -77,3 +78,16 @@ def test_two_criteria_can_be_made_equal(ratings):
 def test_bad_statements_are_refused(ratings, options, message):
     with pytest.raises(ValueError, match=message):
         ChoquisticClassifier(**options).fit(*ratings())
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("seed", range(12))
+def test_on_nearly_separable_rows_a_fit_ends_and_claims_what_verify_confirms(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(0, 4, (25, 3))
+    y = X @ rng.random(3) > 2.2
+    X[0], y[:2] = X[1], (True, False)
+    options = {"k": 1 + seed % 2, "penalty": [0, 1e-6][seed // 6], "threshold": "free"}
+    fitted = ChoquisticClassifier(more_important=[("x1", "x2", 0.1)], max_iter=2000, **options)
+    assert fitted.fit(X, y, np.full(25, 100)).status_ != "iteration_limit"
+    assert verify(fitted, X, y, sample_weight=np.full(25, 100)).ok

@@ -7,6 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import lpmodels as lp
+from lpmodels.lad import tuning
 from lpmodels.tuning import choose, held_out_weights
 
 
@@ -102,3 +103,11 @@ def test_folds_deal_out_every_row_once_and_keep_a_lone_class():
 def test_a_tie_goes_to_the_smaller_model():
     merits = np.array([[1, 0, 1, 0.01], [0, 1, 0, 1], [0, 0, 0, 0]])
     assert choose(merits, np.ones(4), sizes=[9, 5, 1]) == 1
+
+
+@pytest.mark.parametrize(("most", "degrees"), [(1e9, {1, 2, 3}), (0, {1, 2})])
+def test_a_degree_past_the_budget_of_work_is_not_tried(most, degrees, monkeypatch):
+    monkeypatch.setitem(tuning._MOST_WORK, 3, most)
+    X = np.random.default_rng(0).integers(0, 2, (200, 5))
+    fitted = lp.LADClassifier().fit(X, X[:, :3].all(axis=1) | (X[:, 3] > X[:, 4]))
+    assert set(fitted.path_.max_degree) == degrees
