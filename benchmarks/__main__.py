@@ -16,6 +16,7 @@ BENCHMARKS = {
     "newton": peers.newton,
     "scaling": size.scaling,
     "large": size.large,
+    "defaults": size.defaults,
     "help": peers.command_line,
     "time-limit": limits.overruns,
     "builders": building.builders,

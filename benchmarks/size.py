@@ -13,7 +13,7 @@ from benchmarks.data import LAD, split
 from benchmarks.measure import Row, duration, figure, once, slower, verdict
 from lpmodels.datasets.generated import classification_table, monotone_table, regression_table
 
-CAP = 120.0
+CAP = 600.0
 FEW, MANY, MOST = 5_000, 50_000, 100_000
 WIDE = (10_000, 200)
 TABLES = {
@@ -60,6 +60,15 @@ def large() -> Iterator[Row]:
         )
 
 
+def defaults() -> Iterator[Row]:
+    for name in TABLES:
+        run = _isolated(name, MOST, 30, tuned=True)
+        ours = f"{duration(run.seconds)}, {run.peak:,.0f} MB"
+        yield Row(
+            f"`{name}()` on {MOST:,} rows of 30 attributes", ours, met=verdict(True, run.status)
+        )
+
+
 def _parameters(name: str, rows: int) -> dict[str, Any]:
     if name == "ChoquisticClassifier":
         return {"k": 2, "penalty": rows / 1000}
@@ -71,25 +80,25 @@ def _title(name: str, rows: int) -> str:
     return f"`{name}({', '.join(chosen)})`"
 
 
-def _isolated(name: str, rows: int, attributes: int) -> Run:
-    _fit(name, 200, 5)  # fills numba's cache, so that the child's peak is not the compiler's
+def _isolated(name: str, rows: int, attributes: int, tuned: bool = False) -> Run:
+    _fit(name, 200, 5, tuned)  # fills numba's cache, so that the child's peak is not the compiler's
     # A spawned child would inherit this process's ru_maxrss; the fork server's child does not.
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
-        return pool.submit(_measure, name, rows, attributes).result()
+        return pool.submit(_measure, name, rows, attributes, tuned).result()
 
 
-def _measure(name: str, rows: int, attributes: int) -> Run:
-    _fit(name, 200, 5)
+def _measure(name: str, rows: int, attributes: int, tuned: bool) -> Run:
+    _fit(name, 200, 5, tuned)
     before = _peak()
-    seconds, status = _fit(name, rows, attributes)
+    seconds, status = _fit(name, rows, attributes, tuned)
     peak = _peak()
     if seconds < 1:
-        seconds = median([seconds, *(_fit(name, rows, attributes)[0] for _ in range(2))])
+        seconds = median([seconds, *(_fit(name, rows, attributes, tuned)[0] for _ in range(2))])
     return Run(min(seconds, CAP), status, peak, peak - before)
 
 
-def _fit(name: str, rows: int, attributes: int) -> tuple[float, str]:
-    model = getattr(lp, name)(time_limit=CAP, **_parameters(name, rows))
+def _fit(name: str, rows: int, attributes: int, tuned: bool) -> tuple[float, str]:
+    model = getattr(lp, name)(time_limit=CAP, **({} if tuned else _parameters(name, rows)))
     return once(model.fit, *split(TABLES[name](rows, attributes))).seconds, model.status_
 
 
