@@ -1,16 +1,19 @@
 """What all three estimators share: their solving parameters, their source, and their failures."""
 
+import copy
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
+from lpmodels.inputs.frames import forget
 from lpmodels.inputs.parameters import check_number
 
+E = TypeVar("E", bound="Estimator")
 NO_ROWS = "A loaded model holds no training rows, so it has no Pyomo model. Fit it again."
 
 
@@ -40,10 +43,22 @@ class Estimator(BaseEstimator):
 
     def _begin(self, y: Any) -> None:
         """Forget the last fit, so that one that fails leaves no mix of two models."""
-        for name in [name for name in vars(self) if name.endswith("_") or name == "_fitted"]:
-            delattr(self, name)
+        forget(self, "_fitted", "_training", "_problem", "_attributes", "_decision")
+        self._given = copy.deepcopy(self.get_params(deep=False))
         target = getattr(y, "name", None)
         self._source = Source(target=target if isinstance(target, str) else None)
+
+
+def as_fitted(estimator: E) -> E:
+    """The estimator with the parameters of its fit, whatever ``set_params`` has done since."""
+    return copy.copy(estimator).set_params(**estimator._given)
+
+
+def restored(kind: type[E], parameters: dict[str, Any], source: Source) -> E:
+    """A saved estimator, as yet without its model."""
+    estimator = kind(**parameters)
+    estimator._given, estimator._source = copy.deepcopy(parameters), source
+    return estimator
 
 
 def source_of(estimator: Estimator) -> Source:

@@ -1,11 +1,10 @@
 """Reading a file of bounded size, and writing one whole or not at all."""
 
-import errno
 import os
-import uuid
 from pathlib import Path
 
 from lpmodels.limits import FILE
+from solvers.files import drafts
 
 
 def read_bytes(path: Path) -> bytes:
@@ -18,21 +17,5 @@ def read_bytes(path: Path) -> bytes:
 
 
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
-    """Whatever goes wrong, the file that was there stays as it was and no other is left."""
-    target = Path(path).expanduser().resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        if target.exists() and not os.access(target, os.W_OK):  # a rename would not ask
-            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-        with draft.open("xb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        if draft.exists():
-            draft.unlink()
+    with drafts(Path(path)) as [draft]:
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)

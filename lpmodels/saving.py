@@ -8,18 +8,26 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
 from lpmodels.choquet import storage as choquet_storage
 from lpmodels.choquet.estimator import ChoquisticClassifier
-from lpmodels.estimator import Source, require_fitted, set_source, source_of
+from lpmodels.estimator import (
+    Estimator,
+    Source,
+    as_fitted,
+    require_fitted,
+    restored,
+    source_of,
+)
 from lpmodels.files import read_bytes, write_atomically
 from lpmodels.lad import storage as lad_storage
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.regressor import LADRegressor
 
 FORMAT, VERSION = "lpmodels model", 1
-_KINDS: dict[str, tuple[type, Any]] = {
+_KINDS: dict[str, tuple[type[Estimator], Any]] = {
     "ChoquisticClassifier": (ChoquisticClassifier, choquet_storage),
     "LADClassifier": (LADClassifier, lad_storage),
     "LADRegressor": (LADRegressor, lad_storage),
@@ -37,7 +45,9 @@ def save(estimator: Any, path: str | os.PathLike[str], *, certificate: bool = Tr
     state = storage.state_of(estimator)
     if storage is lad_storage and not certificate:
         state = lad_storage.without_certificate(state)
-    parameters = estimator.get_params(deep=False)
+    parameters = as_fitted(estimator).get_params(deep=False)
+    if isinstance(parameters.get("directions"), pd.Series):
+        parameters["directions"] = parameters["directions"].to_dict()
     document = {
         "format": FORMAT,
         "version": VERSION,
@@ -80,9 +90,9 @@ def _restored(document: dict[str, Any]) -> Any:
     if document["version"] != VERSION:
         raise ValueError(f"there is no format version {document['version']!r}")
     kind, storage = _KINDS[document["estimator"]]
-    estimator = kind(**{key: _unpacked(value) for key, value in document["parameters"].items()})
+    parameters = {key: _unpacked(value) for key, value in document["parameters"].items()}
+    estimator = restored(kind, parameters, TypeAdapter(Source).validate_python(document["source"]))
     storage.restore(estimator, TypeAdapter(storage.State).validate_python(document["state"]))
-    set_source(estimator, TypeAdapter(Source).validate_python(document["source"]))
     return estimator
 
 

@@ -1,6 +1,10 @@
 """The outcome of rechecking a fitted model."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
+
+from lpmodels.inputs.parameters import is_auto
 
 TOLERANCE = 1e-6
 
@@ -37,10 +41,24 @@ class Verification:
         words = {True: "confirmed", False: "FAILED", None: "not proved"}
         lines = [f"{words[c.passed]:>10}  {c.name}: {c.detail}" for c in self.checks]
         limits = (
-            f"Checked in floating point, to {TOLERANCE:g} relative. Not checked: the choice of "
-            "settings, cuts or scaling, and accuracy on new rows."
+            f"Checked in floating point, to {TOLERANCE:g} relative. Not checked: the choices "
+            "of tuning, of cuts and scaling, the calibration, and accuracy on new rows."
         )
         return "\n".join([*lines, "", limits])
+
+
+def settings_check(asked: Mapping[str, Any], stored: Mapping[str, Any], problem: str) -> Check:
+    """The settings in the model against those that its parameters ask for. "auto" asks for any."""
+    for name, value in asked.items():
+        if not is_auto(value) and stored[name] != value:
+            detail = f"the model has {name} {stored[name]}, and its parameters ask for {value}"
+            return Check("settings", False, detail)
+    return Check("settings", True, problem)
+
+
+def columns_used(names: list[str], used: list[str]) -> str:
+    left_out = [name for name in names if name not in used]
+    return f"{len(used)} columns" + (f" (without {', '.join(left_out)})" if left_out else "")
 
 
 def objective_check(claimed: float, found: float, resolution: float) -> Check:
@@ -64,6 +82,7 @@ def proof_checks(
     """
     slack = TOLERANCE * abs(objective) + resolution
     holds = sense * (claimed - fresh) >= -slack or claimed == fresh
+    holds &= sense * (fresh - objective) >= -10 * slack  # no feasible model beats a bound
     bound = Check("bound", bool(holds), f"{fresh:.10g} by pricing afresh; claimed {claimed:.10g}")
     if status != "optimal":
         return [bound, Check("optimality", None, f"not claimed, since the status is {status}")]

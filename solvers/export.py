@@ -1,13 +1,13 @@
 """A model as a file that other solvers read."""
 
-import errno
 import os
+from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from pyomo.repn.plugins.lp_writer import LPWriter
 
+from solvers.files import drafts
 from solvers.formats.mps import write_mps
 from solvers.formats.names import Names
 from solvers.formats.nl import write_nl
@@ -35,21 +35,15 @@ def export(model: Any, path: str | os.PathLike[str]) -> None:
         raise ValueError("No free variable is in a constraint or the objective: nothing to export.")
     if suffix != ".nl":
         _check_linear(problem, suffix)
-    try:
-        with TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
-            _WRITERS[suffix](problem, Path(folder, target.name))
-            _move(list(Path(folder).iterdir()), target.parent)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+    with drafts(target, *beside(target)) as files:
+        _WRITERS[suffix](problem, *files)
 
 
-def _move(files: list[Path], folder: Path) -> None:
-    """All or none. A rename would not ask whether the file that it replaces is read-only."""
-    for place in (folder / file.name for file in files):
-        if place.is_dir() or (place.exists() and not os.access(place, os.W_OK)):
-            raise OSError(errno.EACCES, f"{place.name} is a folder, or read-only")
-    for file in files:
-        file.replace(folder / file.name)
+def beside(path: Path) -> list[Path]:
+    """The further files that an export writes."""
+    return (
+        [path.with_suffix(end) for end in (".row", ".col")] if path.suffix.lower() == ".nl" else []
+    )
 
 
 def _check_linear(problem: Problem, suffix: str) -> None:
@@ -74,12 +68,11 @@ def _mps(problem: Problem, path: Path) -> None:
     write_mps(problem, path, Names())
 
 
-def _nl(problem: Problem, path: Path) -> None:
-    written = write_nl(problem, path)
-    lists = {".row": [*written.constraints, *written.objectives], ".col": written.variables}
-    names = Names()
-    for suffix, components in lists.items():
-        path.with_suffix(suffix).write_text("".join(f"{names(item)}\n" for item in components))
+def _nl(problem: Problem, path: Path, rows: Path, columns: Path) -> None:
+    written, names = write_nl(problem, path), Names()
+    lists = {rows: [*written.constraints, *written.objectives], columns: written.variables}
+    for file, components in lists.items():
+        file.write_text("".join(f"{names(item)}\n" for item in components))
 
 
-_WRITERS = {".lp": _lp, ".mps": _mps, ".nl": _nl}
+_WRITERS: dict[str, Callable[..., None]] = {".lp": _lp, ".mps": _mps, ".nl": _nl}

@@ -25,6 +25,7 @@ from threadpoolctl import threadpool_info
 
 import lpmodels as lp
 from lpmodels.datasets.generated import monotone_table
+from lpmodels.lad.tuning import Validation
 from solvers.native.conjunction_search import Search
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
@@ -75,6 +76,16 @@ def test_ctrl_c_on_the_command_line_prints_and_saves_the_model_so_far(tmp_path, 
     assert "status interrupted" in out
     assert lp.load(tmp_path / "model.json").status_ == "interrupted"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["hard.csv", "model.json"]
+
+
+def test_ctrl_c_while_the_cut_is_calibrated_leaves_a_model(monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Validation, "_path", interrupted)
+    with pytest.warns(ConvergenceWarning, match="interrupted"):
+        fitted = lp.LADClassifier(nu=0.3, max_degree=2, class_weight={0: 3}).fit(X, Y)
+    assert fitted.score(X, Y) > 0.7
 
 
 ESTIMATORS = [
@@ -137,6 +148,16 @@ def test_a_failing_disk_leaves_the_earlier_files_as_they_were(writers, name, fau
         assert caught.value.errno == (errno.EFBIG if fault == "full" else errno.EACCES)
         assert sorted(folder.iterdir()) == earlier
         assert {path.read_text() for path in earlier} == {"earlier"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such permissions")
+@pytest.mark.parametrize("name", ["a.json", "a.lp"])
+def test_a_file_keeps_its_permissions_and_its_link(writers, name, tmp_path):
+    (tmp_path / "private").touch(0o600)
+    (tmp_path / name).symlink_to("private")
+    writers[name](tmp_path / name)
+    status = (tmp_path / "private").stat()
+    assert status.st_size > 0 and status.st_mode & 0o777 == 0o600
 
 
 @contextmanager

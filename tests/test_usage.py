@@ -1,5 +1,6 @@
 """What users expect of all three estimators alike."""
 
+import pickle
 import sqlite3
 
 import numpy as np
@@ -101,6 +102,7 @@ def test_a_failed_fit_leaves_no_part_of_the_last(tuned):
     assert not hasattr(again, "objective_")
     with pytest.raises(NotFittedError):
         again.predict(X)
+    assert len(pickle.dumps(again)) < 3000  # so it holds no training rows
 
 
 def test_a_saved_model_keeps_the_cut_of_its_fit(tmp_path):
@@ -166,3 +168,12 @@ def test_mistakes_name_their_cure(tmp_path):
     }.items():
         with pytest.raises(ValueError, match=cure):
             call()
+
+
+@pytest.mark.parametrize("kind", [lp.Binarizer, lp.CriteriaScaler])
+def test_a_transformer_forgets_its_last_fit_too(kind):
+    transformer = kind().fit(X, LEFT)
+    with pytest.raises(ValueError, match="infinity"):
+        transformer.fit(pd.DataFrame({"other": [0, np.inf]}))
+    with pytest.raises(NotFittedError):
+        transformer.transform(X)

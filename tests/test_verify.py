@@ -1,7 +1,9 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.special import log_expit
 from sklearn.base import clone
 
 import lpmodels as lp
@@ -71,3 +73,96 @@ def test_a_budgeted_model_is_ok_and_not_optimal():
     fitted = lp.LADRegressor(penalty=1, max_degree=2, max_rules=2).fit(X, GRADES + X.x2)
     verification = lp.verify(fitted, X, GRADES + X.x2)
     assert (verification.ok, verification.optimal) == (True, False)
+
+
+def edited(estimator, y, path, changes):
+    """The model saved, changed at paths such as "state.model.gap", and loaded."""
+    lp.save(clone(estimator).fit(X, y), path)
+    document = json.loads(path.read_text())
+    for place, value in changes.items():
+        *keys, last = (int(key) if key.isdigit() else key for key in place.split("."))
+        holder = document
+        for key in keys:
+            holder = holder[key]
+        holder[last] = value
+    path.write_text(json.dumps(document))
+    return lp.load(path)
+
+
+@pytest.mark.parametrize(
+    ("model", "place", "value", "check"),
+    [
+        ("lar", "parameters.penalty", 0.1, "settings"),
+        ("lar", "parameters.max_degree", 3, "settings"),
+        ("lar", "parameters.exclude", ["x2"], "settings"),
+        ("lar", "state.model.gap", 1, "settings"),
+        ("lar", "state.model.loss", "squared", "settings"),
+        ("lar", "state.model.literal_cost", 7, "settings"),
+        ("lar", "state.model.sets.0.rules.0.coverage", 0.99, "feasibility"),
+        ("margin", "parameters.nu", 0.1, "settings"),
+        ("margin", "state.model.parameter", "C", "settings"),
+        ("margin", "state.decision.positives", [0], "settings"),
+        ("margin", "state.decision.shifts", [0, 100], "settings"),
+        ("stated", "parameters.penalty", 0.01, "settings"),
+        ("minmax", "parameters.k", 4, "settings"),
+        ("choquistic", "parameters.directions", [-1, -1, -1, -1], "settings"),
+    ],
+)
+def test_a_model_must_be_what_its_parameters_say(model, place, value, check, tmp_path):
+    loaded = edited(*MODELS[model], tmp_path / "model.json", {place: value})
+    checks = lp.verify(loaded, X, MODELS[model][1]).checks
+    assert check in [each.name for each in checks if each.passed is False]
+
+
+@pytest.mark.parametrize(
+    ("changes", "check"),
+    [
+        ({"state.gamma": 0, "state.b": [1.0]}, "feasibility"),
+        (
+            {
+                "state.gamma": 1e11,
+                "state.mobius": [
+                    {"criteria": ["x1"], "mass": -1e-10},
+                    {"criteria": ["x2"], "mass": 1 + 1e-10},
+                ],
+            },
+            "monotonicity",
+        ),
+    ],
+)
+def test_an_extreme_gamma_hides_nothing(changes, check, tmp_path):
+    loaded = edited(*MODELS["choquistic"], tmp_path / "model.json", changes)
+    assert check in [each.name for each in lp.verify(loaded, X, Y).checks if each.passed is False]
+
+
+def test_the_parameters_are_those_of_the_fit(tmp_path):
+    fitted = lp.LADRegressor(penalty=2, max_degree=1).fit(X, X.x2 - Y)
+    lp.save(fitted.set_params(penalty=50, signed=False), tmp_path / "model.json")
+    assert lp.verify(fitted, X, X.x2 - Y).optimal
+    assert lp.load(tmp_path / "model.json").get_params()["penalty"] == 2
+
+
+def test_directions_as_a_series_keep_their_names(tmp_path):
+    fitted = lp.ChoquisticClassifier(penalty=1, directions=pd.Series({"x3": -1, "x1": 1}))
+    assert edited(fitted, Y, tmp_path / "model.json", {}).directions == {"x3": -1, "x1": 1}
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_fit_that_claims_no_bound_needs_no_certificate():
+    fitted = lp.LADRegressor(penalty=1, max_degree=2, solver="cbc", time_limit=1e-9).fit(X, X.x2)
+    verification = lp.verify(fitted, X, X.x2)
+    assert (fitted.bound_, verification.ok, verification.optimal) == (-np.inf, True, False)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize("outlier", [1e4, 1e8, 1e9, 1e12])
+@pytest.mark.parametrize("solver", ["newton", "ipopt"])
+def test_an_outlier_never_makes_a_flat_model_optimal(solver, outlier, direction):
+    cells = np.append(np.arange(59.0), outlier)
+    y = cells + np.random.default_rng(0).logistic(0, 5, 60) > 30
+    feasible = -log_expit(np.where(y, 0.2, -0.2) * (cells - 30)).sum()
+    y = y if direction > 0 else ~y
+    fitted = lp.ChoquisticClassifier(penalty=0, solver=solver).fit(cells[:, None], y)
+    assert fitted.bound_ <= feasible
+    assert fitted.status_ != "optimal" or fitted.objective_ <= feasible

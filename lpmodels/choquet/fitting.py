@@ -102,7 +102,7 @@ def judge(
     return Fit(
         solution=solution,
         objective=certificate.objective,
-        bound=certificate.bound,
+        bound=min(certificate.bound, certificate.objective),
         status=status,
         iterations=iterations,
     )

@@ -23,9 +23,9 @@ class Learner:
     given: dict[str, Any]
 
     @classmethod
-    def checked(cls, scale: Any, directions: Any, frame: pd.DataFrame) -> Self:
+    def checked(cls, scale: Any, directions: Any, names: list[str]) -> Self:
         check_choice("scale", scale, ("minmax", "quantile", None))
-        return cls(scale, _given_directions(directions, frame.columns.tolist()))
+        return cls(scale, _given_directions(directions, names))
 
     def criteria(
         self, frame: pd.DataFrame, ranks: np.ndarray | None, weights: np.ndarray

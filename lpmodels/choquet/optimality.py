@@ -42,7 +42,6 @@ def certify(
     if bound is None:
         u = dual_point(problem, -problem.likelihood.derivatives(scores)[0])
         bound = lower_bound(problem, u, best_gain(problem, u, clock), solution.gamma)
-    bound = min(bound, objective)
     optimal = bool(objective - bound <= slack(problem, objective))
     return Certificate(objective=objective, bound=bound, optimal=optimal, scores=scores)
 
@@ -71,10 +70,11 @@ def lower_bound(problem: Problem, u: np.ndarray, gain: float, gamma: float) -> f
     """The bound from a dual point, of which no capacity and threshold gain more than ``gain``.
 
     Scaling u down loses too much where the penalty is next to 0. There alone, a tiny excess is
-    charged at this gamma instead, as if the optimum's were no larger.
+    charged at this gamma instead, as if the optimum's were no larger. Squashed criteria may need
+    a far larger one, so the excess must be tiny beside their ``grain``.
     """
     excess = max(0.0, gain - problem.penalty)
-    if 0.01 * problem.penalty < excess <= DUAL_TOLERANCE * problem.weight:
+    if 0.01 * problem.penalty < excess <= DUAL_TOLERANCE * problem.weight * problem.grain:
         return max(0.0, problem.likelihood.entropy(u) - gamma * excess)
     return strict_bound(problem, u, gain)
 

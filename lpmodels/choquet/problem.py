@@ -107,6 +107,12 @@ class Problem:
         return self.formulation.threshold == "free"
 
     @cached_property
+    def grain(self) -> float:
+        """1, or less if an outlier squashes many of a criterion's values into a narrow range."""
+        gaps = (np.diff(np.unique(column)) for column in self.X.T)
+        return min([1.0, *(10 * len(g) * float(np.sort(g)[len(g) // 4]) for g in gaps if len(g))])
+
+    @cached_property
     def likelihood(self) -> Likelihood:
         return Likelihood(LogisticLoss(self.positives, self.negatives), self.class_weights[1:-1])
 

@@ -14,6 +14,7 @@ from lpmodels.choquet.learning import Learner
 from lpmodels.choquet.ordering import class_positions, declared_order
 from lpmodels.inputs.arrays import one_per_row, row_weights
 from lpmodels.inputs.frames import (
+    forget,
     input_names,
     prediction_frame,
     record_inputs,
@@ -52,6 +53,7 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn each column's range, median and direction from the rows of positive weight."""
+        forget(self, "_criteria")
         frame = training_frame(self, X, CRITERIA)
         weights = row_weights(sample_weight, len(frame))
         kept = weights > 0
@@ -60,7 +62,7 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             ranks, classes = pd.factorize(one_per_row(y, len(frame), "y")[kept], sort=True)
             if declared_order(y) or isinstance(classes[0], str):
                 ranks = class_positions(classes, y, None).argsort()[ranks]
-        learner = Learner.checked(self.scale, self.directions, frame)
+        learner = Learner.checked(self.scale, self.directions, frame.columns.tolist())
         return self._keep(learner.criteria(frame[kept], ranks, weights[kept]))
 
     def transform(self, X: Any) -> np.ndarray:

@@ -41,7 +41,7 @@ class Training:
         self._rows = rows = Rows.of(
             frame, labels, weights, self._classes, self._order, estimator.class_weight
         )
-        self._learner = Learner.checked(scale_of(estimator), estimator.directions, frame)
+        self._learner = Learner.checked(scale_of(estimator), estimator.directions, list(frame))
         self._criteria = self._learner.criteria(rows.frame, rows.ranks, rows.weights)
         if not (used := in_use(self._criteria)):
             raise ValueError(

@@ -6,14 +6,15 @@ from pathlib import Path
 
 def export_files(path: Path, nonlinear: str = "") -> list[Path]:
     """The files that an export to ``path`` writes. ``nonlinear`` names such a model."""
+    from solvers.export import beside
+
     suffixes = (".nl",) if nonlinear else (".lp", ".mps", ".nl")
     if path.suffix.lower() not in suffixes:
         raise ValueError(
             f"Cannot write the {nonlinear and f'nonlinear {nonlinear} '}model to {path}: "
             f"the name must end in {' or '.join(suffixes)}."
         )
-    beside = (".col", ".row") if path.suffix.lower() == ".nl" else ()
-    return [path, *map(path.with_suffix, beside)]
+    return [path, *beside(path)]
 
 
 def check_outputs(paths: list[Path], data: str) -> None:

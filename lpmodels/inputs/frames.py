@@ -44,6 +44,12 @@ def training_frame(estimator: Any, X: Any, columns: Limit) -> pd.DataFrame:
     return with_types_restored(frame)
 
 
+def forget(estimator: Any, *private: str) -> None:
+    """Remove what the last fit learned, so that a fit that fails leaves no mix of two."""
+    for name in [name for name in vars(estimator) if name.endswith("_") or name in private]:
+        delattr(estimator, name)
+
+
 def record_inputs(estimator: Any, names: list[str], named: bool) -> None:
     """Set ``n_features_in_``, and ``feature_names_in_`` if the names are the user's own."""
     estimator.n_features_in_ = len(names)

@@ -16,6 +16,7 @@ from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.columns import identifier_columns, warn_of_constants
 from lpmodels.inputs.frames import (
     check_category_count,
+    forget,
     input_names,
     level_text,
     numeric_column,
@@ -44,6 +45,7 @@ class Binarizer(TransformerMixin, BaseEstimator):
         self.max_cuts = max_cuts
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        forget(self, "_attributes")
         check_number("max_cuts", self.max_cuts, least=1, whole=True, also=["auto", None])
         frame = training_frame(self, X, TESTS)
         weights = row_weights(sample_weight, len(frame))
@@ -51,11 +53,11 @@ class Binarizer(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> np.ndarray:
-        check_is_fitted(self)
+        check_is_fitted(self, "_attributes")
         return later_table(self, self._attributes, X).matrix()
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        check_is_fitted(self)
+        check_is_fitted(self, "_attributes")
         _check_feature_names_in(self, input_features)
         return np.array(_test_names(self._attributes), dtype=object)
 

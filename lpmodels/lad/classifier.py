@@ -135,10 +135,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         task = self._task(table, y, weights, restrictions)
         if len(task.positives) > 1:
             settings = self._shared_among(len(task.positives), settings)
-        # Only C lets the classes weigh differently. Otherwise class weights move the cut.
-        moved = objective.parameter != "C" and not isinstance(self.class_weight, str)
-        shifts = tuple(np.log(task.factors).tolist()) if moved else None
-        self._decision = Decision(task.positives, self.threshold, shifts)
+        self._decision = self._decision_for(task)
         return self._train(task, settings, objective.value)._warn()
 
     def discriminant(self, X: Any) -> np.ndarray:
@@ -248,6 +245,12 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
             loss=objective.loss,
             literal_cost=objective.literal_cost,
         )
+
+    def _decision_for(self, task: Classification) -> Decision:
+        """Only C lets the classes weigh differently. Otherwise class weights move the cut."""
+        moved = task.parameter != "C" and not isinstance(self.class_weight, str)
+        shifts = tuple(np.log(task.factors).tolist()) if moved else None
+        return Decision(task.positives, self.threshold, shifts)
 
     def _shared_among(self, classes: int, settings: Settings) -> Settings:
         if self.monotone:

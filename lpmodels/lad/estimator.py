@@ -65,7 +65,11 @@ class RuleEstimator(Estimator):
         with progress.showing(self.verbose, "column generation"):
             fitted = training.run(value, self.max_degree, self.gap)
             self._training: Training | None = training
-            return self._keep(fitted)
+            try:
+                return self._keep(fitted)
+            except KeyboardInterrupt:  # in the folds that calibrate a moved cut
+                sets = tuple(replace(rules, status=Status.INTERRUPTED) for rules in fitted.sets)
+                return self._keep(replace(fitted, sets=sets))
 
     def _keep(self, fitted: Fitted) -> Self:
         """Set every fitted attribute."""

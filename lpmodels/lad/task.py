@@ -198,3 +198,7 @@ class Classification(_Rows):
 
 
 Task = Regression | Classification
+
+
+def huber_delta(task: Task) -> float | None:
+    return task.delta if isinstance(task, Regression) and task.loss == "huber" else None

@@ -8,13 +8,14 @@ from lpmodels.lad.calibration import Calibration
 from lpmodels.lad.fitted import Fitted, rule_set
 from lpmodels.lad.fitting import Settings, fit_rules
 from lpmodels.lad.masters import master_for, master_solver
-from lpmodels.lad.task import Classification, Regression, Task
+from lpmodels.lad.task import Classification, Task, huber_delta
 from lpmodels.lad.tuning import Trial, Validation, affordable_degrees
 from lpmodels.tuning import Candidate
 from solvers.clock import Clock
 from solvers.native.threads import one_blas_thread
 from solvers.result import Status
 
+TIGHT_GAP, LOOSE_GAP = 1e-6, 0.01
 _MOST_ROWS_FOR_A_TIGHT_GAP = 5000
 
 
@@ -32,7 +33,7 @@ class Training:
         task, settings, path = self._merged, self._settings, list[Candidate]()
         if is_auto(gap):
             tight = not is_auto(value) and task.table.rows <= _MOST_ROWS_FOR_A_TIGHT_GAP
-            gap = 1e-6 if tight else 0.01
+            gap = TIGHT_GAP if tight else LOOSE_GAP
         interrupted = False
         if is_auto(value) or is_auto(degree):
             values = task.grid() if is_auto(value) else [value]
@@ -61,7 +62,7 @@ class Training:
             parameter=task.parameter,
             value=float(value),
             loss=task.loss,
-            delta=task.delta if isinstance(task, Regression) and task.loss == "huber" else None,
+            delta=huber_delta(task),
             literal_cost=problems[0].literal_cost,
             degree=degree,
             gap=gap,

@@ -14,7 +14,7 @@ from lpmodels import progress
 from lpmodels.choquet.estimator import ChoquisticClassifier
 from lpmodels.choquet.scaler import criteria_of
 from lpmodels.choquet.summary import groups, importances, interacting_pairs, sampled
-from lpmodels.estimator import require_fitted
+from lpmodels.estimator import as_fitted, require_fitted
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, row_weights
 from lpmodels.inputs.frames import prediction_frame
@@ -43,6 +43,7 @@ def write_report(
     on as many as fit into ``time_limit`` seconds. The model itself does not change.
     """
     require_fitted(estimator, "write_report")
+    estimator = as_fitted(estimator)
     check_number("time_limit", time_limit, above=0, also=[None])
     if not (folder := Path(path).expanduser().parent).is_dir():  # before the long refits
         raise ValueError(f"There is no folder {str(folder)!r} for the report. Create it first.")

@@ -13,7 +13,7 @@ import pandas as pd
 from sklearn.model_selection import KFold, StratifiedKFold
 
 from lpmodels.datasets import generated
-from lpmodels.datasets.loading import load_dataset
+from lpmodels.datasets.loading import NAMES, load_dataset
 from lpmodels.exceptions import ModelWarning
 from lpmodels.studies.runs import Skip, Split, digest
 from lpmodels.studies.schema import Data
@@ -85,6 +85,8 @@ def _frame(data: Data, folder: Path, seed: int) -> pd.DataFrame:
     if data.generate:
         make = getattr(generated, f"{data.generate}_table")
         return make(data.rows, data.attributes, seed=seed)
+    if data.name not in NAMES and Path(str(data.name)).suffix:
+        raise ValueError(f'no data set has that name; for a file, write {{ file = "{data.name}" }}')
     return load_dataset(str(data.name))
 
 

@@ -82,3 +82,8 @@ def test_a_study_that_cannot_run_says_why(run):
 
 def test_version(run):
     assert run("--version").out == f"lpmodels {lp.__version__}\n"
+
+
+def test_a_study_says_how_to_name_a_file(run, loans):
+    Path("study.toml").write_text('[[grid]]\nproblem = "margin"\ndata = "loans.csv"\n')
+    assert '{ file = "loans.csv" }' in run("study study.toml --out out", code=2).err
