@@ -146,7 +146,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     def decision_function(self, X: Any) -> np.ndarray:
         """Delta less the cut. Of two classes, it is positive for ``classes_[1]``."""
         scores = self.discriminant(X) - self.cut_
-        scores[np.abs(scores) < TIE] = 0.0
+        if self._decision.binary:
+            scores[np.abs(scores) < TIE] = 0.0
         return 0.0 - scores if self._decision.positives == (0,) else scores
 
     def predict(self, X: Any) -> np.ndarray:

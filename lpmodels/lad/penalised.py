@@ -95,7 +95,7 @@ class PenalisedProblem:
     def bound(self, v: np.ndarray, bounds: Sequence[float]) -> float:
         """The dual objective of v, once it is scaled down until no conjunction violates it."""
         excess, least = max(bounds) - self.penalty, self.least_charge
-        if 0.01 * least < excess <= 1e-8 * self.slope:
+        if 0.01 * least < excess <= min(1e-8 * self.slope, 1e-6 * np.abs(v).sum()):
             excess = 0.0  # rounding, which with next to no charge would scale v down to 0
         points = [v * least / (least + excess) if excess else v]
         if excess and not self._balanced and isinstance(self.loss, Pinball):

@@ -125,3 +125,10 @@ def test_a_penalty_far_above_every_slope_gives_the_best_constant():
         lp.lar_master(X[:, :0], y, [], loss="huber", signed=True, sample_weight=weights)
     )
     assert (fitted.status_, fitted.objective_) == ("optimal", pytest.approx(optimum.objective))
+
+
+def test_separable_classes_without_a_penalty_have_the_bound_0():
+    X = np.arange(4)[:, None]
+    fitted = lp.LADClassifier(penalty=0, max_degree=1).fit(X, [0, 0, 1, 1])
+    assert fitted.history_.bound.max() == 0 < fitted.objective_ < 1e-6
+    assert lp.verify(fitted, X, [0, 0, 1, 1]).ok
