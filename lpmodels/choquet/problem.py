@@ -109,8 +109,11 @@ class Problem:
     @cached_property
     def grain(self) -> float:
         """1, or less if an outlier squashes many of a criterion's values into a narrow range."""
-        gaps = (np.diff(np.unique(column)) for column in self.X.T)
-        return min([1.0, *(10 * len(g) * float(np.sort(g)[len(g) // 4]) for g in gaps if len(g))])
+        gaps = np.sort(np.diff(np.sort(self.X.T)))
+        counts = np.count_nonzero(gaps, axis=1)
+        varied = np.flatnonzero(counts)
+        quartiles = gaps[varied, counts[varied] // 4 - counts[varied]]  # among those above 0
+        return float((10 * counts[varied] * quartiles).min(initial=1.0))
 
     @cached_property
     def likelihood(self) -> Likelihood:

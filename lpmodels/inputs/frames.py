@@ -31,6 +31,7 @@ def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
     if 0 in X.shape:
         raise ValueError(f"X needs at least one row and one column; it has shape {X.shape}.")
     names, frame = column_names(X), X.infer_objects()  # a new frame, so X keeps its labels
+    frame.attrs = {}  # which pandas would copy for every column that is read
     if names != X.columns.tolist():
         frame.columns = names
     return frame, has_names(X)

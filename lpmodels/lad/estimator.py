@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from typing import Any, Self
 
 import numpy as np
@@ -87,7 +87,7 @@ class RuleEstimator(Estimator):
         self.n_iter_ = sum(len(s.history) for s in sets)
         rounds = [field.name for field in fields(Round)]
         self.history_ = self._stacked(
-            [pd.DataFrame(map(asdict, s.history), columns=rounds) for s in sets]
+            [pd.DataFrame(map(vars, s.history), columns=rounds) for s in sets]
         )
         self.rules_ = self._stacked([self._listed(s) for s in sets])
         return self
