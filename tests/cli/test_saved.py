@@ -87,3 +87,14 @@ def test_version(run):
 def test_a_study_says_how_to_name_a_file(run, loans):
     Path("study.toml").write_text('[[grid]]\nproblem = "margin"\ndata = "loans.csv"\n')
     assert '{ file = "loans.csv" }' in run("study study.toml --out out", code=2).err
+
+
+@pytest.mark.parametrize("model", ["choquistic", "margin"])
+def test_format_1_with_a_source_opens_whole(run, german, model):
+    """The samples are of train.csv, with group as the target and most parameters given."""
+    sample = Path(__file__).parent / "saved" / f"{model}-v1.json"
+    assert "confirmed  optimality" in run(f"verify '{sample}' train.csv").out
+    lp.save(lp.load(sample), "again.json")
+    again, stored = (json.loads(Path(path).read_text()) for path in ("again.json", sample))
+    assert again["source"] == stored["source"]
+    assert stored["parameters"].items() <= again["parameters"].items()

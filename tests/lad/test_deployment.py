@@ -101,6 +101,14 @@ def test_format_1_opens(kind):
     assert same(loaded.predict(rows), expected)
 
 
+@pytest.mark.parametrize("kind", ["regressor", "three", "logistic"])
+def test_a_certificate_of_format_1_still_proves_its_model(kind):
+    X, y = awkward(0, 60)
+    if kind != "regressor":
+        y = np.array(["a", "b", "c"])[np.digitize(y, [0, 1] if kind == "three" else [0.5])]
+    assert lp.verify(lp.load(SAMPLES / f"{kind}-v1.json"), X, y).optimal
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
