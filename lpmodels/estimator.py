@@ -28,7 +28,7 @@ class Source:
 
 
 class Estimator(BaseEstimator):
-    """All that a fit learns is in ``_fitted``, which a fit removes first and sets last."""
+    """A fit leaves its model in ``_fitted``, and the parameters that it had in ``_given``."""
 
     solver: str
     pricing: str
