@@ -3,13 +3,12 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from lpmodels.choquet import storage as choquet_storage
 from lpmodels.choquet.estimator import ChoquisticClassifier
@@ -25,13 +24,50 @@ from lpmodels.files import read_bytes, write_atomically
 from lpmodels.lad import storage as lad_storage
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.regressor import LADRegressor
+from lpmodels.records import Record
 
-FORMAT, VERSION = "lpmodels model", 1
+FORMAT, VERSION = "lpmodels model", 2
 _KINDS: dict[str, tuple[type[Estimator], Any]] = {
     "ChoquisticClassifier": (ChoquisticClassifier, choquet_storage),
     "LADClassifier": (LADClassifier, lad_storage),
     "LADRegressor": (LADRegressor, lad_storage),
 }
+# The estimators and parameters of version 1. These never change. Any other parameter is written
+# only where it differs from its default, and then the file has version 2.
+_SHARED = "max_iter penalty pricing random_state solver solver_options time_limit verbose"
+_RULES = "exclude gap literal_cost loss max_cuts max_degree max_rules min_coverage monotone"
+_FIRST_PARAMETERS = {
+    "ChoquisticClassifier": f"{_SHARED} class_order class_weight complements constraints "
+    "directions form interaction_cost k more_important positive_class scale substitutes threshold",
+    "LADClassifier": f"{_SHARED} {_RULES} C class_weight min_purity nu positive_class threshold",
+    "LADRegressor": f"{_SHARED} {_RULES} delta quantile signed",
+}
+S = TypeVar("S", bound=Record)
+
+
+class SavedSource(Record):
+    target: str | None
+    missing: tuple[str, ...]
+    decimal: Literal[".", ","] | None
+    day_first: bool | None
+
+
+class Document(Record, Generic[S]):
+    """A whole file. ``state`` has the schema of the estimator's family."""
+
+    format: str
+    version: int
+    estimator: str
+    parameters: dict[str, Any]
+    source: SavedSource
+    state: S
+
+    def least_version(self) -> int:
+        """1 if release 0.1.0 reads this rightly, so that a model stays usable there, else 2."""
+        first = _FIRST_PARAMETERS.get(self.estimator, "").split()
+        return (
+            1 if first and set(self.parameters) <= set(first) and not any(self.additions()) else 2
+        )
 
 
 def save(estimator: Any, path: str | os.PathLike[str], *, certificate: bool = True) -> None:
@@ -42,21 +78,16 @@ def save(estimator: Any, path: str | os.PathLike[str], *, certificate: bool = Tr
     require_fitted(estimator, "save")
     name = next(name for name, (kind, _) in _KINDS.items() if isinstance(estimator, kind))
     storage = _KINDS[name][1]
-    state = storage.state_of(estimator)
-    if storage is lad_storage and not certificate:
-        state = lad_storage.without_certificate(state)
-    parameters = as_fitted(estimator).get_params(deep=False)
-    if isinstance(parameters.get("directions"), pd.Series):
-        parameters["directions"] = parameters["directions"].to_dict()
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
-        "estimator": name,
-        "parameters": {key: _packed(value) for key, value in parameters.items()},
-        "source": asdict(source_of(estimator)),
-        "state": TypeAdapter(storage.State).dump_python(state, warnings=False),
-    }
-    write_atomically(path, json.dumps(_plain(document), indent=1, allow_nan=False) + "\n")
+    document = Document[storage.State](  # type: ignore[name-defined]
+        format=FORMAT,
+        version=VERSION,
+        estimator=name,
+        parameters=_saved_parameters(estimator, name),
+        source=SavedSource(**vars(source_of(estimator))),
+        state=storage.state_of(estimator, certificate=certificate),
+    )
+    content = document.written() | {"version": document.least_version()}
+    write_atomically(path, json.dumps(_plain(content), indent=1, allow_nan=False) + "\n")
 
 
 def load(path: str | os.PathLike[str]) -> Any:
@@ -83,17 +114,30 @@ def load(path: str | os.PathLike[str]) -> Any:
         reason = f"{error} is missing or unknown"
     except (ValueError, TypeError, IndexError, AttributeError, ArithmeticError) as error:
         reason = str(error)
-    raise ValueError(f"{path} is damaged ({reason}). Restore it from a copy, or fit again.")
+    raise ValueError(
+        f"{path} is damaged ({reason}). Restore it from a copy, or fit again. If a later release "
+        "saved it, upgrade lpmodels."
+    )
 
 
-def _restored(document: dict[str, Any]) -> Any:
-    if document["version"] != VERSION:
-        raise ValueError(f"there is no format version {document['version']!r}")
-    kind, storage = _KINDS[document["estimator"]]
-    parameters = {key: _unpacked(value) for key, value in document["parameters"].items()}
-    estimator = restored(kind, parameters, TypeAdapter(Source).validate_python(document["source"]))
-    storage.restore(estimator, TypeAdapter(storage.State).validate_python(document["state"]))
+def _restored(content: dict[str, Any]) -> Any:
+    kind, storage = _KINDS[content["estimator"]]
+    document = Document[storage.State].model_validate(content)  # type: ignore[name-defined]
+    if document.version < document.least_version():
+        raise ValueError(f"it holds what format version {document.version} does not have")
+    parameters = {key: _unpacked(value) for key, value in document.parameters.items()}
+    estimator = restored(kind, parameters, Source(**dict(document.source)))
+    storage.restore(estimator, document.state)
     return estimator
+
+
+def _saved_parameters(estimator: Estimator, name: str) -> dict[str, Any]:
+    given, defaults = as_fitted(estimator).get_params(deep=False), _KINDS[name][0]().get_params()
+    first = _FIRST_PARAMETERS.get(name, "").split()
+    if isinstance(given.get("directions"), pd.Series):
+        given["directions"] = given["directions"].to_dict()
+    packed = {key: _packed(value) for key, value in given.items() if key in defaults}
+    return {key: x for key, x in packed.items() if key in first or x != _packed(defaults[key])}
 
 
 def _packed(value: Any) -> Any:

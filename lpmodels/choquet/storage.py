@@ -1,9 +1,9 @@
-"""A fitted choquistic classifier as plain data, without its training rows."""
+"""The schema of a saved choquistic model, and its conversion to and from the fitted estimator."""
 
-from dataclasses import dataclass
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import ConfigDict, FiniteFloat, with_config
+from pydantic import FiniteFloat, model_validator
 
 from lpmodels.choquet.capacity import Capacity
 from lpmodels.choquet.criterion import Criterion, in_use
@@ -15,46 +15,57 @@ from lpmodels.choquet.problem import Solution
 from lpmodels.choquet.tuning import Tuning
 from lpmodels.inputs.classes import stored_classes
 from lpmodels.inputs.frames import record_inputs
+from lpmodels.records import Classes, FirstValues, Record, SavedCandidate, StatusName
 from lpmodels.tuning import Candidate
 from solvers.result import Status
 
 
-@dataclass(frozen=True, kw_only=True)
-class Mass:
+class SavedCriterion(Record):
+    name: str
+    levels: tuple[str, ...] | None
+    dates: bool
+    knots: tuple[float, ...]
+    heights: tuple[float, ...]
+    fill: float | None
+    direction: Literal[1, -1]
+    inferred: bool
+    unused: Literal["constant", "identifier"] | None
+
+
+class Mass(Record):
     criteria: tuple[str, ...]
     mass: FiniteFloat
 
 
-@with_config(ConfigDict(extra="forbid"))
-@dataclass(frozen=True, kw_only=True)
-class State:
+class State(Record):
     """``named`` says whether the names are the user's own, and ``order`` ranks the classes.
 
     The capacity is ``mobius`` and ``maxima``, or else its ``known`` values.
     """
 
-    classes: list[bool] | list[int] | list[float] | list[str]
+    classes: Classes
     order: list[int]
     named: bool
-    criteria: tuple[Criterion, ...]
+    criteria: tuple[SavedCriterion, ...]
     mobius: list[Mass]
     maxima: list[Mass]
     known: list[Mass]
-    constraints: str
+    constraints: Annotated[str, FirstValues("auto", "orig", "ai", "aii", "minmax", "observed")]
     k: int
     gamma: FiniteFloat
     b: list[FiniteFloat]
     penalty: FiniteFloat
-    threshold: str
-    scale: str | None
-    path: tuple[Candidate, ...]
+    threshold: Annotated[str, FirstValues("bounded", "free")]
+    scale: Annotated[str | None, FirstValues("minmax", "quantile", None)]
+    path: tuple[SavedCandidate, ...]
     objective: float
     bound: float
-    status: Status
+    status: StatusName
     solver: str
     iterations: int
 
-    def __post_init__(self) -> None:
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
         if len(self.classes) < 2 or self.classes != np.unique(self.classes).tolist():
             raise ValueError("the classes must be two or more, distinct and sorted")
         if sorted(self.order) != list(range(len(self.classes))):
@@ -63,9 +74,11 @@ class State:
             raise ValueError("b must hold a rising threshold between every two classes")
         if self.gamma < 0:
             raise ValueError("gamma is negative")
+        return self
 
 
-def state_of(estimator: ChoquisticClassifier) -> State:
+def state_of(estimator: ChoquisticClassifier, *, certificate: bool = True) -> State:
+    """The solution is its own certificate, so there is none to leave out."""
     fitted = estimator._fitted
     fit, capacity = fitted.fit, fitted.solution.capacity
     known = capacity.known if isinstance(capacity, ObservedCapacity) else {}
@@ -73,7 +86,7 @@ def state_of(estimator: ChoquisticClassifier) -> State:
         classes=fitted.classes.tolist(),
         order=fitted.order.tolist(),
         named=hasattr(estimator, "feature_names_in_"),
-        criteria=fitted.criteria,
+        criteria=tuple(SavedCriterion(**vars(each)) for each in fitted.criteria),
         mobius=_listed({} if known else capacity.minima),
         maxima=_listed({} if known else capacity.maxima),
         known=_listed(known),
@@ -84,10 +97,10 @@ def state_of(estimator: ChoquisticClassifier) -> State:
         penalty=fitted.tuning.penalty,
         threshold=fitted.threshold,
         scale=fitted.scale,
-        path=fitted.tuning.candidates,
+        path=tuple(SavedCandidate(**vars(each)) for each in fitted.tuning.candidates),
         objective=fit.objective,
         bound=fit.bound,
-        status=fit.status,
+        status=fit.status.value,
         solver=fitted.solver,
         iterations=fit.iterations,
     )
@@ -95,7 +108,9 @@ def state_of(estimator: ChoquisticClassifier) -> State:
 
 def restore(estimator: ChoquisticClassifier, state: State) -> None:
     """Make a new estimator the fitted one that ``state`` describes."""
-    used = [each.name for each in in_use(state.criteria)]
+    criteria = tuple(Criterion(**dict(each)) for each in state.criteria)
+    path = tuple(Candidate(**dict(each)) for each in state.path)
+    used = [each.name for each in in_use(criteria)]
     mobius, maxima, known = (
         {each.criteria: each.mass for each in listed}
         for listed in (state.mobius, state.maxima, state.known)
@@ -111,19 +126,19 @@ def restore(estimator: ChoquisticClassifier, state: State) -> None:
         solution=Solution(capacity=capacity, gamma=state.gamma, b=np.array(state.b)),
         objective=state.objective,
         bound=state.bound,
-        status=state.status,
+        status=Status(state.status),
         iterations=state.iterations,
     )
     fitted = Fitted(
         classes=stored_classes(state.classes),
         order=np.array(state.order),
-        criteria=state.criteria,
+        criteria=criteria,
         scale=state.scale,
         constraints=state.constraints,
         k=state.k,
         threshold=state.threshold,
         solver=state.solver,
-        tuning=Tuning(penalty=state.penalty, candidates=state.path),
+        tuning=Tuning(penalty=state.penalty, candidates=path),
         fit=fit,
     )
     record_inputs(estimator, [each.name for each in state.criteria], state.named)

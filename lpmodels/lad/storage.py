@@ -1,94 +1,218 @@
-"""What a saved LAD model holds."""
+"""The schema of a saved LAD model, and its conversion to and from the fitted estimator.
+
+A conversion passes on every field of what it converts, so one that the schema lacks is an error.
+"""
 
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from pydantic import NonNegativeInt
 
 from lpmodels.inputs.classes import stored_classes
 from lpmodels.inputs.frames import input_names, record_inputs
-from lpmodels.lad.attributes import Cuts, Levels
+from lpmodels.lad.attributes import Attribute, Cuts, Levels
+from lpmodels.lad.calibration import Calibration
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.decision import Decision
-from lpmodels.lad.fitted import Fitted
+from lpmodels.lad.fitted import Fitted, Rule, RuleSet
+from lpmodels.pricing.conjunction import Conjunction
+from lpmodels.records import Classes, FirstValues, Record, SavedCandidate, StatusName
+from lpmodels.tuning import Candidate
+from solvers.column_generation import Round
+from solvers.result import Status
 
 
-@dataclass(frozen=True, kw_only=True)
-class State:
+class SavedCuts(Record):
+    name: str
+    cuts: tuple[float, ...]
+    dates: bool
+
+
+class SavedLevels(Record):
+    name: str
+    levels: tuple[str, ...]
+    in_order: bool
+
+
+class SavedCalibration(Record):
+    slope: float
+    offsets: tuple[float, ...]
+
+
+class SavedDecision(Record):
+    positives: tuple[int, ...]
+    threshold: Literal["middle", "zero"]
+    shifts: tuple[float, ...] | None
+    calibration: SavedCalibration
+
+
+class SavedConjunction(Record):
+    ones: tuple[NonNegativeInt, ...]
+    zeros: tuple[NonNegativeInt, ...]
+
+
+class SavedRule(Record):
+    conjunction: SavedConjunction
+    weight: float
+    coverage: float
+
+
+class SavedRound(Record):
+    round: int
+    objective: float
+    bound: float
+    columns_added: int
+    master_seconds: float
+    pricing_seconds: float
+
+
+class SavedRuleSet(Record):
+    rules: tuple[SavedRule, ...]
+    intercept: float
+    r: float
+    s: float
+    objective: float
+    bound: float
+    status: StatusName
+    history: tuple[SavedRound, ...]
+    duals: tuple[float, ...] | None
+
+
+class SavedModel(Record):
+    sets: tuple[SavedRuleSet, ...]
+    parameter: Annotated[str, FirstValues("nu", "C", "penalty")]
+    value: float
+    loss: Annotated[
+        str,
+        FirstValues(
+            "hinge", "squared_hinge", "logistic", "absolute", "squared", "huber", "quantile"
+        ),
+    ]
+    delta: float | None
+    literal_cost: float
+    degree: int | None
+    gap: float
+    solver: str
+    path: tuple[SavedCandidate, ...]
+    metric: str
+
+
+class State(Record):
     """``named`` says whether the columns' names are the user's own. A regressor has no classes."""
 
     columns: tuple[str, ...]
     named: bool
-    attributes: tuple[Cuts | Levels, ...]
-    classes: list[bool] | list[int] | list[float] | list[str] | None
-    decision: Decision | None
-    model: Fitted
+    attributes: tuple[SavedCuts | SavedLevels, ...]
+    classes: Classes | None
+    decision: SavedDecision | None
+    model: SavedModel
 
 
-def state_of(estimator: Any) -> State:
+def state_of(estimator: Any, *, certificate: bool = True) -> State:
     classes = decision = None
     if isinstance(estimator, LADClassifier):
         classes = estimator.classes_.tolist()
-        decision = replace(estimator._decision, calibration=estimator._calibration())
+        calibration = vars(estimator._calibration())
+        decision = SavedDecision(**vars(estimator._decision) | {"calibration": calibration})
+    fitted = estimator._fitted
+    parts = {
+        "sets": [_saved_rule_set(rules, certificate) for rules in fitted.sets],
+        "path": [vars(candidate) for candidate in fitted.path],
+    }
     return State(
         columns=tuple(input_names(estimator)),
         named=hasattr(estimator, "feature_names_in_"),
-        attributes=estimator._attributes,
+        attributes=tuple(map(_saved_attribute, estimator._attributes)),
         classes=classes,
         decision=decision,
-        model=estimator._fitted,
+        model=SavedModel(**vars(fitted) | parts),
     )
 
 
-def without_certificate(state: State) -> State:
-    sets = tuple(replace(rules, duals=None) for rules in state.model.sets)
-    return replace(state, model=replace(state.model, sets=sets))
-
-
 def restore(estimator: Any, state: State) -> None:
-    _check(state, isinstance(estimator, LADClassifier))
+    """Make a new estimator the fitted one that ``state`` describes."""
+    attributes = tuple(map(_attribute, state.attributes))
+    parts = {
+        "sets": tuple(map(_rule_set, state.model.sets)),
+        "path": tuple(Candidate(**dict(candidate)) for candidate in state.model.path),
+    }
+    fitted = Fitted(**dict(state.model) | parts)
+    _check(state, attributes, fitted, isinstance(estimator, LADClassifier))
     record_inputs(estimator, list(state.columns), state.named)
-    estimator._attributes, estimator._training = state.attributes, None
-    if state.classes:
-        estimator.classes_, estimator._decision = stored_classes(state.classes), state.decision
-    if not set(input_names(estimator)) >= {attribute.name for attribute in state.attributes}:
+    estimator._attributes, estimator._training = attributes, None
+    if state.classes and state.decision:
+        calibration = Calibration(**dict(state.decision.calibration))
+        estimator.classes_ = stored_classes(state.classes)
+        estimator._decision = Decision(**dict(state.decision) | {"calibration": calibration})
+    if not set(input_names(estimator)) >= {attribute.name for attribute in attributes}:
         raise ValueError("a rule tests a column that the model does not have")
-    estimator._keep(state.model)
+    estimator._keep(fitted)
 
 
-def _check(state: State, classifier: bool) -> None:
-    sets, classes = state.model.sets, state.classes or []
+def _saved_attribute(attribute: Attribute) -> SavedCuts | SavedLevels:
+    return (SavedCuts if isinstance(attribute, Cuts) else SavedLevels)(**vars(attribute))
+
+
+def _attribute(saved: SavedCuts | SavedLevels) -> Attribute:
+    return (Cuts if isinstance(saved, SavedCuts) else Levels)(**dict(saved))
+
+
+def _saved_rule_set(rules: RuleSet, certificate: bool) -> SavedRuleSet:
+    parts = {
+        "rules": [vars(rule) | {"conjunction": vars(rule.conjunction)} for rule in rules.rules],
+        "status": rules.status.value,
+        "history": [vars(each) for each in rules.history],
+        "duals": rules.duals if certificate else None,
+    }
+    return SavedRuleSet(**vars(rules) | parts)
+
+
+def _rule_set(saved: SavedRuleSet) -> RuleSet:
+    parts = {
+        "rules": tuple(
+            Rule(**dict(rule) | {"conjunction": Conjunction(**dict(rule.conjunction))})
+            for rule in saved.rules
+        ),
+        "status": Status(saved.status),
+        "history": tuple(Round(**dict(each)) for each in saved.history),
+    }
+    return RuleSet(**dict(saved) | parts)
+
+
+def _check(state: State, attributes: Sequence[Attribute], fitted: Fitted, classifier: bool) -> None:
+    sets, classes = fitted.sets, state.classes or []
     rules = [rule for rule_set in sets for rule in rule_set.rules]
     tested = [j for rule in rules for j in rule.conjunction.ones + rule.conjunction.zeros]
-    cuts = [a.cuts for a in state.attributes if isinstance(a, Cuts)]
-    levels = [a.levels for a in state.attributes if isinstance(a, Levels)]
+    cuts = [a.cuts for a in attributes if isinstance(a, Cuts)]
+    levels = [a.levels for a in attributes if isinstance(a, Levels)]
     numbers = [rule.weight for rule in rules] + [x for s in sets for x in (s.intercept, s.r, s.s)]
     numbers += [v for rule_set in sets for v in rule_set.duals or ()]
-    numbers += [state.model.value, state.model.gap, *itertools.chain(*cuts)]
-    degree = (state.model.degree or 1) - 1
+    numbers += [fitted.value, fitted.gap, *itertools.chain(*cuts)]
+    degree = (fitted.degree or 1) - 1
     fits = _decides(state.decision, classes) if classifier else not (classes or state.decision)
     faults = {
         "the classes do not fit the model": not fits,
         "there is not one set of rules for each output": len(sets)
         != (len(classes) if len(classes) > 2 else 1),
         "a number is not finite": not all(map(math.isfinite, numbers)),
-        "a setting is out of range": min(state.model.value, state.model.gap, degree) < 0,
+        "a setting is out of range": min(fitted.value, fitted.gap, degree) < 0,
         "cuts are out of order": any(list(c) != sorted(set(c)) for c in cuts),
         "a name is repeated": any(len(set(x)) < len(x) for x in [state.columns, *levels]),
-        "a column has no test": any(a.width < 1 for a in state.attributes),
+        "a column has no test": any(a.width < 1 for a in attributes),
         "a rule is empty": not all(rule.conjunction.degree for rule in rules),
-        "a rule names no test": max(tested, default=-1) >= sum(a.width for a in state.attributes),
+        "a rule names no test": max(tested, default=-1) >= sum(a.width for a in attributes),
     }
     for fault, present in faults.items():
         if present:
             raise ValueError(fault)
 
 
-def _decides(decision: Decision | None, classes: Sequence[Any]) -> bool:
-    if decision is None or (calibration := decision.calibration) is None:
+def _decides(decision: SavedDecision | None, classes: Sequence[Any]) -> bool:
+    if decision is None:
         return False
-    count = len(classes)
+    count, calibration = len(classes), decision.calibration
     return (
         2 <= count == len(set(classes)) == len(calibration.offsets)
         and decision.positives in ([(0,), (1,)] if count == 2 else [tuple(range(count))])

@@ -114,7 +114,7 @@ def test_a_certificate_of_format_1_still_proves_its_model(kind):
     [
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: "[]", "not a model"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "newer"),
         (lambda text: text.replace('"weight"', '"w"', 1), "weight"),
         (lambda text: text.replace('"LADRegressor"', '"LADClassifier"'), "damaged"),
         (lambda text: text.replace('"ones": [\n', '"ones": [999,\n', 1), "names no test"),

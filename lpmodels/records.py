@@ -1,0 +1,59 @@
+"""The parts of which a saved model's schema is made, and which format version a file needs.
+
+The schema names no class of the fitted model, so those can change while the files stay the same.
+A field that version 1 has is declared without a default. A field added later has a default that
+means what version 1 did, and is written only where it differs from that.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict
+
+Classes = list[bool] | list[int] | list[float] | list[str]
+
+
+class FirstValues:
+    """Annotates a field with the values that version 1 has for it. Any other needs version 2."""
+
+    def __init__(self, *values: str | None) -> None:
+        self.values = values
+
+
+class Record(BaseModel):
+    """A JSON object with these fields and no others."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    def additions(self) -> Iterator[str]:
+        """The fields, at any depth, that a reader of version 1 would refuse or misread."""
+        for name, field in type(self).model_fields.items():
+            value = getattr(self, name)
+            known = [each.values for each in field.metadata if isinstance(each, FirstValues)]
+            added = not field.is_required() and value != field.default
+            if added or any(value not in values for values in known):
+                yield name
+            for part in value if isinstance(value, list | tuple) else [value]:
+                if isinstance(part, Record):
+                    yield from part.additions()
+
+    def written(self) -> dict[str, Any]:
+        return self.model_dump(exclude_defaults=True)
+
+
+StatusName = Annotated[
+    str,
+    FirstValues(
+        *("optimal", "locally_optimal", "feasible", "time_limit", "iteration_limit", "interrupted"),
+        *("stalled", "infeasible", "unbounded", "infeasible_or_unbounded"),
+    ),
+]
+
+
+class SavedCandidate(Record):
+    """One step of the tuning path."""
+
+    parameters: dict[str, int | float | None]
+    size: float
+    score: float
+    chosen: bool
