@@ -37,6 +37,7 @@ class Estimator(BaseEstimator):
     max_iter: int | None
     random_state: Any
     verbose: bool
+    _source = Source()
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")

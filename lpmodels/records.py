@@ -10,6 +10,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict
 
+from lpmodels.inputs.quantities import check_kind
+
 Classes = list[bool] | list[int] | list[float] | list[str]
 
 
@@ -48,6 +50,19 @@ StatusName = Annotated[
         *("stalled", "infeasible", "unbounded", "infeasible_or_unbounded"),
     ),
 ]
+
+
+def with_saved_kind(fields: dict[str, Any]) -> dict[str, Any]:
+    """A column's fields as saved: version 1 has the flag ``dates``, and ``kind`` came later."""
+    kind = fields["kind"]
+    return fields | {"dates": kind == "date", "kind": None if kind in ("number", "date") else kind}
+
+
+def with_restored_kind(saved: Record) -> dict[str, Any]:
+    fields = dict(saved)
+    usual = "date" if fields.pop("dates") else "number"
+    check_kind(kind := fields["kind"] or usual)
+    return fields | {"kind": kind}
 
 
 class SavedCandidate(Record):

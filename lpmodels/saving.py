@@ -3,6 +3,8 @@
 import json
 import os
 from collections.abc import Mapping
+from datetime import date, time, timedelta
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
@@ -21,6 +23,7 @@ from lpmodels.estimator import (
     source_of,
 )
 from lpmodels.files import read_bytes, write_atomically
+from lpmodels.inputs.frames import level_text
 from lpmodels.lad import storage as lad_storage
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.regressor import LADRegressor
@@ -148,6 +151,10 @@ def _packed(value: Any) -> Any:
         return None
     if isinstance(value, os.PathLike):
         return os.fspath(value)
+    if isinstance(value, Decimal):
+        return float(value)
+    if isinstance(value, date | time | timedelta | pd.Period | pd.Interval):  # it names a category
+        return level_text(value)
     is_list = hasattr(value, "__iter__") and not isinstance(value, str)
     return [_packed(item) for item in value] if is_list else value
 

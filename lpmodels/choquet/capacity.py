@@ -18,6 +18,7 @@ from lpmodels.choquet.mobius import (
 )
 from lpmodels.choquet.terms import Term, as_masses
 from lpmodels.inputs.arrays import numeric_matrix
+from lpmodels.inputs.libraries import as_pandas
 from lpmodels.inputs.parameters import check_choice, check_number
 
 
@@ -199,6 +200,7 @@ class Capacity:
         return (np.diff(levels, axis=1, prepend=0.0) * mu).sum(axis=1)
 
     def _matrix(self, X: Any) -> np.ndarray:
+        X = as_pandas(X)
         if isinstance(X, pd.DataFrame) and not X.columns.equals(pd.RangeIndex(X.shape[1])):
             absent = [name for name in self.criteria if name not in X.columns]
             if absent:

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.choquet.problem import check_unit_range
-from lpmodels.inputs.columns import as_dates
-from lpmodels.inputs.frames import level_text, levels_in, numeric_column
+from lpmodels.inputs.frames import level_positions, unknown_levels
+from lpmodels.inputs.quantities import measured
 
 _CURE = "Use scale='minmax' to have the table scaled and its empty cells filled."
 
@@ -19,12 +19,13 @@ _CURE = "Use scale='minmax' to have the table scaled and its empty cells filled.
 class Criterion:
     """Straight lines through the ``heights`` at the ``knots``, level beyond them.
 
-    A category counts as its position in ``levels``, and a date as its days from 1970.
+    A category counts as its position in ``levels``, and a quantity as ``inputs.quantities``
+    counts its ``kind``.
     """
 
     name: str
     levels: tuple[str, ...] | None = None
-    dates: bool = False
+    kind: str = "number"
     knots: tuple[float, ...] = (0.0, 1.0)
     heights: tuple[float, ...] = (0.0, 1.0)
     fill: float | None = None  # for a missing cell; None takes the column as it is
@@ -50,10 +51,9 @@ class Criterion:
     def numbers(self, column: pd.Series) -> np.ndarray:
         """The cells before scaling, with NaN for a missing cell or an unknown category."""
         if self.levels is None:
-            return numeric_column(as_dates(column) if self.dates else column)
-        codes, values = pd.factorize(column)
-        position = {level: float(i) for i, level in enumerate(self.levels)}
-        return np.array([*(position.get(level_text(v), np.nan) for v in values), np.nan])[codes]
+            return measured(column, self.kind)
+        positions = level_positions(column, self.levels)
+        return np.where((positions >= 0) & (positions < len(self.levels)), positions, np.nan)
 
     def scaled(self, column: pd.Series) -> np.ndarray:
         if self.ignored:
@@ -70,8 +70,7 @@ class Criterion:
         """The column's categories that are not among the levels."""
         if self.levels is None or self.unused:
             return []
-        known = set(self.levels)
-        return [level for level in levels_in(column) if level not in known]
+        return unknown_levels(column, self.levels)
 
 
 def in_use(criteria: Iterable[Criterion]) -> list[Criterion]:

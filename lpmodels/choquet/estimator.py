@@ -188,7 +188,8 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
         """A SQLite expression on the raw columns, for the "prediction" or ``explain``'s "score"."""
         check_is_fitted(self)
         check_choice("output", output, sql.OUTPUTS)
-        score = score_sql(self._fitted.solution, self._fitted.criteria)
+        row = sql.Row(self._source.missing)
+        score = row.select(score_sql(self._fitted.solution, self._fitted.criteria, row))
         if output == "score":
             return score
         return class_sql(score, self.class_order_.tolist(), self._fitted.turns().tolist())

@@ -11,6 +11,7 @@ from lpmodels.choquet.criterion import Criterion
 from lpmodels.inputs.columns import identifier_columns, warn_of_constants
 from lpmodels.inputs.frames import check_category_count, level_text, levels_in, numeric_column
 from lpmodels.inputs.parameters import check_choice, is_auto
+from lpmodels.inputs.quantities import kind_of
 
 _QUANTILES = np.linspace(0, 1, 21)
 
@@ -93,12 +94,11 @@ def _unscaled(
                 f"{list(given)}. Add it to directions, or correct the cell."
             )
         return criterion
-    criterion = Criterion(
-        name=name, direction=-1 if given == -1 else 1, dates=column.dtype.kind == "M"
-    )
+    kind = kind_of(column)
+    criterion = Criterion(name=name, direction=-1 if given == -1 else 1, kind=kind or "number")
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.ordered:
         return replace(criterion, levels=tuple(map(level_text, column.cat.categories)))
-    if not _holds_categories(column):
+    if kind or not _holds_categories(column):
         return criterion
     criterion = replace(criterion, levels=tuple(levels := levels_in(column)))
     check_category_count(name, len(levels))
@@ -115,8 +115,6 @@ def _unscaled(
 
 
 def _holds_categories(column: pd.Series) -> bool:
-    if column.dtype.kind != "O":
-        return False
     if isinstance(column.dtype, pd.CategoricalDtype):
         return True
     try:

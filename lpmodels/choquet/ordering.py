@@ -8,10 +8,12 @@ import pandas as pd
 
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.classes import positive_position
+from lpmodels.inputs.libraries import as_pandas
 
 
 def declared_order(y: Any) -> list[Any] | None:
     """The categories of an ordered categorical."""
+    y = as_pandas(y)
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     dtype = getattr(y, "dtype", None)

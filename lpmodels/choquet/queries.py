@@ -9,16 +9,17 @@ from lpmodels.choquet.observed import ObservedCapacity
 from lpmodels.choquet.problem import Solution
 
 
-def score_sql(solution: Solution, criteria: Sequence[Criterion]) -> str:
+def score_sql(solution: Solution, criteria: Sequence[Criterion], row: sql.Row) -> str:
     """(5) and (8), against the lowest threshold."""
-    scaled = {each.name: _scaled(each) for each in criteria if not each.unused}
+    used = {each.name: each for each in criteria if not each.unused}
     terms = [sql.literal(-solution.b[0])]
     capacity, gamma = solution.capacity, solution.gamma
     if isinstance(capacity, ObservedCapacity):
+        scaled = {name: _scaled(each, row) for name, each in used.items()}
         return sql.total([*terms, f"{sql.literal(gamma)} * {_sorted_integral(capacity, scaled)}"])
     for extreme, weights in (("min", capacity.minima), ("max", capacity.maxima)) if gamma else ():
         for T, weight in weights.items():
-            cells = ", ".join(scaled[name] for name in T)
+            cells = ", ".join(_scaled(used[name], row) for name in T)
             terms.append(f"{sql.literal(gamma * weight)} * {extreme * (len(T) > 1)}({cells})")
     return sql.total(terms)
 
@@ -54,9 +55,9 @@ def class_sql(score: str, labels: Sequence[Any], turns: Sequence[float]) -> str:
     return f"(SELECT CASE {above} {cases} END FROM (SELECT {score} AS score))"
 
 
-def _scaled(criterion: Criterion) -> str:
+def _scaled(criterion: Criterion, row: sql.Row) -> str:
     """``Criterion.scaled``. Where that refuses a cell, this is NULL."""
-    x, knots, heights = _number(criterion), criterion.knots, criterion.heights
+    x, knots, heights = _number(criterion, row), criterion.knots, criterion.heights
     if criterion.fill is None:
         unit = f"CASE WHEN {x} BETWEEN -1e-9 AND 1 + 1e-9 THEN min(max({x}, 0), 1) END"
     else:
@@ -70,12 +71,8 @@ def _scaled(criterion: Criterion) -> str:
     return f"({unit})" if criterion.direction > 0 else f"(1 - ({unit}))"
 
 
-def _number(criterion: Criterion) -> str:
+def _number(criterion: Criterion, row: sql.Row) -> str:
     if criterion.levels is None:
-        return (sql.days if criterion.dates else sql.number)(criterion.name)
-    cases = [
-        f"WHEN {spelling} THEN {position}"
-        for position, level in enumerate(criterion.levels)
-        for spelling in sql.spellings(level, criterion.levels)
-    ]
-    return f"CASE {sql.text(criterion.name)} {' '.join(cases)} END"
+        return row.quantity(criterion.name, criterion.kind)
+    cases = [f"WHEN {sql.literal(level)} THEN {at}" for at, level in enumerate(criterion.levels)]
+    return f"CASE {row.category(criterion.name, criterion.levels)} {' '.join(cases)} END"

@@ -15,7 +15,15 @@ from lpmodels.choquet.problem import Solution
 from lpmodels.choquet.tuning import Tuning
 from lpmodels.inputs.classes import stored_classes
 from lpmodels.inputs.frames import record_inputs
-from lpmodels.records import Classes, FirstValues, Record, SavedCandidate, StatusName
+from lpmodels.records import (
+    Classes,
+    FirstValues,
+    Record,
+    SavedCandidate,
+    StatusName,
+    with_restored_kind,
+    with_saved_kind,
+)
 from lpmodels.tuning import Candidate
 from solvers.result import Status
 
@@ -30,6 +38,7 @@ class SavedCriterion(Record):
     direction: Literal[1, -1]
     inferred: bool
     unused: Literal["constant", "identifier"] | None
+    kind: str | None = None
 
 
 class Mass(Record):
@@ -86,7 +95,7 @@ def state_of(estimator: ChoquisticClassifier, *, certificate: bool = True) -> St
         classes=fitted.classes.tolist(),
         order=fitted.order.tolist(),
         named=hasattr(estimator, "feature_names_in_"),
-        criteria=tuple(SavedCriterion(**vars(each)) for each in fitted.criteria),
+        criteria=tuple(SavedCriterion(**with_saved_kind(vars(each))) for each in fitted.criteria),
         mobius=_listed({} if known else capacity.minima),
         maxima=_listed({} if known else capacity.maxima),
         known=_listed(known),
@@ -108,7 +117,7 @@ def state_of(estimator: ChoquisticClassifier, *, certificate: bool = True) -> St
 
 def restore(estimator: ChoquisticClassifier, state: State) -> None:
     """Make a new estimator the fitted one that ``state`` describes."""
-    criteria = tuple(Criterion(**dict(each)) for each in state.criteria)
+    criteria = tuple(Criterion(**with_restored_kind(each)) for each in state.criteria)
     path = tuple(Candidate(**dict(each)) for each in state.path)
     used = [each.name for each in in_use(criteria)]
     mobius, maxima, known = (

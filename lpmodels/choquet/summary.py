@@ -63,7 +63,9 @@ def _direction(criterion: Criterion) -> str:
         return f"{criterion.unused}, not used"
     if criterion.levels:
         text = " < ".join(criterion.levels[:: criterion.direction])
-    elif criterion.dates:
+    elif criterion.kind == "duration":
+        text = "longer is better" if criterion.direction > 0 else "shorter is better"
+    elif criterion.kind != "number":
         text = "later is better" if criterion.direction > 0 else "earlier is better"
     else:
         text = "higher is better" if criterion.direction > 0 else "lower is better"

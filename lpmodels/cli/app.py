@@ -1,5 +1,6 @@
 """The commands in one program, and how their warnings and failures reach the user."""
 
+import io
 import sys
 import warnings
 from collections.abc import Sequence
@@ -45,6 +46,10 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit: with 2 on bad input, and with 1 if a solver or memory fails."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A file or a pipe gets UTF-8 on every system. A terminal escapes what it cannot show.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.showwarning = _show_warning
         try:

@@ -11,7 +11,7 @@ from lpmodels.choquet.criterion import Criterion, in_use
 from lpmodels.choquet.scaler import criteria_of
 from lpmodels.estimator import set_source, source_of
 from lpmodels.inputs.frames import input_names
-from lpmodels.lad.attributes import Attribute
+from lpmodels.lad.attributes import Attribute, Levels
 from lpmodels.lad.binarizer import attributes_of
 from lpmodels.lad.estimator import RuleEstimator
 from lpmodels.tables.cells import Cells
@@ -62,6 +62,12 @@ def _columns_used(estimator: Any) -> Sequence[Attribute | Criterion]:
 
 
 def _read(column: Attribute | Criterion, cells: Cells, name: str) -> pd.Series:
-    if column.levels is not None:
+    if isinstance(column, Levels):
+        return cells.levels(name, column.categories)
+    if isinstance(column, Criterion) and column.levels is not None:
         return cells.levels(name, column.levels)
-    return cells.dates(name) if column.dates else cells.quantity(name)
+    if column.kind == "number":
+        return cells.quantity(name)
+    if column.kind == "date":
+        return cells.dates(name)
+    return cells.frame[name] if cells.typed else cells.text(name)  # the estimator reads the rest

@@ -1,10 +1,14 @@
 """Checks of the matrices, targets and weights that builders and estimators take."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.utils.validation import column_or_1d
+
+from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.libraries import as_pandas, holds_number_objects
 
 
 def default_names(count: int) -> list[str]:
@@ -30,6 +34,7 @@ def column_names(frame: pd.DataFrame) -> list[str]:
 
 def numeric_matrix(X: Any, name: str) -> tuple[np.ndarray, list[str]]:
     """A two-dimensional float array, with NaN for missing cells, and its column names."""
+    X = as_pandas(X)
     if np.ndim(X) != 2 or len(X) == 0:
         raise ValueError(
             f"{name} must be a table with at least one row; it has shape {np.shape(X)}."
@@ -51,6 +56,7 @@ def one_per_row(values: Any, rows: int, name: str) -> np.ndarray:
     """A one-dimensional array of the table's length, with nothing missing."""
     if values is None:
         raise ValueError(f"This requires {name} to be passed, but the target {name} is None.")
+    values = as_pandas(values)
     if isinstance(values, pd.Series | pd.Categorical) or (
         isinstance(values, list) and pd.isna(np.asarray(values, dtype=object)).any()
     ):
@@ -65,12 +71,22 @@ def one_per_row(values: Any, rows: int, name: str) -> np.ndarray:
             f"{name} is missing (NaN) in {missing.size} of {rows} rows, first at position "
             f"{missing[0]}. Drop those rows or fill them in."
         )
+    if holds_number_objects(vector):  # whole numbers stay so, and Decimals become floats
+        vector = pd.Series(vector).infer_objects().to_numpy()
+        return vector.astype(float) if vector.dtype == object else vector
     return vector
 
 
 def finite_vector(values: Any, rows: int, name: str) -> np.ndarray:
     """One finite float for each row."""
     vector = one_per_row(values, rows, name)
+    if vector.dtype.kind in "mM":
+        warnings.warn(
+            f"{name} is counted in the unit of {vector.dtype}. To choose the unit, pass numbers, "
+            "such as durations / numpy.timedelta64(1, 'D').",
+            ModelWarning,
+            stacklevel=2,
+        )
     try:
         vector = vector.astype(float)
     except (TypeError, ValueError) as error:
@@ -87,6 +103,7 @@ def row_weights(sample_weight: Any, rows: int) -> np.ndarray:
     """Non-negative weights, not all zero; a weight of 2 means that the row occurs twice."""
     if sample_weight is None:
         return np.ones(rows)
+    sample_weight = as_pandas(sample_weight)
     if np.asarray(sample_weight).ndim != 1:
         raise ValueError("sample_weight must be one-dimensional, with one weight for each row.")
     weights = finite_vector(sample_weight, rows, "sample_weight")

@@ -3,15 +3,17 @@
 import re
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
+from datetime import date
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.libraries import holds_number_objects
+from lpmodels.inputs.spellings import CODE, MISSING, NUMBER, PADDING, is_blank
 
-NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
-CODE = re.compile(r"0\d+|\d{16,}")  # a number would lose its leading zeros or its last digits
-MISSING = frozenset({"?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"})
 MANY_NUMBERS = 10
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d($|[ T]\d\d:)")
 
@@ -45,28 +47,50 @@ def numbers_and_words(cells: Iterable[str]) -> tuple[list[str], list[str]]:
 
 
 def as_dates(column: pd.Series) -> pd.Series:
+    """Dates of any year, from dates, periods or ISO text. One with no time zone is taken as UTC."""
     if column.dtype.kind == "M":
         return column
-    try:
-        return pd.to_datetime(column, format="ISO8601", utc=True)
-    except (TypeError, ValueError):
-        raise ValueError(
-            f"Column {column.name!r} must hold dates, or text such as 2024-01-31, in every cell "
-            "that is not empty."
-        ) from None
+    codes, distinct = pd.factorize(column)
+    cells = [_bare_date(cell) for cell in distinct]
+    found = pd.to_datetime(
+        pd.Series(cells, dtype=object), format="ISO8601", utc=True, errors="coerce"
+    )
+    moments = np.append(found.dt.tz_localize(None).to_numpy("M8[us]"), np.datetime64("NaT", "us"))
+    for at in np.flatnonzero(found.isna()):
+        if (cell := cells[at]) is None:
+            continue
+        if isinstance(cell, date | np.datetime64) or _ISO_DATE.match(str(cell)):
+            with suppress(ValueError):  # to_datetime may be confined to the years 1677 to 2262
+                moments[at] = pd.Timestamp(cell).to_datetime64()
+        if np.isnat(moments[at]):
+            raise ValueError(
+                f"Column {column.name!r} must hold dates, or text such as 2024-01-31, in every "
+                f"cell that is not empty, but has {cell!r}."
+            )
+    return pd.Series(moments[codes], column.index, name=column.name).dt.tz_localize("UTC")
+
+
+def _bare_date(cell: Any) -> Any:
+    if isinstance(cell, str):
+        return None if is_blank(cell) or cell == "NaT" else cell.strip(PADDING)
+    return cell.start_time if isinstance(cell, pd.Period) else cell
 
 
 def with_types_restored(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame with numbers and ISO dates that are held as text made numbers and dates."""
-    numbers, dates = {}, {}
+    """The frame with the types of numbers and ISO dates that are held as text or as objects."""
+    numbers, converted = {}, {}
     for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
         if not _is_text(dtype):
             continue
         column = frame[name]
+        if holds_number_objects(column):
+            converted[name] = pd.Series(column.to_numpy(float, na_value=np.nan), column.index)
+            continue
         texts = column.dropna().astype(str) if dtype == np.dtype(object) else column
         cells = [cell.strip() for cell in texts.unique().tolist() if isinstance(cell, str)]
-        if cells and all(map(_ISO_DATE.match, cells)):
-            dates[name] = as_dates(column)
+        filled = [cell for cell in cells if not is_blank(cell)]
+        if filled and all(map(_ISO_DATE.match, filled)):
+            converted[name] = as_dates(column)
         elif _holds_quantities(column, cells) and pd.api.types.infer_dtype(column) == "string":
             numbers[name] = column.astype(float)
     if numbers:
@@ -76,7 +100,8 @@ def with_types_restored(frame: pd.DataFrame) -> pd.DataFrame:
             ModelWarning,
             stacklevel=4,
         )
-    return pd.DataFrame(dict(frame.items()) | numbers | dates) if numbers or dates else frame
+    changed = numbers | converted
+    return pd.DataFrame(dict(frame.items()) | changed) if changed else frame
 
 
 def _holds_quantities(column: pd.Series, cells: list[str]) -> bool:

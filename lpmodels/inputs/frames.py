@@ -1,7 +1,7 @@
 """Raw tables at an estimator's door: the same columns in fitting and in prediction."""
 
 import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -12,11 +12,14 @@ from sklearn.utils.validation import check_array
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import column_names, default_names, has_names
 from lpmodels.inputs.columns import with_types_restored
+from lpmodels.inputs.libraries import as_pandas
+from lpmodels.inputs.spellings import Categories
 from lpmodels.limits import CATEGORIES, Limit
 
 
 def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
     """The table with text column names, and whether those names are the user's own."""
+    X = as_pandas(X)
     if isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
         X = pd.DataFrame(list(X))
     if isinstance(X, pd.Series) or type(X) is dict:
@@ -90,8 +93,8 @@ def prediction_frame(estimator: Any, X: Any, needed: Collection[str]) -> pd.Data
 def numeric_column(column: pd.Series) -> np.ndarray:
     """A column as floats with NaN for missing cells; a date counts its days from 1970-01-01."""
     if column.dtype.kind == "M" and pd.api.types.is_datetime64_any_dtype(column):
-        epoch = pd.Timestamp(0, tz=column.dt.tz)
-        return ((column - epoch) / pd.Timedelta(days=1)).to_numpy(dtype=float, na_value=np.nan)
+        moments = (column.dt.tz_convert(None) if column.dt.tz else column).to_numpy()
+        return (moments - np.datetime64(0, "D")) / np.timedelta64(1, "D")
     if column.dtype.kind == "c":
         raise ValueError(f"Complex data not supported, in column {column.name!r}.")
     try:
@@ -121,6 +124,19 @@ def check_category_count(column: str, count: int) -> None:
 
 def levels_in(column: pd.Series) -> list[str]:
     return sorted(set(map(level_text, column.dropna().unique())))
+
+
+def level_positions(column: pd.Series, levels: Sequence[str]) -> np.ndarray:
+    """Each cell's position in ``levels``: their number if it is none of them, and -1 if missing."""
+    codes, cells = pd.factorize(column)
+    known, position = Categories(levels), {None: -1} | {x: at for at, x in enumerate(levels)}
+    found = [position.get(known.level(level_text(cell)), len(levels)) for cell in cells]
+    return np.array([*found, -1])[codes]
+
+
+def unknown_levels(column: pd.Series, levels: Sequence[str]) -> list[str]:
+    """The column's categories that are not among the levels."""
+    return levels_in(column[level_positions(column, levels) == len(levels)])
 
 
 def warn_of_unknown(column: pd.Series, unknown: list[str], outcome: str) -> None:

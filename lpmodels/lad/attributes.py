@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lpmodels.inputs.columns import as_dates
-from lpmodels.inputs.frames import level_text, levels_in, numeric_column
+from lpmodels.inputs.frames import level_positions, unknown_levels
+from lpmodels.inputs.quantities import measured, spelled
 
 Test = tuple[int, bool]  # an attribute's column, and whether the literal is its negation
 
@@ -22,15 +22,11 @@ class Condition(NamedTuple):
 
 @dataclass(frozen=True)
 class Cuts:
-    """Numbers, or dates as days from 1970: column t is ``value > cuts[t]``."""
+    """A quantity of a kind in ``inputs.quantities``: column t is ``value > cuts[t]``."""
 
     name: str
     cuts: tuple[float, ...]
-    dates: bool = False
-
-    @property
-    def levels(self) -> None:
-        return None
+    kind: str = "number"
 
     @property
     def ordered(self) -> bool:
@@ -41,17 +37,14 @@ class Cuts:
         return len(self.cuts)
 
     def bins(self, column: pd.Series) -> np.ndarray:
-        values = numeric_column(as_dates(column) if self.dates else column)
+        values = measured(column, self.kind)
         return np.where(np.isnan(values), self.width + 1, np.searchsorted(self.cuts, values))
 
     def conditions(self, tests: Sequence[Test]) -> list[Condition]:
         return _interval(tests, self.cuts)
 
     def spell(self, value: float) -> str:
-        if self.dates:
-            moment = pd.Timestamp(0) + pd.Timedelta(days=value)
-            return str(moment.round("s")).removesuffix(" 00:00:00")
-        return repr(value).removesuffix(".0")
+        return spelled(value, self.kind)
 
 
 @dataclass(frozen=True)
@@ -60,15 +53,18 @@ class Levels:
 
     With an order, it is ``value > levels[t]``. Two levels need only one column, whose negation is
     the other level, so a level that training never had is unknown there and in an order.
+    ``declared`` is the whole order, where it has levels that training lacked.
     """
 
     name: str
     levels: tuple[str, ...]
     in_order: bool = False
+    declared: tuple[str, ...] = ()
 
     @property
-    def dates(self) -> bool:
-        return False
+    def categories(self) -> tuple[str, ...]:
+        """All that the model knows."""
+        return self.declared or self.levels
 
     @property
     def ordered(self) -> bool:
@@ -79,21 +75,15 @@ class Levels:
         return len(self.levels) - self.ordered
 
     def bins(self, column: pd.Series) -> np.ndarray:
-        (codes, values), known = pd.factorize(column), self._bins_by_text()
-        unseen = self.width + self.ordered
-        bins = [known.get(level_text(value), unseen) for value in values]
-        return np.array([*bins, self.width + 1])[codes]
+        bins = np.arange(len(self.levels))
+        if self.declared:  # a level's bin is the number of tests "> level" that it passes
+            tested = [self.declared.index(level) for level in self.levels[:-1]]
+            bins = np.searchsorted(tested, np.arange(len(self.declared)))
+        unseen, missing = self.width + self.ordered, self.width + 1
+        return np.append(bins, [unseen, missing])[level_positions(column, self.categories)]
 
     def unknown(self, column: pd.Series) -> list[str]:
-        """The column's categories that are not among the levels."""
-        known = self._bins_by_text()
-        return [level for level in levels_in(column) if level not in known]
-
-    def _bins_by_text(self) -> dict[str, int]:
-        known = {level: code for code, level in enumerate(self.levels)}
-        if set(self.levels) in ({"0", "1"}, {"False", "True"}):
-            return {"0": 0, "False": 0, "1": 1, "True": 1} | known
-        return known
+        return unknown_levels(column, self.categories)
 
     def conditions(self, tests: Sequence[Test]) -> list[Condition]:
         if self.in_order:

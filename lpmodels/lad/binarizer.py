@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from pandas.api import types
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
+from sklearn.utils.validation import check_is_fitted
 
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.columns import identifier_columns, warn_of_constants
@@ -19,13 +19,13 @@ from lpmodels.inputs.frames import (
     forget,
     input_names,
     level_text,
-    numeric_column,
     prediction_frame,
     record_inputs,
     training_frame,
     warn_of_unknown,
 )
 from lpmodels.inputs.parameters import check_number, is_auto
+from lpmodels.inputs.quantities import kind_of, measured, round_unit
 from lpmodels.lad.attributes import Attribute, Cuts, Levels, Test, phrase
 from lpmodels.lad.cuts import choose_cuts
 from lpmodels.limits import TESTS
@@ -38,7 +38,8 @@ class Binarizer(TransformerMixin, BaseEstimator):
     """Turns numbers, dates and categories into columns of 0, 1, and NaN for a missing cell.
 
     A number gets up to ``max_cuts`` tests ``> cut`` (None: one between each two neighbouring
-    values), a category a test ``= level`` for each level, and a 0/1 column stays as it is.
+    values), a category a test ``= level`` for each level, and 0s and 1s the one test ``> 0``, which
+    leaves them as they are.
     """
 
     def __init__(self, *, max_cuts: int | str | None = "auto") -> None:
@@ -58,7 +59,7 @@ class Binarizer(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self, "_attributes")
-        _check_feature_names_in(self, input_features)
+        OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # checks the names given
         return np.array(_test_names(self._attributes), dtype=object)
 
     def __sklearn_tags__(self) -> Tags:
@@ -82,7 +83,7 @@ def attributes_of(binarizer: Binarizer) -> tuple[Attribute, ...]:
 def learn_attributes(
     frame: pd.DataFrame, weights: np.ndarray, max_cuts: Any, ordered: Collection[str] = ()
 ) -> tuple[Attribute, ...]:
-    """The tests of each column that has any. 0/1 columns named ``ordered`` count as numbers."""
+    """The tests of each column that has any. Truth values named ``ordered`` count as numbers."""
     if not weights.all():
         frame, weights = frame[weights > 0], weights[weights > 0]
     if is_auto(max_cuts):  # as a histogram's bins do, they grow with the cube root of the rows
@@ -145,16 +146,27 @@ def _test_names(attributes: Sequence[Attribute]) -> list[str]:
 def _attribute(
     column: pd.Series, weights: np.ndarray, max_cuts: int | None, ordered: bool
 ) -> Attribute:
-    name, dates = str(column.name), types.is_datetime64_any_dtype(column)
-    if dates or (types.is_numeric_dtype(column) and (ordered or not types.is_bool_dtype(column))):
-        values = numeric_column(column)
-        if dates or ordered or not ((values == 0) | (values == 1) | np.isnan(values)).all():
-            return Cuts(name, choose_cuts(values, weights, max_cuts, name), dates)
+    name, kind = str(column.name), kind_of(column)
+    if types.infer_dtype(column) == "boolean":
+        kind = "number" if ordered else None
+    if kind is not None:
+        return Cuts(name, _cuts(measured(column, kind), kind, weights, max_cuts, name), kind)
     codes, distinct = pd.factorize(column, sort=isinstance(column.dtype, pd.CategoricalDtype))
     levels = list(dict.fromkeys(map(level_text, distinct)))
     check_category_count(name, len(levels))
     if len(levels) == 1 and codes.min() == 0:  # one level tells rows apart only beside blanks
         return Levels(name, ())
     if len(levels) > 1 and getattr(column.dtype, "ordered", False):
-        return Levels(name, tuple(levels), in_order=True)
+        declared = tuple(dict.fromkeys(map(level_text, column.cat.categories)))
+        return Levels(name, tuple(levels), True, declared if len(declared) > len(levels) else ())
     return Levels(name, tuple(sorted(levels)))
+
+
+def _cuts(
+    values: np.ndarray, kind: str, weights: np.ndarray, max_cuts: int | None, name: str
+) -> tuple[float, ...]:
+    unit, blank = round_unit(values, kind), np.isnan(values)
+    cuts = tuple(unit * cut for cut in choose_cuts(values / unit, weights, max_cuts, name))
+    if not cuts and kind == "number" and blank.any() and np.isin(values, (0, 1)).any():
+        return (0.0,)  # a column of ones, or of zeros, tells its rows from the blank ones
+    return cuts

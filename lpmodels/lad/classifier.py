@@ -193,12 +193,13 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         check_is_fitted(self)
         check_choice("output", output, sql.OUTPUTS)
         pairs = zip(self._fitted.sets, np.atleast_1d(self.cut_), strict=True)
-        scores = [score_sql(self._attributes, rules, -cut) for rules, cut in pairs]
+        row = sql.Row(self._source.missing)
+        scores = [score_sql(self._attributes, rules, -cut, row) for rules, cut in pairs]
         if output == "score":
-            return scores[self._output(for_class)]
+            return row.select(scores[self._output(for_class)])
         scores = ["0.0", *scores] if self._decision.binary else scores
         ordered = [scores[at] for at in self._decision.order]
-        return best_class_sql(ordered, self.classes_.tolist(), TIE)
+        return row.select(best_class_sql(ordered, self.classes_.tolist(), TIE))
 
     def to_pyomo(self, *, for_class: Any = None) -> pyo.ConcreteModel:
         """The master over the fitted rules and the training rows, holding the solution."""

@@ -10,11 +10,12 @@ from lpmodels.lad.fitted import RuleSet
 from lpmodels.pricing.conjunction import Conjunction
 
 
-def score_sql(attributes: Sequence[Attribute], rules: RuleSet, shift: float) -> str:
+def score_sql(attributes: Sequence[Attribute], rules: RuleSet, shift: float, row: sql.Row) -> str:
     """The weights of the rules that hold, plus the intercept and ``shift``."""
     terms = [
-        f"CASE WHEN {_holds(attributes, r.conjunction)} THEN {sql.literal(r.weight)} ELSE 0 END"
-        for r in rules.rules
+        f"CASE WHEN {_holds(attributes, rule.conjunction, row)} "
+        f"THEN {sql.literal(rule.weight)} ELSE 0 END"
+        for rule in rules.rules
     ]
     return sql.total([*terms, sql.literal(rules.intercept + shift)])
 
@@ -30,27 +31,26 @@ def best_class_sql(scores: Sequence[str], labels: Sequence[Any], tie: float) -> 
     return f"(SELECT CASE {' '.join(cases)} END FROM (SELECT {named}))"
 
 
-def _holds(attributes: Sequence[Attribute], conjunction: Conjunction) -> str:
+def _holds(attributes: Sequence[Attribute], conjunction: Conjunction, row: sql.Row) -> str:
     """A NULL makes every comparison fail, as a missing cell does."""
     return " AND ".join(
-        _compared(attribute, condition)
+        _compared(attribute, condition, row)
         if isinstance(attribute, Cuts)
-        else _among(attribute, condition)
+        else _among(attribute, condition, row)
         for attribute, tests in tests_by_attribute(attributes, conjunction)
         for condition in attribute.conditions(tests)
     )
 
 
-def _compared(attribute: Cuts, condition: Condition) -> str:
-    column = (sql.days if attribute.dates else sql.number)(attribute.name)
+def _compared(attribute: Cuts, condition: Condition, row: sql.Row) -> str:
+    column = row.quantity(attribute.name, attribute.kind)
     return f"{column} {condition.operator} {sql.literal(condition.value)}"
 
 
-def _among(attribute: Levels, condition: Condition) -> str:
-    at, levels = attribute.levels.index(condition.value), attribute.levels
-    chosen = {">": levels[at + 1 :], "<=": levels[: at + 1]}.get(condition.operator, [levels[at]])
-    spellings = [spelling for level in chosen for spelling in sql.spellings(level, levels)]
-    if condition.operator == "!=" and "" not in levels:
-        spellings.append("''")  # how a file's empty cell reaches a database
-    negation = "NOT " * (condition.operator == "!=")
-    return f"{sql.text(attribute.name)} {negation}IN ({', '.join(spellings)})"
+def _among(attribute: Levels, condition: Condition, row: sql.Row) -> str:
+    levels = attribute.categories
+    column, at = row.category(attribute.name, levels), levels.index(condition.value)
+    if not attribute.in_order:
+        return f"{column} {condition.operator} {sql.literal(condition.value)}"
+    chosen = levels[at + 1 :] if condition.operator == ">" else levels[: at + 1]
+    return f"{column} IN ({sql.listed(chosen)})"

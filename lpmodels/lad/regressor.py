@@ -148,7 +148,8 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         """A SQLite expression for the prediction, which is also the score."""
         check_is_fitted(self)
         check_choice("output", output, sql.OUTPUTS)
-        return score_sql(self._attributes, self._fitted.sets[0], 0.0)
+        row = sql.Row(self._source.missing)
+        return row.select(score_sql(self._attributes, self._fitted.sets[0], 0.0, row))
 
     def to_pyomo(self) -> pyo.ConcreteModel:
         """The LAR master over the fitted rules and the training rows, holding the solution."""

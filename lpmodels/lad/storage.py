@@ -18,7 +18,15 @@ from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.decision import Decision
 from lpmodels.lad.fitted import Fitted, Rule, RuleSet
 from lpmodels.pricing.conjunction import Conjunction
-from lpmodels.records import Classes, FirstValues, Record, SavedCandidate, StatusName
+from lpmodels.records import (
+    Classes,
+    FirstValues,
+    Record,
+    SavedCandidate,
+    StatusName,
+    with_restored_kind,
+    with_saved_kind,
+)
 from lpmodels.tuning import Candidate
 from solvers.column_generation import Round
 from solvers.result import Status
@@ -28,12 +36,14 @@ class SavedCuts(Record):
     name: str
     cuts: tuple[float, ...]
     dates: bool
+    kind: str | None = None
 
 
 class SavedLevels(Record):
     name: str
     levels: tuple[str, ...]
     in_order: bool
+    declared: tuple[str, ...] = ()
 
 
 class SavedCalibration(Record):
@@ -152,11 +162,15 @@ def restore(estimator: Any, state: State) -> None:
 
 
 def _saved_attribute(attribute: Attribute) -> SavedCuts | SavedLevels:
-    return (SavedCuts if isinstance(attribute, Cuts) else SavedLevels)(**vars(attribute))
+    if isinstance(attribute, Cuts):
+        return SavedCuts(**with_saved_kind(vars(attribute)))
+    return SavedLevels(**vars(attribute))
 
 
 def _attribute(saved: SavedCuts | SavedLevels) -> Attribute:
-    return (Cuts if isinstance(saved, SavedCuts) else Levels)(**dict(saved))
+    return (
+        Cuts(**with_restored_kind(saved)) if isinstance(saved, SavedCuts) else Levels(**dict(saved))
+    )
 
 
 def _saved_rule_set(rules: RuleSet, certificate: bool) -> SavedRuleSet:
@@ -186,7 +200,8 @@ def _check(state: State, attributes: Sequence[Attribute], fitted: Fitted, classi
     rules = [rule for rule_set in sets for rule in rule_set.rules]
     tested = [j for rule in rules for j in rule.conjunction.ones + rule.conjunction.zeros]
     cuts = [a.cuts for a in attributes if isinstance(a, Cuts)]
-    levels = [a.levels for a in attributes if isinstance(a, Levels)]
+    levels = [a.categories for a in attributes if isinstance(a, Levels)]
+    declared = [a for a in attributes if isinstance(a, Levels) and a.declared]
     numbers = [rule.weight for rule in rules] + [x for s in sets for x in (s.intercept, s.r, s.s)]
     numbers += [v for rule_set in sets for v in rule_set.duals or ()]
     numbers += [fitted.value, fitted.gap, *itertools.chain(*cuts)]
@@ -200,6 +215,10 @@ def _check(state: State, attributes: Sequence[Attribute], fitted: Fitted, classi
         "a setting is out of range": min(fitted.value, fitted.gap, degree) < 0,
         "cuts are out of order": any(list(c) != sorted(set(c)) for c in cuts),
         "a name is repeated": any(len(set(x)) < len(x) for x in [state.columns, *levels]),
+        "levels are not in their declared order": any(
+            not a.in_order or a.levels != tuple(x for x in a.declared if x in a.levels)
+            for a in declared
+        ),
         "a column has no test": any(a.width < 1 for a in attributes),
         "a rule is empty": not all(rule.conjunction.degree for rule in rules),
         "a rule names no test": max(tested, default=-1) >= sum(a.width for a in attributes),

@@ -18,6 +18,7 @@ from lpmodels.estimator import as_fitted, require_fitted
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, row_weights
 from lpmodels.inputs.frames import prediction_frame
+from lpmodels.inputs.libraries import as_pandas
 from lpmodels.inputs.parameters import check_number, is_auto
 from lpmodels.reports import performance, plots
 from lpmodels.reports.figures import SIZE, embedded
@@ -81,7 +82,7 @@ def _sample(estimator: Any, X: Any, y: Any, sample_weight: Any) -> Sample:
         truth = finite_vector(y, len(frame), "y")
     named = hasattr(estimator, "feature_names_in_")
     X = frame if named else frame.set_axis(range(frame.shape[1]), axis=1)
-    return Sample(X=X, y=y, truth=truth, weights=row_weights(sample_weight, len(frame)))
+    return Sample(X=X, y=as_pandas(y), truth=truth, weights=row_weights(sample_weight, len(frame)))
 
 
 def _performance(estimator: Any, sample: Sample, time_limit: float | None) -> dict[str, Any]:

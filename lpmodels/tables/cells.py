@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.exceptions import ModelWarning
-from lpmodels.inputs.columns import CODE, MANY_NUMBERS, MISSING, are_quantities
+from lpmodels.inputs.columns import MANY_NUMBERS, are_quantities
+from lpmodels.inputs.spellings import ALSO_WORDS, CODE, MISSING, TRUTH, missing_among
 from lpmodels.tables.dates import SHORT_YEAR, has_day_order, looks_like_date, moments
 from lpmodels.tables.formats import cell_text
-from lpmodels.tables.levels import TRUTH, matching_levels
+from lpmodels.tables.levels import matching_levels
 from lpmodels.tables.numbers import (
     DECORATED,
     MARKS,
@@ -25,7 +26,6 @@ from lpmodels.tables.numbers import (
 from lpmodels.tables.options import Options, cure
 
 _SAMPLED = 100
-_ALSO_WORDS = frozenset({"NA", "N/A", "n/a", "NULL", "null"})  # NA may be North America
 
 
 @dataclass
@@ -84,7 +84,7 @@ class Cells:
 
     def text(self, name: str) -> pd.Series:
         column = self.written(name)
-        absent = {"", *(MISSING - _ALSO_WORDS), *self.options.missing}
+        absent = {"", *(MISSING - ALSO_WORDS), *self.options.missing}
         cells = np.where(column.isin(absent), np.nan, column.to_numpy(object))
         return pd.Series(cells, column.index, dtype="str")
 
@@ -146,8 +146,7 @@ class Cells:
     def levels(self, name: str, known: Collection[Any]) -> pd.Series:
         """Categories, each as the one among ``known`` that it spells, or else as a new one."""
         column, exact = self.written(name), set(map(cell_text, known))
-        words = any(not _is_number(level) and level.lower() not in TRUTH for level in exact)
-        absent = (MISSING - _ALSO_WORDS if words else MISSING) - exact | {"", *self.options.missing}
+        absent = {"", *missing_among(exact), *self.options.missing}
         cells = [cell for cell in column.unique().tolist() if cell not in absent]
         mark = self.options.decimal or next(iter(possible_marks(cells)))
         level = dict(zip(cells, matching_levels(cells, known, mark), strict=True))
@@ -254,7 +253,7 @@ class Cells:
         )
 
     def _warn_of_doubtful_levels(self, name: str, cells: list[str]) -> None:
-        for word in sorted(_ALSO_WORDS - {*self.options.missing}):
+        for word in sorted(ALSO_WORDS - {*self.options.missing}):
             if not (self.frame[name] == word).any():
                 continue
             _warn(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from lpmodels.inputs.columns import NUMBER
+from lpmodels.inputs.spellings import NUMBER
 from lpmodels.tables.formats import Row, blocks, check_cells, decoded, lines, tidy
 
 _LINES_SAMPLED = 200
@@ -15,7 +15,7 @@ _LINES_SAMPLED = 200
 def likely_separator(content: bytes, encoding: str | None, uci: bool) -> str:
     """The one that splits most lines alike. A comma may be a decimal mark, so it loses a tie."""
     with decoded(content, encoding) as stream:
-        sample = tidy(next(blocks(stream), "")).split("\n")[:_LINES_SAMPLED]
+        sample = tidy(next(blocks(stream), "").removeprefix("\ufeff")).split("\n")[:_LINES_SAMPLED]
 
     def alike(separator: str) -> int:
         widths: Counter[int] = Counter()

@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TextIO
 
+import webencodings
+
 from lpmodels import limits
 from lpmodels.tables.options import cure
 
 _BLOCK = 2**20  # characters
+_LONGEST_MARK = 3  # bytes, in UTF-8
 
 
 class Row(NamedTuple):
@@ -35,16 +38,20 @@ def check_cells(count: int) -> None:
 
 @contextmanager
 def decoded(content: bytes, encoding: str | None) -> Iterator[TextIO]:
-    """The content as a stream of text, so that a large file is never held twice."""
+    """The content as a stream of text, so that a large file is never held twice.
+
+    With no ``encoding`` it is UTF-8, or UTF-16 if its byte-order mark says so.
+    """
+    name = encoding or webencodings.decode(content[:_LONGEST_MARK], "utf-8")[1].name
     try:
-        stream = io.TextIOWrapper(io.BytesIO(content), encoding or "utf-8-sig")
+        stream = io.TextIOWrapper(io.BytesIO(content), name)
     except LookupError:
         raise ValueError(f"encoding {encoding!r} is unknown. Try 'cp1252'.") from None
     try:
         yield stream
     except UnicodeError:
         raise ValueError(
-            f"It is not {encoding or 'UTF-8'} text. Save it as UTF-8, or name its encoding, "
+            f"It is not {encoding or name.upper()} text. Save it as UTF-8, or name its encoding, "
             f"such as {cure('encoding', 'cp1252')} or 'utf-16'."
         ) from None
 

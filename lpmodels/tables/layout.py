@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import default_names
-from lpmodels.inputs.columns import MISSING
+from lpmodels.inputs.spellings import MISSING
 from lpmodels.tables.formats import Row, check_cells
 from lpmodels.tables.options import cure
 
@@ -52,6 +52,18 @@ def text_frame(
     frame = pd.DataFrame(dict(zip(labels, arrays, strict=True)), numbers)
     _warn_of_totals(frame.iloc[:, 0])
     return frame
+
+
+def without_empty_end(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows down to the last that holds anything. Spreadsheets save empty ones below a table."""
+    waiting: list[Row] = []
+    for row in rows:
+        if any(row.cells):
+            yield from waiting
+            waiting.clear()
+            yield row
+        elif row.cells:
+            waiting.append(row)
 
 
 def check_distinct(names: Iterable[str]) -> None:

@@ -3,11 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from lpmodels.inputs.columns import CODE
+from lpmodels.inputs.spellings import CODE, TRUTH
 from lpmodels.tables.formats import cell_text
 from lpmodels.tables.numbers import plain_numbers
-
-TRUTH = {"true": True, "false": False}
 
 
 def matching_levels(cells: Sequence[str], levels: Collection[Any], mark: str) -> list[Any]:

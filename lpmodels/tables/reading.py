@@ -12,7 +12,7 @@ from lpmodels.tables.arff import arff_rows
 from lpmodels.tables.cells import Cells
 from lpmodels.tables.delimited import delimited_rows, likely_separator
 from lpmodels.tables.formats import decoded
-from lpmodels.tables.layout import text_frame
+from lpmodels.tables.layout import text_frame, without_empty_end
 from lpmodels.tables.options import Options
 from lpmodels.tables.parquet import parquet_frame
 from lpmodels.tables.workbook import sheet_rows
@@ -105,5 +105,6 @@ def _cells(path: Path, options: Options, keep_empty: bool) -> Cells:
         content = read_bytes(path)
         separator = options.separator or likely_separator(content, options.encoding, uci)
         rows, pointed = delimited_rows(content, options.encoding, separator), separator in ", "
+    rows = without_empty_end(rows) if keep_empty else rows
     frame = text_frame(rows, options.header, uci=uci, keep_empty=keep_empty)
     return Cells(frame, options, pointed=pointed)

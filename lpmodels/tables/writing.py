@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from lpmodels.inputs.columns import NUMBER
+from lpmodels.inputs.spellings import NUMBER
 
 _FORMULA = re.compile(r"\s*[-+=@].", re.DOTALL)  # a lone + or - is text already
 _SPLITS = re.compile("[;\t\r]")  # where some spreadsheets begin a new cell

@@ -78,7 +78,7 @@ def test_a_file_as_people_save_it_gives_the_clean_table(way, read):
     ("content", "cause", "options", "values"),
     [
         ("a\nKöln\n".encode("cp1252"), "encoding='cp1252'", {"encoding": "cp1252"}, ["Köln"]),
-        ("a\n1\n".encode("utf-16"), "utf-16", {"encoding": "utf-16"}, [1]),
+        ("a\n1\n".encode("utf-16-le"), "utf-16-le", {"encoding": "utf-16-le"}, [1]),
         ("a;b\n1.234;x\n", "'1.234' in row 2.*decimal", {"decimal": ","}, [1234]),
         ('a,b\n"1,234",x\n', "'1,234' in row 2.*decimal", {"decimal": ","}, [1.234]),
         ("a\n01/02/2024\n", "day_first", {"day_first": True}, [pd.Timestamp(2024, 2, 1)]),

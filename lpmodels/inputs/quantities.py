@@ -1,0 +1,143 @@
+"""Columns whose values have an order, as numbers, and those numbers in words again.
+
+| Kind | Counted in |
+|---|---|
+| ``number`` | Itself. True is 1 |
+| ``date`` | Days from 1970-01-01, in UTC if it has a time zone |
+| ``duration`` | Seconds |
+| ``time`` | Seconds from midnight, in UTC if it has an offset |
+| ``period[M]`` and the like | pandas' ordinal of the period |
+"""
+
+import re
+import warnings
+from collections.abc import Callable
+from datetime import time, timedelta
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.columns import as_dates
+from lpmodels.inputs.frames import numeric_column
+from lpmodels.inputs.spellings import NUMBER, PADDING, TRUTH, is_blank
+
+DAY = 86_400  # seconds
+_CLOCK = re.compile(r"\d\d?:\d\d")
+_OBJECTS = {
+    "date": "date",
+    "datetime": "date",
+    "datetime64": "date",
+    "timedelta": "duration",
+    "timedelta64": "duration",
+    "time": "time",
+}
+
+
+def kind_of(column: pd.Series) -> str | None:
+    """The kind of quantity that a column's type declares. Text and categories have none."""
+    dtype = column.dtype
+    if isinstance(dtype, pd.PeriodDtype):
+        return dtype.name
+    if dtype == np.dtype(object):
+        return _OBJECTS.get(pd.api.types.infer_dtype(column.dropna()))
+    if pd.api.types.is_numeric_dtype(dtype):
+        return "number"
+    return {"M": "date", "m": "duration"}.get(dtype.kind)
+
+
+def check_kind(kind: str) -> None:
+    if kind not in ("number", *_OBJECTS.values()):
+        pd.PeriodDtype.construct_from_string(kind)
+
+
+def measured(column: pd.Series, kind: str) -> np.ndarray:
+    """The cells as numbers of that kind, whether they are typed or text. NaN is a missing cell."""
+    if kind == "date":
+        return numeric_column(as_dates(column))
+    if kind == "number":
+        if column.dtype.kind == "m":  # as release 0.1.0 scaled them, whose saved models still work
+            warnings.warn(
+                f"Column {column.name!r} was fitted as numbers, so its durations count in the unit "
+                f"of {column.dtype}. Convert them to numbers, or fit again.",
+                ModelWarning,
+                stacklevel=2,
+            )
+        if column.dtype.kind == "O":
+            column = pd.Series(_each(column, _number, "numbers"), name=column.name)
+        return numeric_column(column)
+    if kind == "duration":
+        if column.dtype.kind == "m":
+            return (column / np.timedelta64(1, "s")).to_numpy(float, na_value=np.nan)
+        return _each(column, _duration, "durations, or text such as 2 days 04:30:00")
+    if kind == "time":
+        return _each(column, _time, "times of day, or text such as 14:30")
+    frequency = pd.PeriodDtype(kind).freq
+    return _each(column, partial(_period, frequency), f"periods such as {spelled(0, kind)}")
+
+
+def spelled(value: float, kind: str) -> str:
+    """A number from ``measured`` as people write that kind."""
+    if kind == "number":
+        return repr(value).removesuffix(".0")
+    if kind == "date":
+        return (
+            str(np.datetime64(round(value * DAY), "s")).replace("T", " ").removesuffix(" 00:00:00")
+        )
+    if kind in ("duration", "time"):
+        days, seconds = divmod(abs(value), DAY)
+        clock = str(pd.Timedelta(round(seconds * 1e9), "ns")).removeprefix("0 days ")
+        parts = [f"{days:.0f} day{'s' * (days != 1)}"] if days else []
+        return "-" * (value < 0) + " ".join([*parts, clock] if seconds or not days else parts)
+    return str(pd.Period(ordinal=int(np.floor(value)), freq=pd.PeriodDtype(kind).freq))
+
+
+def round_unit(values: np.ndarray, kind: str) -> float:
+    """The unit in which a cut between these values should be a round number."""
+    if kind not in ("duration", "time"):
+        return 1.0
+    return float(next((unit for unit in (DAY, 3600, 60) if not (values % unit > 0).any()), 1))
+
+
+def _each(column: pd.Series, read: Callable[[Any], float], wanted: str) -> np.ndarray:
+    """``read`` of each cell, with text stripped and missing cells left out."""
+    codes, cells = pd.factorize(column)
+    numbers = np.full(len(cells) + 1, np.nan)
+    for at, cell in enumerate(cells):
+        text = isinstance(cell, str)
+        try:
+            if not (text and is_blank(cell)):
+                numbers[at] = read(cell.strip(PADDING) if text else cell)
+        except (ValueError, TypeError, OverflowError) as error:
+            raise ValueError(
+                f"Column {column.name!r} must hold {wanted}, but has {cell!r} in row "
+                f"{column.index[np.argmax(codes == at)]}. Correct the cell or leave it empty."
+            ) from error
+    return numbers[codes]
+
+
+def _number(cell: Any) -> float:
+    return float(TRUTH.get(cell.lower(), cell) if isinstance(cell, str) else cell)
+
+
+def _duration(cell: Any) -> float:
+    if isinstance(cell, timedelta):
+        return cell / timedelta(seconds=1)
+    if NUMBER.fullmatch(str(cell)):
+        raise ValueError("a bare number has no unit")
+    return pd.Timedelta(cell) / pd.Timedelta(seconds=1)
+
+
+def _time(cell: Any) -> float:
+    if not isinstance(cell, time):
+        if not _CLOCK.match(cell):
+            raise ValueError("a time begins with hours and minutes")
+        cell = pd.Timestamp(f"1970-01-01 {cell}")
+    seconds = 3600 * cell.hour + 60 * cell.minute + cell.second + cell.microsecond / 1e6
+    return (seconds - (cell.utcoffset() or timedelta()).total_seconds()) % DAY
+
+
+def _period(frequency: Any, cell: Any) -> float:
+    return pd.Period(cell, frequency).ordinal
