@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from solvers.clock import Clock
-from solvers.result import Status
+from solvers.result import SolverError, Status
+
+_CROSSING = 1e-5  # the share of the objectives by which a solver's rounding may carry a bound past
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,11 +95,13 @@ def generate_columns(
     """Alternate master and pricer until a limit, Ctrl-C, or a bound that proves the gap.
 
     The status is ``optimal`` once the objective is within ``gap * |objective|``, or within
-    ``absolute_gap``, of the bound. ``callback`` receives each round.
+    ``absolute_gap``, of the bound. ``callback`` receives each round. A bound that a solution
+    beats by more than rounding is no bound, and raises SolverError.
     """
     sense = 1.0 if master.maximize else -1.0
     clock, history = Clock(time_limit), list[Round]()
     best, bound, duals, status = None, sense * math.inf, None, None
+    size = 0.0
     try:
         while status is None:
             began = clock.elapsed
@@ -113,6 +117,13 @@ def generate_columns(
                 bound, duals = proved, solution.duals
             pricing_seconds, added = clock.elapsed - solved, 0
 
+            size = max(size, abs(best.objective))
+            if not sense * (best.objective - bound) <= _CROSSING * size + max(absolute_gap, 1e-9):
+                raise SolverError(
+                    f"The bound {bound:.9g} is on the wrong side of the objective "
+                    f"{best.objective:.9g}. Check the master's bound() and maximize, "
+                    "and the pricer's bounds."
+                )
             if sense * (bound - best.objective) <= max(gap * abs(best.objective), absolute_gap):
                 status = Status.OPTIMAL
             elif clock.expired:

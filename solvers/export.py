@@ -7,11 +7,12 @@ from typing import Any
 
 from pyomo.repn.plugins.lp_writer import LPWriter
 
+from solvers.admission import check_is_model
 from solvers.files import drafts
 from solvers.formats.mps import write_mps
 from solvers.formats.names import Names
 from solvers.formats.nl import write_nl
-from solvers.problem import Problem, check_is_model, read_problem
+from solvers.problem import Problem, read_problem
 
 
 def export(model: Any, path: str | os.PathLike[str]) -> None:
@@ -31,6 +32,8 @@ def export(model: Any, path: str | os.PathLike[str]) -> None:
     if target.is_dir():
         raise ValueError(f"{str(path)!r} is a folder. Give the path of a file.")
     problem = read_problem(model)
+    if problem.impossible:
+        raise ValueError(f"{problem.impossible}, which a file would not show. Correct its bounds.")
     if not problem.variables:
         raise ValueError("No free variable is in a constraint or the objective: nothing to export.")
     if suffix != ".nl":

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 import pyomo.environ as pyo
-from pyomo.repn import generate_standard_repn
 
-from solvers.problem import check_is_model
+from solvers.admission import check_is_model
+from solvers.expressions import at_any_depth, terms_of
 from solvers.registry import available_solvers, require
 from solvers.result import SolverError
 from solvers.solve import checked_time_limit, solve
@@ -71,11 +71,17 @@ def compare(
 def _outcome(model: Any, name: str, time_limit: float | None, options: Any) -> dict[str, Any]:
     try:
         require(name, installed=not options)  # loads the solver before its clock starts
-        result = solve(model.clone(), name, time_limit=time_limit, options=options)
+        result = solve(_copy(model), name, time_limit=time_limit, options=options)
     except (ValueError, SolverError) as error:
         status = "error" if isinstance(error, SolverError) else "skipped"
         return {"status": status, "route": "", "version": "", "message": str(error)}
     return asdict(result) | {"status": result.status.value}
+
+
+def _copy(block: Any) -> Any:
+    """The block within a copy of its whole model, since it may use variables from outside."""
+    whole = at_any_depth(block.model().clone)
+    return whole if block.parent_block() is None else whole.find_component(block)
 
 
 def _measure(component: Any, kind: str) -> tuple[int | None, str, int | None]:
@@ -85,7 +91,7 @@ def _measure(component: Any, kind: str) -> tuple[int | None, str, int | None]:
         endless = kind == "set" and not component.is_indexed() and not component.isfinite()
         return None if endless else len(component), "", None
     parts = [part for part in component.values() if part.active]
-    terms = [generate_standard_repn(p.body if kind == "constraint" else p.expr) for p in parts]
+    terms = [terms_of(p.body if kind == "constraint" else p.expr) for p in parts]
     forms = [_form(term) for term in terms]
     if kind == "objective":
         forms += ["minimise" if part.is_minimizing() else "maximise" for part in parts]

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pyomo.environ as pyo
 from pyomo.common.gc_manager import PauseGC
-from pyomo.repn import generate_standard_repn
 from scipy import sparse
 
+from solvers.admission import check_components, check_discretised, impossible_variable
 from solvers.clock import Clock, Overdue
 from solvers.convexity import is_positive_semidefinite, summands
-
-_UNDERSTOOD = {pyo.Block, pyo.Constraint, pyo.Objective, pyo.Suffix}
+from solvers.expressions import terms_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +22,8 @@ class Problem:
 
     A maximisation is negated, and has ``sign`` -1. The ``other`` parts are Pyomo expressions.
     Fixed variables are constants. Rows that can never bind are set aside as ``idle``.
+    ``impossible`` says why some variable can take no value. ``model`` is None once the arrays
+    have been rescaled or tightened.
     """
 
     model: Any
@@ -45,11 +46,22 @@ class Problem:
     S: sparse.csr_array
     shifts: np.ndarray
     other_objective: list[Any]
+    impossible: str | None = None
+
+    @property
+    def opaque(self) -> bool:
+        """Whether some terms are known only as Pyomo expressions."""
+        return bool(self.other_rows or self.other_objective)
+
+    @property
+    def curved(self) -> bool:
+        """Whether the objective is more than linear."""
+        return bool(self.Q.nnz or self.weights.size or self.other_objective)
 
     @cached_property
     def convex(self) -> bool:
         """Whether the structure proves the continuous relaxation convex."""
-        if self.other_rows or self.other_objective or (self.weights < 0).any():
+        if self.opaque or (self.weights < 0).any():
             return False
         return not self.Q.nnz or is_positive_semidefinite(self.Q)
 
@@ -69,7 +81,8 @@ class Problem:
     @property
     def start(self) -> np.ndarray:
         """The variables' present values, or zero, moved inside their bounds."""
-        return np.clip([v.value or 0.0 for v in self.variables], self.lower, self.upper)
+        values = [0.0 if self.model is None else v.value or 0.0 for v in self.variables]
+        return np.clip(values, self.lower, self.upper)
 
 
 def read_problem(model: Any, clock: Clock | None = None) -> Problem:
@@ -77,6 +90,8 @@ def read_problem(model: Any, clock: Clock | None = None) -> Problem:
 
     Raises Overdue if reading goes on well past the clock's limit.
     """
+    check_components(model)
+    impossible = impossible_variable(model)
     objective = _sole_objective(model)
     sign = -1.0 if objective is not None and objective.sense == pyo.maximize else 1.0
     columns = _Columns()
@@ -89,6 +104,7 @@ def read_problem(model: Any, clock: Clock | None = None) -> Problem:
     lower, upper = _limits([v.bounds for v in variables])
     row_lower, row_upper = _limits(rows.limits)
     for variable in variables:
+        check_discretised(variable)
         if not (variable.is_continuous() or variable.is_integer()):
             raise ValueError(f"The domain of {variable.name} must be a range of reals or integers.")
     return Problem(
@@ -112,24 +128,11 @@ def read_problem(model: Any, clock: Clock | None = None) -> Problem:
         S=cost.scores.matrix(n),
         shifts=np.array(cost.shifts),
         other_objective=cost.other,
+        impossible=impossible,
     )
 
 
-def check_is_model(model: Any) -> None:
-    if not (isinstance(model, pyo.Block) and model.is_constructed()):
-        cure = " Give its to_pyomo()." if hasattr(model, "to_pyomo") else ""
-        raise ValueError(f"model must be a Pyomo ConcreteModel, not {type(model).__name__}.{cure}")
-
-
 def _sole_objective(model: Any) -> Any:
-    check_is_model(model)
-    for kind in model.collect_ctypes(active=True) - _UNDERSTOOD:
-        for component in model.component_data_objects(kind, active=True):
-            if hasattr(component, "deactivate"):
-                raise ValueError(
-                    f"{component.name} is a {kind.__name__}, which is not supported. "
-                    "Rewrite it as ordinary constraints, or deactivate it."
-                )
     objectives = list(model.component_data_objects(pyo.Objective, active=True))
     if len(objectives) > 1:
         names = ", ".join(objective.name for objective in objectives)
@@ -198,7 +201,7 @@ class _Rows:
 
     def _add(self, columns: _Columns, row: Any) -> None:
         low, body, high = row.to_bounded_expression(evaluate_bounds=True)
-        terms = generate_standard_repn(body, quadratic=False)
+        terms = terms_of(body, quadratic=False)
         _check_finite(row, terms.constant, *terms.linear_coefs)
         free = low is None and high is None
         low = -np.inf if low is None else low - terms.constant
@@ -227,7 +230,7 @@ class _Cost:
         self._products: list[tuple[float, ...]] = []
         rest = []
         for weight, term, argument in summands(0 if objective is None else objective.expr):
-            score = None if argument is None else generate_standard_repn(argument, quadratic=False)
+            score = None if argument is None else terms_of(argument, quadratic=False)
             if score is None or score.is_constant() or not score.is_linear():
                 rest.append(sign * weight * term)
                 continue
@@ -235,7 +238,7 @@ class _Cost:
             self.weights.append(sign * weight)
             self.shifts.append(score.constant)
             self.scores.add(columns.number(score.linear_vars), score.linear_coefs)
-        terms = generate_standard_repn(sum(rest))
+        terms = terms_of(sum(rest))
         _check_finite(objective, terms.constant, *terms.linear_coefs, *terms.quadratic_coefs)
         self.offset = float(terms.constant)
         self.linear.add(columns.number(terms.linear_vars), terms.linear_coefs)

@@ -11,9 +11,9 @@ import pyomo.environ as pyo
 
 from lpmodels.studies.measuring import Meter, examine, solver_options
 from lpmodels.studies.runs import Run, Skip
+from solvers.admission import check_is_model
 from solvers.building import building
 from solvers.clock import Clock
-from solvers.problem import check_is_model
 from solvers.registry import require
 from solvers.result import SolverError
 from solvers.solve import solve

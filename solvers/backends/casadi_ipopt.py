@@ -148,10 +148,17 @@ def _other_terms(problem: Problem) -> dict[str, ca.Function]:
 
 def _translated(node: Any, known: dict[int, Any]) -> Any:
     """A Pyomo expression as a casadi one. ``known`` holds the variables and the nodes met."""
-    if id(node) not in known:
-        if not nodes.is_potentially_variable(node) or node.is_variable_type():
-            return ca.SX(float(pyo.value(node, exception=False) or 0.0))
-        known[id(node)] = _operation(node)(*(_translated(arg, known) for arg in node.args))
+    stack = [node]
+    while stack:
+        top = stack[-1]
+        if id(top) in known:
+            stack.pop()
+        elif not nodes.is_potentially_variable(top) or top.is_variable_type():
+            known[id(top)] = ca.SX(float(pyo.value(top, exception=False) or 0.0))
+        elif waiting := [arg for arg in top.args if id(arg) not in known]:
+            stack += waiting
+        else:
+            known[id(top)] = _operation(top)(*(known[id(arg)] for arg in top.args))
     return known[id(node)]
 
 

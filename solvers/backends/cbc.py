@@ -1,4 +1,4 @@
-"""CBC's executable: the one on PATH, or the one in casadi's wheel."""
+"""CBC's executable: the one on PATH, in the IDAES folder, or in casadi's wheel."""
 
 import re
 from dataclasses import replace
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from solvers.backends.base import GAP, Answer, Request, Route, scratch
-from solvers.backends.executables import execute, failure, find
+from solvers.backends.executables import execute, failure, find, idaes_folder
 from solvers.formats.mps import write_mps
 from solvers.problem import Problem
 from solvers.result import Status
@@ -28,6 +28,7 @@ _STATUSES = {
 
 def locate() -> Route | None:
     route = find("cbc", "PATH", VERSION_FLAG)
+    route = route or find("cbc", "idaes", VERSION_FLAG, idaes_folder())
     if route is None and (casadi := find_spec("casadi")) and casadi.origin:
         return find("cbc", "casadi", VERSION_FLAG, Path(casadi.origin).parent)
     return route

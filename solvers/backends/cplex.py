@@ -22,8 +22,8 @@ _CODES = {  # CPX_STAT_* below 100, CPXMIP_* above
     Status.UNBOUNDED: (2, 118),
     Status.INFEASIBLE_OR_UNBOUNDED: (4, 119),
     Status.TIME_LIMIT: (11, 107, 108),
-    Status.ITERATION_LIMIT: (10, 25, 104, 105, 106, 131, 132),
-    Status.STALLED: (5, 6, 115),
+    Status.ITERATION_LIMIT: (10, 25, 104, 105, 106, 111, 112, 131, 132),
+    Status.STALLED: (5, 6, 12, 21, 22, 115),
     Status.INTERRUPTED: (13, 113, 114),
 }
 _STATUSES = {code: status for status, codes in _CODES.items() for code in codes}
@@ -48,6 +48,8 @@ def run(problem: Problem, request: Request) -> Answer:
         model.solve()
         found = model.solution
         status = known_status("cplex", _STATUSES, found.get_status())
+        if status == Status.INTERRUPTED and _reached_target(model, request):
+            status = Status.STALLED
         has_point = found.get_solution_type() != found.type.none
         solved = status == Status.OPTIMAL and not problem.discrete
         return Answer(
@@ -58,3 +60,11 @@ def run(problem: Problem, request: Request) -> Answer:
             found.progress.get_num_iterations(),
             found.get_status_string(),
         )
+
+
+def _reached_target(model: cplex.Cplex, request: Request) -> bool:
+    """CPLEX gives a stop at the objective that was asked for the same code as Ctrl-C."""
+    target, found = request.options.get("mip.limits.lowerobjstop"), model.solution
+    if target is None or found.get_solution_type() == found.type.none:
+        return False
+    return found.get_objective_value() <= target + 1e-6 * (1 + abs(target))

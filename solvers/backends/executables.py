@@ -24,6 +24,15 @@ def find(program: str, route: str, flag: str, folder: Path | None = None) -> Rou
     return _probe(Path(path).absolute(), route, flag) if path else None
 
 
+def idaes_folder() -> Path:
+    """Where ``idaes get-extensions`` puts its binaries."""
+    if data := os.environ.get("IDAES_DATA"):
+        return Path(data, "bin")
+    if sys.platform == "win32":
+        return Path(os.environ.get("LOCALAPPDATA", ""), "idaes", "bin")
+    return Path(os.path.expanduser("~/.idaes/bin"))
+
+
 def execute(request: Request, arguments: list[str], folder: Path) -> str:
     """Run the route's executable in the folder, and return what it printed."""
     program = request.route.executable

@@ -1,6 +1,7 @@
 """Gurobi, through gurobipy."""
 
 from functools import partial
+from typing import Any
 
 import gurobipy
 import numpy as np
@@ -23,9 +24,13 @@ _STATUSES = {
     GRB.ITERATION_LIMIT: Status.ITERATION_LIMIT,
     GRB.NODE_LIMIT: Status.ITERATION_LIMIT,
     GRB.SOLUTION_LIMIT: Status.ITERATION_LIMIT,
+    GRB.MEM_LIMIT: Status.ITERATION_LIMIT,
+    GRB.CUTOFF: Status.STALLED,
+    GRB.USER_OBJ_LIMIT: Status.STALLED,
     GRB.SUBOPTIMAL: Status.STALLED,
     GRB.INTERRUPTED: Status.INTERRUPTED,
 }
+_WORDS = {getattr(GRB.Status, name): name for name in dir(GRB.Status) if name.isupper()}
 
 
 def locate() -> Route:
@@ -46,10 +51,11 @@ def run(problem: Problem, request: Request) -> Answer:
                 np.array(model.getAttr("Pi", model.getConstrs())) if solved else None,
                 getattr(model, "ObjBound", None) if problem.discrete else None,
                 int(model.IterCount + model.BarIterCount),
+                _WORDS[model.Status],
             )
 
 
-def _set(model: gurobipy.Model, name: str, value: object) -> None:
+def _set(model: gurobipy.Model, name: str, value: Any) -> None:
     if model.getParamInfo(name) is None:  # setParam would only print a warning
         raise KeyError(name)
     model.setParam(name, value)

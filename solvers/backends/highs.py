@@ -20,6 +20,7 @@ _STATUSES = {
     _Code.kTimeLimit: Status.TIME_LIMIT,
     _Code.kIterationLimit: Status.ITERATION_LIMIT,
     _Code.kSolutionLimit: Status.ITERATION_LIMIT,
+    _Code.kMemoryLimit: Status.ITERATION_LIMIT,
     _Code.kObjectiveBound: Status.STALLED,
     _Code.kObjectiveTarget: Status.STALLED,
     _Code.kInterrupt: Status.INTERRUPTED,

@@ -1,16 +1,13 @@
 """IPOPT, by the first route that runs: PATH, the IDAES folder, or casadi's library."""
 
-import os
 import re
-import sys
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from solvers.backends.base import Answer, Request, Route, scratch
-from solvers.backends.executables import execute, failure, find
+from solvers.backends.executables import execute, failure, find, idaes_folder
 from solvers.formats.nl import write_nl
 from solvers.problem import Problem
 from solvers.result import SolverError, Status
@@ -39,7 +36,7 @@ _STATUSES = {  # by the wording of the executable, or of the library
 
 def locate() -> Route | None:
     route = find("ipopt", "PATH", VERSION_FLAG)
-    route = route or find("ipopt", "idaes", VERSION_FLAG, _idaes_folder())
+    route = route or find("ipopt", "idaes", VERSION_FLAG, idaes_folder())
     if route is None:
         from solvers.backends import casadi_ipopt
 
@@ -72,15 +69,6 @@ def _interpreted(problem: Problem, answer: Answer) -> Answer:
         message = f"{answer.message} (no proof: the model is not known to be convex)"
         return Answer(Status.STALLED, iterations=answer.iterations, message=message)
     return replace(answer, status=status)
-
-
-def _idaes_folder() -> Path:
-    """Where ``idaes get-extensions`` puts its binaries."""
-    if data := os.environ.get("IDAES_DATA"):
-        return Path(data, "bin")
-    if sys.platform == "win32":
-        return Path(os.environ.get("LOCALAPPDATA", ""), "idaes", "bin")
-    return Path(os.path.expanduser("~/.idaes/bin"))
 
 
 def _run_executable(problem: Problem, request: Request) -> Answer:

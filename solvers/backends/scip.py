@@ -1,5 +1,7 @@
 """SCIP, through pyscipopt. It solves nonlinear models globally, and gives no duals."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +21,9 @@ _STATUSES = {
     "unbounded": Status.UNBOUNDED,
     "inforunbd": Status.INFEASIBLE_OR_UNBOUNDED,
     "timelimit": Status.TIME_LIMIT,
+    "memlimit": Status.ITERATION_LIMIT,
+    "primallimit": Status.STALLED,
+    "duallimit": Status.STALLED,
     "userinterrupt": Status.INTERRUPTED,
 } | dict.fromkeys(
     ("nodelimit", "totalnodelimit", "stallnodelimit", "sollimit", "bestsollimit", "restartlimit"),
@@ -37,14 +42,14 @@ def run(problem: Problem, request: Request) -> Answer:
     scip.hideOutput(not request.log)
     linear = not (problem.nonlinear or problem.quadratic)
     with scratch() as folder:
-        scip.readProblem(str(_write(problem, folder, linear)))
+        path = _write(problem, folder, linear)
+        with _failures():
+            scip.readProblem(str(path))
     gap = GAP if linear else _NONLINEAR_GAP
     defaults = {"limits/gap": gap, "limits/absgap": gap}
     configure("scip", scip.setParam, request.settings(defaults, "limits/time"))
-    try:
+    with _failures():
         scip.optimizeNogil()
-    except Exception as error:  # pyscipopt has no class of its own
-        raise SolverError(f"scip failed: {error}") from error
     x = None
     if scip.getNSols():
         best = scip.getBestSol()
@@ -57,6 +62,14 @@ def run(problem: Problem, request: Request) -> Answer:
         iterations=scip.getNLPIterations(),
         message=scip.getStatus(),
     )
+
+
+@contextmanager
+def _failures() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # pyscipopt has no class of its own
+        raise SolverError(f"scip failed: {error}") from error
 
 
 def _write(problem: Problem, folder: Path, linear: bool) -> Path:

@@ -21,6 +21,8 @@ _STOPS = {
     xpress.StopType.ITERLIMIT: Status.ITERATION_LIMIT,
     xpress.StopType.NODELIMIT: Status.ITERATION_LIMIT,
     xpress.StopType.SOLLIMIT: Status.ITERATION_LIMIT,
+    xpress.StopType.WORKLIMIT: Status.ITERATION_LIMIT,
+    xpress.StopType.MEMORYERROR: Status.ITERATION_LIMIT,
     xpress.StopType.CTRLC: Status.INTERRUPTED,
 }
 

@@ -36,8 +36,6 @@ def _solver_fixture(name):
                 need(program, "LPMODELS_TEST_IPOPT does not name an ipopt executable")
                 request.getfixturevalue("script")(folders.idaes / "ipopt", f'exec "{program}" "$@"')
             assert registry.locate("ipopt").name == route
-        if solver in COMMERCIAL and not registry.locate(solver):
-            pytest.skip(f"{solver} is not installed")
         need(registry.locate(solver), f"{solver} is not installed")
         return solver
 

@@ -4,6 +4,7 @@ import pytest
 
 from solvers import clock
 from solvers.column_generation import MasterSolution, Priced, generate_columns
+from solvers.result import SolverError
 
 
 class Scripted:
@@ -55,6 +56,21 @@ def test_each_stop_keeps_the_best(last, limits, status, objective, bound, monkey
     assert tuple(seen) == outcome.history
     assert [(r.columns_added, r.pricing_seconds) for r in seen[:2]] == [(2, 1), (1, 1)]
     assert script.limits == ([2.5, 1.5, 0.5] if "time_limit" in limits else [None] * 3)
+
+
+@pytest.mark.parametrize("maximize", [True, False])
+@pytest.mark.parametrize("rounds", [[(5, 4, 1)], [(1, 6, 1), (7, 9, 1)], [(5, -math.inf, 1)]])
+def test_a_bound_that_a_solution_beats_is_refused(rounds, maximize):
+    sign = 1 if maximize else -1
+    script = Scripted(*((sign * value, sign * bound, new) for value, bound, new in rounds))
+    script.maximize = maximize
+    with pytest.raises(SolverError, match="wrong side"):
+        generate_columns(script, script)
+
+
+def test_a_bound_may_cross_by_rounding():
+    script = Scripted((5, 5 - 1e-8, 1))
+    assert generate_columns(script, script).status == "optimal"
 
 
 def test_no_solution_before_the_first_solve_ends():

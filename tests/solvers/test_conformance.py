@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 from scipy.optimize import linprog
 
+from solvers import registry
 from solvers.result import Status
 from solvers.solve import solve
 
@@ -171,7 +172,7 @@ def test_integer_qp(miqp_solver):
     assert (result.status, result.objective) == ("optimal", approx(-8))
 
 
-def test_a_time_limit_ends_a_hard_milp_with_a_point_and_a_bound(milp_solver):
+def market_split():
     """A market split problem, which no solver finishes in hours."""
     A = np.random.default_rng(0).integers(0, 100, (7, 60)).tolist()
     m = pyo.ConcreteModel()
@@ -181,7 +182,32 @@ def test_a_time_limit_ends_a_hard_milp_with_a_point_and_a_bound(milp_solver):
     for i, row in enumerate(A):
         m.split.add(sum(a * m.x[j] for j, a in enumerate(row)) + m.slack[i] == sum(row) // 2)
     m.cost = pyo.Objective(expr=10 - sum(m.slack.values()), sense=pyo.maximize)
-    result = solve(m, milp_solver, time_limit=1)
+    return m
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "status", "has_point"),
+    [
+        ("gurobi", {"Cutoff": -1000}, "stalled", False),
+        ("gurobi", {"BestObjStop": 1e4}, "stalled", True),
+        ("gurobi", {"SoftMemLimit": 1e-6}, "iteration_limit", False),
+        ("xpress", {"worklimit": 0.05}, "iteration_limit", True),
+        ("scip", {"limits/primal": 1e4}, "stalled", True),
+        ("scip", {"limits/dual": -1e4}, "stalled", False),
+        ("scip", {"limits/memory": 1}, "iteration_limit", False),
+        ("cplex", {"mip.limits.lowerobjstop": 1e4}, "stalled", True),
+        ("cplex", {"mip.tolerances.uppercutoff": -1000}, "stalled", False),
+    ],
+)
+def test_an_ordinary_stop_is_a_status(name, options, status, has_point, need):
+    need(registry.locate(name), f"{name} is not installed")
+    result = solve(market_split(), name, options=options, time_limit=20)
+    assert result.status == status
+    assert result.objective is not None or not has_point
+
+
+def test_a_time_limit_ends_a_hard_milp_with_a_point_and_a_bound(milp_solver):
+    result = solve(market_split(), milp_solver, time_limit=1)
     assert result.status == Status.TIME_LIMIT
     assert result.objective < result.bound == approx(10, abs=1e-2)
 

@@ -10,10 +10,12 @@ import pyomo.environ as pyo
 import pytest
 from pytest import approx
 
+import lpmodels as lp
 from solvers import export as exporting
 from solvers import registry
 from solvers.convexity import softplus
 from solvers.export import export
+from solvers.formats.names import Names
 
 LABELS = ["größe <= 5 and 名 = a b", "a b", "a_b", "a<=1", "a>=1", "x" * 300, "x" * 301, "名", "字"]
 LABELS += ["line\nbreak", "*\\ : + - 'q' \"r\" $", "", "\N{GRINNING FACE}", "-1", "1", "a_b__2"]
@@ -52,7 +54,33 @@ def by_glpk(path):
     return float(re.search(r"Objective: .*?= (\S+)", answer.read_text(), re.DOTALL)[1])
 
 
+def by_gurobi(path):
+    import gurobipy
+
+    with gurobipy.Env(params={"OutputFlag": 0}) as env, gurobipy.read(str(path), env) as model:
+        model.optimize()
+        return model.ObjVal
+
+
+def by_cplex(path):
+    import cplex
+
+    with cplex.Cplex(str(path)) as model:
+        model.solve()
+        return model.solution.get_objective_value()
+
+
+def by_xpress(path):
+    import xpress
+
+    model = xpress.problem()
+    model.readProb(str(path))
+    model.optimize()
+    return model.attributes.objval
+
+
 READERS = {"highs": by_highs, "cbc": by_cbc, "glpk": by_glpk, "scip": by_scip}
+READERS |= {"gurobi": by_gurobi, "cplex": by_cplex, "xpress": by_xpress}
 
 
 @pytest.fixture(
@@ -92,6 +120,46 @@ def labelled():
 def test_any_text_survives_as_a_name(read_back):
     m, best = labelled()
     assert read_back(m) == approx(best)
+
+
+WORDS = """objsense objsence qsection qmatrix quadobj qcmatrix csection rows columns rhs ranges
+pwl pwlobj e E e1 E12 ee e_1 e1x eps s S1 sos sos1 sets indicators gencons lazy user semi si pi
+integers subject to such st end endata Name inf infinity nan marker delayed obj r gamma beta0
+never objective""".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+@pytest.mark.parametrize("domain", [pyo.Reals, pyo.Integers])
+def test_no_name_is_taken_for_a_keyword_or_an_exponent(read_back, indexed, domain):
+    m, parts = pyo.ConcreteModel(), []
+    for word in WORDS:
+        m.add_component(word, pyo.Var(*[[1]] * indexed, bounds=(0, 2), domain=domain))
+        parts += m.component(word).values()
+    m.maximize = pyo.Objective(expr=sum(k * v for k, v in enumerate(parts, 1)), sense=-1)
+    m.bounds = pyo.Constraint(expr=sum(2 * v for v in parts) <= 4 * len(parts) - 2)
+    assert read_back(m) == approx(len(parts) * (len(parts) + 1) - 1)
+
+
+def test_rows_may_be_named_like_keywords(read_back):
+    m = pyo.ConcreteModel()
+    m.x = pyo.Var(WORDS)
+    for word in WORDS:
+        m.add_component(word, pyo.Constraint(expr=(0, m.x[word], 1)))
+    m.cost = pyo.Objective(expr=-sum(m.x.values()))
+    assert read_back(m) == approx(-len(WORDS))
+
+
+def test_the_names_of_our_own_models_are_kept():
+    B, y = [[0, 1], [1, 0], [1, 1], [0, 0]], [1, 0, 1, 0]
+    every = lp.all_conjunctions(B, 1)
+    for model in (
+        lp.margin_master(B, y, every, every, C=1),
+        lp.lar_master(B, y, every),
+        lp.choquistic_model(B, y),
+    ):
+        names = Names()
+        for part in model.component_data_objects((pyo.Var, pyo.Constraint, pyo.Objective)):
+            assert names(part).split("(")[0] == part.parent_component().name
 
 
 @pytest.mark.parametrize(("suffix", "names"), [(".lp", ".lp"), (".mps", ".mps"), (".nl", ".col")])

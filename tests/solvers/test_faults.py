@@ -61,6 +61,11 @@ def test_path_comes_before_idaes_which_gets_its_libraries(folders, script):
     assert available_solvers().loc["ipopt", "route"] == "PATH"
 
 
+def test_cbc_is_sought_in_the_idaes_folder(folders, script):
+    script(folders.idaes / "cbc", VERSION)
+    assert available_solvers().loc["cbc", "route"] == "idaes"
+
+
 def test_a_given_executable_is_never_swapped(tmp_path, small_lp):
     with pytest.raises(ValueError, match="missing, or does not run"):
         solve(small_lp(), "ipopt", options={"executable": tmp_path / "ipopt"})

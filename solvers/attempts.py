@@ -1,0 +1,219 @@
+"""Asking one solver until its claim stands: as the problem is, then tightened and rescaled."""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from solvers import checks, ranges, rays, scaling
+from solvers.backends.base import Answer
+from solvers.problem import Problem
+from solvers.result import InfeasibleClaim, SolverError, Status
+from solvers.tightening import tightened
+
+SOLVED = (Status.OPTIMAL, Status.LOCALLY_OPTIMAL)
+_NO_OPTIMUM = (Status.INFEASIBLE, Status.UNBOUNDED, Status.INFEASIBLE_OR_UNBOUNDED)
+_BOX = 1e3  # natural units within which to seek a first point, when a big M hides all of them
+_MAGNIFIED = 2.0**14  # of the costs, to part those that differ by less than a solver's tolerance
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    """A checked answer. Its point, if it has one, is feasible and has the objective ``value``."""
+
+    answer: Answer
+    value: float = math.inf
+    stands: bool = True
+    error: SolverError | None = None
+
+
+class Attempts:
+    """``ask`` runs the solver. ``tight`` says that no option has loosened its gap."""
+
+    def __init__(
+        self, name: str, problem: Problem, ask: Callable[[Problem], Answer], tight: bool
+    ) -> None:
+        self._name, self._problem, self._ask, self._tight = name, problem, ask, tight
+        self._wide = scaling.is_wide(problem)
+        self._units = scaling.natural_units(problem) if self._wide else None
+        self._verdicts: list[_Verdict] = []
+        self._claims: set[Status] = set()
+
+    def answer(self) -> Answer:
+        """The first claim that stands, or else the best point with no claim."""
+        problem = self._problem
+        if self._try(problem, None) or problem.opaque:
+            return self._conclusion()
+        if problem.discrete and self._best().answer.x is None:
+            self._seek_a_point()
+        for _ in range(2 if problem.discrete else 1):  # a better point tightens further
+            value = self._best().value
+            smaller = tightened(problem, value + checks.TOLERANCE * abs(value))
+            units = scaling.natural_units(smaller)
+            if self._try(smaller, units):
+                return self._conclusion()
+            if self._best().value == value:
+                break
+        magnified = replace(units, cost=units.cost / _MAGNIFIED)
+        if not problem.discrete and self._try(problem, magnified):
+            return self._conclusion()
+        return self._proved_by_a_ray() or self._conclusion()
+
+    def _proved_by_a_ray(self) -> Answer | None:
+        """A claim that there is no optimum, which the solver's word alone could not carry."""
+        problem = self._problem
+        if problem.curved or not self._claims & set(_NO_OPTIMUM):
+            return None
+        units = scaling.natural_units(problem)
+        for version in (scaling.rescaled(problem, units), problem):
+            with suppress(SolverError):
+                if self._best().answer.x is None and rays.has_farkas_ray(version, self._ask):
+                    return Answer(Status.INFEASIBLE, message="a sum of rows cannot be met")
+                if rays.has_descent_ray(version, self._ask):
+                    if self._best().answer.x is None:
+                        self._keep_point(replace(problem, model=None, c=0 * problem.c))
+                    feasible = self._best().answer.x is not None
+                    status = Status.UNBOUNDED if feasible else Status.INFEASIBLE_OR_UNBOUNDED
+                    return Answer(status, message="the objective improves without end on a ray")
+        return None
+
+    def _best(self) -> _Verdict:
+        return min(self._verdicts, key=lambda verdict: verdict.value)
+
+    def _seek_a_point(self) -> None:
+        """Solve within a box. That proves nothing, but its point is feasible."""
+        problem = self._problem
+        units = self._units or scaling.natural_units(problem)
+        centre, box = np.clip(0.0, problem.lower, problem.upper), _BOX * units.columns
+        lower, upper = np.fmax(problem.lower, centre - box), np.fmin(problem.upper, centre + box)
+        self._keep_point(tightened(replace(problem, lower=lower, upper=upper)))
+
+    def _keep_point(self, other: Problem) -> None:
+        """Solve another problem, and keep only its point, if that is feasible in this one."""
+        units = scaling.natural_units(other)
+        with suppress(SolverError):
+            answer = _in_own_units(self._ask(scaling.rescaled(other, units)), units, 0.0)
+            point = self._with_feasible_point(Answer(Status.FEASIBLE, answer.x))
+            if point.x is not None:
+                value = checks.objective_at(self._problem, point.x)
+                self._verdicts.insert(0, _Verdict(point, value, stands=False))
+
+    def _try(self, version: Problem, units: scaling.Units | None) -> bool:
+        """Solve a version of the problem in these units, and say whether that settles it."""
+        seen = version if units is None else scaling.rescaled(version, units)
+        try:
+            answer = self._ask(seen)
+            if units is not None:
+                answer = _in_own_units(answer, units, version.offset)
+            verdict = self._judge(answer, seen, units)
+        except SolverError as error:
+            if not (self._wide or self._verdicts or isinstance(error, InfeasibleClaim)):
+                raise
+            verdict = _Verdict(Answer(Status.STALLED), stands=False, error=error)
+        self._verdicts.append(verdict)
+        return verdict.stands
+
+    def _conclusion(self) -> Answer:
+        last, best = self._verdicts[-1], self._best()
+        if last.stands and (last.answer.status in SOLVED or last.value <= best.value):
+            return last.answer
+        if last.stands:  # a limit stopped the last attempt short of an earlier point
+            return replace(last.answer, x=best.answer.x, duals=None, bound=None)
+        spoken = [v for v in self._verdicts if v.error is None and v.answer.message]
+        if best.answer.x is not None:
+            message = spoken[-1].answer.message if spoken else f"{self._name} proved no optimum"
+            return replace(best.answer, status=Status.FEASIBLE, message=message)
+        if spoken:
+            return spoken[-1].answer
+        raise next(verdict.error for verdict in self._verdicts if verdict.error)
+
+    def _judge(self, answer: Answer, seen: Problem, units: scaling.Units | None) -> _Verdict:
+        """Keep a claim only with its proof, or if nothing in ``seen`` could mislead the solver."""
+        problem, claim = self._problem, answer.status
+        self._claims.add(claim)
+        answer = self._with_feasible_point(answer)
+        value = math.inf if answer.x is None else checks.objective_at(problem, answer.x)
+        if answer.x is not None and not math.isfinite(value):
+            raise SolverError(f"{self._name} gave a point at which the objective is {value}.")
+        by_duals = claim in SOLVED and answer.duals is not None and not problem.discrete
+        if not by_duals and (claim in (*SOLVED, *_NO_OPTIMUM) or answer.bound is not None):
+            reason = self._doubt(claim, value, seen, units)
+            if any(verdict.value < math.inf for verdict in self._verdicts):
+                if claim == Status.INFEASIBLE:
+                    reason = reason or "it had found a feasible point before"
+                if claim == Status.INFEASIBLE_OR_UNBOUNDED:
+                    answer = replace(answer, status=Status.UNBOUNDED)
+            if reason and claim in (*SOLVED, *_NO_OPTIMUM):
+                return self._withdrawn(answer, value, reason, bound=None)
+            answer = replace(answer, bound=None) if reason else answer
+        if answer.x is None:
+            return _Verdict(answer, stands=not (claim == Status.STALLED and self._wide))
+        floor = min(1.0, (self._units or scaling.plain_units(problem)).cost)
+        slack = checks.TOLERANCE * (floor + abs(value) + abs(problem.c) @ abs(answer.x))
+        gap = math.inf if answer.bound is None else value - answer.bound
+        known = min([value, *(verdict.value for verdict in self._verdicts)])
+        if answer.bound is not None and known < answer.bound - slack:
+            raise SolverError(
+                f"{self._name} gave a bound that its own point, "
+                f"of value {problem.sign * known}, refutes."
+            )
+        answer = replace(answer, bound=value) if gap < 0 else answer
+        if claim != Status.OPTIMAL:
+            return _Verdict(answer, value)
+        if answer.duals is None or not by_duals:
+            if gap <= slack or (gap < math.inf and not self._tight):
+                return _Verdict(answer, value)
+            return self._withdrawn(answer, value, "its bound does not prove it", answer.bound)
+        assert answer.x is not None
+        if where := checks.unproved(problem, answer.x, answer.duals, self._units):
+            return self._withdrawn(answer, value, f"its duals do not prove it at {where}", None)
+        return _Verdict(answer if problem.nonlinear else replace(answer, bound=value), value)
+
+    def _doubt(
+        self, claim: Status, value: float, seen: Problem, units: scaling.Units | None
+    ) -> str | None:
+        if self._units is None:
+            return None
+        natural = self._units if units is None else scaling.plain_units(seen)
+        if units is None and (natural.columns < checks.TOLERANCE).any():
+            number = f"the size of {seen.variables[natural.columns.argmin()].name}"
+            return f"{number} is past what its tolerances can resolve"
+        if units is not None:
+            value = (value - self._problem.offset) / units.cost
+        found = ranges.doubt(seen, natural, claim, value if math.isfinite(value) else None)
+        return found and f"{found} is past what its tolerances can resolve. Rescale or bound it"
+
+    def _withdrawn(self, answer: Answer, value: float, why: str, bound: float | None) -> _Verdict:
+        message = f"{self._name} answered '{answer.status}', but {why}."
+        status = Status.STALLED if answer.x is None else Status.FEASIBLE
+        answer = replace(answer, status=status, duals=None, bound=bound, message=message)
+        return _Verdict(answer, value, stands=False)
+
+    def _with_feasible_point(self, answer: Answer) -> Answer:
+        """The answer with its point inside the domain, or without a point that is infeasible."""
+        if answer.status in _NO_OPTIMUM:
+            return replace(answer, x=None, bound=None)
+        problem, fault = self._problem, "the need of a point"
+        if answer.x is not None:
+            outside = checks.outside_domain(problem, answer.x, self._units)
+            x = answer.x if outside else checks.nearest_in_domain(problem, answer.x)
+            if not (fault := outside or checks.violation(problem, x, self._units) or ""):
+                return replace(answer, x=x)
+        if answer.status in SOLVED:
+            raise InfeasibleClaim(
+                f"{self._name} claimed an optimum, but its answer violates {fault}. "
+                "Rescale the model, or try another solver."
+            )
+        return replace(answer, x=None)
+
+
+def _in_own_units(answer: Answer, units: scaling.Units, offset: float) -> Answer:
+    x, duals, bound = answer.x, answer.duals, answer.bound
+    if x is not None and x.shape == units.columns.shape:
+        x = x * units.columns
+    if duals is not None and duals.shape == units.rows.shape:
+        duals = duals * units.cost / units.rows
+    bound = None if bound is None else bound * units.cost + offset
+    return replace(answer, x=x, duals=duals, bound=bound)
