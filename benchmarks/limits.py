@@ -22,6 +22,14 @@ def overruns() -> Iterator[Row]:
         _master(200, warm, 0.2)  # warm-up
         work = f"the {kind} LAR master, {ROWS:,} rows and {COLUMNS:,} columns"
         yield _row(work, _master(ROWS, warm, LIMIT))
+    _observed(40, 4)  # warm-up
+    yield _row('`constraints="observed"`, 1,500 rows of 25 criteria', _observed(1500, 25))
+
+
+def _observed(rows: int, criteria: int) -> Timed:
+    X = np.random.default_rng(0).random((rows, criteria + 1))
+    model = lp.ChoquisticClassifier(constraints="observed", time_limit=LIMIT)
+    return once(model.fit, X[:, 1:], X[:, 0] + X[:, 1] > 1)
 
 
 def _pricing(rows: int, limit: float) -> Timed:
@@ -45,12 +53,13 @@ def _master(rows: int, warm: bool, limit: float) -> Timed:
 
 
 def _row(work: str, run: Timed) -> Row:
-    reached = run.result.status == "time_limit"
+    status = getattr(run.result, "status", None) or run.result.status_
+    reached = status == "time_limit"
     return Row(
         f"`time_limit` inside {work}",
         duration(run.seconds),
         f"{duration(LIMIT)} (limit)",
         f"{figure(run.seconds / LIMIT)}x the limit",
         "at most 1 s over",
-        verdict(run.seconds <= LIMIT + 1) if reached else f"not shown: {run.result.status}",
+        verdict(run.seconds <= LIMIT + 1) if reached else f"not shown: {status}",
     )

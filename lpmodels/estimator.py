@@ -1,8 +1,9 @@
 """What all three estimators share: their solving parameters, their source, and their failures."""
 
 import copy
+import inspect
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -60,6 +61,23 @@ def restored(kind: type[E], parameters: dict[str, Any], source: Source) -> E:
     estimator = kind(**parameters)
     estimator._given, estimator._source = copy.deepcopy(parameters), source
     return estimator
+
+
+def restrictions_line(estimator: Estimator, names: Sequence[str]) -> list[str]:
+    """For a summary: those of these parameters that the fit had, and that were not the default."""
+    defaults = inspect.signature(type(estimator)).parameters
+    values = {name: _spelled(estimator._given[name]) for name in names if name in defaults}
+    given = [f"{n} {x}" for n, x in values.items() if x != _spelled(defaults[n].default)]
+    return [f"fitted with {'; '.join(given)}"] if given else []
+
+
+def _spelled(value: Any) -> str:
+    """The same words for a list, a tuple or an array, and so before and after saving."""
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key}={_spelled(item)}" for key, item in value.items()) or "None"
+    if isinstance(value, str) or not hasattr(value, "__iter__"):
+        return f"{value:g}" if isinstance(value, float) else str(value)
+    return f"({', '.join(map(_spelled, value))})" if len(value) else "None"
 
 
 def source_of(estimator: Estimator) -> Source:

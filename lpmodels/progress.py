@@ -2,16 +2,18 @@
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
 
-from solvers.clock import Clock
+from solvers.clock import Compiling
 
 _log = logging.getLogger("lpmodels")
 _watcher = threading.local()
 _SECONDS_BETWEEN_LINES = 2.0
+_COMPILING = "Compiling kernels, once after an install. time_limit does not count this."
 
 
 def report(text: str) -> None:
@@ -31,12 +33,13 @@ def showing(enabled: bool, title: str) -> Iterator[None]:
         yield
         return
     text = _watcher.text = [title]
-    clock, done = Clock(), threading.Event()
+    start, done = time.perf_counter(), threading.Event()
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
     def tick() -> None:
         while not done.wait(_SECONDS_BETWEEN_LINES):
-            console.print(f"[{clock.elapsed:4.0f} s] {text[0]}", style="dim")
+            doing = _COMPILING if Compiling.since else text[0]
+            console.print(f"[{time.perf_counter() - start:4.0f} s] {doing}", style="dim")
 
     timer = threading.Thread(target=tick, daemon=True)
     timer.start()

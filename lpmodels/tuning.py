@@ -30,25 +30,54 @@ def whole_counts(weights: np.ndarray) -> bool:
 
 
 def held_out_weights(
-    strata: np.ndarray, weights: np.ndarray, random_state: Any, *, every_fold: bool = False
+    strata: np.ndarray,
+    weights: np.ndarray,
+    random_state: Any,
+    *,
+    groups: np.ndarray | None = None,
+    every_fold: bool = False,
 ) -> np.ndarray:
     """A row for each fold: the weight that it holds out of each row. The rest trains.
 
-    Whole weights are dealt out one by one, as repeated rows would be. Each stratum is spread
-    evenly, and one that a fold would take whole stays in training. With plenty of rows only
-    some of the folds are used, unless ``every_fold`` is set, and with too few none.
+    Each stratum is spread evenly, and one that a fold would take whole stays in training. With
+    plenty of rows only some of the folds are used, unless ``every_fold`` is set, and with too few
+    none. The rows of a group, numbered from 0 in ``groups``, all go to the same fold.
     """
-    order = check_random_state(random_state).permutation(len(weights))
-    order = order[np.argsort(strata[order], kind="stable")]
-    counts = weights[order] if whole_counts(weights) else 1.0 * (weights[order] > 0)
-    ends = np.append(0, np.cumsum(counts))
-    dealt = np.diff((ends + np.arange(FOLDS)[:, None]) // FOLDS)
-    held = np.zeros((FOLDS, len(weights)))
-    held[:, order] = dealt * (weights[order] / np.maximum(counts, 1))
-    sizes = np.bincount(strata[order], counts)
-    held[:, sizes[strata] < 2] = 0.0
+    random = check_random_state(random_state)
+    counts = weights if whole_counts(weights) else 1.0 * (weights > 0)
+    sizes = np.bincount(strata, counts)
+    if groups is None:
+        held = _dealt_rows(strata, counts, random) * (weights / np.maximum(counts, 1))
+        held[:, sizes[strata] < 2] = 0.0
+    else:
+        held = _dealt_groups(strata, counts, groups, random) * weights
     used = int(np.ceil(_ENOUGH_HELD_OUT * FOLDS / sizes[sizes > 0].min()))
     return held[held.any(axis=1)][: FOLDS if every_fold else used]
+
+
+def _dealt_rows(strata: np.ndarray, counts: np.ndarray, random: Any) -> np.ndarray:
+    """How many copies of each row each fold gets, when they are dealt out one by one."""
+    order = random.permutation(len(counts))
+    order = order[np.argsort(strata[order], kind="stable")]
+    ends = np.append(0, np.cumsum(counts[order]))
+    dealt = np.zeros((FOLDS, len(counts)))
+    dealt[:, order] = np.diff((ends + np.arange(FOLDS)[:, None]) // FOLDS)
+    return dealt
+
+
+def _dealt_groups(
+    strata: np.ndarray, counts: np.ndarray, groups: np.ndarray, random: Any
+) -> np.ndarray:
+    """Whether each fold gets each row. Groups are dealt out by their rarest stratum and size."""
+    sizes, group_sizes = np.bincount(strata, counts), np.bincount(groups, counts)
+    rarity = np.full(len(group_sizes), len(sizes))
+    np.minimum.at(rarity, groups[counts > 0], sizes.argsort().argsort()[strata[counts > 0]])
+    order = np.lexsort((random.random(len(rarity)), -group_sizes, rarity))
+    dealt = order.argsort()[groups] % FOLDS == np.arange(FOLDS)[:, None]
+    for fold in dealt:
+        taken_whole = np.bincount(strata, counts * ~fold) == 0
+        fold &= ~np.isin(groups, groups[taken_whole[strata] & (counts > 0)])
+    return dealt
 
 
 def choose(merits: np.ndarray, weights: np.ndarray, sizes: Sequence[float]) -> int:
@@ -60,7 +89,7 @@ def choose(merits: np.ndarray, weights: np.ndarray, sizes: Sequence[float]) -> i
     behind = merits[np.argmax(merits @ shares)] - merits
     mean = behind @ shares
     error = np.sqrt((behind - mean[:, None]) ** 2 @ shares / len(weights))
-    ties = np.flatnonzero(mean <= _TIE * error + 1e-9 * np.abs(merits).mean())
+    ties = np.flatnonzero(mean <= _TIE * error + 1e-9 * np.median(np.abs(merits)))
     return int(min(ties.tolist(), key=lambda tie: sizes[tie]))
 
 

@@ -7,16 +7,27 @@ class Overdue(Exception):
     """Work that cannot stop gracefully went on past the time limit, and was ended."""
 
 
+class Compiling:
+    """The time that this process has spent compiling kernels, which no limit counts."""
+
+    seconds = 0.0
+    since: float | None = None  # when the compilation now under way began
+
+
+def _now() -> float:
+    return (Compiling.since or time.perf_counter()) - Compiling.seconds
+
+
 class Clock:
-    """Counts wall time from its creation towards an optional limit in seconds."""
+    """Counts wall time, less compilation, from its creation towards a limit in seconds."""
 
     def __init__(self, limit: float | None = None) -> None:
-        self._start = time.perf_counter()
+        self._start = _now()
         self._limit = limit
 
     @property
     def elapsed(self) -> float:
-        return time.perf_counter() - self._start
+        return _now() - self._start
 
     @property
     def left(self) -> float | None:

@@ -1,11 +1,22 @@
 """What a user should be told about a fit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
+from scipy.special import chdtri, ndtr
 
+from lpmodels.choquet.criterion import Criterion
+from lpmodels.choquet.fitted import Fitted
 from lpmodels.choquet.fitting import CUT_SHORT, Fit
+from lpmodels.choquet.knowledge import Knowledge
+from lpmodels.choquet.likelihood import log_probabilities
+from lpmodels.choquet.newton import descend
 from lpmodels.choquet.problem import Problem
+from lpmodels.choquet.rows import Rows
+from lpmodels.trends import CLEAR_TREND, trend
+from lpmodels.tuning import whole_counts
+from solvers.clock import Clock
 from solvers.result import Status
 
 STALLED = (
@@ -41,6 +52,42 @@ def concerns(problem: Problem, fit: Fit, tuning_stopped: Status | None) -> Itera
         yield (
             "The fit found no signal: it is no better than predicting the class shares. Check the "
             "directions, lower the penalty, or try threshold='free' if one class is rare."
+        )
+
+
+def opposed_directions(given: Sequence[Criterion], rows: Rows, fitted: Fitted) -> Iterator[str]:
+    """Criteria that fall as the class rises, both alone and beside the fitted model."""
+    if not given:
+        return
+    solution, best = fitted.solution, fitted.classes[fitted.order].tolist()[-1]
+    logs = log_probabilities(solution.utilities(rows.scaled(fitted.criteria)), solution.b)
+    residuals = rows.ranks - np.exp(logs) @ np.arange(logs.shape[1])
+    for each in given:
+        values = each.scaled(rows.frame[each.name])
+        alone, unexplained = (trend(values, y, rows.weights) for y in (rows.ranks, residuals))
+        if unexplained < 0 and min(alone, unexplained) < -CLEAR_TREND:
+            yield (
+                f"The direction given for {each.name!r} runs against the data: its better values "
+                f"go with less of class {best!r}. Check directions, and positive_class or "
+                "class_order."
+            )
+
+
+def opposed_statements(
+    problem: Problem, fit: Fit, weights: np.ndarray, clock: Clock
+) -> Iterator[str]:
+    """A likelihood-ratio test of the decision maker's statements, by a fit without them."""
+    formulation, stated = problem.formulation, problem.formulation.knowledge.statements
+    if not stated or not formulation.suits_newton or fit.status != Status.OPTIMAL:
+        return
+    free = replace(problem, formulation=replace(formulation, knowledge=Knowledge()))
+    gain = fit.objective - free.objective(descend(free, fit.solution, clock, None, 1e-4, None)[0])
+    row = 1.0 if whole_counts(weights) else weights.mean()
+    if 2 * gain / row > chdtri(len(stated), 2 * ndtr(-CLEAR_TREND)):
+        kinds = " and ".join(dict.fromkeys(each.kind for each in stated))
+        yield (
+            f"The data opposes {kinds}: without the statements, the log-likelihood is {gain:.3g} "
+            "higher. Check the order of each pair, or lower a margin."
         )
 
 

@@ -16,6 +16,7 @@ from lpmodels import sql
 from lpmodels.choquet.diagnosis import STALLED, concerns
 from lpmodels.choquet.fitted import Fitted
 from lpmodels.choquet.fitting import CUT_SHORT, adopt
+from lpmodels.choquet.knowledge import KINDS
 from lpmodels.choquet.likelihood import log_probabilities
 from lpmodels.choquet.methods import fitted_model
 from lpmodels.choquet.problem import Problem
@@ -24,7 +25,7 @@ from lpmodels.choquet.scaler import criteria_frame, scaled_rows, scaler_of
 from lpmodels.choquet.summary import summarise
 from lpmodels.choquet.training import Training
 from lpmodels.choquet.tuning import METRIC
-from lpmodels.estimator import NO_ROWS, Estimator, warn_unproved
+from lpmodels.estimator import NO_ROWS, Estimator, restrictions_line, warn_unproved
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.parameters import check_choice, is_auto
@@ -142,12 +143,17 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Maximise the likelihood. A weight of 2 counts a row twice."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Maximise the likelihood. A weight of 2 counts a row twice.
+
+        Rows with the same label in ``groups``, such as a patient's, stay in one inner fold.
+        """
         self._begin(y)
         with showing(self.verbose, "Building the choquistic model"):
-            training = Training(self, X, y, sample_weight)
+            training = Training(self, X, y, sample_weight, groups)
             fitted = training.run()
+        for message in training.opposed(fitted):
+            warnings.warn(message, ModelWarning, stacklevel=2)
         return self._keep(fitted, training.problem)._warn(training.problem)
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -210,7 +216,9 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
     def summary(self) -> str:
         """Shapley values, directions and interactions, then objective, bound and status."""
         check_is_fitted(self)
-        return summarise(self._fitted, [x for x in ("penalty", "k") if is_auto(getattr(self, x))])
+        automatic = [name for name in ("penalty", "k") if is_auto(self._given[name])]
+        given = restrictions_line(self, (*KINDS, "interaction_cost", "class_weight"))
+        return summarise(self._fitted, automatic, given)
 
     def _criteria(self, X: Any) -> np.ndarray:
         check_is_fitted(self)

@@ -1,5 +1,7 @@
 """The most that any capacity and threshold gain from the residuals of a fit."""
 
+from contextlib import suppress
+
 import numpy as np
 from scipy import sparse
 from scipy.optimize import OptimizeResult, linprog
@@ -68,13 +70,13 @@ def _best_mixture(problem: Problem, u: np.ndarray, clock: Clock) -> float:
 def _best_observed(problem: Problem, u: np.ndarray, clock: Clock) -> float:
     """The linear program over values of the level sets that rise with inclusion."""
     levels = problem.levels
-    identity = sparse.eye_array(len(levels.members), format="csr")
-    rows = identity[levels.covers[:, 1]] - identity[levels.covers[:, 0]]
     gains, full = u @ levels.heights, np.asarray(levels.members.all(axis=1))
-    try:
-        return _maximise(gains, rows, full, 0.0, clock.left).value
-    except Overdue:
-        return float(np.maximum(gains[:-1], 0).sum() + gains[-1])  # as if no row held
+    if levels.ordered_within(clock) and not clock.expired:
+        identity = sparse.eye_array(len(levels.members), format="csr")
+        rows = identity[levels.covers[:, 1]] - identity[levels.covers[:, 0]]
+        with suppress(Overdue):
+            return _maximise(gains, rows, full, 0.0, clock.left).value
+    return float(np.maximum(gains[:-1], 0).sum() + gains[-1])  # as if no row held
 
 
 def _best_capacity(
@@ -107,7 +109,12 @@ def _maximise(
         A_eq=[1.0 * total],
         b_eq=[1.0],
         bounds=(least, None),
-        options={"dual_feasibility_tolerance": 1e-10, "time_limit": seconds},
+        # HiGHS's presolve does not look at the clock.
+        options={
+            "dual_feasibility_tolerance": 1e-10,
+            "time_limit": seconds,
+            "presolve": not seconds,
+        },
     )
     if seconds is not None and result.status == 1:
         raise Overdue

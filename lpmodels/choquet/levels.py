@@ -3,7 +3,7 @@
 With a row's sorted values v, C(x) = sum_l (v_l - v_{l-1}) mu({i: x_i >= v_l}).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -11,7 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from lpmodels.choquet.mobius import Subset
+from solvers.clock import Clock
 from solvers.native.inclusion import covering_pairs
+
+_SLICE = 1000  # sets that are put in order between looks at the clock
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +23,7 @@ class LevelSets:
 
     members: np.ndarray  # bool (sets, criteria), each set after all its subsets
     heights: sparse.csr_array  # (rows, sets)
+    _pairs: list[np.ndarray] = field(default_factory=list)  # the covers, slice by slice
 
     @classmethod
     def of(cls, X: np.ndarray) -> Self:
@@ -45,4 +49,13 @@ class LevelSets:
     @cached_property
     def covers(self) -> np.ndarray:
         """The pairs (smaller, larger) from which every inclusion follows."""
-        return covering_pairs(self.masks)
+        self.ordered_within(Clock())
+        return np.vstack(self._pairs)
+
+    def ordered_within(self, clock: Clock) -> bool:
+        """Whether ``covers``, which takes quadratic time, could be found before the limit."""
+        while (start := _SLICE * len(self._pairs)) < len(self.masks):
+            if start and clock.expired:
+                return False
+            self._pairs.append(covering_pairs(self.masks[: start + _SLICE], start))
+        return True

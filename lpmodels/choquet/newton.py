@@ -75,6 +75,8 @@ def descend(
     master: Chain | MixtureMaster
     pricer: Pricer
     if problem.formulation.constraints == "observed":
+        if not problem.levels.ordered_within(clock):
+            return start, Outcome(status=Status.TIME_LIMIT, solution=None, bound=0, history=()), 0.0
         master = pricer = Chain(problem, start)
     else:
         master = MixtureMaster(problem, start)

@@ -80,7 +80,8 @@ class ObservedCapacity(Capacity):
         return f"<Capacity known on {len(self._known):,} subsets of {self.criteria}>"
 
     def _over(self, criteria: Iterable[Hashable]) -> Self:
-        return type(self)(self.known, criteria=criteria)
+        names = tuple(criteria)
+        return self if names == tuple(self.criteria) else type(self)(self.known, criteria=names)
 
     @property
     def _terms(self) -> dict[Term, float]:  # type: ignore[override]

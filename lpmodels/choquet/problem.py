@@ -172,7 +172,10 @@ class Problem:
     def mixed_solution(self, weights: Mapping[Term, float], b: Any) -> Solution:
         """A solver's weights and b, freed of its rounding: exactly monotone and in range."""
         if self.formulation.constraints == "observed":
-            return self.observed_solution(np.array([*weights.values()]), b)
+            values, masks = np.array([*weights.values()]), self.levels.masks
+            order = values.argsort()
+            rising = extensions(masks[order], values[order], masks)[0]
+            return self.observed_solution(np.minimum(rising, values[-1]), b)
         repaired = self.formulation.knowledge.repaired
         if self.formulation.constraints != "minmax":
             return self.feasible_solution(as_masses(repaired(weights)), b)
@@ -197,11 +200,11 @@ class Problem:
         return self._solution(Capacity(minima, maxima=maxima, criteria=self.names), gamma, b)
 
     def observed_solution(self, values: np.ndarray, b: Any) -> Solution:
-        """From gamma * mu on each level set, of which the last holds all the criteria."""
-        gamma, masks, order = float(values[-1]), self.levels.masks, values.argsort()
+        """From gamma * mu on each level set, rising to the last, which holds all the criteria."""
+        gamma = float(values[-1])
         if gamma < 100 * _NOISE:
             return self._normalised({}, b)
-        mu = extensions(masks[order], (values[order] / gamma).clip(0, 1), masks)[0]
+        mu = (values / gamma).clip(0, 1)
         known = dict(zip(map(self._named, self.levels.subsets), mu.tolist(), strict=True))
         return self._solution(ObservedCapacity(known, criteria=self.names), gamma, b)
 

@@ -22,6 +22,7 @@ class Rows:
     ranks: np.ndarray
     weights: np.ndarray
     factors: np.ndarray
+    groups: np.ndarray | None = None
 
     @classmethod
     def of(
@@ -32,10 +33,17 @@ class Rows:
         classes: np.ndarray,
         order: np.ndarray,
         class_weight: Any,
+        groups: np.ndarray | None = None,
     ) -> Self:
         """The rows of positive weight. ``labels`` and ``order`` hold positions in ``classes``."""
         factors = class_factors(class_weight, classes, np.bincount(labels, weights))[order]
-        rows = cls(frame=frame, ranks=order.argsort()[labels], weights=weights, factors=factors)
+        rows = cls(
+            frame=frame,
+            ranks=order.argsort()[labels],
+            weights=weights,
+            factors=factors,
+            groups=groups,
+        )
         return rows if weights.all() else rows.reweighted(weights)
 
     @property
@@ -46,16 +54,21 @@ class Rows:
     def reweighted(self, weights: np.ndarray) -> Self:
         """The rows that have some of these weights."""
         kept = weights > 0
-        return replace(self, frame=self.frame[kept], ranks=self.ranks[kept], weights=weights[kept])
+        return self._on(np.flatnonzero(kept), weights[kept])
 
     def canonical(self, criteria: Sequence[Criterion]) -> Self:
         """The same table whatever the order of its rows, and whether repeated or counted."""
         columns = [each.numbers(self.frame[each.name]) for each in criteria]
         apart = [] if whole_counts(self.weights) else [self.weights]
-        first, group = distinct_rows(np.column_stack([self.ranks, *columns, *apart]))
+        subjects = [] if self.groups is None else [self.groups]
+        first, group = distinct_rows(np.column_stack([self.ranks, *columns, *subjects, *apart]))
         rows = np.argsort(group, kind="stable") if apart else first
         weights = self.weights[rows] if apart else np.bincount(group, self.weights)
-        return replace(self, frame=self.frame.iloc[rows], ranks=self.ranks[rows], weights=weights)
+        return self._on(rows, weights)
+
+    def _on(self, rows: np.ndarray, weights: np.ndarray) -> Self:
+        frame, groups = self.frame.iloc[rows], None if self.groups is None else self.groups[rows]
+        return replace(self, frame=frame, ranks=self.ranks[rows], weights=weights, groups=groups)
 
     def scaled(self, criteria: Sequence[Criterion]) -> np.ndarray:
         return np.column_stack([each.scaled(self.frame[each.name]) for each in criteria])

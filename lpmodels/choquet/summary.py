@@ -14,7 +14,7 @@ _LEAST_INTERACTION = 0.0005  # a smaller one would print as 0.000
 _SAMPLED = "Shapley values and interactions are estimates from a sample of subsets."
 
 
-def summarise(fitted: Fitted, automatic: Collection[str]) -> str:
+def summarise(fitted: Fitted, automatic: Collection[str], given: list[str]) -> str:
     """Shapley values and directions, then interactions, then the objective and its proof."""
     fit, capacity, criteria = fitted.fit, fitted.solution.capacity, fitted.criteria
     order = fitted.classes[fitted.order].tolist()
@@ -35,7 +35,7 @@ def summarise(fitted: Fitted, automatic: Collection[str]) -> str:
         lines = [f"{title}: gamma is 0, so no criterion matters"]
     proof = [f"objective  {fit.objective:.6f}", f"bound      {fit.bound:.6f}"]
     used = _settings(fitted, automatic)
-    return "\n".join([*lines, "", *used, *proof, f"status     {fit.status}"])
+    return "\n".join([*lines, "", *given, *used, *proof, f"status     {fit.status}"])
 
 
 def _settings(fitted: Fitted, automatic: Collection[str]) -> list[str]:

@@ -73,7 +73,7 @@ def tune(
     Each fold learns its own scales, directions and orders. Without ``orders``, k is the problem's.
     """
     penalties = (_SHARES * _idle_penalty(problem)).tolist() if penalty is None else [penalty]
-    held_out = held_out_weights(rows.ranks, rows.weights, random_state)
+    held_out = held_out_weights(rows.ranks, rows.weights, random_state, groups=rows.groups)
     folds = [_fold(problem, rows, held, learner) for held in held_out]
     weights = np.concatenate([[], *(fold.held_out.importance for fold in folds)])
     merits: list[np.ndarray] = []

@@ -7,7 +7,15 @@ from typing import Annotated, Any, Literal
 import typer
 
 import lpmodels
-from lpmodels.cli.data import Data, Drop, Target, open_data, training_rows, with_reading_flags
+from lpmodels.cli.data import (
+    Data,
+    Drop,
+    Target,
+    open_data,
+    require_columns,
+    training_rows,
+    with_reading_flags,
+)
 from lpmodels.cli.estimators import (
     new_estimator,
     nonlinear_kind,
@@ -29,6 +37,10 @@ def fit(
     options: Options,
     target: Target = None,
     drop: Drop = None,
+    groups: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Each row's subject. Folds keep a subject together."),
+    ] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="MODEL.json", help="Also save the fitted model.")
     ] = None,
@@ -59,11 +71,13 @@ def fit(
     exported = _exported(estimator, export) if export else []
     check_outputs([path for path in (save, report, *exported) if path], data)
     cells = open_data(data, options)
-    X, y = training_rows(cells, target, drop, regression=model == "lar")
+    grouping = require_columns(cells, [groups] if groups else [], "--groups")
+    X, y = training_rows(cells, target, [*(drop or []), *grouping], regression=model == "lar")
+    subjects = cells.inferred(groups).loc[y.index] if groups else None
     estimator.set_params(**with_labels(estimator.get_params(), X, y))
     if export and model == "margin":
         require_two_classes(y)
-    estimator.fit(X, y)
+    estimator.fit(X, y, groups=subjects)
     remember_reading(estimator, cells)
     if save:  # first, so that a closed pipe does not lose the fit
         lpmodels.save(estimator, save, certificate=certificate)
@@ -73,7 +87,7 @@ def fit(
     if estimator.status_ == Status.INTERRUPTED:
         raise typer.Exit(130)
     if report:
-        lpmodels.write_report(estimator, X, y, report)
+        lpmodels.write_report(estimator, X, y, report, groups=subjects)
 
 
 def _exported(estimator: Any, path: Path) -> list[Path]:

@@ -126,17 +126,21 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit to a raw table. A weight of 2 counts a row twice."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Fit to a raw table. A weight of 2 counts a row twice.
+
+        Rows with the same label in ``groups``, such as a patient's, stay in one inner fold.
+        """
         self._begin(y)
         settings, objective = settings_of(self), classifier_objective(self)
-        table, weights, restrictions = self._binarize(X, sample_weight)
+        tuned = is_auto(objective.value) or is_auto(self.max_degree)
+        table, weights, restrictions = self._binarize(X, sample_weight, tuned and groups is None)
         self.classes_ = encode_classes(y, weights)[0]
         task = self._task(table, y, weights, restrictions)
         if len(task.positives) > 1:
             settings = self._shared_among(len(task.positives), settings)
         self._decision = self._decision_for(task)
-        return self._train(task, settings, objective.value)._warn()
+        return self._train(task, settings, objective.value, groups)._warn()
 
     def discriminant(self, X: Any) -> np.ndarray:
         """The slides' Delta: for ``positive_class_``, or a column for each of more classes."""

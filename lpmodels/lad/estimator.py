@@ -12,10 +12,11 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import progress
-from lpmodels.estimator import NO_ROWS, Estimator, warn_unproved
+from lpmodels.estimator import NO_ROWS, Estimator, restrictions_line, warn_unproved
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.frames import training_frame
+from lpmodels.inputs.groups import group_numbers, warn_of_repeats
 from lpmodels.inputs.solved import require_solved
 from lpmodels.lad.binarizer import (
     binarizer_of,
@@ -24,6 +25,7 @@ from lpmodels.lad.binarizer import (
     learn_attributes,
     rule_text,
 )
+from lpmodels.lad.diagnosis import concerns
 from lpmodels.lad.fitted import Fitted, RuleSet, rule_set
 from lpmodels.lad.fitting import Settings, judge
 from lpmodels.lad.problem import Weights, scores_of
@@ -36,13 +38,16 @@ from lpmodels.tuning import path_frame
 from solvers.column_generation import Round
 from solvers.result import Status
 
-_NO_MARGIN = (
-    "No rule is worth having: the best margin is 0, so the model is arbitrary. Raise nu (or lower "
-    "C) or max_degree; if that fails, the columns carry no signal."
-)
-_NO_RULE = (
-    "No rule is worth having, so the model is a constant. Lower penalty or raise max_degree; if "
-    "that fails, the columns carry no signal."
+_RESTRICTIONS = (
+    "max_rules",
+    "monotone",
+    "exclude",
+    "min_coverage",
+    "min_purity",
+    "signed",
+    "quantile",
+    "class_weight",
+    "max_cuts",
 )
 
 
@@ -52,16 +57,20 @@ class RuleEstimator(Estimator):
     gap: float | str
     max_rules: int | None
 
-    def _binarize(self, X: Any, sample_weight: Any) -> tuple[BinaryTable, np.ndarray, Restrictions]:
+    def _binarize(
+        self, X: Any, sample_weight: Any, split_by_row: bool
+    ) -> tuple[BinaryTable, np.ndarray, Restrictions]:
         frame = training_frame(self, X, TESTS)
         weights = row_weights(sample_weight, len(frame))
         limits = Restrictions.of(self, frame.columns)
         usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame
         self._attributes = learn_attributes(usable, weights, self.max_cuts, limits.monotone)
+        if split_by_row and self._attributes:
+            warn_of_repeats(frame[[each.name for each in self._attributes]])
         return binary_table(self._attributes, frame), weights, limits
 
-    def _train(self, task: Task, settings: Settings, value: Any) -> Self:
-        training = Training(task, settings, self.random_state)
+    def _train(self, task: Task, settings: Settings, value: Any, groups: Any) -> Self:
+        training = Training(task, settings, self.random_state, group_numbers(groups, task.weights))
         with progress.showing(self.verbose, "column generation"):
             fitted = training.run(value, self.max_degree, self.gap)
             self._training: Training | None = training
@@ -74,7 +83,7 @@ class RuleEstimator(Estimator):
     def _keep(self, fitted: Fitted) -> Self:
         """Set every fitted attribute."""
         self._fitted, sets = fitted, fitted.sets
-        self.binarizer_ = binarizer_of(self, self._attributes, self.max_cuts)
+        self.binarizer_ = binarizer_of(self, self._attributes, self._given["max_cuts"])
         self.max_degree_, self.gap_, self.loss_ = fitted.degree, fitted.gap, fitted.loss
         self.literal_cost_, self.solver_ = fitted.literal_cost, fitted.solver
         self.penalty_ = fitted.value if fitted.parameter == "penalty" else None
@@ -93,11 +102,10 @@ class RuleEstimator(Estimator):
         return self
 
     def _warn(self) -> Self:
-        if self.loss_.endswith("hinge"):
-            if np.min(self.bound_) < 1e-7:
-                warnings.warn(_NO_MARGIN, ModelWarning, stacklevel=3)
-        elif self.rules_.empty and self.status_ == Status.OPTIMAL:
-            warnings.warn(_NO_RULE, ModelWarning, stacklevel=3)
+        positive = getattr(self, "positive_class_", None)
+        task = self._known_training().merged
+        for message in concerns(task, self._fitted, self.max_rules, positive):
+            warnings.warn(message, ModelWarning, stacklevel=3)
         if self.status_ not in (Status.OPTIMAL, Status.FEASIBLE):
             warn_unproved(self.status_, self._proof())
         return self
@@ -160,7 +168,12 @@ class RuleEstimator(Estimator):
         require_solved(model, name)
         problem.table.labelled(read(model))  # refuses the conjunctions of another table
         fit = judge(problem, read(model), sets[output].fit, self.gap_)
-        sets[output] = rule_set(problem, fit, self._known_training().task.weights)
+        task = self._known_training().task
+        limits = task.limits(output, self.max_degree_)
+        rules = {c: w for c, w in fit.weights.items() if c.degree}
+        if not all(limits[1 if w > 0 else -1].admit(c, task.table) for c, w in rules.items()):
+            fit = replace(fit, status=Status.FEASIBLE)  # the proof is not about such rules
+        sets[output] = rule_set(problem, fit, task.weights)
         return self._keep(replace(self._fitted, sets=tuple(sets)))
 
     def _rule_lines(self, rules: RuleSet) -> list[str]:
@@ -173,7 +186,7 @@ class RuleEstimator(Estimator):
 
     def _closing_lines(self) -> list[str]:
         fitted, budget = self._fitted, []
-        if self.max_rules is not None and self.status_ == Status.FEASIBLE:
+        if self._given["max_rules"] is not None and self.status_ == Status.FEASIBLE:
             loss = np.sum(np.abs(self.bound_ - self.objective_))
             budget = [f"The best model within max_rules is at most {loss:.4g} better in objective."]
         tuned = " (chosen by cross-validation)" * bool(fitted.path)
@@ -181,6 +194,7 @@ class RuleEstimator(Estimator):
         setting = f"{fitted.parameter} {fitted.value:g}{cost}, max_degree {fitted.degree}{tuned}"
         return [
             *budget,
+            *restrictions_line(self, _RESTRICTIONS),
             f"{self.loss_} loss, {setting}, gap {self.gap_:g}",
             f"{self._proof()}, status {self.status_}",
         ]

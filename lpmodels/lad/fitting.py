@@ -1,5 +1,6 @@
 """From a problem to a tidy model and its proof."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,14 +8,14 @@ from typing import Any
 from lpmodels import progress
 from lpmodels.lad.budget import within_budget
 from lpmodels.lad.crossover import basic_weights
-from lpmodels.lad.masters import master_for
+from lpmodels.lad.masters import AnyMaster, master_for
 from lpmodels.lad.problem import RuleProblem, Weights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
 from lpmodels.pricing.pricer import TablePricer
 from lpmodels.pricing.problem import Limits
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
-from solvers.column_generation import Master, Pricer, Round, generate_columns
+from solvers.column_generation import Pricer, Round, generate_columns
 from solvers.result import Status
 
 _ROUNDING = 1e-5  # of the objective: how far past it a bound without a penalty may lie
@@ -43,6 +44,7 @@ class RuleFit:
     status: Status
     history: tuple[Round, ...] = ()
     duals: tuple[float, ...] | None = None
+    solver: str = ""
 
 
 class RulePath:
@@ -88,7 +90,7 @@ class RulePath:
 
 def _generate(
     problem: RuleProblem,
-    master: Master,
+    master: AnyMaster,
     pricer: Pricer,
     settings: Settings,
     callback: Callable[[Round], None] | None,
@@ -96,7 +98,7 @@ def _generate(
     outcome = generate_columns(
         master,
         pricer,
-        gap=settings.gap,
+        gap=settings.gap * problem.gap_share,
         absolute_gap=problem.resolution,
         time_limit=settings.clock.left,
         max_iter=settings.max_iter,
@@ -107,11 +109,13 @@ def _generate(
         objective = problem.objective(weights, scores_of(problem.table, weights))
     else:
         weights, objective = outcome.solution.values, outcome.solution.objective
+    within = abs(outcome.bound - objective) <= settings.gap * abs(objective)
     return RuleFit(
+        solver=master.solver,
         weights=weights,
         objective=objective,
         bound=outcome.bound,
-        status=outcome.status,
+        status=Status.OPTIMAL if within and outcome.status == Status.STALLED else outcome.status,
         history=outcome.history,
         duals=None if outcome.duals is None else tuple(outcome.duals.weights.tolist()),
     )
@@ -135,6 +139,8 @@ def judge(problem: RuleProblem, weights: Weights, earlier: RuleFit, gap: float) 
     proved = -max(allowed, _ROUNDING * abs(objective)) <= short <= allowed
     status = Status.OPTIMAL if proved and problem.admits(weights) else Status.FEASIBLE
     bound = objective if short < 0 and status == Status.OPTIMAL else earlier.bound
+    if short < 0 and status != Status.OPTIMAL:  # the weights are those of a wider problem
+        earlier, bound = replace(earlier, duals=None), math.inf if problem.maximize else -math.inf
     return replace(earlier, weights=weights, objective=objective, bound=bound, status=status)
 
 

@@ -97,7 +97,9 @@ class Logistic:
 
 
 Loss = Pinball | Huber | Logistic
-_DELTA = 0.25  # of the target's mean deviation
+_DELTA = 0.25  # of the target's robust spread
+_WILD = 10  # upper quartiles of the distance from the median; 11.5 sigma of a normal target
+_WILDEST = 1e12  # spreads; beside a larger target, the other rows are lost in rounding
 
 
 def regression_loss_name(loss: Any, level: Any, delta: Any, usual: str = "absolute") -> str:
@@ -118,13 +120,18 @@ def regression_constants(
     y: np.ndarray, weights: np.ndarray, level: Any, delta: Any
 ) -> tuple[float, float]:
     """``quantile`` and ``delta`` as numbers."""
-    delta = _DELTA * mean_deviation(y, weights) if is_auto(delta) else delta
+    delta = _DELTA * robust_spread(y, weights) if is_auto(delta) else delta
     return 0.5 if level is None else float(level), float(delta)
 
 
 def regression_loss(
     name: str, y: np.ndarray, weights: np.ndarray, level: float, delta: float
 ) -> Pinball | Huber:
+    if name != "squared" and np.ptp(y[weights > 0]) > _WILDEST * robust_spread(y, weights):
+        raise ValueError(
+            f"y holds {y[np.abs(y - np.median(y)).argmax()]:g}, beside which the other rows are "
+            "lost in rounding. If it stands for a missing value, drop those rows."
+        )
     if name in ("squared", "huber"):
         return Huber(y, weights, delta if name == "huber" else np.inf)
     return Pinball(y, weights, level, 1 - level) if name == "quantile" else Pinball(y, weights)
@@ -139,6 +146,24 @@ def quantile(y: np.ndarray, weights: np.ndarray, level: float) -> float:
 def mean_deviation(y: np.ndarray, weights: np.ndarray) -> float:
     """The mean distance from the median, or 1 for a constant."""
     return float(np.average(np.abs(y - quantile(y, weights, 0.5)), weights=weights)) or 1.0
+
+
+def wild_distance(y: np.ndarray, weights: np.ndarray) -> float:
+    """The distance from the median past which a target counts as an outlier."""
+    median = quantile(y, weights, 0.5)
+    weights = weights * ~np.isclose(y, median, 1e-14, 0)  # most rows may lie at the median itself
+    return _WILD * quantile(np.abs(y - median), weights, 0.75) if weights.any() else np.inf
+
+
+def winsorised(y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The target with its outliers moved in to ``wild_distance``."""
+    median, distance = quantile(y, weights, 0.5), wild_distance(y, weights)
+    return np.clip(y, median - distance, median + distance)
+
+
+def robust_spread(y: np.ndarray, weights: np.ndarray) -> float:
+    """A mean deviation that a few wild values hardly move."""
+    return mean_deviation(winsorised(y, weights), weights)
 
 
 def _per_unit(v: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -33,7 +33,7 @@ class MarginProblem:
     def __post_init__(self) -> None:
         self.maximize, self.kind, self.free_intercept = True, "linear", False
         self.large = self.table.rows > _MANY_ROWS
-        self.resolution = 2e-8
+        self.resolution, self.gap_share = 2e-8, 1.0
         self.start: Sequence[Column] = [Column(s, c) for s in (1, -1) for c in (ALWAYS, NEVER)]
 
     def baseline(self) -> Weights:

@@ -15,6 +15,8 @@ _FINEST = 1e-9  # of the least charge
 
 
 class NewtonMaster:
+    solver = "newton"
+
     def __init__(self, problem: SmoothProblem) -> None:
         self._pool = WeightedPool(problem)
         self.retarget(problem)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyomo.environ as pyo
 
-from lpmodels.lad.losses import Huber, Logistic, Loss, Pinball, mean_deviation
+from lpmodels.lad.losses import Huber, Logistic, Loss, Pinball, mean_deviation, winsorised
 from lpmodels.lad.penalised_model import build_penalised, load_penalised, penalised_weights
 from lpmodels.lad.problem import Weights, pricing_weights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS
@@ -51,7 +51,11 @@ class PenalisedProblem:
         if not self.signed:  # solvers keep the intercept above this, and the bound does not
             self._centre = max(0.0, float(loss.y.min() - _FAR * np.ptp(loss.y)))
         self._balanced = self.signed or self._centre > 0  # whether v sums to 0
-        self._spread = mean_deviation(loss.y, loss.weights)
+        robust = isinstance(loss, Pinball) or (isinstance(loss, Huber) and loss.delta < np.inf)
+        tame = replace(loss, y=winsorised(loss.y, loss.weights)) if robust else loss
+        constant = np.full(self.table.rows, self._constant)
+        self.gap_share = tame.value(constant) / (loss.value(constant) or 1.0) or 1.0
+        self._spread = mean_deviation(tame.y, loss.weights)
         self._unit = self._spread if isinstance(loss, Pinball) else 1.0
         self.standard = replace(loss, y=(loss.y - self._centre) / self._unit)
         steepness = min(self._spread, loss.delta) if isinstance(loss, Huber) else 1.0

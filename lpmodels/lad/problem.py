@@ -31,6 +31,7 @@ class RuleProblem(Protocol):
     free_intercept: bool
     large: bool  # whether Newton's method on the rounded LP gives a head start
     resolution: float  # differences in the objective below this are noise
+    gap_share: float  # of the objective, the part that does not come from wild targets
 
     def baseline(self) -> Weights:
         """A feasible model that takes no solver."""

@@ -18,7 +18,7 @@ class PyomoMaster:
     ) -> None:
         self.problem, self.maximize = problem, problem.maximize
         self._pool = ColumnPool(problem)
-        self._solver, self._options = solver, options
+        self.solver, self._options = solver, options
 
     def retarget(self, problem: RuleProblem) -> None:
         """Go on to the same rows under another parameter, keeping the columns."""
@@ -29,11 +29,11 @@ class PyomoMaster:
         model = problem.model(pool.columns)
         if clock.expired:
             return None
-        result = solve(model, self._solver, time_limit=clock.left, options=self._options)
+        result = solve(model, self.solver, time_limit=clock.left, options=self._options)
         if result.status == Status.TIME_LIMIT:
             return None
         if result.status != Status.OPTIMAL:
-            raise SolverError(f"{self._solver} ended a master problem as {result.status}.")
+            raise SolverError(f"{self.solver} ended a master problem as {result.status}.")
         weights, v = problem.read(model)
         return MasterSolution(
             objective=problem.objective(weights, pool.scores(weights)),

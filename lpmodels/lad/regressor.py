@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
 from lpmodels.inputs.arrays import finite_vector
-from lpmodels.inputs.parameters import check_choice
+from lpmodels.inputs.parameters import check_choice, is_auto
 from lpmodels.lad.estimator import RuleEstimator
 from lpmodels.lad.fitted import Fitted
 from lpmodels.lad.losses import regression_constants
@@ -106,13 +106,17 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit to a raw table. A weight of 2 counts a row twice."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Fit to a raw table. A weight of 2 counts a row twice.
+
+        Rows with the same label in ``groups``, such as a patient's, stay in one inner fold.
+        """
         self._begin(y)
         settings, objective = settings_of(self), regressor_objective(self)
-        table, weights, restrictions = self._binarize(X, sample_weight)
+        tuned = is_auto(objective.value) or is_auto(self.max_degree)
+        table, weights, restrictions = self._binarize(X, sample_weight, tuned and groups is None)
         task = self._task(table, y, weights, restrictions)
-        return self._train(task, settings, objective.value)._warn()
+        return self._train(task, settings, objective.value, groups)._warn()
 
     def _task(
         self, table: BinaryTable, y: Any, weights: np.ndarray, restrictions: Restrictions

@@ -39,6 +39,10 @@ class RoundedMaster:
         self._v: np.ndarray | None = None
         self._exact: WarmMaster | None = None
 
+    @property
+    def solver(self) -> str:
+        return "newton" if self._exact is None else "highs"
+
     def solve(self, time_limit: float | None) -> MasterSolution | None:
         if self._exact is not None:
             return self._exact.solve(time_limit)

@@ -9,7 +9,14 @@ import numpy as np
 
 from lpmodels.lad.attributes import Attribute
 from lpmodels.lad.calibration import Calibration, calibrate
-from lpmodels.lad.losses import Logistic, Loss, mean_deviation, regression_loss
+from lpmodels.lad.losses import (
+    Logistic,
+    Loss,
+    mean_deviation,
+    regression_loss,
+    robust_spread,
+    wild_distance,
+)
 from lpmodels.lad.margin import MarginProblem
 from lpmodels.lad.margin_model import slack_costs
 from lpmodels.lad.penalised import PenalisedProblem
@@ -86,7 +93,7 @@ class Regression(_Rows):
 
     def grid(self) -> list[float]:
         """From strong to weak."""
-        size = mean_deviation(self.y, self.weights)
+        size = (mean_deviation if self.loss == "squared" else robust_spread)(self.y, self.weights)
         slopes = {"absolute": 1.0, "quantile": 0.5, "squared": size, "huber": min(size, self.delta)}
         return self._penalties(slopes[self.loss])
 
@@ -110,8 +117,13 @@ class Regression(_Rows):
         under, over = (self.quantile, 1 - self.quantile) if self.loss == "quantile" else (1, 1)
         return np.minimum(under * (outputs[:, 0] - y), over * (y - outputs[:, 0]))
 
-    def shortfall(self, score: float) -> float:
-        return -score
+    def shortfalls(self, merits: np.ndarray) -> np.ndarray:
+        """Each row's error. That of a wild target is capped, since no model would remove it."""
+        return np.minimum(-merits, self._wild)
+
+    @cached_property
+    def _wild(self) -> float:
+        return wild_distance(self.y, self.weights)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -185,8 +197,8 @@ class Classification(_Rows):
         chances = np.exp(Calibration(slope, (0.0,) * classes).log_probabilities(outputs))
         return 1 - ((chances - np.eye(classes)[self._ordered(y)]) ** 2).sum(axis=1) / 2
 
-    def shortfall(self, score: float) -> float:
-        return 1 - score
+    def shortfalls(self, merits: np.ndarray) -> np.ndarray:
+        return 1 - merits
 
     @property
     def _unit(self) -> float:

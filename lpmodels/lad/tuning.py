@@ -38,13 +38,19 @@ class Trial:
     outputs: np.ndarray
     merits: np.ndarray
     score: float
+    loss: float  # what is left to gain, against which a gain counts as large or small
 
 
 class Validation:
     """The folds of one table. They use the default solvers, whichever the final fit names."""
 
     def __init__(
-        self, task: Task, settings: Settings, random_state: Any, seconds: float | None
+        self,
+        task: Task,
+        settings: Settings,
+        random_state: Any,
+        seconds: float | None,
+        groups: np.ndarray | None,
     ) -> None:
         self._task, self.interrupted = task, False
         self._settings = replace(
@@ -56,8 +62,10 @@ class Validation:
             max_iter=None,
             clock=Clock(seconds),
         )
-        held = held_out_weights(task.strata(), task.weights, random_state)
+        held = held_out_weights(task.strata(), task.weights, random_state, groups=groups)
         self._folds = [(task.without(h), task.table.take(np.flatnonzero(h))) for h in held]
+        if groups is not None:  # equal rows could not be merged before they were dealt out
+            self._folds = [(training.merged(), held_out) for training, held_out in self._folds]
         self.y, self.weights = task.y[np.nonzero(held)[1]], held[held > 0]
 
     def search(self, values: Sequence[float], degrees: Sequence[int | None]) -> list[Trial]:
@@ -72,9 +80,9 @@ class Validation:
                 for trial in self._path(values[first:], degree):
                     trials.append(trial)
                     scores.append(trial.score)
-                    if _spent(scores, trial.size, self._task.shortfall(trial.score)):
+                    if _spent(scores, trial.size, trial.loss):
                         break
-                if not scores or max(scores) - before <= _GAIN * self._task.shortfall(max(scores)):
+                if not scores or max(scores) - before <= _GAIN * min(t.loss for t in trials):
                     break
                 first = max(0, first + int(np.argmax(scores)) - 2)
         except KeyboardInterrupt:
@@ -116,13 +124,15 @@ class Validation:
                 outputs.append(training.outputs(value, models, held_out))
                 size += sum(c.degree > 0 for model in models for c in model)
             merits = task.merits(np.vstack(outputs), self.y, self.weights)
+            emphasis = task.emphasis(self.y, self.weights)
             yield Trial(
                 value=value,
                 degree=degree,
                 size=size / len(self._folds),
                 outputs=np.vstack(outputs),
                 merits=merits,
-                score=float(np.average(merits, weights=task.emphasis(self.y, self.weights))),
+                score=float(np.average(merits, weights=emphasis)),
+                loss=float(np.average(task.shortfalls(merits), weights=emphasis)),
             )
 
 

@@ -1,7 +1,7 @@
 """Rechecks a rule model from the data and its stored duals, without a master's solver."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,8 @@ def checks(estimator: Any, X: Any, y: Any, sample_weight: Any, clock: Clock) -> 
     weights = row_weights(sample_weight, table.rows)
     restrictions = Restrictions.of(estimator, pd.Index(input_names(estimator)))
     task = estimator._task(table, y, weights, restrictions).merged()
+    if huber_delta(task) and fitted.delta and is_auto(estimator.delta):
+        task = replace(task, delta=fitted.delta)
     yield _settings(estimator, task)
     listed = [rule.weight for rules in fitted.sets for rule in rules.rules]
     within = estimator.max_rules is None or len(listed) <= estimator.max_rules
@@ -77,7 +79,7 @@ def _settings(estimator: Any, task: Task) -> Check:
         "literal_cost": task.literal_cost_at(fitted.value),
         "max_degree": estimator.max_degree,
         "gap": gap,
-        "delta": (delta := huber_delta(task)) and _unless_near(delta, fitted.delta),
+        "delta": huber_delta(task),
         "excluded columns": [],
     }
     stored = fitted.parameters | {"parameter": fitted.parameter, "delta": fitted.delta}
@@ -88,11 +90,6 @@ def _settings(estimator: Any, task: Task) -> Check:
     words = ", ".join(f"{name} {value}" for name, value in fitted.parameters.items())
     tests = f"{len(task.table.names)} tests on {columns_used(input_names(estimator), used)}"
     return settings_check(asked, stored, f"{words}; {tests}")
-
-
-def _unless_near(value: float, stored: float | None) -> float:
-    """A sum over the rows depends on their order in its last digits."""
-    return stored if stored and abs(stored - value) <= TOLERANCE * value else value
 
 
 def _feasibility(

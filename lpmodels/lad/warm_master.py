@@ -19,6 +19,8 @@ _IDLE_ROUNDS = 2  # a column that had no weight for this long is dropped
 
 
 class WarmMaster:
+    solver = "highs"
+
     def __init__(self, problem: RuleProblem, options: Mapping[str, Any] | None) -> None:
         self._pool = pool = ColumnPool(problem)
         data, rows = pool.dual(problem)

@@ -9,7 +9,6 @@ import pandas as pd
 from sklearn.base import clone, is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import _safe_indexing
 
 from lpmodels import progress
 from lpmodels.exceptions import ModelWarning
@@ -22,10 +21,11 @@ _FEW_ROWS = 30
 
 @dataclass(frozen=True, kw_only=True)
 class Sample:
-    """The user's X and y as given. ``truth`` is y as numbers: for classes, their positions."""
+    """The user's rows. ``truth`` is y as numbers: for classes, their positions."""
 
-    X: Any
-    y: Any
+    X: pd.DataFrame
+    y: pd.Series
+    groups: np.ndarray | None = None
     truth: np.ndarray
     weights: np.ndarray
 
@@ -52,10 +52,17 @@ def cross_validate(model: Any, sample: Sample, time_limit: float | None) -> Held
     """Refit clones, tuning included. Raises ValueError if the rows do not allow that."""
     classes = model.classes_ if is_classifier(model) else None
     strata = np.zeros(len(sample.truth), int) if classes is None else sample.truth
-    folds = held_out_weights(strata, 1.0 * (sample.weights > 0), 0, every_fold=True) > 0
+    folds = (
+        held_out_weights(
+            strata, 1.0 * (sample.weights > 0), 0, groups=sample.groups, every_fold=True
+        )
+        > 0
+    )
     scored = folds.any(axis=0)
     if len(folds) < FOLDS:
-        raise ValueError(f"There are too few rows for {FOLDS} folds.")
+        raise ValueError(
+            f"There are too few {'rows' if sample.groups is None else 'groups'} for {FOLDS} folds."
+        )
     if classes is not None and len(np.unique(strata[scored])) < 2:
         raise ValueError("Fewer than two classes have more than one row.")
     clock, parts, statuses = Clock(time_limit), [], list[Status]()
@@ -65,7 +72,7 @@ def cross_validate(model: Any, sample: Sample, time_limit: float | None) -> Held
         progress.report(f"Refitting for held-out performance: fold {fold + 1} of {FOLDS}")
         train, test = np.flatnonzero(~folds[fold]), np.flatnonzero(folds[fold])
         fitted = _refit(model, sample, train, clock)
-        predicted = predictions(fitted, _safe_indexing(sample.X, test), classes)
+        predicted = predictions(fitted, sample.X.iloc[test], classes)
         parts.append((test, predicted, _baseline(sample, train, test, classes)))
         statuses.append(fitted.status_)
     rows, predicted, baseline = map(np.concatenate, zip(*parts, strict=True))
@@ -79,11 +86,11 @@ def _refit(model: Any, sample: Sample, rows: np.ndarray, clock: Clock) -> Any:
     fresh = clone(model)
     if clock.left is not None:
         fresh.set_params(time_limit=min(model.time_limit or np.inf, max(clock.left, 1e-3)))
-    X, y = _safe_indexing(sample.X, rows), _safe_indexing(sample.y, rows)
+    groups = None if sample.groups is None else sample.groups[rows]
     with warnings.catch_warnings():  # they concern a clone; the page counts its status instead
         warnings.simplefilter("ignore", ModelWarning)
         warnings.simplefilter("ignore", ConvergenceWarning)
-        fresh.fit(X, y, sample_weight=sample.weights[rows])
+        fresh.fit(sample.X.iloc[rows], sample.y.iloc[rows], sample.weights[rows], groups)
     if fresh.status_ == Status.INTERRUPTED:
         raise KeyboardInterrupt
     return fresh
@@ -106,7 +113,9 @@ def _cautions(statuses: list[Status], scored: int, alone: int) -> list[str]:
         reasons = ", ".join(sorted(set(unproved)))
         cautions.append(f"{len(unproved)} of the refits ended without a proof ({reasons}).")
     if alone:
-        cautions.append(f"Classes of a single row cannot be held out. Rows not scored: {alone}.")
+        cautions.append(
+            f"Classes of a single row or group cannot be held out. Rows not scored: {alone}."
+        )
     if scored < _FEW_ROWS:
         cautions.append(f"Only {scored} rows were scored, so these figures are rough.")
     return cautions

@@ -8,17 +8,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import is_classifier
 
 from lpmodels import progress
 from lpmodels.choquet.estimator import ChoquisticClassifier
 from lpmodels.choquet.scaler import criteria_of
-from lpmodels.choquet.summary import groups, importances, interacting_pairs, sampled
+from lpmodels.choquet.summary import groups as term_groups
+from lpmodels.choquet.summary import importances, interacting_pairs, sampled
 from lpmodels.estimator import as_fitted, require_fitted
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, row_weights
 from lpmodels.inputs.frames import prediction_frame
-from lpmodels.inputs.libraries import as_pandas
+from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.parameters import check_number, is_auto
 from lpmodels.reports import performance, plots
 from lpmodels.reports.figures import SIZE, embedded
@@ -36,19 +38,20 @@ def write_report(
     path: str | PathLike[str],
     *,
     sample_weight: Any = None,
+    groups: Any = None,
     time_limit: float | None = 120.0,
 ) -> None:
     """Write a self-contained page: the model, held-out performance, plots and the proof.
 
-    X, y and ``sample_weight`` are those of the fit. Clones are refitted on five folds of them, or
-    on as many as fit into ``time_limit`` seconds. The model itself does not change.
+    X, y, ``sample_weight`` and ``groups`` are those of the fit. Clones are refitted on five folds,
+    or on as many as fit into ``time_limit`` seconds. The model itself does not change.
     """
     require_fitted(estimator, "write_report")
     estimator = as_fitted(estimator)
     check_number("time_limit", time_limit, above=0, also=[None])
     if not (folder := Path(path).expanduser().parent).is_dir():  # before the long refits
         raise ValueError(f"There is no folder {str(folder)!r} for the report. Create it first.")
-    sample = _sample(estimator, X, y, sample_weight)
+    sample = _sample(estimator, X, y, sample_weight, groups)
     require_training_data(estimator, X, y, sample_weight, "write_report")
     choquistic = isinstance(estimator, ChoquisticClassifier)
     target = getattr(y, "name", None)
@@ -72,7 +75,7 @@ def write_report(
         )
 
 
-def _sample(estimator: Any, X: Any, y: Any, sample_weight: Any) -> Sample:
+def _sample(estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any = None) -> Sample:
     frame = prediction_frame(
         estimator, X, ()
     )  # the clones must not see columns that the model lacks
@@ -82,7 +85,12 @@ def _sample(estimator: Any, X: Any, y: Any, sample_weight: Any) -> Sample:
         truth = finite_vector(y, len(frame), "y")
     named = hasattr(estimator, "feature_names_in_")
     X = frame if named else frame.set_axis(range(frame.shape[1]), axis=1)
-    return Sample(X=X, y=as_pandas(y), truth=truth, weights=row_weights(sample_weight, len(frame)))
+    weights = row_weights(sample_weight, len(frame))
+    if is_classifier(estimator):  # in the order of the fit, however that was given
+        order = estimator.classes_[plots.class_ranking(estimator)]
+        y = pd.Categorical(estimator.classes_[truth], order, ordered=True)
+    y = pd.Series(y if is_classifier(estimator) else truth)
+    return Sample(X=X, y=y, truth=truth, weights=weights, groups=group_numbers(groups, weights))
 
 
 def _performance(estimator: Any, sample: Sample, time_limit: float | None) -> dict[str, Any]:
@@ -96,6 +104,7 @@ def _performance(estimator: Any, sample: Sample, time_limit: float | None) -> di
     classes = estimator.classes_ if is_classifier(estimator) else None
     found: dict[str, Any] = {
         "folds": FOLDS,
+        "grouped": sample.groups is not None,
         "measures": performance.measures(sample, held, predictions(estimator, sample.X, classes)),
         "cautions": held.cautions,
     }
@@ -168,7 +177,7 @@ def _capacity(estimator: ChoquisticClassifier) -> dict[str, Any]:
         "criteria": importances(estimator.capacity_, criteria_of(estimator.scaler_)),
         "pairs": interacting_pairs(estimator.capacity_),
         "sampled": sampled(estimator.capacity_),
-        "groups": groups(estimator.capacity_),
+        "groups": term_groups(estimator.capacity_),
         "thresholds": np.atleast_1d(estimator.beta_).tolist(),
         "problems": [{"owner": None, "objective": estimator.objective_, "bound": estimator.bound_}],
     }

@@ -1,9 +1,32 @@
 """How kernels are compiled."""
 
+import time
 from collections.abc import Callable
 from typing import Any
 
 import numba
+from numba.core import event
+
+from solvers.clock import Compiling
+
+
+class _Timer(event.Listener):
+    """Stops the clocks while numba compiles. A kernel compiles those that it calls."""
+
+    _depth = 0
+
+    def on_start(self, _: event.Event) -> None:
+        self._depth += 1
+        Compiling.since = Compiling.since or time.perf_counter()
+
+    def on_end(self, _: event.Event) -> None:
+        self._depth -= 1
+        if not self._depth and Compiling.since:
+            Compiling.seconds += time.perf_counter() - Compiling.since
+            Compiling.since = None
+
+
+event.register("numba:compile", _Timer())
 
 
 def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:

@@ -6,10 +6,13 @@ from solvers.native.compiled import kernel
 
 
 @kernel
-def covering_pairs(masks: np.ndarray) -> np.ndarray:
-    """The positions (a, b) of each set a inside a set b with none between. The masks must rise."""
+def covering_pairs(masks: np.ndarray, start: int) -> np.ndarray:
+    """The positions (a, b) of each set a inside a set b with none between, for b from ``start``.
+
+    The masks must rise.
+    """
     pairs = [(0, 0) for _ in range(0)]
-    for b in range(len(masks)):
+    for b in range(start, len(masks)):
         first = len(pairs)
         for a in range(b - 1, -1, -1):
             if masks[a] & ~masks[b] == 0:

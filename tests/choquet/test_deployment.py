@@ -1,4 +1,3 @@
-import json
 import sqlite3
 from contextlib import closing
 
@@ -7,7 +6,7 @@ import pandas as pd
 import pytest
 from pydantic import TypeAdapter
 
-from lpmodels import ChoquisticClassifier
+from lpmodels import ChoquisticClassifier, load, save
 from lpmodels.choquet.storage import State, restore, state_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
@@ -72,10 +71,10 @@ def test_sqlite_gives_the_predictions_and_the_sum_of_the_reasons(fitted_and_late
     assert (reasons["id"] == 0).all()
 
 
-def test_a_restored_model_is_the_same(fitted_and_later):
+def test_a_restored_model_is_the_same(fitted_and_later, tmp_path):
     fitted, X = fitted_and_later
-    adapter, loaded = TypeAdapter(State), ChoquisticClassifier()
-    restore(loaded, adapter.validate_python(json.loads(adapter.dump_json(state_of(fitted)))))
+    save(fitted, tmp_path / "model.json")
+    loaded = load(tmp_path / "model.json")
     assert (loaded.predict_proba(X) == fitted.predict_proba(X)).all()
     assert (loaded.predict(X) == fitted.predict(X)).all()
     assert loaded.explain(X).equals(fitted.explain(X))

@@ -75,7 +75,7 @@ def test_a_file_goes_before_a_data_set_of_its_name(run, loans):
 def test_an_interrupted_fit_prints_its_model_and_exits_130(run, monkeypatch):
     fit = lpmodels.LADClassifier.fit
 
-    def interrupted(self, X, y):
+    def interrupted(self, X, y, groups):
         fit(self, X, y).status_ = Status.INTERRUPTED
 
     monkeypatch.setattr(lpmodels.LADClassifier, "fit", interrupted)

@@ -1,0 +1,29 @@
+"""Whether the data runs against a direction that the user gave."""
+
+import numpy as np
+
+from lpmodels.tuning import whole_counts
+
+CLEAR_TREND = 3.0  # standard errors; chance gives a trend this far one way once in 700 times
+
+
+def trend(values: np.ndarray, outcomes: np.ndarray, weights: np.ndarray) -> float:
+    """The covariance of the outcomes with the ranks of the values, in standard errors.
+
+    Rows whose value is NaN take no part.
+    """
+    known = ~np.isnan(values) & (weights > 0)
+    if not known.any():
+        return 0.0
+    weights = weights[known] / (1.0 if whole_counts(weights) else weights[known].mean())
+    ranks = mid_ranks(values[known], weights) - 0.5
+    outcomes = outcomes[known] - np.average(outcomes[known], weights=weights)
+    products = ranks * outcomes
+    return float(weights @ products / np.sqrt(weights @ products**2 or 1.0))
+
+
+def mid_ranks(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The share of the weight below each value, plus half the share at it."""
+    position = np.unique(values, return_inverse=True)[1]
+    shares = np.bincount(position, weights) / weights.sum()
+    return (shares.cumsum() - shares / 2)[position]
