@@ -25,6 +25,7 @@ from lpmodels.inputs.frames import numeric_column
 from lpmodels.inputs.spellings import NUMBER, PADDING, TRUTH, is_blank
 
 DAY = 86_400  # seconds
+_SECOND_DIGITS = 5  # a number of days with more decimals than this splits a second
 _CLOCK = re.compile(r"\d\d?:\d\d")
 _OBJECTS = {
     "date": "date",
@@ -83,9 +84,11 @@ def spelled(value: float, kind: str) -> str:
     if kind == "number":
         return repr(value).removesuffix(".0")
     if kind == "date":
-        return (
-            str(np.datetime64(round(value * DAY), "s")).replace("T", " ").removesuffix(" 00:00:00")
-        )
+        if round(value, _SECOND_DIGITS) == value:
+            moment = np.datetime64(round(value * DAY), "s")
+        else:
+            moment = np.datetime64(round(value * DAY * 1000), "ms")
+        return str(moment).removesuffix(".000").replace("T", " ").removesuffix(" 00:00:00")
     if kind in ("duration", "time"):
         days, seconds = divmod(abs(value), DAY)
         clock = str(pd.Timedelta(round(seconds * 1e9), "ns")).removeprefix("0 days ")

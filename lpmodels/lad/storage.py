@@ -124,10 +124,10 @@ def state_of(estimator: Any, *, certificate: bool = True) -> State:
     classes = decision = None
     if isinstance(estimator, LADClassifier):
         classes = estimator.classes_.tolist()
-        calibration = vars(estimator._calibration())
-        decision = SavedDecision(**vars(estimator._decision) | {"calibration": calibration})
+        calibration: Any = vars(estimator._calibration())
+        decision = SavedDecision(**dict(vars(estimator._decision), calibration=calibration))
     fitted = estimator._fitted
-    parts = {
+    parts: dict[str, Any] = {
         "sets": [_saved_rule_set(rules, certificate) for rules in fitted.sets],
         "path": [vars(candidate) for candidate in fitted.path],
     }
@@ -144,7 +144,7 @@ def state_of(estimator: Any, *, certificate: bool = True) -> State:
 def restore(estimator: Any, state: State) -> None:
     """Make a new estimator the fitted one that ``state`` describes."""
     attributes = tuple(map(_attribute, state.attributes))
-    parts = {
+    parts: dict[str, Any] = {
         "sets": tuple(map(_rule_set, state.model.sets)),
         "path": tuple(Candidate(**dict(candidate)) for candidate in state.model.path),
     }
@@ -153,9 +153,9 @@ def restore(estimator: Any, state: State) -> None:
     record_inputs(estimator, list(state.columns), state.named)
     estimator._attributes, estimator._training = attributes, None
     if state.classes and state.decision:
-        calibration = Calibration(**dict(state.decision.calibration))
+        calibration: Any = Calibration(**dict(state.decision.calibration))
         estimator.classes_ = stored_classes(state.classes)
-        estimator._decision = Decision(**dict(state.decision) | {"calibration": calibration})
+        estimator._decision = Decision(**dict(state.decision, calibration=calibration))
     if not set(input_names(estimator)) >= {attribute.name for attribute in attributes}:
         raise ValueError("a rule tests a column that the model does not have")
     estimator._keep(fitted)
@@ -174,7 +174,7 @@ def _attribute(saved: SavedCuts | SavedLevels) -> Attribute:
 
 
 def _saved_rule_set(rules: RuleSet, certificate: bool) -> SavedRuleSet:
-    parts = {
+    parts: dict[str, Any] = {
         "rules": [vars(rule) | {"conjunction": vars(rule.conjunction)} for rule in rules.rules],
         "status": rules.status.value,
         "history": [vars(each) for each in rules.history],
@@ -184,9 +184,9 @@ def _saved_rule_set(rules: RuleSet, certificate: bool) -> SavedRuleSet:
 
 
 def _rule_set(saved: SavedRuleSet) -> RuleSet:
-    parts = {
+    parts: dict[str, Any] = {
         "rules": tuple(
-            Rule(**dict(rule) | {"conjunction": Conjunction(**dict(rule.conjunction))})
+            Rule(Conjunction(**dict(rule.conjunction)), rule.weight, rule.coverage)
             for rule in saved.rules
         ),
         "status": Status(saved.status),

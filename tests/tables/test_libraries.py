@@ -5,6 +5,7 @@ import json
 import sqlite3
 from contextlib import closing
 from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -133,6 +134,12 @@ def test_ordered_types_act_as_their_ranks(family, kind, tmp_path):
         assert in_sqlite(model, texts) == expected
 
 
+def test_a_cut_within_a_second_is_printed_between_its_neighbours():
+    moments = pd.to_datetime(["2024-01-01 09:00:00.10", "2024-01-01 09:00:00.20"])
+    [name] = lp.Binarizer().fit(pd.DataFrame({"a": moments})).get_feature_names_out()
+    assert moments[0] < pd.Timestamp(name.removeprefix("a > ")) < moments[1]
+
+
 @pytest.mark.parametrize("kind", ["hours", "time", "month", "zoned"])
 def test_a_bare_number_is_no_duration_time_or_date(kind):
     binarizer = lp.Binarizer().fit(pd.DataFrame({"a": ORDERED[kind][0]}))
@@ -195,6 +202,18 @@ def test_sql_reads_a_cell_as_predict_does(family, column):
         except ValueError:
             expected = None
         assert found == expected, cell
+
+
+@families
+def test_a_sample_of_version_2_predicts_as_it_did(family):
+    """It was fitted to (hours > 39) & (size > "S"), with no row of XS, M or XL."""
+    model = lp.load(Path(__file__).parents[1] / family / "saved" / "kinds-v2.json")
+    rows = {
+        "stay": ["3 days", "3 days", "01:00:00"],
+        "size": ["XL", "XS", "XL"],
+        "month": "2020-01",
+    }
+    assert model.predict(pd.DataFrame(rows)).tolist() == [True, False, False]
 
 
 def test_spellings_of_one_cell_agree():
