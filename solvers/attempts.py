@@ -11,11 +11,13 @@ from solvers import checks, ranges, rays, scaling
 from solvers.backends.base import Answer
 from solvers.problem import Problem
 from solvers.result import InfeasibleClaim, SolverError, Status
-from solvers.tightening import tightened
+from solvers.tightening import loosest, tightened
 
 SOLVED = (Status.OPTIMAL, Status.LOCALLY_OPTIMAL)
 _NO_OPTIMUM = (Status.INFEASIBLE, Status.UNBOUNDED, Status.INFEASIBLE_OR_UNBOUNDED)
 _BOX = 1e3  # natural units within which to seek a first point, when a big M hides all of them
+_ROUNDING = 1e-12  # a cost below this, beside one of size one, is taken for a rounding error
+_TIGHTENINGS = 2  # a better point allows a smaller M, which may give a better point
 _MAGNIFIED = 2.0**14  # of the costs, to part those that differ by less than a solver's tolerance
 
 
@@ -38,28 +40,43 @@ class Attempts:
         self._name, self._problem, self._ask, self._tight = name, problem, ask, tight
         self._wide = scaling.is_wide(problem)
         self._units = scaling.natural_units(problem) if self._wide else None
+        self._floor = 1.0  # the size of an objective that is zero, for relative tolerances
+        if self._units is not None:
+            costs = abs(problem.c * self._units.columns)
+            least = costs[costs > _ROUNDING * min(1.0, costs.max(initial=0.0))].min(initial=1.0)
+            self._floor = min(least, self._units.cost)
         self._verdicts: list[_Verdict] = []
         self._claims: set[Status] = set()
 
     def answer(self) -> Answer:
         """The first claim that stands, or else the best point with no claim."""
         problem = self._problem
-        if self._try(problem, None) or problem.opaque:
+        # The user's options may be in the model's own units, so those come first.
+        as_given = problem.opaque or not (self._tight and self._doubt(Status.OPTIMAL, problem))
+        if (self._try(problem, None) if as_given else self._try_tightened()) or problem.opaque:
             return self._conclusion()
         if problem.discrete and self._best().answer.x is None:
             self._seek_a_point()
-        for _ in range(2 if problem.discrete else 1):  # a better point tightens further
-            value = self._best().value
-            smaller = tightened(problem, value + checks.TOLERANCE * abs(value))
-            units = scaling.natural_units(smaller)
-            if self._try(smaller, units):
-                return self._conclusion()
-            if self._best().value == value:
+        used = None if as_given else math.inf
+        for _ in range(_TIGHTENINGS if problem.discrete else 1):
+            if self._best().value == used:
                 break
+            used = self._best().value
+            if self._try_tightened():
+                return self._conclusion()
+        if not as_given and not problem.discrete and self._try(problem, None):
+            return self._conclusion()
+        units = self._units or scaling.natural_units(problem)
         magnified = replace(units, cost=units.cost / _MAGNIFIED)
         if not problem.discrete and self._try(problem, magnified):
             return self._conclusion()
         return self._proved_by_a_ray() or self._conclusion()
+
+    def _try_tightened(self) -> bool:
+        """Solve in natural units, with each big M cut down to what the best point allows."""
+        value = self._best().value
+        smaller = tightened(self._problem, value + checks.TOLERANCE * abs(value))
+        return self._try(smaller, scaling.natural_units(smaller))
 
     def _proved_by_a_ray(self) -> Answer | None:
         """A claim that there is no optimum, which the solver's word alone could not carry."""
@@ -80,15 +97,21 @@ class Attempts:
         return None
 
     def _best(self) -> _Verdict:
-        return min(self._verdicts, key=lambda verdict: verdict.value)
+        none = _Verdict(Answer(Status.STALLED))
+        return min(self._verdicts, key=lambda verdict: verdict.value, default=none)
 
     def _seek_a_point(self) -> None:
-        """Solve within a box. That proves nothing, but its point is feasible."""
+        """Solve within a box, and failing that, with every switch that loosens its rows set.
+
+        Neither proves anything, but their points are feasible.
+        """
         problem = self._problem
         units = self._units or scaling.natural_units(problem)
         centre, box = np.clip(0.0, problem.lower, problem.upper), _BOX * units.columns
         lower, upper = np.fmax(problem.lower, centre - box), np.fmin(problem.upper, centre + box)
         self._keep_point(tightened(replace(problem, lower=lower, upper=upper)))
+        if self._best().answer.x is None:
+            self._keep_point(loosest(problem))
 
     def _keep_point(self, other: Problem) -> None:
         """Solve another problem, and keep only its point, if that is feasible in this one."""
@@ -139,7 +162,7 @@ class Attempts:
             raise SolverError(f"{self._name} gave a point at which the objective is {value}.")
         by_duals = claim in SOLVED and answer.duals is not None and not problem.discrete
         if not by_duals and (claim in (*SOLVED, *_NO_OPTIMUM) or answer.bound is not None):
-            reason = self._doubt(claim, value, seen, units)
+            reason = self._doubt(claim, seen, units, value)
             if any(verdict.value < math.inf for verdict in self._verdicts):
                 if claim == Status.INFEASIBLE:
                     reason = reason or "it had found a feasible point before"
@@ -150,8 +173,7 @@ class Attempts:
             answer = replace(answer, bound=None) if reason else answer
         if answer.x is None:
             return _Verdict(answer, stands=not (claim == Status.STALLED and self._wide))
-        floor = min(1.0, (self._units or scaling.plain_units(problem)).cost)
-        slack = checks.TOLERANCE * (floor + abs(value) + abs(problem.c) @ abs(answer.x))
+        slack = checks.TOLERANCE * (self._floor + abs(value) + abs(problem.c) @ abs(answer.x))
         gap = math.inf if answer.bound is None else value - answer.bound
         known = min([value, *(verdict.value for verdict in self._verdicts)])
         if answer.bound is not None and known < answer.bound - slack:
@@ -172,7 +194,11 @@ class Attempts:
         return _Verdict(answer if problem.nonlinear else replace(answer, bound=value), value)
 
     def _doubt(
-        self, claim: Status, value: float, seen: Problem, units: scaling.Units | None
+        self,
+        claim: Status,
+        seen: Problem,
+        units: scaling.Units | None = None,
+        value: float = math.inf,
     ) -> str | None:
         if self._units is None:
             return None
@@ -180,9 +206,9 @@ class Attempts:
         if units is None and (natural.columns < checks.TOLERANCE).any():
             number = f"the size of {seen.variables[natural.columns.argmin()].name}"
             return f"{number} is past what its tolerances can resolve"
-        if units is not None:
-            value = (value - self._problem.offset) / units.cost
-        found = ranges.doubt(seen, natural, claim, value if math.isfinite(value) else None)
+        size = max(abs(value) if math.isfinite(value) else 0.0, self._floor)
+        material = checks.TOLERANCE * size / (units.cost if units else 1.0)
+        found = ranges.doubt(seen, natural, claim, material)
         return found and f"{found} is past what its tolerances can resolve. Rescale or bound it"
 
     def _withdrawn(self, answer: Answer, value: float, why: str, bound: float | None) -> _Verdict:

@@ -49,14 +49,20 @@ def natural_units(problem: Problem) -> Units:
     reach = np.maximum(abs(problem.lower), abs(problem.upper))
     reach[problem.integer | (reach < _ROUNDING)] = np.inf
     columns = np.minimum(units[:n], 2.0 ** np.ceil(np.log2(reach)))
+    rows = units[n:-1]
+    if problem.discrete:  # a budget is put between its large integer terms and its small others
+        budget = np.minimum(room_in_rows(problem), abs(problem.A) @ problem.integer)
+        others = abs(problem.A) @ (columns * ~problem.integer)
+        between = (others > 0) & (budget > others)
+        rows[between] = 2.0 ** np.round(np.log2(budget[between] * others[between]) / 2)
     Q = problem.Q.tocoo()
     parts = (problem.c * columns, Q.data * columns[Q.row] * columns[Q.col], problem.weights)
     costs = abs(np.concatenate(parts))
     if not (largest := costs.max(initial=0.0)):
-        return Units(columns, units[n:-1], 1.0)
+        return Units(columns, rows, 1.0)
     smallest = largest if problem.curved else costs[costs > _ROUNDING * largest].min()
     cost = max(smallest, largest / _LARGEST_COST)
-    return Units(columns, units[n:-1], float(2.0 ** np.round(np.log2(cost))))
+    return Units(columns, rows, float(2.0 ** np.round(np.log2(cost))))
 
 
 def rescaled(problem: Problem, units: Units) -> Problem:
@@ -80,16 +86,24 @@ def rescaled(problem: Problem, units: Units) -> Problem:
     )
 
 
+def room_in_rows(problem: Problem) -> np.ndarray:
+    """The size of each row's nearer limit, without any big M in it."""
+    return np.minimum(*(_switched_on(problem, b) for b in (problem.row_lower, problem.row_upper)))
+
+
 def _stated(numbers: np.ndarray) -> np.ndarray:
     return np.isfinite(numbers) & (numbers != 0)
 
 
 def _switched_on(problem: Problem, limits: np.ndarray) -> np.ndarray:
-    """Each row's limit, less the big M that it holds if it is written as  ... <= b + M (1 - y)."""
-    A = problem.A[:, problem.integer]
-    return np.min(
-        [abs(limits - (A + s * abs(A)).sum(axis=1) / 2) for s in (1, -1)] + [abs(limits)], axis=0
-    )
+    """The size of each row's limit, less the big M that it holds in  ... <= b + M (1 - y)."""
+    A = problem.A.tocoo()
+    rows, entries = A.row[problem.integer[A.col]], A.data[problem.integer[A.col]]
+    sizes = abs(limits)
+    np.minimum.at(sizes, rows, abs(limits[rows] - entries))
+    for part in (entries.clip(min=0), entries.clip(max=0)):  # several may switch together
+        sizes = np.minimum(sizes, abs(limits - np.bincount(rows, part, len(limits))))
+    return sizes
 
 
 def _fitted_logarithms(problem: Problem) -> np.ndarray:

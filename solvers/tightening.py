@@ -74,6 +74,18 @@ def tightened(problem: Problem, cutoff: float = np.inf) -> Problem:
     )
 
 
+def loosest(problem: Problem) -> Problem:
+    """The problem with each binary fixed whose largest coefficient loosens its row at one."""
+    A = problem.A.tocoo()
+    binary = problem.integer & (problem.lower == 0) & (problem.upper == 1)
+    largest = np.zeros(len(binary))
+    np.maximum.at(largest, A.col, abs(A.data))
+    loosens = np.isinf(np.where(A.data < 0, problem.row_lower[A.row], problem.row_upper[A.row]))
+    lower = problem.lower.copy()
+    lower[A.col[binary[A.col] & loosens & (abs(A.data) == largest[A.col])]] = 1.0
+    return tightened(replace(problem, lower=lower))
+
+
 def _most_of_others(matrix: sparse.coo_array, most: np.ndarray) -> np.ndarray:
     """For each entry, an upper bound on the sum of the others in its row, given one on each."""
 

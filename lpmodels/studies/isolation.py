@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable
 from contextlib import suppress
 from tempfile import TemporaryDirectory, TemporaryFile
 
@@ -15,6 +14,7 @@ import cloudpickle
 import psutil
 
 from lpmodels.studies.runs import Row, Run
+from solvers.backends.executables import OWN_GROUP, kill_all
 from solvers.clock import Clock
 
 UNTIMED_SECONDS = 600.0
@@ -23,12 +23,9 @@ _RETAINED_MB = 64.0
 _POLL_SECONDS = 0.05
 _IDLE_SECONDS = 60.0  # a cluster outlives a study that was killed
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
-
-
-def kill_all(processes: Iterable[psutil.Process]) -> None:
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
+_POSIX = os.name == "posix"
+# On macOS, asking about a process that is ending can raise any of these.
+_UNREADABLE = (psutil.Error, OSError, SystemError)
 
 
 class Worker:
@@ -46,11 +43,12 @@ class Worker:
             stdout=subprocess.PIPE,
             stderr=self._log,
             env=environment,
-            start_new_session=True,  # Ctrl-C must not pass for a run's result
+            **OWN_GROUP,  # Ctrl-C must not pass for a run's result
         )
         self._process = psutil.Process(self._child.pid)
         self._executables: list[psutil.Process] = []
         self._replies: queue.SimpleQueue[tuple[str, Row]] = queue.SimpleQueue()
+        self._cpu_seconds: dict[psutil.Process, float] = {}
         self._retained = 0.0
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -60,7 +58,7 @@ class Worker:
 
     def kill(self) -> None:
         """The executables of a worker that crashed are orphans, known from the last look."""
-        with suppress(psutil.NoSuchProcess):
+        with suppress(*_UNREADABLE):
             kill_all(self._process.children(recursive=True))
         kill_all([self._process, *self._executables])
         self._child.wait()
@@ -91,6 +89,8 @@ class Worker:
     def _watch(self, run: Run) -> Row:
         phase, clock, peak, before = "preparing", Clock(), 0.0, None
         row: Row = {}
+        executables_seconds = 0.0
+        self._cpu_seconds.clear()
         while True:
             try:
                 news, latest = self._replies.get(timeout=_POLL_SECONDS)
@@ -100,6 +100,7 @@ class Worker:
             held = self._megabytes()
             if "running" in (phase, news):
                 peak = row["peak_mb"] = max(peak, held, latest.get("peak_mb", 0.0))
+                executables_seconds = sum(self._cpu_seconds.values())
             elif "peak_mb" in row:
                 row["peak_mb"] = peak
             if failure := self._failure(run, phase, news, clock.elapsed, max(held, peak)):
@@ -107,6 +108,8 @@ class Worker:
                 spent = {"seconds": clock.elapsed} if phase == "running" else {}
                 return spent | row | failure
             if news == "done":
+                if "cpu_seconds" in row:
+                    row["cpu_seconds"] += executables_seconds
                 self._retained += held - (before or held)
                 return row
             if news != phase:
@@ -127,15 +130,24 @@ class Worker:
         return None
 
     def _megabytes(self) -> float:
-        """Resident memory of the worker and of the executables that it runs."""
-        total = 0
-        with suppress(psutil.NoSuchProcess):
+        """Resident memory of the worker and of the executables that it runs.
+
+        Windows keeps no total of the CPU time of a process's children, so that is noted here too.
+        """
+        total, children = 0, []
+        with suppress(*_UNREADABLE):
             total += self._process.memory_info().rss
             children = self._process.children(recursive=True)
-            self._executables = children or self._executables
-            for child in children:
-                if child.cmdline() != self._process.cmdline():  # not yet a program of its own
+        self._executables = children or self._executables
+        for child in children:
+            with suppress(*_UNREADABLE):
+                # On POSIX this is a fork that is not yet a program of its own, and shares the
+                # worker's memory. In a Windows venv it is the worker itself, under a launcher.
+                same = child.cmdline()[1:] == self._process.cmdline()[1:]
+                if not (same and _POSIX):
                     total += child.memory_info().rss
+                if not (same or _POSIX):
+                    self._cpu_seconds[child] = sum(child.cpu_times()[:2])
         return total / 2**20
 
     def _listen(self) -> None:

@@ -17,10 +17,10 @@ from tempfile import TemporaryDirectory
 import highspy
 import psutil
 
-from lpmodels.studies.isolation import kill_all
 from lpmodels.studies.kinds import KINDS
 from lpmodels.studies.measuring import Meter, sizes
 from lpmodels.studies.runs import Row, Run, Skip, as_json
+from solvers.backends.executables import kill_all
 from solvers.export import export
 from solvers.problem import read_problem
 from solvers.result import InfeasibleClaim

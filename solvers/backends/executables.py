@@ -6,9 +6,13 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+import psutil
 
 from solvers.backends.base import Request, Route
 from solvers.clock import Overdue
@@ -16,6 +20,11 @@ from solvers.result import SolverError
 
 GRACE = 1.0
 """Seconds past the time limit in which an executable may still write its answer."""
+
+OWN_GROUP: dict[str, Any] = {"start_new_session": True}
+"""Arguments of Popen by which a child does not receive the terminal's Ctrl-C."""
+if sys.platform == "win32":
+    OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 
 
 def find(program: str, route: str, flag: str, folder: Path | None = None) -> Route | None:
@@ -48,7 +57,7 @@ def execute(request: Request, arguments: list[str], folder: Path) -> str:
             stdin=subprocess.DEVNULL,
             stdout=sink,
             stderr=sink,
-            start_new_session=True,
+            **OWN_GROUP,
         )
         try:
             while process.returncode is None:
@@ -70,10 +79,18 @@ def failure(what: str, output: str) -> SolverError:
     return SolverError("\n".join([f"{what}. Its last output:", *output.splitlines()[-12:]]))
 
 
+def kill_all(processes: Iterable[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):  # macOS and Windows deny access to one that is ending
+            process.kill()
+
+
 def _end(process: subprocess.Popen) -> None:
     """End a process that still runs, with its children: it may be a wrapper script."""
     if process.poll() is None:
         if sys.platform == "win32":
+            with suppress(psutil.Error):
+                kill_all(psutil.Process(process.pid).children(recursive=True))
             process.kill()
         else:
             os.killpg(process.pid, signal.SIGKILL)

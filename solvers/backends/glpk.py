@@ -10,6 +10,7 @@ from solvers.backends.executables import execute, failure, find
 from solvers.formats.mps import write_mps
 from solvers.problem import Problem
 from solvers.result import SolverError, Status
+from solvers.scaling import is_wide
 
 VERSION_FLAG = "--version"
 _STATUSES = {  # the first that the log holds
@@ -30,6 +31,9 @@ def run(problem: Problem, request: Request) -> Answer:
     with scratch() as folder:
         write_mps(problem, folder / "model.mps")
         arguments = ["--freemps", "model.mps", "--write", "answer.txt", "--nopresol"]
+        if problem.discrete and is_wide(problem):
+            # GLPK's own scaling, which its presolver always applies, would lose the small costs.
+            arguments += ["--noscale", "--nointopt"]
         try:
             output = execute(request, arguments + _flags(request), folder)
         except SolverError as error:

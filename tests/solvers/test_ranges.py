@@ -78,6 +78,23 @@ def test_either_or(milp_solver):
     assert (result.status, result.objective) == ("optimal", approx(3))
 
 
+@pytest.mark.parametrize("K", [1e7, 1e10])
+def test_a_budget_in_large_numbers_is_no_big_m(milp_solver, K):
+    rows = [(-INF, [3 * K, 5 * K, 4 * K, 1], 7.5 * K), (-INF, [0, 0, 0, 1], 2)]
+    m = model([-3, -6, -4, -1], rows, [(0, 1)] * 3 + [PLUS], integer=range(3))
+    result = solve(m, milp_solver)
+    assert (result.status, result.objective) == ("optimal", approx(-9))
+
+
+@pytest.mark.parametrize("penalty", [1e4, 1e12])
+def test_small_gains_beside_a_penalty(milp_solver, penalty):
+    rows = [(-INF, [3, 5, 4, -1], 7)]
+    m = model([-3e-6, -6e-6, -4e-6, penalty], rows, [(0, 1)] * 3 + [PLUS], integer=range(3))
+    result = solve(m, milp_solver)
+    assert result.status != "optimal" or result.objective == approx(-7e-6, rel=1e-5)
+    assert result.status == "optimal" or "in cost" in result.message
+
+
 def test_a_big_m_that_nothing_tightens_is_named():
     rows = [(-INF, [-1e12, 1, 0], 0), (2, [0, 1, -1], INF), (1, [0, 1, 1], INF)]
     result = solve(model([50, 0, 0], rows, [(0, 1), PLUS, PLUS], integer=[0]), "cbc")
@@ -86,8 +103,8 @@ def test_a_big_m_that_nothing_tightens_is_named():
 
 
 @pytest.mark.parametrize("integer", [(), (0, 1)])
-def test_a_change_of_units_keeps_the_optimum(milp_solver, integer, seeds=range(4)):
-    for seed in seeds:
+def test_a_change_of_units_keeps_the_optimum(milp_solver, integer):
+    for seed in range(4):
         rng = np.random.default_rng(seed)
         A, b, c = rng.normal(size=(4, 5)), 1 + rng.random(4), rng.normal(size=5)
         whole = np.isin(range(5), integer)
