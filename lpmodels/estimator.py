@@ -1,18 +1,21 @@
-"""What all three estimators share: their solving parameters, their source, and their failures."""
+"""What all estimators share, and what each tells the code that saves, checks or describes it."""
 
 import copy
 import inspect
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels.inputs.frames import forget
-from lpmodels.inputs.parameters import check_number
+from lpmodels.inputs.parameters import check_choice, check_number
+from lpmodels.records import Record
+from lpmodels.verdict import Check
+from solvers.clock import Clock
 
 E = TypeVar("E", bound="Estimator")
 NO_ROWS = "A loaded model holds no training rows, so it has no Pyomo model. Fit it again."
@@ -28,6 +31,40 @@ class Source:
     day_first: bool | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Solving:
+    """The parameters that say how to solve a problem, and not which problem it is."""
+
+    solver: str = "auto"
+    solver_options: Mapping[str, Any] | None = None
+    pricing: str = "bnb"
+    warm: bool = True
+    time_limit: float | None = None
+    max_iter: int | None = None
+
+    @classmethod
+    def of(cls, parameters: Mapping[str, Any]) -> Self:
+        """From an estimator's parameters, checked but for the solvers' names."""
+        given = cls(**{f.name: parameters[f.name] for f in fields(cls) if f.name in parameters})
+        check_number("time_limit", given.time_limit, above=0, also=[None])
+        check_number("max_iter", given.max_iter, least=1, whole=True, also=[None])
+        check_choice("warm", given.warm, [False, True])
+        if not isinstance(given.solver_options, Mapping | None):
+            raise ValueError(f"solver_options must be a dict, not {given.solver_options!r}.")
+        return given
+
+
+@dataclass(frozen=True, kw_only=True)
+class Posed:
+    """The problem that an estimator's parameters pose, as far as it is known without data."""
+
+    loss: str
+    kind: str  # of its Pyomo model: "linear", "quadratic" or "nonlinear"
+    maximize: bool
+    goal: str  # in words that go on from "The fit", as in "minimises the squared loss"
+    rivals: str  # what the bound ranges over, in words that go on from "No"
+
+
 class Estimator(BaseEstimator):
     """A fit leaves its model in ``_fitted``, and the parameters that it had in ``_given``."""
 
@@ -39,9 +76,32 @@ class Estimator(BaseEstimator):
     random_state: Any
     verbose: bool
     _source = Source()
+    _State: ClassVar[type[Record]]  # the schema of a saved model
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")
+
+    def _posed(self) -> Posed:
+        """What the present parameters ask for. Raises ValueError for one that is wrong."""
+        raise NotImplementedError
+
+    def _saved(self, certificate: bool) -> Record:
+        """The fitted model as a ``_State``."""
+        raise NotImplementedError
+
+    def _restore(self, state: Any) -> None:
+        """Become the fitted estimator that a ``_State`` describes."""
+        raise NotImplementedError
+
+    def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
+        """Recheck the fit's claims, the objective before the bound, which may take a search."""
+        raise NotImplementedError
+
+    def _solving_now(self, *others: str) -> dict[str, Any]:
+        """For a fit that goes on: the parameters of the fit, but today's solvers and limits."""
+        names = {field.name for field in fields(Solving)} | {"verbose", *others}
+        now = self.get_params(deep=False)
+        return self._given | copy.deepcopy({name: now[name] for name in names & set(now)})
 
     def _begin(self, y: Any) -> None:
         """Forget the last fit, so that one that fails leaves no mix of two models."""

@@ -65,6 +65,13 @@ def with_restored_kind(saved: Record) -> dict[str, Any]:
     return fields | {"kind": kind}
 
 
+class SavedEdit(Record):
+    """How the Pyomo model of ``fit_pyomo`` differed from the paper's."""
+
+    changes: tuple[str, ...]
+    unedited_objective: float
+
+
 class SavedCandidate(Record):
     """One step of the tuning path."""
 

@@ -1,12 +1,14 @@
-"""Inner cross-validation for every estimator: the folds, and the choice among candidates."""
+"""Inner cross-validation for every estimator: the folds, the walk, and the choice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 from sklearn.utils import check_random_state
+
+from solvers.result import Status
 
 FOLDS = 5
 _ENOUGH_HELD_OUT = 1000  # rows of the rarest class
@@ -22,6 +24,67 @@ class Candidate:
     size: float
     score: float
     chosen: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Trial:
+    """One setting, with what its fold models gave on the rows that they had not seen."""
+
+    parameters: dict[str, Any]
+    size: float
+    row_scores: np.ndarray  # higher is better
+    score: float  # their weighted mean
+    rank: int = 0  # of trials that tie, one of the least rank wins, and then the smallest
+    outputs: Any = None
+
+
+class Search(Protocol):
+    """A family's folds. An order is a degree or a k, and each has a path of penalties."""
+
+    weights: np.ndarray  # of the held-out rows in a score
+
+    def path(self, order: Any, earlier: Sequence[Trial]) -> Iterator[Trial]:
+        """Trials from strong to weak regularisation. Raises Stopped at a limit or Ctrl-C."""
+
+    def ends_path(self, path: Sequence[Trial]) -> bool:
+        """Whether weaker regularisation is no longer worth trying."""
+
+    def ends_search(self, earlier: Sequence[Trial], path: Sequence[Trial]) -> bool:
+        """Whether a higher order than this path's is not worth trying."""
+
+
+class Stopped(Exception):
+    """A limit or Ctrl-C ended a path. The argument is the status."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuned:
+    """The best trial, if any ended, the record of all, and what stopped the walk early."""
+
+    best: Trial | None = None
+    candidates: tuple[Candidate, ...] = ()
+    stopped: Status | None = None
+
+
+def tune(search: Search, orders: Sequence[Any]) -> Tuned:
+    """Walk each order's path while it gains, and raise the order while that gains."""
+    trials, stopped = list[Trial](), None
+    try:
+        for order in orders if len(search.weights) else ():
+            first = len(trials)
+            for trial in search.path(order, trials[:first]):
+                trials.append(trial)
+                if search.ends_path(trials[first:]):
+                    break
+            if search.ends_search(trials[:first], trials[first:]):
+                break
+    except Stopped as stop:
+        stopped = stop.args[0]
+    except KeyboardInterrupt:
+        stopped = Status.INTERRUPTED
+    best = choose(trials, search.weights) if trials else None
+    candidates = tuple(Candidate(t.parameters, t.size, t.score, t is best) for t in trials)
+    return Tuned(best=best, candidates=candidates, stopped=stopped)
 
 
 def whole_counts(weights: np.ndarray) -> bool:
@@ -80,7 +143,17 @@ def _dealt_groups(
     return dealt
 
 
-def choose(merits: np.ndarray, weights: np.ndarray, sizes: Sequence[float]) -> int:
+def choose(trials: Sequence[Trial], weights: np.ndarray) -> Trial:
+    """The simplest trial among those that tie with the best."""
+    scores, shares = np.array([trial.row_scores for trial in trials]), weights / weights.sum()
+    behind = scores[np.argmax(scores @ shares)] - scores
+    mean = behind @ shares
+    error = np.sqrt((behind - mean[:, None]) ** 2 @ shares / len(weights))
+    ties = np.flatnonzero(mean <= _TIE * error + 1e-9 * np.median(np.abs(scores)))
+    return min((trials[at] for at in ties), key=lambda trial: (trial.rank, trial.size))
+
+
+def choose_position(merits: np.ndarray, weights: np.ndarray, sizes: Sequence[float]) -> int:
     """The smallest candidate among those that tie with the best.
 
     ``merits`` has a row for each candidate and a column for each held-out row; higher is better.

@@ -61,6 +61,15 @@ def columns_used(names: list[str], used: list[str]) -> str:
     return f"{len(used)} columns" + (f" (without {', '.join(left_out)})" if left_out else "")
 
 
+def edit_checks(changes: str) -> list[Check]:
+    """In place of the bound's and optimality's, for a model that was fitted under an edit."""
+    kept = "its rows are not kept with the model, so nothing that depends on them can be rechecked"
+    return [
+        Check("edit", None, f"the Pyomo model was edited ({changes}), and {kept}"),
+        Check("optimality", None, "the objective and the bound claimed are the edited problem's"),
+    ]
+
+
 def objective_check(claimed: float, found: float, resolution: float) -> Check:
     same = abs(claimed - found) <= TOLERANCE * abs(found) + resolution
     return Check("objective", bool(same), f"{found:.10g} on this data; claimed {claimed:.10g}")

@@ -16,7 +16,8 @@ class MasterSolution:
     """A feasible point of the full problem, and the duals on which to price.
 
     ``provisional`` says that the next solve will differ even without a new column, as when the
-    duals are smoothed or the rows aggregated.
+    duals are smoothed or the rows aggregated. While the columns allow no feasible point, the
+    objective is infinitely bad, and the duals are those of phase 1.
     """
 
     objective: float
@@ -42,7 +43,10 @@ class Master(Protocol):
         """Solve over the current columns. None means that time ran out; a failure raises."""
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
-        """A valid bound on the optimum over all columns; infinite if there is none."""
+        """A valid bound on the optimum over all columns; infinite if there is none.
+
+        In phase 1, an infinitely bad one says that no columns make the master feasible.
+        """
 
     def add(self, columns: Sequence[Any]) -> int:
         """Take the columns that are new, and say how many those were."""
@@ -69,7 +73,7 @@ class Round:
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
-    """The best solution found, which is None only if no master solve ended, and its proof."""
+    """The best solution found, which is None if there was no feasible one, and its proof."""
 
     status: Status
     solution: MasterSolution | None
@@ -101,7 +105,7 @@ def generate_columns(
     sense = 1.0 if master.maximize else -1.0
     clock, history = Clock(time_limit), list[Round]()
     best, bound, duals, status = None, sense * math.inf, None, None
-    size = 0.0
+    objective, size = -sense * math.inf, 0.0
     try:
         while status is None:
             began = clock.elapsed
@@ -109,22 +113,30 @@ def generate_columns(
             if solution is None:
                 status = Status.TIME_LIMIT
                 break
-            if best is None or sense * solution.objective >= sense * best.objective:
-                best = solution
+            if math.isnan(solution.objective):
+                raise SolverError("The master's objective is NaN.")
+            if sense * solution.objective >= sense * objective and math.isfinite(
+                solution.objective
+            ):
+                best, objective = solution, solution.objective
             solved = clock.elapsed
             priced = pricer.price(solution.duals, clock.left)
             if sense * (proved := master.bound(solution, priced)) < sense * bound:
                 bound, duals = proved, solution.duals
             pricing_seconds, added = clock.elapsed - solved, 0
 
-            size = max(size, abs(best.objective))
-            if not sense * (best.objective - bound) <= _CROSSING * size + max(absolute_gap, 1e-9):
+            size = 0.0 if best is None else max(size, abs(objective))
+            if best and not sense * (objective - bound) <= _CROSSING * size + max(
+                absolute_gap, 1e-9
+            ):
                 raise SolverError(
                     f"The bound {bound:.9g} is on the wrong side of the objective "
-                    f"{best.objective:.9g}. Check the master's bound() and maximize, "
+                    f"{objective:.9g}. Check the master's bound() and maximize, "
                     "and the pricer's bounds."
                 )
-            if sense * (bound - best.objective) <= max(gap * abs(best.objective), absolute_gap):
+            if bound == objective and best is None:
+                status = Status.INFEASIBLE
+            elif best and sense * (bound - objective) <= max(gap * abs(objective), absolute_gap):
                 status = Status.OPTIMAL
             elif clock.expired:
                 status = Status.TIME_LIMIT
@@ -135,7 +147,7 @@ def generate_columns(
             history.append(
                 Round(
                     round=len(history) + 1,
-                    objective=best.objective,
+                    objective=objective,
                     bound=bound,
                     columns_added=added,
                     master_seconds=solved - began,

@@ -17,7 +17,7 @@ from lpmodels.choquet.observed import ObservedCapacity
 from lpmodels.choquet.problem import Problem, Solution
 from lpmodels.choquet.rows import Rows
 from lpmodels.progress import report
-from lpmodels.tuning import Candidate, choose, held_out_weights
+from lpmodels.tuning import Candidate, choose_position, held_out_weights
 from solvers.clock import Clock
 from solvers.result import Status
 
@@ -108,7 +108,7 @@ def _choice(merits: list[np.ndarray], weights: np.ndarray, tried: list[Candidate
     """Of the candidates that tie with the best, one of the lowest order and then the smallest."""
     largest = max(each.size for each in tried) + 1
     sizes = [(each.parameters.get("k") or 0) * largest + each.size for each in tried]
-    return choose(np.array(merits), weights, sizes)
+    return choose_position(np.array(merits), weights, sizes)
 
 
 def _stand_in(formulation: Formulation) -> Formulation:

@@ -11,7 +11,7 @@ from lpmodels.lad.fitting import RulePath, Settings
 from lpmodels.lad.task import Task
 from lpmodels.pricing.bnb import search_work
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.tuning import Candidate, choose, held_out_weights
+from lpmodels.tuning import Candidate, choose_position, held_out_weights
 from solvers.clock import Clock
 from solvers.result import Status
 
@@ -92,7 +92,9 @@ class Validation:
     def choice(self, trials: Sequence[Trial]) -> tuple[Trial, list[Candidate]]:
         """The trial to use, and the record of all."""
         merits = np.array([trial.merits for trial in trials])
-        best = choose(merits, self._task.emphasis(self.y, self.weights), [t.size for t in trials])
+        best = choose_position(
+            merits, self._task.emphasis(self.y, self.weights), [t.size for t in trials]
+        )
         return trials[best], [
             Candidate(self._parameters(t), t.size, t.score, at == best)
             for at, t in enumerate(trials)

@@ -8,7 +8,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import lpmodels as lp
 from lpmodels.lad import tuning
-from lpmodels.tuning import choose, held_out_weights
+from lpmodels.tuning import choose_position, held_out_weights
 
 
 @parametrize_with_checks(
@@ -102,7 +102,7 @@ def test_folds_deal_out_every_row_once_and_keep_a_lone_class():
 
 def test_a_tie_goes_to_the_smaller_model():
     merits = np.array([[1, 0, 1, 0.01], [0, 1, 0, 1], [0, 0, 0, 0]])
-    assert choose(merits, np.ones(4), sizes=[9, 5, 1]) == 1
+    assert choose_position(merits, np.ones(4), sizes=[9, 5, 1]) == 1
 
 
 @pytest.mark.parametrize(("most", "degrees"), [(1e9, {1, 2, 3}), (0, {1, 2})])
