@@ -150,7 +150,7 @@ def choose(trials: Sequence[Trial], weights: np.ndarray) -> Trial:
     mean = behind @ shares
     error = np.sqrt((behind - mean[:, None]) ** 2 @ shares / len(weights))
     ties = np.flatnonzero(mean <= _TIE * error + 1e-9 * np.median(np.abs(scores)))
-    return min((trials[at] for at in ties), key=lambda trial: (trial.rank, trial.size))
+    return min((trials[at] for at in ties.tolist()), key=lambda trial: (trial.rank, trial.size))
 
 
 def choose_position(merits: np.ndarray, weights: np.ndarray, sizes: Sequence[float]) -> int:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
+from pyomo.core.expr.calculus.diff_with_pyomo import reverse_ad
 from scipy.special import expit
 
 from solvers.problem import Problem
@@ -62,6 +63,16 @@ def gradient(problem: Problem, x: np.ndarray) -> np.ndarray:
     return problem.c + problem.Q @ x + problem.S.T @ _slopes(problem, x)
 
 
+def other_slopes(problem: Problem, x: np.ndarray, duals: np.ndarray) -> np.ndarray:
+    """The gradient of the Lagrangian's other terms. Raises if Pyomo cannot differentiate one."""
+    priced = [-float(duals[i]) * term for i, term in problem.other_rows.items()]
+    if not problem.opaque:
+        return np.zeros(len(x))
+    with _holding(problem, x):
+        slopes = reverse_ad(sum([*problem.other_objective, *priced]))
+    return np.array([slopes.get(variable, 0.0) for variable in problem.variables])
+
+
 def _slopes(problem: Problem, x: np.ndarray) -> np.ndarray:
     return problem.weights * expit(problem.S @ x + problem.shifts)
 
@@ -108,15 +119,18 @@ def unproved(problem: Problem, x: np.ndarray, duals: np.ndarray, units: Units | 
     strict = units is not None and not problem.curved
     units = units or plain_units(problem)
     floor, activity = min(units.cost, 1.0), problem.A @ x
+    with _holding(problem, x):
+        activity[list(problem.other_rows)] += [pyo.value(t) for t in problem.other_rows.values()]
     slack = activity - np.where(duals > 0, problem.row_lower, problem.row_upper)
     far = abs(slack) > np.minimum(units.rows, 1.0) + abs(activity)
     if strict:  # any multipliers give a bound, and these are better left out of it
         duals = np.where(far, 0.0, duals)
     slack[far & (abs(duals) <= TOLERANCE * (floor / units.rows + abs(duals).max(initial=0)))] = 0.0
 
-    reduced = gradient(problem, x) - problem.A.T @ duals
+    others = other_slopes(problem, x, duals)
+    reduced = gradient(problem, x) + others - problem.A.T @ duals
     sizes = abs(problem.c) + abs(problem.Q) @ abs(x) + abs(problem.A).T @ abs(duals)
-    sizes += abs(problem.S).T @ _slopes(problem, x)
+    sizes += abs(problem.S).T @ _slopes(problem, x) + abs(others)
     distance = x - np.where(reduced > 0, problem.lower, problem.upper)
     unit = floor / units.columns
     noise = TOLERANCE * (unit + sizes)

@@ -1,4 +1,4 @@
-"""The softplus function, and the structural tests that prove an objective convex."""
+"""The softplus function, and the structural tests that prove an expression convex."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,6 +9,8 @@ from pyomo.core import expr as nodes
 from pyomo.core.expr.compare import compare_expressions
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
+
+from solvers.expressions import terms_of
 
 
 def softplus(z: Any) -> Any:
@@ -52,6 +54,21 @@ def summands(expression: Any) -> Iterator[tuple[float, Any, Any]]:
             yield weight, node, None
         else:
             stack.extend((weight * factor, part) for factor, part in reversed(parts))
+
+
+def is_convex(expression: Any) -> bool:
+    """Whether it is a convex quadratic plus exponentials of affine terms, with positive weights."""
+    rest = []
+    for weight, term, _ in summands(expression):
+        if not (weight > 0 and _is_call(term, "exp") and terms_of(term.arg(0)).is_linear()):
+            rest.append(weight * term)
+    terms = terms_of(sum(rest))
+    if terms.nonlinear_expr is not None or not terms.quadratic_vars:
+        return terms.nonlinear_expr is None
+    ids = [[id(x), id(y)] for x, y in terms.quadratic_vars]
+    distinct, places = np.unique(ids, return_inverse=True)
+    half = sparse.csr_array((terms.quadratic_coefs, places.reshape(-1, 2).T), (len(distinct),) * 2)
+    return is_positive_semidefinite(half + half.T)
 
 
 def is_positive_semidefinite(matrix: sparse.csr_array) -> bool:

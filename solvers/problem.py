@@ -11,7 +11,7 @@ from scipy import sparse
 
 from solvers.admission import check_components, check_discretised, impossible_variable
 from solvers.clock import Clock, Overdue
-from solvers.convexity import is_positive_semidefinite, summands
+from solvers.convexity import is_convex, is_positive_semidefinite, summands
 from solvers.expressions import terms_of
 
 
@@ -61,14 +61,18 @@ class Problem:
     @cached_property
     def convex(self) -> bool:
         """Whether the structure proves the continuous relaxation convex."""
-        if self.opaque or (self.weights < 0).any():
+        rows = ((term, self.row_lower[i], self.row_upper[i]) for i, term in self.other_rows.items())
+        terms = [*self.other_objective]
+        for term, lower, upper in rows:
+            terms += [term] * bool(upper < np.inf) + [-term] * bool(lower > -np.inf)
+        if (self.weights < 0).any() or not all(map(is_convex, terms)):
             return False
         return not self.Q.nnz or is_positive_semidefinite(self.Q)
 
     @property
     def nonlinear(self) -> bool:
         """Whether there is more than linear rows and a convex quadratic objective."""
-        return bool(self.weights.size) or not self.convex
+        return bool(self.weights.size) or self.opaque or not self.convex
 
     @property
     def quadratic(self) -> bool:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
-from pyomo.core.expr.calculus.diff_with_pyomo import DifferentiationException, reverse_ad
+from pyomo.core.expr.calculus.diff_with_pyomo import DifferentiationException
 
-from solvers.checks import gradient
+from solvers.checks import gradient, other_slopes
 from solvers.problem import Problem
 
 
@@ -47,14 +47,10 @@ def load(problem: Problem, x: np.ndarray | None, duals: np.ndarray | None) -> No
 
 def _reduced_costs(problem: Problem, x: np.ndarray, duals: np.ndarray) -> list[tuple[Any, float]]:
     """The gradient of the Lagrangian; nothing if Pyomo cannot differentiate a term."""
-    reduced = gradient(problem, x) - problem.A.T @ duals
-    priced = [-float(duals[i]) * term for i, term in problem.other_rows.items()]
-    if others := [*problem.other_objective, *priced]:
-        try:
-            slopes = reverse_ad(sum(others))
-        except (DifferentiationException, ArithmeticError):
-            return []
-        reduced += [slopes.get(variable, 0.0) for variable in problem.variables]
+    try:
+        reduced = gradient(problem, x) + other_slopes(problem, x, duals) - problem.A.T @ duals
+    except (DifferentiationException, ArithmeticError):
+        return []
     free = (v for v in problem.model.component_data_objects(pyo.Var, active=True) if not v.fixed)
     used = zip(problem.variables, (problem.sign * reduced + 0.0).tolist(), strict=True)
     return [*((variable, 0.0) for variable in free), *used]

@@ -90,7 +90,7 @@ def test_a_hopeless_output_is_refused_before_the_fit(line, cause, run, loans, mo
 
 
 def test_a_solver_failure_exits_1(run, monkeypatch):
-    def crash(*_):
+    def crash(*_, groups):
         raise lpmodels.SolverError("highs crashed.")
 
     monkeypatch.setattr(lpmodels.LADClassifier, "fit", crash)

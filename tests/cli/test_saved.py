@@ -63,6 +63,8 @@ def test_reasons_do_not_share_a_name_with_kept_columns(run, loans):
 
 def test_every_excluded_column_stays_out(run, loans):
     out = run(f"fit margin loans.csv {QUICK} --exclude debt --exclude years").out
+    out, restrictions = out.split("fitted with")
+    assert "exclude (debt, years)" in restrictions
     assert "net income" in out and "debt" not in out and "years" not in out
 
 

@@ -103,7 +103,7 @@ def test_local_infeasibility_is_no_proof(ipopt):
     m.far = pyo.Constraint(expr=m.y**3 - 3 * m.y >= 10)  # y = 3 would do
     m.y.setlb(-1.5)
     assert solve(m, ipopt).status in ("stalled", "locally_optimal")
-    m.far.set_value(m.y**2 <= -1)
+    m.far.set_value(pyo.cos(m.y) <= -2)
     assert solve(m, ipopt).status == "stalled"
 
 
@@ -123,3 +123,14 @@ def test_scip_proves_a_global_optimum(need):
     m.x.bounds = (-1, 2)
     result = solve(m, "scip")
     assert (result.status, result.objective, result.bound) == ("optimal", approx(10), approx(10))
+
+
+@pytest.mark.parametrize(("side", "status"), [(1, "optimal"), (-1, "locally_optimal")])
+def test_exponentials_and_convex_rows_are_proved(side, status, ipopt):
+    m = pyo.ConcreteModel()
+    m.x = pyo.Var([0, 1], bounds=(0, 3), initialize=1)
+    m.disc = pyo.Constraint(expr=side * (m.x[0] ** 2 + m.x[1] ** 2 - 2) <= 0)
+    m.cost = pyo.Objective(expr=sum(pyo.exp(-side * x) + (side < 0) * x**2 for x in m.x.values()))
+    result = solve(m, ipopt)
+    assert result.status == status
+    assert side < 0 or result.objective == pytest.approx(2 * pyo.exp(-1))
