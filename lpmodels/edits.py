@@ -3,7 +3,7 @@
 A generated column touches its master only through some named expressions, such as each row's
 score. They are called the linking expressions here. Give each a variable and a defining row:
 
-    link_k = base_k + t_k,    t_k - sum_j a_kj x_j = 0
+    link_k = t_k,    t_k - base_k - sum_j a_kj x_j = 0
 
 The dual of that row is then the price of a unit of the link, whatever rows, variables or objective
 terms the user has added, and a column's reduced cost is ``prices @ a_j``.
@@ -74,17 +74,39 @@ class LinkedMaster:
         self._block = block = pyo.Block(concrete=True)
         model.add_component(unique_component_name(model, "linking"), block)
         block.t = pyo.Var(range(len(links)), initialize=0.0)
-        block.defined = pyo.Constraint(range(len(links)), rule=lambda b, k: b.t[k] == 0)
+        block.defined = pyo.ConstraintList()
         for link, t in zip(links, block.t.values(), strict=True):
-            link.expr = link.expr + t
-        [objective] = model.component_data_objects(pyo.Objective, active=True)
-        rows, self._given_objective = list(block.defined.values()), objective.expr
+            block.defined.add(t - link.expr == 0)
+            link.expr = t
+        objectives = list(model.component_data_objects(pyo.Objective, active=True))
+        if len(objectives) != 1:
+            raise ValueError(f"The model needs one active objective, and has {len(objectives)}.")
+        rows, self._given_objective = list(block.defined.values()), objectives[0].expr
         self._master = RestrictedMaster(model, rows, solver, options, feasible=feasible)
         self.maximize = self._master.objective.sense == pyo.maximize
 
     @property
     def solver(self) -> str:
         return self._master.solver
+
+    def require_priceable(self, weights: Iterable[Any], cure: str) -> None:
+        """Refuse an edit that pricing cannot honour, such as one that names these ``weights``."""
+        named, kinds = ComponentSet(weights), (pyo.Constraint, pyo.Objective, pyo.Expression)
+        for part in self.model.component_data_objects(kinds, active=True):
+            variables = () if part.parent_block() is self._block else identify_variables(part.expr)
+            if any(variable in named for variable in variables):
+                raise ValueError(named_weights(part.parent_component().name, cure))
+        problem = read_problem(self.model)
+        if problem.discrete:
+            raise ValueError(
+                f"{problem.variables[problem.integer.argmax()].name} is an integer variable, so "
+                "the master has no duals to price with. Fix it, or relax it."
+            )
+        if not problem.convex:
+            raise ValueError(
+                "The edited model is not known to be convex, so its duals would prove nothing. "
+                "Use linear or convex quadratic rows and objective terms."
+            )
 
     def add(self, key: Hashable, amounts: np.ndarray) -> bool:
         """Take a column that adds these amounts to the links, unless it is there."""
@@ -207,27 +229,6 @@ def definition(component: Any) -> dict[Any, Any]:
     if component.ctype not in read:
         return {}
     return {index: read[component.ctype](part) for index, part in component.items()}
-
-
-def require_priceable(model: pyo.ConcreteModel, weights: Iterable[Any], cure: str) -> None:
-    """Refuse an edit that pricing cannot honour. The links must no longer hold the ``weights``."""
-    named, kinds = ComponentSet(weights), (pyo.Constraint, pyo.Objective, pyo.Expression)
-    for part in model.component_data_objects(kinds, active=True):
-        if any(variable in named for variable in identify_variables(part.expr)):
-            raise ValueError(named_weights(part.parent_component().name, cure))
-    problem = read_problem(model)
-    if problem.objective is None:
-        raise ValueError("The model has no active objective. Activate one, or add one.")
-    if problem.discrete:
-        raise ValueError(
-            f"{problem.variables[problem.integer.argmax()].name} is an integer variable, so the "
-            "master has no duals to price with. Fix it, or relax it."
-        )
-    if not problem.convex:
-        raise ValueError(
-            "The edited model is not known to be convex, so its duals would prove nothing. Use "
-            "linear or convex quadratic rows and objective terms."
-        )
 
 
 def named_weights(component: str, cure: str) -> str:

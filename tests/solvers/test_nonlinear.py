@@ -130,7 +130,9 @@ def test_exponentials_and_convex_rows_are_proved(side, status, ipopt):
     m = pyo.ConcreteModel()
     m.x = pyo.Var([0, 1], bounds=(0, 3), initialize=1)
     m.disc = pyo.Constraint(expr=side * (m.x[0] ** 2 + m.x[1] ** 2 - 2) <= 0)
-    m.cost = pyo.Objective(expr=sum(pyo.exp(-side * x) + (side < 0) * x**2 for x in m.x.values()))
+    m.cost = pyo.Objective(
+        expr=sum(pyo.exp(-side * x) + int(side < 0) * x**2 for x in m.x.values())
+    )
     result = solve(m, ipopt)
     assert result.status == status
     assert side < 0 or result.objective == pytest.approx(2 * pyo.exp(-1))
