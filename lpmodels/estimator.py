@@ -119,7 +119,7 @@ def as_fitted(estimator: E) -> E:
 def restored(kind: type[E], parameters: dict[str, Any], source: Source) -> E:
     """A saved estimator, as yet without its model."""
     estimator = kind(**parameters)
-    estimator._given, estimator._source = copy.deepcopy(parameters), source
+    estimator._given, estimator._source = copy.deepcopy(estimator.get_params(deep=False)), source
     return estimator
 
 
