@@ -1,7 +1,8 @@
-from .choquet.capacity import Capacity as Capacity
-from .choquet.estimator import ChoquisticClassifier as ChoquisticClassifier
-from .choquet.model import choquistic_model as choquistic_model
-from .choquet.scaler import CriteriaScaler as CriteriaScaler
+from .choquet.capacity.capacity import Capacity as Capacity
+from .choquet.classifier import ChoquisticClassifier as ChoquisticClassifier
+from .choquet.features.scaler import CriteriaScaler as CriteriaScaler
+from .choquet.models.choquistic import choquistic_model as choquistic_model
+from .choquet.models.sets import register_constraints as register_constraints
 from .datasets.loading import load_dataset as load_dataset
 from .exceptions import ModelWarning as ModelWarning
 from .lad.binarizer import Binarizer as Binarizer

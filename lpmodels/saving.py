@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from datetime import date, time, timedelta
 from decimal import Decimal
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
-from lpmodels.choquet import storage as choquet_storage
-from lpmodels.choquet.estimator import ChoquisticClassifier
+from lpmodels.choquet.classifier import ChoquisticClassifier
 from lpmodels.estimator import (
     Estimator,
     Source,
@@ -30,6 +30,11 @@ from lpmodels.lad.regressor import LADRegressor
 from lpmodels.records import Record
 
 FORMAT, VERSION = "lpmodels model", 2
+choquet_storage = SimpleNamespace(
+    State=ChoquisticClassifier._State,
+    state_of=ChoquisticClassifier._saved,
+    restore=ChoquisticClassifier._restore,
+)
 _KINDS: dict[str, tuple[type[Estimator], Any]] = {
     "ChoquisticClassifier": (ChoquisticClassifier, choquet_storage),
     "LADClassifier": (LADClassifier, lad_storage),

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from lpmodels.choquet import verification as choquet
 from lpmodels.estimator import as_fitted, require_fitted
 from lpmodels.inputs.parameters import check_number
 from lpmodels.lad import verification as lad
@@ -38,5 +37,5 @@ def require_training_data(
 
 
 def _checks(estimator: Any, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
-    checks = lad.checks if isinstance(estimator, RuleEstimator) else choquet.checks
+    checks = lad.checks if isinstance(estimator, RuleEstimator) else type(estimator)._checks
     return checks(as_fitted(estimator), X, y, sample_weight, clock)

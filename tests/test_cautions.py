@@ -10,7 +10,7 @@ import pytest
 from numba.core import event
 
 import lpmodels as lp
-from lpmodels.choquet import levels
+from lpmodels.choquet.capacity import levels
 from lpmodels.cli import main
 from lpmodels.tuning import held_out_weights
 from solvers.clock import Clock

@@ -7,7 +7,7 @@ import pytest
 
 import lpmodels as lp
 from lpmodels import saving
-from lpmodels.choquet import storage as choquet_storage
+from lpmodels.choquet.result import saved as choquet_storage
 from lpmodels.lad import storage as lad_storage
 from lpmodels.records import Record
 

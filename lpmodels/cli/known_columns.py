@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpmodels.choquet.criterion import Criterion, in_use
-from lpmodels.choquet.scaler import criteria_of
+from lpmodels.choquet.features.criterion import Criterion, in_use
+from lpmodels.choquet.features.scaler import criteria_of
 from lpmodels.estimator import set_source, source_of
 from lpmodels.inputs.frames import input_names
 from lpmodels.lad.attributes import Attribute, Levels

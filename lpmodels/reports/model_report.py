@@ -12,10 +12,10 @@ import pandas as pd
 from sklearn.base import is_classifier
 
 from lpmodels import progress
-from lpmodels.choquet.estimator import ChoquisticClassifier
-from lpmodels.choquet.scaler import criteria_of
-from lpmodels.choquet.summary import groups as term_groups
-from lpmodels.choquet.summary import importances, interacting_pairs, sampled
+from lpmodels.choquet.classifier import ChoquisticClassifier
+from lpmodels.choquet.features.scaler import criteria_of
+from lpmodels.choquet.result.summary import groups as term_groups
+from lpmodels.choquet.result.summary import importances, interacting_pairs, sampled
 from lpmodels.estimator import as_fitted, require_fitted
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, row_weights

@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from lpmodels.choquet.capacity import Capacity
-from lpmodels.choquet.estimator import ChoquisticClassifier
+from lpmodels.choquet.capacity.capacity import Capacity
+from lpmodels.choquet.classifier import ChoquisticClassifier
 from lpmodels.estimator import require_fitted
 from lpmodels.inputs.arrays import one_per_row
 from lpmodels.inputs.frames import prediction_frame

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lpmodels.choquet.estimator import ChoquisticClassifier
+from lpmodels.choquet.classifier import ChoquisticClassifier
 from solvers.result import Status
 
 _REASONS = {

@@ -6,12 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from lpmodels.choquet.estimator import ChoquisticClassifier
-from lpmodels.choquet.model import build_model
-from lpmodels.choquet.parameters import check_parameters
-from lpmodels.choquet.training import Training
+from lpmodels.choquet.classifier import ChoquisticClassifier
 from lpmodels.datasets.generated import monotone_table
-from lpmodels.inputs.parameters import check_choice, is_auto
+from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.parameters import classifier_objective, regressor_objective, settings_of
 from lpmodels.lad.regressor import LADRegressor
@@ -34,7 +31,7 @@ def check(run: Run) -> None:
         check_choice("A parameter's name", name, sorted(estimator.get_params().keys() - _FACTORS))
     estimator.set_params(**run.parameters)
     if run.problem == "choquistic":
-        check_parameters(estimator)
+        estimator._posed()
     else:
         settings_of(estimator)
         (classifier_objective if run.problem == "margin" else regressor_objective)(estimator)
@@ -88,12 +85,9 @@ def models(run: Run) -> list[Any]:
     if run.problem != "choquistic":
         return _solved_models(_fit(estimator, *run.training()))
     try:
-        training = Training(estimator, *run.training(), None)
-        if is_auto(estimator.penalty) or is_auto(estimator.k):
-            training.run()
+        return [estimator._starting_model(*run.training())]
     except ValueError as error:
         raise Skip(str(error)) from None
-    return [build_model(training.problem, training.problem.equal_weights())]
 
 
 def _estimator(run: Run) -> Any:

@@ -20,10 +20,10 @@ from lpmodels import (
     solve,
     write_report,
 )
-from lpmodels.choquet import observed
-from lpmodels.choquet.formulation import checked_formulation
-from lpmodels.choquet.problem import Problem
-from lpmodels.choquet.search import BooleanSearch, Finds, TermSearch
+from lpmodels.choquet.capacity import observed
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.sets import checked_formulation
+from lpmodels.choquet.models.term_search import BestTerms, BooleanSearch, TermPrices, TermSearch
 from lpmodels.limits import Limit
 from solvers.clock import Clock
 
@@ -61,24 +61,33 @@ def test_the_reference_optima(table, optima, name, constraints, k):
     assert fitted.status_ == "optimal"
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 def test_every_search_finds_what_enumeration_does(seed):
     rng = np.random.default_rng(seed)
-    k, cost = [1, 2, 3, 5][seed % 4], 0.1 * (seed // 4)
+    k, cost = [1, 2, 3, 5][seed % 4], 0.1 * (seed // 4 > 0)
     options = {"form": "convex", "threshold": "free", "interaction_cost": cost}
     formulation = checked_formulation("abcde", constraints="minmax", k=k, **options)
     X, y = planted(14, 5, seed, levels=5)
-    problem = Problem.from_rows(X.values, X.columns, np.arange(14) % 2, y + 1.0, 1, formulation)
+    problem = ChoquetProblem.from_rows(
+        X.values, X.columns, np.arange(14) % 2, y + 1.0, 1, formulation
+    )
     u = rng.normal(size=len(problem.X)) + rng.normal(0, 0.5)
+    prices, shapley, pairs = TermPrices.of(problem, u), np.zeros(5), np.zeros((5, 5))
+    if seed >= 8:  # as under an edit, which prices the indices and may reward size
+        shapley, pairs, cost = rng.normal(size=5), np.triu(rng.normal(size=(5, 5)), 1), -cost
+        prices = TermPrices(u=u, size_cost=cost, shapley=shapley, interaction=pairs + pairs.T)
     best = max(
-        u @ extreme(problem.X[:, T], axis=1) - cost * (len(T) - 1)
+        u @ extreme(problem.X[:, T], axis=1)
+        - cost * (len(T) - 1)
+        + shapley[list(T)].mean()
+        + pairs[np.ix_(T, T)].sum() / max(size - 1, 1) * (1 if extreme is np.min else -1)
         for size in range(1, k + 1)
         for T in itertools.combinations(range(5), size)
         for extreme in (np.min, np.max)
     )
     for search in TermSearch(problem), *(BooleanSearch(problem, s) for s in ("bnb", "highs")):
-        finds, hurried = Finds(best - 1, 5), Finds(best - 1, 5)
-        for side in search.sides(u, np.zeros(0)):
+        finds, hurried = BestTerms(best - 1, 5), BestTerms(best - 1, 5)
+        for side in search.sides(prices):
             search.prove(side, finds, Clock(None))
             search.prove(side, hurried, Clock(0))
         assert (finds.best, finds.bound) == pytest.approx((best, best), abs=1e-5)

@@ -7,7 +7,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from lpmodels import ChoquisticClassifier, load, save
-from lpmodels.choquet.storage import State, restore, state_of
+from lpmodels.choquet.result.saved import State
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
 CASES = [
@@ -89,9 +89,9 @@ def test_a_restored_model_is_the_same(fitted_and_later, tmp_path):
 )
 def test_a_damaged_state_is_refused(ratings, damage):
     adapter = TypeAdapter(State)
-    state = adapter.dump_python(state_of(ChoquisticClassifier(penalty=1).fit(*ratings())))
+    state = adapter.dump_python(ChoquisticClassifier(penalty=1).fit(*ratings())._saved(True))
     with pytest.raises(ValueError, match=r"must|negative"):
-        restore(ChoquisticClassifier(), adapter.validate_python(state | damage))
+        ChoquisticClassifier()._restore(adapter.validate_python(state | damage))
 
 
 def test_a_wide_model_stays_within_sqlite_s_limits():

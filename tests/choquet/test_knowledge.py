@@ -56,6 +56,20 @@ def test_statements_survive_tuning_a_limit_and_saving(grades, tmp_path):
     assert_known(early.capacity_)
 
 
+def test_a_milp_prices_statements_too(ratings):
+    options = {
+        "k": 3,
+        "penalty": 1,
+        "more_important": [("d", "b")],
+        "substitutes": [("a", "d", 0.1)],
+    }
+    own, milp = (
+        ChoquisticClassifier(pricing=name, **options).fit(*ratings(rows=40))
+        for name in ("bnb", "highs")
+    )
+    assert (milp.status_, milp.objective_) == ("optimal", pytest.approx(own.objective_))
+
+
 def test_two_criteria_can_be_made_equal(ratings):
     fitted = ChoquisticClassifier(more_important=[("b", "d"), ("d", "b")]).fit(*ratings())
     shapley = fitted.capacity_.shapley()
@@ -72,7 +86,6 @@ def test_two_criteria_can_be_made_equal(ratings):
         ({"complements": [("a", "b", 0.1)], "substitutes": [("b", "a")]}, "contradicts"),
         ({"complements": [("a", "b", 0.1)], "k": 1}, "No 1-additive"),
         ({"complements": [("a", "b")], "constraints": "observed"}, "takes no statements"),
-        ({"complements": [("a", "b")], "k": 3, "pricing": "highs"}, "'bnb'"),
     ],
 )
 def test_bad_statements_are_refused(ratings, options, message):

@@ -8,8 +8,8 @@ from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 
 from lpmodels import ChoquisticClassifier
-from lpmodels.choquet import newton
-from lpmodels.choquet.mixture import as_mixture, as_solution
+from lpmodels.choquet.engines import newton
+from lpmodels.choquet.engines.newton import as_mixture, as_solution
 from solvers.clock import Clock
 
 

@@ -7,8 +7,9 @@ from scipy.special import expit
 from sklearn.metrics import log_loss
 
 from lpmodels import ChoquisticClassifier, ModelWarning, choquistic_model, solve
-from lpmodels.choquet.mobius import subsets
-from lpmodels.choquet.optimality import certify
+from lpmodels.choquet.capacity.mobius import subsets
+from lpmodels.choquet.capacity.terms import Term
+from lpmodels.choquet.models.bound import certify
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
 WORDS = np.array(["poor", "fair", "good", "best"])
@@ -68,8 +69,10 @@ def test_no_point_bounds_above_the_optimum(grades, threshold):
             + noise * rng.random()
             for T in subsets(range(4), 2)
         }
-        point = problem.feasible_solution(w, np.sort(best.b + noise * rng.normal(size=3)))
-        certificate = certify(problem, point)
+        point = problem.solution(
+            {Term(T): x for T, x in w.items()}, np.sort(best.b + noise * rng.normal(size=3))
+        )
+        certificate = certify(problem, point, "feasible")
         assert certificate.bound <= fitted.objective_ < certificate.objective
 
 

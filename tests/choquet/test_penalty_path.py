@@ -46,7 +46,7 @@ def test_an_inferred_order_does_not_leak_into_the_held_out_score():
 
 def test_a_limit_on_tuning_is_reported(ratings, monkeypatch):
     stopped = SimpleNamespace(status="time_limit")
-    monkeypatch.setattr("lpmodels.choquet.tuning.descend", lambda *_: (None, stopped, None))
+    monkeypatch.setattr("lpmodels.choquet.folds.descend", lambda *_: (None, stopped, None))
     with pytest.warns(ModelWarning, match="Tuning stopped early"):
         fitted = ChoquisticClassifier().fit(*ratings())
     assert fitted.path_.empty

@@ -7,7 +7,7 @@ import pytest
 from scipy.special import expit
 
 import lpmodels as lp
-from lpmodels.choquet import newton
+from lpmodels.choquet.engines import newton
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
 SEEDS = range(int(os.environ.get("LPMODELS_CASES", 20)))
@@ -36,7 +36,7 @@ def draw(seed):
 def test_the_bound_holds_in_every_round_and_verifies(seed, monkeypatch):
     options, X, y, weights = draw(seed)
     rounds = []
-    monkeypatch.setattr(newton, "_report", rounds.append)
+    monkeypatch.setattr(newton, "report_round", rounds.append)
     fitted = lp.ChoquisticClassifier(scale=None, **options).fit(X, y, weights)
     if options["constraints"] == "observed":
         options["constraints"] = "orig"

@@ -1,0 +1,1 @@
+"""Capacities, and what can be read from them."""

@@ -1,0 +1,327 @@
+"""Choquistic regression as a scikit-learn classifier."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import pyomo.environ as pyo
+from sklearn.base import ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from lpmodels import sql
+from lpmodels.choquet.engines.choose import fitted_model
+from lpmodels.choquet.engines.edited import fit_edited
+from lpmodels.choquet.engines.general import adopt
+from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows, scaler_of
+from lpmodels.choquet.fit import fit_choquistic
+from lpmodels.choquet.folds import METRIC
+from lpmodels.choquet.models.choquistic import build_model
+from lpmodels.choquet.models.likelihood import log_probabilities
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.sets import SETS
+from lpmodels.choquet.models.statements import KINDS
+from lpmodels.choquet.result.diagnosis import STALLED, concerns
+from lpmodels.choquet.result.fitted import ChoquetModel
+from lpmodels.choquet.result.saved import State, model_of, state_of
+from lpmodels.choquet.result.sql import class_sql, score_sql
+from lpmodels.choquet.result.summary import summarise
+from lpmodels.choquet.result.verify import checks
+from lpmodels.choquet.spec import ChoquetSpec
+from lpmodels.estimator import NO_ROWS, Estimator, Posed, Solving, restrictions_line, warn_unproved
+from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.frames import input_names, record_inputs, training_frame
+from lpmodels.inputs.parameters import check_choice, is_auto
+from lpmodels.limits import CRITERIA
+from lpmodels.progress import showing
+from lpmodels.proof import CUT_SHORT
+from lpmodels.tuning import path_frame
+from lpmodels.verdict import Check
+from solvers.clock import Clock
+from solvers.result import Status
+
+
+class ChoquisticClassifier(ClassifierMixin, Estimator):
+    """Logistic regression on a Choquet integral: monotone in each column, with interactions.
+
+    The probability of the positive class is 1 / (1 + exp(-gamma (C(x) - beta))). More than two
+    classes are ordered, and that is the probability of lying above each of several betas.
+
+    Parameters
+    ----------
+    constraints, k, form, interaction_cost, more_important, complements, substitutes
+        The problem, as in ``choquistic_model``. ``k="auto"`` is tuned with the penalty.
+    penalty : float or "auto"
+        The price of a unit of gamma. "auto" chooses it by inner cross-validation.
+    threshold : "auto", "bounded" or "free"
+        "auto" is the paper's "bounded", unless the penalty is tuned and the form is convex.
+    scale, directions
+        How columns become criteria, as in ``CriteriaScaler``. The scale "auto" is "quantile"
+        if the penalty is tuned, and otherwise "minmax".
+    class_weight : dict, "balanced" or None
+        A factor on the weights of each class's rows.
+    positive_class : label or None
+        Of two classes, the one that better criteria lead to. None is the last in order.
+    class_order : list or None
+        The classes from lowest to highest. None takes an ordered categorical's order, or sorts.
+    solver : str
+        "newton" for the convex form with k <= 2, "minmax" or "observed"; a nonlinear solver's
+        name; or "alternating", the paper's heuristic for ``constraints="ai"``. "auto" is "newton"
+        where it applies, else IPOPT.
+    pricing : str
+        The exact search for the terms of "minmax": "bnb" or a MILP solver's name.
+    warm : bool
+        False solves the Pyomo model with a general solver, and for "minmax" generates its terms.
+    solver_options : dict or None
+        Options in a general solver's own names.
+    time_limit : float or None
+        Seconds, after which the fit keeps its best model so far. Tuning takes at most half.
+    max_iter : int or None
+        A limit on Newton's rounds, IPOPT's iterations or the alternating scheme's rounds.
+    random_state : int or None
+        Seeds the folds that tune the penalty.
+    verbose : bool
+        Whether a long fit shows progress on standard error.
+
+    Attributes
+    ----------
+    capacity_, gamma_, beta_
+        The model. ``intercept_`` is -gamma * beta, and stays meaningful where gamma is 0.
+        With more than two classes, it and ``beta_`` are arrays.
+    scaler_, directions_, categories_
+        The fitted ``CriteriaScaler``, and its attributes of those names.
+    class_order_, positive_class_
+        The classes from lowest to highest, and the higher of two (None with more).
+    constraints_, k_, penalty_, threshold_, scale_
+        The values used.
+    best_params_ : dict
+        The parameters with which the estimator fits this model again, without tuning.
+    path_ : DataFrame
+        The penalties and orders tried, with their models' size and held-out score.
+    objective_, bound_, status_
+        The penalised negative log-likelihood, a lower bound on it, and why the fit stopped.
+    solver_ : str
+        The solver that ``fit`` used.
+    """
+
+    _State = State
+
+    def __init__(
+        self,
+        *,
+        constraints: str = "auto",
+        k: int | str | None = 2,
+        form: str = "convex",
+        penalty: float | str = "auto",
+        interaction_cost: float = 0.0,
+        more_important: Any = None,
+        complements: Any = None,
+        substitutes: Any = None,
+        threshold: str = "auto",
+        scale: str | None = "auto",
+        directions: Any = "auto",
+        class_weight: Any = None,
+        positive_class: Any = None,
+        class_order: Any = None,
+        solver: str = "auto",
+        pricing: str = "bnb",
+        warm: bool = True,
+        solver_options: Mapping[str, Any] | None = None,
+        time_limit: float | None = None,
+        max_iter: int | None = None,
+        random_state: int | None = 0,
+        verbose: bool = False,
+    ) -> None:
+        self.constraints = constraints
+        self.k = k
+        self.form = form
+        self.penalty = penalty
+        self.interaction_cost = interaction_cost
+        self.more_important = more_important
+        self.complements = complements
+        self.substitutes = substitutes
+        self.threshold = threshold
+        self.scale = scale
+        self.directions = directions
+        self.class_weight = class_weight
+        self.positive_class = positive_class
+        self.class_order = class_order
+        self.solver = solver
+        self.pricing = pricing
+        self.warm = warm
+        self.solver_options = solver_options
+        self.time_limit = time_limit
+        self.max_iter = max_iter
+        self.random_state = random_state
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Maximise the likelihood. A weight of 2 counts a row twice.
+
+        Rows with the same label in ``groups``, such as a patient's, stay in one inner fold.
+        """
+        self._begin(y)
+        spec, frame = ChoquetSpec.of(self.get_params(deep=False)), training_frame(self, X, CRITERIA)
+        with showing(self.verbose, "Building the choquistic model"):
+            fitted, problem = fit_choquistic(spec, X, frame, y, sample_weight, groups)
+        return self._keep(fitted, problem)._warn(problem)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The log-odds of ``classes_[1]``; with more classes, the log-probability of each."""
+        check_is_fitted(self)
+        if len(self.classes_) > 2:
+            return self.predict_log_proba(X)
+        return self._scores(X) * (1 if self._fitted.order[1] else -1)
+
+    def predict_log_proba(self, X: Any) -> np.ndarray:
+        """The logarithm of ``predict_proba``."""
+        scores, b = self._scores(X), self._fitted.solution.b
+        return log_probabilities(scores, b - b[0])[:, self._fitted.order.argsort()]
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The probability of each class, in the order of ``classes_``."""
+        return np.exp(self.predict_log_proba(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The most probable class."""
+        ranks = (self._scores(X)[:, None] > self._fitted.turns()).sum(axis=1)
+        return self.class_order_[ranks]
+
+    def explain(self, X: Any) -> pd.DataFrame:
+        """Each criterion's part of each row's score, and the intercept. They sum to the score.
+
+        The score is the log-odds of the positive class, or of lying above the lowest class.
+        """
+        criteria, solution = self._criteria(X), self._fitted.solution
+        names, spare = input_names(self), "intercept"
+        while spare in names:
+            spare += "_"
+        names = [spare if name == "intercept" else name for name in names]
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        return pd.DataFrame(solution.parts(criteria), index, names).assign(intercept=-solution.b[0])
+
+    def to_sql(self, *, output: str = "prediction") -> str:
+        """A SQLite expression on the raw columns, for the "prediction" or ``explain``'s "score"."""
+        check_is_fitted(self)
+        check_choice("output", output, sql.OUTPUTS)
+        row = sql.Row(self._source.missing)
+        score = row.select(score_sql(self._fitted.solution, self._fitted.criteria, row))
+        if output == "score":
+            return score
+        return class_sql(score, self.class_order_.tolist(), self._fitted.turns().tolist())
+
+    def to_pyomo(self) -> pyo.ConcreteModel:
+        """A new model of the scaled training rows, holding the solution and any edit."""
+        problem, fit = self._known_problem(), self._fitted.fit
+        if fit.edit and fit.edit.model:
+            return fit.edit.model.clone()
+        return fitted_model(problem, fit.solution, self.solver_ == "newton" or bool(fit.history))
+
+    def fit_pyomo(self, model: pyo.ConcreteModel) -> Self:
+        """Fit a model from ``to_pyomo`` with rows, variables or objective terms of your own.
+
+        The model need not be solved, and is not changed. Under "minmax", terms are generated until
+        the edited problem is proved. The objective, bound and status refer to that problem.
+        """
+        problem, solving = self._known_problem(), Solving.of(self._solving_now())
+        with showing(self.verbose, "Solving the edited model"):
+            fit, solver = fit_edited(problem, model, solving, Clock(solving.time_limit))
+        return self._keep(replace(self._fitted, fit=fit, solver=solver), problem)._warn(problem)
+
+    def from_pyomo(self, model: pyo.ConcreteModel) -> Self:
+        """Take over the solution of a model from ``to_pyomo`` that was edited and solved.
+
+        The objective, bound and status refer to the problem without the edits.
+        """
+        problem = self._known_problem()
+        fit = adopt(problem, model, Clock(self.time_limit))
+        return self._keep(replace(self._fitted, fit=fit), problem)._warn(problem)
+
+    def summary(self) -> str:
+        """Shapley values, directions and interactions, then objective, bound and status."""
+        check_is_fitted(self)
+        automatic = [name for name in ("penalty", "k") if is_auto(self._given[name])]
+        given = restrictions_line(self, (*KINDS, "interaction_cost", "class_weight"))
+        return summarise(self._fitted, automatic, given)
+
+    def _posed(self) -> Posed:
+        spec = ChoquetSpec.of(self.get_params(deep=False))
+        kind = SETS.get(getattr(self, "constraints_", ""), spec.capacities).rivals
+        stated = " that meets the statements" * any(spec.statements.values())
+        return Posed(
+            loss="logistic",
+            kind="nonlinear",
+            maximize=False,
+            goal="minimises the negative log-likelihood of the training rows, plus its penalty",
+            rivals=f"{kind} of this order{stated}, with these directions and this scaling,",
+        )
+
+    def _saved(self, certificate: bool) -> State:
+        return state_of(self._fitted, hasattr(self, "feature_names_in_"))
+
+    def _restore(self, state: State) -> None:
+        record_inputs(self, [each.name for each in state.criteria], state.named)
+        self._keep(model_of(state), None)
+
+    def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
+        spec, frame = ChoquetSpec.of(self._given), criteria_frame(self, self._fitted.criteria, X)
+        return checks(spec, self._fitted, vars(self), frame, y, sample_weight, clock)
+
+    def _starting_model(self, X: Any, y: Any) -> pyo.ConcreteModel:
+        """The whole model that a fit would solve, after any tuning, at the solvers' start."""
+        spec, frame = ChoquetSpec.of(self.get_params()), training_frame(self, X, CRITERIA)
+        fitted, problem = fit_choquistic(spec, X, frame, y, None, None, solve=False)
+        return build_model(problem, fitted.fit.solution)
+
+    def _criteria(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return scaled_rows(self._fitted.criteria, criteria_frame(self, self._fitted.criteria, X))
+
+    def _scores(self, X: Any) -> np.ndarray:
+        criteria = self._criteria(X)
+        return self._fitted.scores(criteria)
+
+    def _known_problem(self) -> ChoquetProblem:
+        check_is_fitted(self)
+        if self._problem is None:
+            raise ValueError(NO_ROWS)
+        return self._problem
+
+    def _keep(self, fitted: ChoquetModel, problem: ChoquetProblem | None) -> Self:
+        """Set every fitted attribute."""
+        fit, solution, two = fitted.fit, fitted.solution, len(fitted.classes) == 2
+        self.classes_, self.class_order_ = fitted.classes, fitted.classes[fitted.order]
+        self.positive_class_ = self.class_order_.tolist()[1] if two else None
+        named = hasattr(self, "feature_names_in_")
+        self.scaler_ = scaler_of(fitted.criteria, fitted.scale, self.directions, named)
+        self.directions_, self.categories_ = self.scaler_.directions_, self.scaler_.categories_
+        self.constraints_, self.k_, self.scale_ = fitted.constraints, fitted.k, fitted.scale
+        self.threshold_, self.solver_ = fitted.threshold, fitted.solver
+        self.penalty_ = fitted.penalty
+        self.best_params_ = fitted.parameters
+        self.path_ = path_frame(fitted.tuned.candidates, METRIC, self.best_params_)
+        self.capacity_, self.gamma_ = solution.capacity, solution.gamma
+        self.beta_ = solution.beta.item() if two else solution.beta
+        self.intercept_ = -solution.b.item() if two else -solution.b
+        self.objective_, self.bound_, self.status_ = fit.objective, fit.bound, fit.status
+        self.n_iter_ = fit.iterations
+        self._fitted, self._problem = fitted, problem
+        return self
+
+    def _warn(self, problem: ChoquetProblem) -> Self:
+        fit = self._fitted.fit
+        if fit.status in (*CUT_SHORT, Status.STALLED):
+            proof = f"objective {fit.objective:.8g}, bound {fit.bound:.8g}"
+            warn_unproved(fit.status, proof, STALLED * (fit.status == Status.STALLED))
+        for message in concerns(problem, fit, self._fitted.tuned.stopped):
+            warnings.warn(message, ModelWarning, stacklevel=3)
+        return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # on classes that have no order
+        tags.input_tags.allow_nan = self.scale is not None
+        return tags

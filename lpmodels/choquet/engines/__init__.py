@@ -1,0 +1,1 @@
+"""The ways to solve a problem. ``choose.py`` says which accepts what."""

@@ -1,0 +1,67 @@
+"""Which engine takes a problem. What Newton's method does not accept goes to the Pyomo model."""
+
+import pyomo.environ as pyo
+
+from lpmodels.choquet.capacity.terms import Term
+from lpmodels.choquet.engines.edited import fit_edited
+from lpmodels.choquet.engines.general import fit_alternating, fit_model
+from lpmodels.choquet.engines.newton import accepts, fit_newton
+from lpmodels.choquet.models.bound import Fit
+from lpmodels.choquet.models.choquistic import build_model
+from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
+from lpmodels.estimator import Solving
+from lpmodels.pricing.pricer import require_pricer
+from solvers.clock import Clock
+from solvers.registry import normal_name, require
+
+
+def chosen_solver(formulation: Formulation, solving: Solving) -> str:
+    """The solver's name, or an error if it, or the pricer, does not suit the formulation."""
+    applies = formulation.form == "convex" and accepts(formulation)
+    name = normal_name(solving.solver)
+    newton = name == "newton" or (applies and solving.warm and name == "auto")
+    generates = formulation.capacities.generated and (newton or not solving.warm)
+    if require_pricer(solving.pricing) != "bnb" and not generates:
+        raise ValueError(
+            f"pricing={solving.pricing!r} needs constraints='minmax' and solver='newton', or "
+            "warm=False."
+        )
+    if name == "alternating":
+        require("ipopt", nonlinear=True)
+        return name
+    if not newton:
+        return require("ipopt" if name == "auto" else name, nonlinear=True)
+    if not solving.warm:
+        raise ValueError(
+            "warm=False asks for the Pyomo model, which 'newton' does not read. Use solver='auto'."
+        )
+    if not applies:
+        raise ValueError(
+            "solver='newton' needs form='convex' and k <= 2, or 'minmax' or 'observed'. "
+            "Use solver='ipopt'."
+        )
+    if solving.solver_options:
+        raise ValueError(
+            "The solver 'newton' takes no solver_options. Name the solver that they are for, "
+            "such as solver='ipopt'."
+        )
+    return "newton"
+
+
+def fit_by(solver: str, problem: ChoquetProblem, solving: Solving, clock: Clock) -> Fit:
+    options = solving.solver_options or {}
+    if solver == "newton":
+        return fit_newton(problem, clock, solving.max_iter, pricing=require_pricer(solving.pricing))
+    if solver == "alternating":
+        return fit_alternating(problem, clock, solving.max_iter, options)
+    if problem.capacities.generated and not solving.warm:
+        return fit_edited(
+            problem, fitted_model(problem, problem.equal_weights(), True), solving, clock
+        )[0]
+    return fit_model(problem, solver, clock, solving.max_iter, options)
+
+
+def fitted_model(problem: ChoquetProblem, solution: Solution, generated: bool) -> pyo.ConcreteModel:
+    """The model at a solution. Of generated terms it has each criterion, and those in use."""
+    singles = [Term((i,)) for i in range(len(problem.names))]
+    return build_model(problem, solution, singles if generated else None)

@@ -1,0 +1,234 @@
+"""Solve a model that a user has edited, generating terms where its set has more.
+
+A term reaches the model only through the named expressions in ``_LINKS``. So the duals of their
+defining rows price every term, whatever the edit; see ``lpmodels/edits.py``.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, cast
+
+import numpy as np
+import pyomo.environ as pyo
+
+from lpmodels.choquet.capacity.terms import Term
+from lpmodels.choquet.engines.general import checked_point, solver_options
+from lpmodels.choquet.engines.newton import report_round
+from lpmodels.choquet.engines.pricers import Duals, TermPricer
+from lpmodels.choquet.models.bound import DUAL_TOLERANCE, Fit, certify, slack
+from lpmodels.choquet.models.choquistic import build_model, capacity_expressions, model_name
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.sets.base import NOISE
+from lpmodels.choquet.models.sets.minmax import MinMax
+from lpmodels.choquet.models.term_search import TermPrices
+from lpmodels.edits import Edit, LinkedMaster, changes, named_weights
+from lpmodels.estimator import Solving
+from lpmodels.pricing.pricer import require_pricer
+from lpmodels.proof import CUT_SHORT, Proof, judge
+from solvers.clock import Clock
+from solvers.column_generation import MasterSolution, Priced, generate_columns
+from solvers.problem import read_problem
+from solvers.registry import normal_name
+from solvers.result import SolverError, Status
+from solvers.solve import solve
+
+_LINKS = ("utility", "total", "extra_criteria", "shapley", "interaction")
+_CURE = "Write it on utility, shapley, interaction, gamma or score, which every term enters."
+_GAP = 1e-7  # relative; inside the certificate's, which an unedited model must then pass
+_NO_GAIN = 1e-8  # per unit of weight: a smaller reduced cost is the solver's rounding
+
+
+def fit_edited(
+    problem: ChoquetProblem, given: Any, solving: Solving, clock: Clock
+) -> tuple[Fit, str]:
+    """The optimum of a copy of the model, and the name of the solver that found it."""
+    found = _changes(problem, given)
+    model, name = given.clone(), normal_name(solving.solver)
+    if name in ("newton", "alternating"):
+        raise ValueError(f"solver={name!r} cannot read an edited model. Set solver='auto'.")
+    goals = list(model.component_data_objects(pyo.Objective, active=True))
+    if len(goals) != 1 or goals[0].sense != pyo.minimize:
+        raise ValueError("The model must have one active objective, and minimise it.")
+    if name == "auto" and (solving.solver_options or not problem.capacities.generated):
+        name = name if read_problem(model).discrete else "ipopt"  # else phase 1 gets an LP solver
+    run = _generate if problem.capacities.generated else _solve_once
+    proof, name, iterations = run(problem, model, found, replace(solving, solver=name), clock)
+    solution = checked_point(problem, model)
+    if not found:
+        otherwise = Status.FEASIBLE if proof.status == Status.OPTIMAL else proof.status
+        fit = certify(problem, solution, otherwise, iterations, clock=clock)
+        return replace(fit, history=proof.history), name
+    edit = Edit(tuple(found), problem.objective(solution), model)
+    return Fit(**vars(proof), solution=solution, iterations=iterations, edit=edit), name
+
+
+def _changes(problem: ChoquetProblem, model: Any) -> list[str]:
+    """How the model differs from the problem's, if it is that model at all."""
+    advice = "Start from to_pyomo(), and add to it."
+    if not isinstance(model, pyo.ConcreteModel) or model.local_name != model_name(problem):
+        raise ValueError(f"fit_pyomo takes the {model_name(problem)} model. {advice}")
+    try:
+        terms = list(problem.capacities.read(model, problem))
+        found = changes(model, build_model(problem, problem.equal_weights(), terms))
+    except (AttributeError, KeyError) as error:
+        raise ValueError(f"This is not the estimator's model ({error}). {advice}") from None
+    for name in (*_LINKS, "integral", "normalised"):
+        if {f"changed {name}", f"removed {name}"} & {*found}:
+            raise ValueError(f"The model's {name} is not that of the estimator's rows. {advice}")
+    return found
+
+
+def _solve_once(
+    problem: ChoquetProblem,
+    model: pyo.ConcreteModel,
+    found: list[str],
+    solving: Solving,
+    clock: Clock,
+) -> tuple[Proof, str, int]:
+    options = solver_options(
+        problem, solving.solver, solving.solver_options or {}, solving.max_iter
+    )
+    result = solve(model, solving.solver, time_limit=clock.left, options=options)
+    if result.objective is None:
+        raise _no_point(result.status)
+    bound = -math.inf if result.bound is None else result.bound
+    if result.status == Status.OPTIMAL and result.bound is None:
+        bound = result.objective  # solve has checked convexity and the optimality conditions
+    proof = Proof(objective=result.objective, bound=bound, status=result.status)
+    return proof, result.solver, result.iterations or 0
+
+
+def _generate(
+    problem: ChoquetProblem,
+    model: pyo.ConcreteModel,
+    found: list[str],
+    solving: Solving,
+    clock: Clock,
+) -> tuple[Proof, str, int]:
+    """Column generation, which leaves the model at the best point, with its new terms."""
+    for name in ("alpha", "alpha_prime"):
+        if f"changed {name}" in found:
+            raise ValueError(named_weights(name, _CURE))
+    own_objective = not {"changed objective", "removed objective"} & {*found}
+    master = TermMaster(problem, model, solving, own_objective, clock)
+    outcome = generate_columns(
+        master,
+        TermPricer(problem, require_pricer(solving.pricing)),
+        gap=_GAP,
+        absolute_gap=_NO_GAIN * problem.weight,
+        time_limit=clock.left,
+        max_iter=solving.max_iter,
+        callback=report_round,
+    )
+    if outcome.solution is None:
+        raise _no_point(outcome.status)
+    master.finish(*outcome.solution.values)
+    objective = outcome.solution.objective
+    otherwise = outcome.status if outcome.status in CUT_SHORT else Status.STALLED
+    allowed = slack(problem, abs(objective))
+    proof = judge(objective, outcome.bound, maximize=False, allowed=allowed, otherwise=otherwise)
+    return replace(proof, history=outcome.history), master.linked.solver, len(outcome.history)
+
+
+def _no_point(status: Status) -> BaseException:
+    if status == Status.INTERRUPTED:
+        return KeyboardInterrupt()
+    if status in CUT_SHORT:
+        return ValueError(
+            f"The fit stopped ({status}) before a point met the edit. Raise the limit."
+        )
+    if status == Status.STALLED:
+        return SolverError("The solver stalled before it found a point of the edited model.")
+    return ValueError(f"The edited model is {status}. Check the rows and terms that were added.")
+
+
+class TermMaster:
+    """The Pyomo model over the terms generated so far."""
+
+    maximize = False
+
+    def __init__(
+        self,
+        problem: ChoquetProblem,
+        model: pyo.ConcreteModel,
+        solving: Solving,
+        own_objective: bool,
+        clock: Clock,
+    ) -> None:
+        self._problem, self._model, self._penalty = problem, model, pyo.value(model.penalty)
+        weights = problem.capacities.read(model, problem)
+        links = [link for name in _LINKS for link in model.component(name).values()]
+        for link in links:
+            link.expr = 0
+        options = solver_options(problem, solving.solver, solving.solver_options or {})
+        self.linked = LinkedMaster(model, links, solving.solver, options)
+        self.linked.require_priceable(weights.values(), _CURE)
+        self.add(list(weights))
+        self._least = 0.0  # of the objective without penalty * gamma, at any feasible point
+        if not own_objective:
+            self._least = self.linked.relaxed_optimum({len(problem.X): self._penalty}, clock.left)
+
+    def add(self, columns: Sequence[Term]) -> int:
+        added = 0
+        for term in columns:
+            values = capacity_expressions(self._problem, {term: 1.0})
+            amounts = [amount for name in _LINKS for amount in values[name].values()]
+            added += self.linked.add(term, np.array(amounts, float))
+        return added
+
+    def solve(self, time_limit: float | None) -> MasterSolution | None:
+        if (solved := self.linked.solve(time_limit)) is None:
+            return None
+        (found, of_links), count = solved, len(self._problem.names)
+        ends = np.cumsum([len(self._problem.X), 1, 1, count])
+        u, total, extra, shapley, of_pairs = np.split(of_links, ends)
+        pairs = np.zeros((count, count))
+        pairs[np.triu_indices(count if len(of_pairs) else 0, 1)] = of_pairs
+        prices = TermPrices(
+            u=u,
+            constant=total.item(),
+            size_cost=-extra.item(),
+            shapley=shapley,
+            interaction=pairs + pairs.T,
+        )
+        # The model has its own thresholds and charges gamma itself, so a term has no further cost.
+        duals = Duals(
+            u=u,
+            prices=prices,
+            of_cut={None: 0.0},
+            cost=0.0,
+            used=cast(list[Term], [*found.values]),
+            settled=True,
+        )
+        objective = found.objective if found.feasible else math.inf
+        return MasterSolution(
+            objective=objective, duals=duals, values=(found.values, self.linked.point())
+        )
+
+    def bound(self, solution: MasterSolution, priced: Priced) -> float:
+        """With z the restricted optimum and g the best term's gain, z* >= z - g gamma*. And
+        z* >= least + penalty gamma*, so z* >= (penalty z + g least) / (penalty + g)."""
+        problem, z, gain = self._problem, solution.objective, max(*priced.bounds, 0.0)
+        if z == math.inf:  # phase 1, whose prices are at most 1
+            return math.inf if gain <= DUAL_TOLERANCE else -math.inf
+        if gain <= _NO_GAIN * problem.weight * problem.resolution:  # this gamma is the optimum's
+            return z - gain * sum(solution.values[0].values())
+        if not math.isfinite(gain):
+            return -math.inf
+        return (self._penalty * z + gain * self._least) / (self._penalty + gain)
+
+    def finish(self, weights: dict[Term, float], point: Any) -> None:
+        """Give the model its weights back, at this point."""
+        problem, model = self._problem, self.linked.release(point)
+        MinMax().load(
+            model,
+            problem,
+            dict.fromkeys(problem.capacities.read(model, problem), 0.0)
+            | {term: w for term, w in weights.items() if w > NOISE},
+        )
+        for name, values in capacity_expressions(
+            problem, problem.capacities.read(model, problem)
+        ).items():
+            for index, value in values.items():
+                model.component(name)[index].expr = value

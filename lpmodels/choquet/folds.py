@@ -1,0 +1,130 @@
+"""The inner folds on which the penalty and k are tuned. Each learns its own criteria."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lpmodels.choquet.capacity.observed import ObservedCapacity
+from lpmodels.choquet.engines.general import improve, solver_options
+from lpmodels.choquet.engines.newton import accepts, descend
+from lpmodels.choquet.features.learning import Learner
+from lpmodels.choquet.features.table import RankedTable
+from lpmodels.choquet.models.bound import best_gain
+from lpmodels.choquet.models.choquistic import build_model
+from lpmodels.choquet.models.likelihood import log_probabilities
+from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
+from lpmodels.choquet.models.sets.paper import CRAII
+from lpmodels.choquet.models.statements import Knowledge
+from lpmodels.choquet.spec import ChoquetSpec
+from lpmodels.progress import report
+from lpmodels.proof import CUT_SHORT
+from lpmodels.tuning import Stopped, Trial, choose, held_out_weights
+from solvers.clock import Clock
+
+METRIC = "mean log-likelihood"
+_SHARES = 0.5 ** np.arange(1, 15)  # of the penalty at which no criterion is worth its price
+_USUAL = 3  # the position in those of the penalty to use if no candidate could be tried
+_LEAST_START = 1e-3  # of the rarest class's weight: where the path starts if nothing gains
+_PATIENCE = 3  # candidates past the best
+_GAP = 1e-5  # per unit of weight; enough to compare candidates
+
+
+@dataclass(kw_only=True)
+class _Fold:
+    """A problem that has never met the held-out rows, and its latest solution."""
+
+    problem: ChoquetProblem
+    held_out: RankedTable
+    X: np.ndarray
+    solution: Solution
+
+    def log_likelihoods(self) -> np.ndarray:
+        logs = log_probabilities(self.solution.utilities(self.X), self.solution.b)
+        return logs[np.arange(len(logs)), self.held_out.ranks]
+
+    def size(self) -> int:
+        """The number of terms, or of distinct known values."""
+        capacity = self.solution.capacity
+        if isinstance(capacity, ObservedCapacity):
+            return len(set(capacity._values))
+        return len(capacity._terms) if self.solution.gamma else 0
+
+
+class ChoquetFolds:
+    """The ``Search`` of ``lpmodels.tuning``. The penalty halves along each order's path."""
+
+    def __init__(
+        self,
+        problem: ChoquetProblem,
+        rows: RankedTable,
+        learner: Learner,
+        spec: ChoquetSpec,
+        solver: str,
+        clock: Clock,
+    ) -> None:
+        self._weight, self._spec, self._solver, self._clock = problem.weight, spec, solver, clock
+        self._penalties = (
+            (_SHARES * _idle_penalty(problem)).tolist() if spec.penalty is None else [spec.penalty]
+        )
+        self.usual_penalty = self._penalties[: _USUAL + 1][-1]
+        held_out = held_out_weights(rows.ranks, rows.weights, spec.random_state, groups=rows.groups)
+        self._folds = [_fold(problem, rows, held, learner) for held in held_out]
+        self.weights = np.concatenate([[], *(fold.held_out.importance for fold in self._folds)])
+
+    def path(self, order: Formulation, earlier: Sequence[Trial]) -> Iterator[Trial]:
+        if order.capacities.in_paper:  # beyond pairs, its rows are too many to solve so often
+            order = replace(order, k=min(order.k, 2))
+        for fold in self._folds:
+            part = fold.problem = replace(fold.problem, formulation=replace(order, form="convex"))
+            fold.solution = part.class_shares() if part.free_threshold else part.equal_weights()
+        for penalty in self._penalties:
+            report(f"Cross-validating k {order.k}, penalty {penalty:.4g}")
+            for fold in self._folds:
+                self._solve(fold, penalty / self._weight * fold.problem.weight)
+            scores = np.concatenate([fold.log_likelihoods() for fold in self._folds])
+            yield Trial(
+                parameters=({"k": order.k} if self._spec.tunes_k else {}) | {"penalty": penalty},
+                size=float(np.mean([fold.size() for fold in self._folds])),
+                row_scores=scores,
+                score=float(np.average(scores, weights=self.weights)),
+                rank=order.k,
+            )
+
+    def ends_path(self, path: Sequence[Trial]) -> bool:
+        return bool(len(path) - np.argmax([trial.score for trial in path]) > _PATIENCE)
+
+    def ends_search(self, earlier: Sequence[Trial], path: Sequence[Trial]) -> bool:
+        """At the first order beyond pairs that does not win."""
+        return path[0].rank > 2 and choose([*earlier, *path], self.weights) in earlier
+
+    def _solve(self, fold: _Fold, penalty: float) -> None:
+        part, clock = replace(fold.problem, penalty=penalty), self._clock
+        if accepts(part.formulation):
+            fold.solution, outcome, _ = descend(part, fold.solution, clock, None, _GAP, None)
+            status = outcome.status
+        else:
+            options = solver_options(part, self._solver, self._spec.solving.solver_options or {})
+            model = build_model(part, fold.solution)
+            fold.solution, result = improve(
+                part, model, fold.solution, self._solver, clock, options
+            )
+            status = result.status
+        if status in CUT_SHORT:
+            raise Stopped(status)
+
+
+def _idle_penalty(problem: ChoquetProblem) -> float:
+    """The least penalty at which the class shares are optimal for k <= 2, kept above 0."""
+    plain = replace(problem.formulation, interaction_cost=0.0, knowledge=Knowledge())
+    problem = replace(problem, formulation=replace(plain, capacities=CRAII(), k=min(plain.k, 2)))
+    slopes, _ = problem.likelihood.derivatives(problem.scores(problem.class_shares()))
+    return max(best_gain(problem, -slopes), _LEAST_START * problem.class_weights.min())
+
+
+def _fold(problem: ChoquetProblem, rows: RankedTable, held: np.ndarray, learner: Learner) -> _Fold:
+    train, test = rows.reweighted(rows.weights - held), rows.reweighted(held)
+    columns = [train.frame[name] for name in problem.names]
+    criteria = [learner.criterion(column, train.ranks, train.weights) for column in columns]
+    part = train.problem(criteria, problem.formulation)
+    return _Fold(problem=part, held_out=test, X=test.scaled(criteria), solution=part.class_shares())

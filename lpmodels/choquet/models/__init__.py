@@ -1,0 +1,1 @@
+"""The problem, its Pyomo model and its bound. Nothing here knows how it is solved."""

@@ -1,0 +1,282 @@
+"""The maximum-likelihood problem of choquistic regression, as a Pyomo model."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pyomo.environ as pyo
+
+from lpmodels.choquet.capacity.terms import Term
+from lpmodels.choquet.models.problem import ChoquetProblem, Solution, check_unit_range
+from lpmodels.choquet.models.sets import checked_formulation
+from lpmodels.choquet.models.sets.base import add_criteria
+from lpmodels.choquet.models.statements import KINDS
+from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.arrays import finite_vector, numeric_matrix, row_weights
+from lpmodels.inputs.classes import check_class_count
+from lpmodels.inputs.parameters import check_number
+from solvers.building import building
+from solvers.convexity import softplus
+
+
+def choquistic_model(
+    X: Any,
+    y: Any,
+    *,
+    constraints: str = "aii",
+    k: int | None = 2,
+    form: str = "convex",
+    penalty: float = 0.0,
+    threshold: str = "bounded",
+    interaction_cost: float = 0.0,
+    more_important: Any = None,
+    complements: Any = None,
+    substitutes: Any = None,
+    sample_weight: Any = None,
+) -> pyo.ConcreteModel:
+    """Choquistic regression on criteria X in [0, 1] and classes y in {0, 1}, or 0, 1, 2, ...
+
+        min  sum_r positives_r softplus(-z_r) + negatives_r softplus(z_r) + penalty gamma    (9)
+        s.t. z_r = gamma (sum_T m(T) min_{i in T} x_ri - beta)                          (5), (8)
+             sum_T m(T) = 1,  gamma >= 0,  0 <= beta <= 1                                   (10)
+             m is monotone, by ``constraints``:   "orig" (11),   "ai" (13)   or   "aii" (14)
+
+    Here r runs over the distinct rows and T over the subsets of at most ``k`` criteria.
+    ``form="paper"`` is this problem. ``form="convex"`` has w = gamma m and b = gamma beta as its
+    variables, which makes every row linear. ``threshold="free"`` drops the bounds on beta.
+
+    "minmax" is (14) for any k (None: no limit), a mixture of minima and maxima in which a term of s
+    criteria pays the penalty 1 + interaction_cost * (s - 1) times. "observed" is the full capacity,
+    on the rows' level sets alone. "auto" is "aii" for the paper's k <= 2, and otherwise "minmax".
+
+    ``more_important``, ``complements`` and ``substitutes`` list pairs of column names, each perhaps
+    with a margin. They bound a difference of Shapley values, or an interaction index.
+
+    More than two classes are ordered, with a threshold beta between every two neighbours.
+    """
+    values, names = numeric_matrix(X, "X")
+    if not names:
+        raise ValueError("X has no columns. Give at least one criterion.")
+    formulation = checked_formulation(
+        names,
+        constraints=constraints,
+        k=k,
+        form=form,
+        threshold=threshold,
+        interaction_cost=interaction_cost,
+        statements=dict(zip(KINDS, (more_important, complements, substitutes), strict=True)),
+    )
+    check_number("penalty", penalty, least=0)
+    check_unit_range(values, names, "CriteriaScaler turns a raw table into criteria.")
+    weights = row_weights(sample_weight, len(values))
+    problem = ChoquetProblem.from_rows(
+        values, names, _ranks(y, weights), weights, penalty, formulation
+    )
+    if constant := [names[j] for j in np.flatnonzero(np.ptp(problem.X, axis=0) == 0)]:
+        warnings.warn(
+            f"A constant column can take weight that means nothing. Drop {constant}.",
+            ModelWarning,
+            stacklevel=2,
+        )
+    return build_model(problem, problem.equal_weights())
+
+
+def _ranks(y: Any, weights: np.ndarray) -> np.ndarray:
+    labels = finite_vector(y, len(weights), "y")
+    classes = np.unique(labels[weights > 0])
+    if len(classes) < 2:
+        raise ValueError("y has one class only. Give rows of at least two classes.")
+    if (classes != np.arange(len(classes))).any():
+        raise ValueError(
+            f"y must be 0 or 1, or number ordered classes 0, 1, 2, ... without a gap, but it holds "
+            f"{classes[:10].tolist()}."
+        )
+    check_class_count(len(classes))
+    return labels.astype(int)
+
+
+@building()
+def build_model(
+    problem: ChoquetProblem, point: Solution, terms: Sequence[Term] | None = None
+) -> pyo.ConcreteModel:
+    """The problem's model with every variable at the point. A generated set has these terms."""
+    formulation, paper = problem.formulation, problem.formulation.form == "paper"
+    model = pyo.ConcreteModel(model_name(problem))
+    add_criteria(model, problem.names, formulation.k if problem.capacities.has_indices else 1)
+    model.rows = pyo.RangeSet(0, len(problem.X) - 1, doc="distinct rows of the data")
+    model.penalty = pyo.Param(
+        initialize=problem.penalty, mutable=True, within=pyo.NonNegativeReals, doc="price of gamma"
+    )
+    model.gamma = pyo.Var(domain=pyo.NonNegativeReals, initialize=point.gamma, doc="precision")
+    scores = problem.scores(point)[: len(problem.X)].tolist()
+    model.score = pyo.Var(model.rows, initialize=dict(enumerate(scores)), doc="log-odds")
+    if problem.cuts > 1:
+        model.cuts = pyo.RangeSet(0, problem.cuts - 1, doc="c, between the classes c and c + 1")
+    problem.capacities.add_to(model, problem, point, terms)
+    _name_the_capacity(model, problem, "integral" if paper else "utility")
+    (_paper_form if paper else _convex_form)(model, problem, point)
+    _statements(model, problem, 1 if paper else model.gamma)
+    if problem.cuts > 1:
+        _ordered_thresholds(model, problem, point)
+    _likelihood(model, problem)
+    return model
+
+
+def _name_the_capacity(model: pyo.ConcreteModel, problem: ChoquetProblem, of_rows: str) -> None:
+    """The rest of the model, and a user's edit, reach the weights through these expressions."""
+    values = capacity_expressions(problem, problem.capacities.read(model, problem))
+    model.add_component(of_rows, pyo.Expression(model.rows, rule=values["utility"], doc="(5)"))
+    model.total = pyo.Expression(expr=values["total"][None], doc="the value of all criteria")
+    if problem.capacities.has_indices:
+        model.shapley = pyo.Expression(model.criteria, rule=values["shapley"], doc="Shapley value")
+        model.interaction = pyo.Expression(model.pairs, rule=values["interaction"], doc="its index")
+    if problem.capacities.generated:
+        model.extra_criteria = pyo.Expression(
+            expr=values["extra_criteria"][None], doc="weights times (criteria - 1)"
+        )
+
+
+def capacity_expressions(
+    problem: ChoquetProblem, weights: Mapping[Term, Any]
+) -> dict[str, dict[Any, Any]]:
+    """Each named expression by index, from the weights as variables or as numbers."""
+    capacities, names = problem.capacities, problem.names
+    found: dict[str, dict[Any, Any]] = {
+        "utility": dict(enumerate(capacities.integrals(problem, weights))),
+        "total": {None: capacities.total(weights)},
+    }
+    for name, size in (("shapley", 1), ("interaction", 2)) if capacities.has_indices else ():
+        parts: dict[Any, list[Any]] = {
+            S: [] for S in combinations(names, size) if size <= problem.formulation.k
+        }
+        for term, weight in weights.items():
+            for S in combinations(problem.named(term.members), size):
+                parts[S].append(term.interaction(size) * weight)
+        found[name] = {S if size > 1 else S[0]: pyo.quicksum(each) for S, each in parts.items()}
+    if capacities.generated:
+        found["extra_criteria"] = {
+            None: pyo.quicksum((len(t.members) - 1) * w for t, w in weights.items())
+        }
+    return found
+
+
+def model_name(problem: ChoquetProblem) -> str:
+    return f"choquistic_{problem.capacities.name}_{problem.formulation.form}"
+
+
+def read_point(
+    model: pyo.ConcreteModel, problem: ChoquetProblem
+) -> tuple[dict[Term, float], np.ndarray]:
+    """The model's w = gamma * m and b = gamma * beta, as they stand, in either form."""
+    factor = pyo.value(model.gamma) if problem.formulation.form == "paper" else 1.0
+    w = {t: factor * pyo.value(x) for t, x in problem.capacities.read(model, problem).items()}
+    return w, np.array([pyo.value(b) for b in _b(model, problem)])
+
+
+def _b(model: pyo.ConcreteModel, problem: ChoquetProblem) -> list[Any]:
+    if problem.formulation.form == "paper":
+        return [model.gamma * beta for beta in model.beta.values()]
+    return list(model.b.values())
+
+
+def _thresholds(model: pyo.ConcreteModel, values: np.ndarray, **options: Any) -> pyo.Var:
+    """One variable for two classes, and otherwise one for each cut."""
+    if len(values) == 1:
+        return pyo.Var(initialize=values.item(), **options)
+    return pyo.Var(model.cuts, initialize=dict(enumerate(values.tolist())), **options)
+
+
+def _paper_form(model: pyo.ConcreteModel, problem: ChoquetProblem, point: Solution) -> None:
+    """(5), (8) and (10) as printed."""
+    bounds = None if problem.free_threshold else (0, 1)
+    model.beta = _thresholds(model, point.beta, bounds=bounds, doc="threshold")
+    beta = list(model.beta.values())
+    start = dict(enumerate(point.capacity.choquet(problem.X).tolist()))
+    model.utility = pyo.Var(model.rows, initialize=start, doc="Choquet integral of a row")
+    model.choquet = pyo.Constraint(
+        model.rows, rule=lambda _, r: model.utility[r] == model.integral[r], doc="(5) the integral"
+    )
+    model.logit = pyo.Constraint(
+        model.rows,
+        rule=lambda _, r: model.score[r] == model.gamma * (model.utility[r] - beta[problem.cut[r]]),
+        doc="(8) the log-odds of a row",
+    )
+    model.normalised = pyo.Constraint(expr=model.total == 1, doc="(10) the masses sum to 1")
+
+
+def _convex_form(model: pyo.ConcreteModel, problem: ChoquetProblem, point: Solution) -> None:
+    """(5), (8) and (10), multiplied through by gamma."""
+    model.b = _thresholds(model, point.b, doc="gamma times the threshold beta")
+    b = list(model.b.values())
+    model.logit = pyo.Constraint(
+        model.rows,
+        rule=lambda _, r: model.score[r] == model.utility[r] - b[problem.cut[r]],
+        doc="(5), (8) the log-odds of a row",
+    )
+    model.normalised = pyo.Constraint(
+        expr=model.total == model.gamma, doc="(10) the masses sum to gamma"
+    )
+    if not problem.free_threshold:
+        b[0].setlb(0)
+        model.threshold = pyo.Constraint(expr=b[-1] <= model.gamma, doc="beta is at most 1")
+
+
+def _statements(model: pyo.ConcreteModel, problem: ChoquetProblem, total: Any) -> None:
+    """A row for each of the decision maker's statements, under the name of its kind."""
+    kinds: dict[str, dict[tuple[str, ...], Any]] = {}
+    for kind, i, j, margin in problem.formulation.knowledge.statements:
+        a, b = problem.named((i, j))
+        if kind == "more_important":
+            index = model.shapley[a] - model.shapley[b]
+        elif problem.formulation.k > 1:
+            index = model.interaction[(a, b) if i < j else (b, a)] * (
+                1 if kind == "complements" else -1
+            )
+        else:
+            continue  # no pair interacts, and the margin is known to be 0
+        kinds.setdefault(kind, {})[a, b] = index >= margin * total
+    for kind, rows in kinds.items():
+        doc = "a statement on Shapley values or on an interaction index"
+        model.add_component(kind, pyo.Constraint(list(rows), rule=rows, doc=doc))
+
+
+def _ordered_thresholds(model: pyo.ConcreteModel, problem: ChoquetProblem, point: Solution) -> None:
+    """Each middle class has a positive width between its two thresholds."""
+    b = _b(model, problem)
+    model.middle = pyo.RangeSet(1, problem.cuts - 1, doc="the classes between two thresholds")
+    model.width = pyo.Var(
+        model.middle,
+        domain=pyo.NonNegativeReals,
+        initialize=dict(enumerate(np.diff(point.b).tolist(), start=1)),
+        doc="distance between a class's thresholds, in log-odds",
+    )
+    model.ordered = pyo.Constraint(
+        model.middle,
+        rule=lambda _, c: model.width[c] == b[c] - b[c - 1],
+        doc="the thresholds rise",
+    )
+    start = {c: -np.log(-np.expm1(-model.width[c].value)) for c in model.middle}
+    model.narrowness = pyo.Var(model.middle, initialize=start, doc="-log(1 - exp(-width))")
+    model.narrow = pyo.Constraint(  # in this shape, solve can prove the model convex
+        model.middle, rule=lambda m, c: pyo.exp(-m.narrowness[c]) + pyo.exp(-m.width[c]) <= 1
+    )
+
+
+def _likelihood(model: pyo.ConcreteModel, problem: ChoquetProblem) -> None:
+    """(9), negated: -log pi = softplus(-z) and -log(1 - pi) = softplus(z)."""
+    losses = [
+        count * softplus(sign * model.score[r])
+        for sign, counts in ((-1, problem.positives), (1, problem.negatives))
+        for r, count in enumerate(counts.tolist())
+        if count
+    ]
+    for c, weight in enumerate(problem.likelihood.middle.tolist(), start=1):
+        losses.append(weight * model.narrowness[c])
+    if cost := problem.formulation.interaction_cost:
+        losses.append(cost * model.penalty * model.extra_criteria)
+    model.objective = pyo.Objective(
+        expr=pyo.quicksum(losses) + model.penalty * model.gamma,
+        doc="(9) the negative log-likelihood, plus penalty times gamma",
+    )

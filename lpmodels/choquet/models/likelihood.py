@@ -1,0 +1,75 @@
+"""The likelihood (9), and its extension to ordered classes by a cumulative link.
+
+Threshold c lies between the classes c and c + 1, and z_c is the log-odds of a class above it.
+A middle class has the probability
+
+    expit(z_below) - expit(z_above) = expit(z_below) expit(-z_above) (1 - exp(-width)),
+
+with width = z_below - z_above, the distance between its thresholds. So its rows are positive rows
+of one threshold and negative rows of the next, and its width adds a convex term of its own.
+A vector of scores, or of residuals, has an entry for each such row and then one for each width.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import entr, log_expit
+
+from lpmodels.losses.logistic import Logistic
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihood:
+    """The negative log-likelihood. ``middle`` is the total weight of each middle class."""
+
+    rows: Logistic
+    middle: np.ndarray
+
+    def value(self, scores: np.ndarray) -> float:
+        if not self.middle.size:
+            return self.rows.value(scores)
+        z, widths = self._split(scores)
+        if (widths <= 0).any():
+            return np.inf
+        return self.rows.value(z) - float(self.middle @ np.log(-np.expm1(-widths)))
+
+    def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if not self.middle.size:
+            return self.rows.derivatives(scores)
+        z, widths = self._split(scores)
+        slopes, curvatures = self.rows.derivatives(z)
+        q = np.exp(-widths) / -np.expm1(-widths)
+        return np.append(slopes, -self.middle * q), np.append(curvatures, self.middle * q * (1 + q))
+
+    def entropy(self, residuals: np.ndarray) -> float:
+        """The least value of ``value(scores) + residuals @ scores`` over all scores."""
+        u, v = self._split(residuals)
+        q = v / self.middle
+        return self.rows.dual(u) + float(self.middle @ (entr(q) - entr(1 + q)))
+
+    def _split(self, vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        count = len(self.rows.y)
+        return vector[:count], vector[count:]
+
+
+def log_probabilities(utilities: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """A column for each class, lowest first, from gamma * C(x) and the thresholds."""
+    z = utilities[:, None] - b
+    logs = np.zeros((len(z), len(b) + 1))
+    logs[:, 1:] += log_expit(z)
+    logs[:, :-1] += log_expit(-z)
+    logs[:, 1:-1] += np.log(-np.expm1(-np.diff(b)))
+    return logs
+
+
+def turning_points(b: np.ndarray) -> np.ndarray:
+    """For each threshold, the utility past which the most probable class lies above it.
+
+    That class never falls as the utility rises, so bisection finds them.
+    """
+    low, high = np.full(len(b), b[0]), np.full(len(b), b[-1])
+    while (high - low).max() > 1e-13 * (1 + np.abs(b).max()):
+        middle = (low + high) / 2
+        above = log_probabilities(middle, b).argmax(axis=1) > np.arange(len(b))
+        low, high = np.where(above, low, middle), np.where(above, middle, high)
+    return high

@@ -1,0 +1,1 @@
+"""A fitted model: its file, its SQL, its summary and its checks."""

@@ -1,0 +1,54 @@
+"""A fitted choquistic model as plain data, and how it scores criteria."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lpmodels.choquet.features.criterion import Criterion
+from lpmodels.choquet.models.bound import Fit
+from lpmodels.choquet.models.likelihood import turning_points
+from lpmodels.choquet.models.problem import Solution
+from lpmodels.tuning import Tuned
+
+_ROUNDING = 1e-9  # a score this near 0, or a turn between classes, is a tie in SQL and here alike
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ChoquetModel:
+    """``order`` holds positions in the sorted ``classes``, of the lowest class first."""
+
+    classes: np.ndarray
+    order: np.ndarray
+    criteria: tuple[Criterion, ...]
+    scale: str | None
+    constraints: str
+    k: int
+    threshold: str
+    penalty: float
+    solver: str
+    tuned: Tuned
+    fit: Fit
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The estimator's, with which it fits this model again without tuning."""
+        settings = {"scale": self.scale, "threshold": self.threshold}
+        return {"k": self.k, "penalty": self.penalty, **settings}
+
+    @cached_property
+    def solution(self) -> Solution:
+        """The solution on all the columns, the unused ones too."""
+        solution = self.fit.solution
+        return replace(solution, capacity=solution.capacity._over(c.name for c in self.criteria))
+
+    def scores(self, criteria: np.ndarray) -> np.ndarray:
+        """The log-odds of lying above the lowest class."""
+        scores = self.solution.utilities(criteria) - self.solution.b[0]
+        return np.where(np.abs(scores) <= _ROUNDING, 0.0, scores)
+
+    def turns(self) -> np.ndarray:
+        """The scores past which the next class is predicted. A tie goes to the earlier label."""
+        b = self.solution.b
+        return turning_points(b) - b[0] + _ROUNDING * np.sign(np.diff(self.order))

@@ -1,0 +1,159 @@
+"""The schema of a saved choquistic model, and its conversion to and from the fitted model."""
+
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from pydantic import FiniteFloat, model_validator
+
+from lpmodels.choquet.capacity.capacity import Capacity
+from lpmodels.choquet.capacity.observed import ObservedCapacity
+from lpmodels.choquet.features.criterion import Criterion, in_use
+from lpmodels.choquet.models.bound import Fit
+from lpmodels.choquet.models.problem import Solution
+from lpmodels.choquet.result.fitted import ChoquetModel
+from lpmodels.edits import Edit
+from lpmodels.inputs.classes import stored_classes
+from lpmodels.records import (
+    Classes,
+    FirstValues,
+    Record,
+    SavedCandidate,
+    SavedEdit,
+    StatusName,
+    with_restored_kind,
+    with_saved_kind,
+)
+from lpmodels.tuning import Candidate, Tuned
+from solvers.result import Status
+
+
+class SavedCriterion(Record):
+    name: str
+    levels: tuple[str, ...] | None
+    dates: bool
+    knots: tuple[float, ...]
+    heights: tuple[float, ...]
+    fill: float | None
+    direction: Literal[1, -1]
+    inferred: bool
+    unused: Literal["constant", "identifier"] | None
+    kind: str | None = None
+
+
+class Mass(Record):
+    criteria: tuple[str, ...]
+    mass: FiniteFloat
+
+
+class State(Record):
+    """``named`` says whether the names are the user's own, and ``order`` ranks the classes.
+
+    The capacity is ``mobius`` and ``maxima``, or else its ``known`` values.
+    """
+
+    classes: Classes
+    order: list[int]
+    named: bool
+    criteria: tuple[SavedCriterion, ...]
+    mobius: list[Mass]
+    maxima: list[Mass]
+    known: list[Mass]
+    constraints: Annotated[str, FirstValues("auto", "orig", "ai", "aii", "minmax", "observed")]
+    k: int
+    gamma: FiniteFloat
+    b: list[FiniteFloat]
+    penalty: FiniteFloat
+    threshold: Annotated[str, FirstValues("bounded", "free")]
+    scale: Annotated[str | None, FirstValues("minmax", "quantile", None)]
+    path: tuple[SavedCandidate, ...]
+    objective: float
+    bound: float
+    status: StatusName
+    solver: str
+    iterations: int
+    edit: SavedEdit | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if len(self.classes) < 2 or self.classes != np.unique(self.classes).tolist():
+            raise ValueError("the classes must be two or more, distinct and sorted")
+        if sorted(self.order) != list(range(len(self.classes))):
+            raise ValueError("order must rank each class once")
+        if len(self.b) != len(self.classes) - 1 or (np.diff(self.b) <= 0).any():
+            raise ValueError("b must hold a rising threshold between every two classes")
+        if self.gamma < 0:
+            raise ValueError("gamma is negative")
+        return self
+
+
+def state_of(fitted: ChoquetModel, named: bool) -> State:
+    """The solution is its own certificate, so there is none to leave out."""
+    fit, capacity = fitted.fit, fitted.solution.capacity
+    known = capacity.known if isinstance(capacity, ObservedCapacity) else {}
+    return State(
+        classes=fitted.classes.tolist(),
+        order=fitted.order.tolist(),
+        named=named,
+        criteria=tuple(SavedCriterion(**with_saved_kind(vars(each))) for each in fitted.criteria),
+        mobius=_listed({} if known else capacity.minima),
+        maxima=_listed({} if known else capacity.maxima),
+        known=_listed(known),
+        constraints=fitted.constraints,
+        k=fitted.k,
+        gamma=fit.solution.gamma,
+        b=fit.solution.b.tolist(),
+        penalty=fitted.penalty,
+        threshold=fitted.threshold,
+        scale=fitted.scale,
+        path=tuple(SavedCandidate(**vars(each)) for each in fitted.tuned.candidates),
+        objective=fit.objective,
+        bound=fit.bound,
+        status=fit.status.value,
+        solver=fitted.solver,
+        iterations=fit.iterations,
+        edit=SavedEdit(changes=edit.changes, unedited_objective=edit.unedited_objective)
+        if (edit := fit.edit)
+        else None,
+    )
+
+
+def model_of(state: State) -> ChoquetModel:
+    criteria = tuple(Criterion(**with_restored_kind(each)) for each in state.criteria)
+    path = tuple(Candidate(**dict(each)) for each in state.path)
+    used = [each.name for each in in_use(criteria)]
+    mobius, maxima, known = (
+        {each.criteria: each.mass for each in listed}
+        for listed in (state.mobius, state.maxima, state.known)
+    )
+    capacity = (
+        ObservedCapacity(known, criteria=used)
+        if known
+        else Capacity(mobius, maxima=maxima, criteria=used)
+    )
+    if not capacity.is_monotone():
+        raise ValueError("the capacity is not monotone")
+    fit = Fit(
+        solution=Solution(capacity=capacity, gamma=state.gamma, b=np.array(state.b)),
+        objective=state.objective,
+        bound=state.bound,
+        status=Status(state.status),
+        iterations=state.iterations,
+        edit=Edit(**dict(state.edit)) if state.edit else None,
+    )
+    return ChoquetModel(
+        classes=stored_classes(state.classes),
+        order=np.array(state.order),
+        criteria=criteria,
+        scale=state.scale,
+        constraints=state.constraints,
+        k=state.k,
+        threshold=state.threshold,
+        solver=state.solver,
+        penalty=state.penalty,
+        tuned=Tuned(candidates=path),
+        fit=fit,
+    )
+
+
+def _listed(numbers: dict[tuple[str, ...], float]) -> list[Mass]:
+    return [Mass(criteria=T, mass=number) for T, number in numbers.items()]

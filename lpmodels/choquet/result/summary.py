@@ -1,0 +1,123 @@
+"""A fitted choquistic model as plain text."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from lpmodels.choquet.capacity.capacity import Capacity
+from lpmodels.choquet.capacity.observed import ObservedCapacity
+from lpmodels.choquet.features.criterion import Criterion
+from lpmodels.choquet.models.sets import SETS
+from lpmodels.choquet.result.fitted import ChoquetModel
+
+_MOST_PAIRS = 15
+_LEAST_INTERACTION = 0.0005  # a smaller one would print as 0.000
+_SAMPLED = "Shapley values and interactions are estimates from a sample of subsets."
+
+
+def summarise(fitted: ChoquetModel, automatic: Collection[str], given: list[str]) -> str:
+    """Shapley values and directions, then interactions, then the objective and its proof."""
+    fit, capacity, criteria = fitted.fit, fitted.solution.capacity, fitted.criteria
+    order = fitted.classes[fitted.order].tolist()
+    subject = f"class {order[1]}" if len(order) == 2 else f"classes {' < '.join(map(str, order))}"
+    title, gamma = f"Choquistic model for {subject}", fit.solution.gamma
+    if gamma:
+        betas = ", ".join(f"{beta:.4g}" for beta in fit.solution.beta)
+        lines = [
+            f"{title}: gamma {gamma:.4g}, beta {betas}",
+            "",
+            *_importances(capacity, criteria),
+            "",
+            *_interactions(capacity),
+            *_groups(capacity),
+            *(["", _SAMPLED] if sampled(capacity) else []),
+        ]
+    else:
+        lines = [f"{title}: gamma is 0, so no criterion matters"]
+    proof = [f"objective  {fit.objective:.6f}", f"bound      {fit.bound:.6f}"]
+    used, edit = _settings(fitted, automatic), ["", *fit.edit.lines()] if fit.edit else []
+    return "\n".join([*lines, "", *given, *used, *proof, f"status     {fit.status}", *edit])
+
+
+def _settings(fitted: ChoquetModel, automatic: Collection[str]) -> list[str]:
+    tuned = " (tuned)" * bool(fitted.tuned.candidates)
+    lines = [f"penalty    {fitted.penalty:.4g}{tuned * ('penalty' in automatic)}"]
+    if "k" in automatic or not (fitted.constraints in SETS and SETS[fitted.constraints].in_paper):
+        lines.append(f"k          {fitted.k}{tuned * ('k' in automatic)}, {fitted.constraints}")
+    return lines
+
+
+def importances(capacity: Capacity, criteria: Sequence[Criterion]) -> list[tuple[str, float, str]]:
+    """Each criterion's name, Shapley value and direction, the most important first."""
+    shapley = capacity.shapley().clip(lower=0)
+    rows = [(each.name, shapley[each.name], _direction(each)) for each in criteria]
+    return sorted(rows, key=lambda row: -round(row[1], 6))
+
+
+def _importances(capacity: Capacity, criteria: Sequence[Criterion]) -> list[str]:
+    rows = [(name, f"{x:.3f}", words) for name, x, words in importances(capacity, criteria)]
+    return _aligned([("criterion", "Shapley value", "direction"), *rows])
+
+
+def _direction(criterion: Criterion) -> str:
+    if criterion.unused:
+        return f"{criterion.unused}, not used"
+    if criterion.levels:
+        text = " < ".join(criterion.levels[:: criterion.direction])
+    elif criterion.kind == "duration":
+        text = "longer is better" if criterion.direction > 0 else "shorter is better"
+    elif criterion.kind != "number":
+        text = "later is better" if criterion.direction > 0 else "earlier is better"
+    else:
+        text = "higher is better" if criterion.direction > 0 else "lower is better"
+    return f"{text} (inferred)" if criterion.inferred else text
+
+
+def interacting_pairs(capacity: Capacity) -> list[tuple[str, str, float]]:
+    """Each pair of criteria with its index, the strongest first."""
+    names, indices = capacity.criteria, capacity.interactions().to_numpy()
+    strong = np.argwhere(np.triu(np.abs(indices) >= _LEAST_INTERACTION))
+    return sorted(
+        ((names[i], names[j], indices[i, j]) for i, j in strong), key=lambda p: -abs(p[2])
+    )
+
+
+def _interactions(capacity: Capacity) -> list[str]:
+    if not (pairs := interacting_pairs(capacity)):
+        return ["No pair of criteria interacts."]
+    rows = [
+        (f"{i} & {j}", f"{index:+.3f}", "complements" if index > 0 else "substitutes")
+        for i, j, index in pairs[:_MOST_PAIRS]
+    ]
+    rest = [f"and {len(pairs) - len(rows)} weaker"] if len(pairs) > len(rows) else []
+    return _aligned([("pair", "interaction", "kind"), *rows]) + rest
+
+
+def sampled(capacity: Capacity) -> bool:
+    return isinstance(capacity, ObservedCapacity) and capacity._sampled
+
+
+def groups(capacity: Capacity) -> list[tuple[str, float, str]]:
+    """The terms of more than two criteria, heaviest first: members, weight and meaning."""
+    if isinstance(capacity, ObservedCapacity) or min(capacity._terms.values()) < 0:
+        return []  # masses that cancel each other mean nothing alone
+    rows = [
+        (", ".join(T), weight, meaning)
+        for terms, meaning in ((capacity.minima, "worst counts"), (capacity.maxima, "best counts"))
+        for T, weight in terms.items()
+        if len(T) > 2 and weight >= _LEAST_INTERACTION
+    ]
+    return sorted(rows, key=lambda row: -row[1])
+
+
+def _groups(capacity: Capacity) -> list[str]:
+    rows = [(names, f"{weight:.3f}", meaning) for names, weight, meaning in groups(capacity)]
+    rest = [f"and {len(rows) - _MOST_PAIRS} lighter"] if len(rows) > _MOST_PAIRS else []
+    return (
+        ["", *_aligned([("group", "weight", "kind"), *rows[:_MOST_PAIRS]]), *rest] if rows else []
+    )
+
+
+def _aligned(rows: Sequence[tuple[str, str, str]]) -> list[str]:
+    left, middle = (max(len(row[j]) for row in rows) for j in (0, 1))
+    return [f"{name:<{left}}  {number:>{middle}}  {note}" for name, number, note in rows]

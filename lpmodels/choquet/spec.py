@@ -1,0 +1,96 @@
+"""A ``ChoquisticClassifier``'s parameters, checked, with each fixed rule for "auto" applied."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from lpmodels.choquet.capacity.terms import term_count
+from lpmodels.choquet.models.problem import Formulation
+from lpmodels.choquet.models.sets import checked_formulation
+from lpmodels.choquet.models.sets.base import CapacitySet
+from lpmodels.choquet.models.sets.minmax import MinMax
+from lpmodels.choquet.models.sets.paper import CRAI
+from lpmodels.choquet.models.statements import KINDS
+from lpmodels.estimator import Solving
+from lpmodels.inputs.parameters import check_choice, check_number, is_auto
+from solvers.registry import normal_name
+
+_MOST_TUNED_CELLS = 2e10  # terms times rows: about ten seconds of exact search
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoquetSpec:
+    """``penalty`` is None if it is tuned. ``options`` are those of ``checked_formulation``."""
+
+    penalty: float | None
+    tunes_k: bool
+    options: Mapping[str, Any]
+    statements: Mapping[str, Any]
+    scale: str | None
+    directions: Any
+    class_weight: Any
+    class_order: Any
+    positive_class: Any
+    random_state: Any
+    solving: Solving
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        """Refuses all that can be refused without the data."""
+        solving, tuned = Solving.of(given), is_auto(given["penalty"])
+        check_number("penalty", given["penalty"], least=0, also=["auto"])
+        check_number("k", given["k"], least=1, whole=True, also=["auto", None])
+        check_choice("scale", given["scale"], ("auto", "minmax", "quantile", None))
+        check_choice("threshold", given["threshold"], ("auto", "bounded", "free"))
+        automatic = {
+            "k": 2,
+            "constraints": "auto" if normal_name(solving.pricing) in ("bnb", "auto") else "minmax",
+            "threshold": "free" if tuned and given["form"] == "convex" else "bounded",
+            "scale": "quantile" if tuned else "minmax",
+        }
+        values = {**given, **{name: x for name, x in automatic.items() if is_auto(given[name])}}
+        plain = (
+            "scale",
+            "directions",
+            "class_weight",
+            "class_order",
+            "positive_class",
+            "random_state",
+        )
+        spec = cls(
+            penalty=None if tuned else float(given["penalty"]),
+            tunes_k=is_auto(given["k"]),
+            options={
+                name: values[name]
+                for name in ("constraints", "k", "form", "threshold", "interaction_cost")
+            },
+            statements={kind: given[kind] for kind in KINDS},
+            solving=solving,
+            **{name: values[name] for name in plain},
+        )
+        if spec.tunes_k and spec.capacities.most_tuned_k is None:
+            raise ValueError("k='auto' needs constraints='auto' or 'minmax'. Or give k a number.")
+        if not isinstance(spec.capacities, CRAI) and normal_name(solving.solver) == "alternating":
+            raise ValueError("solver='alternating' is a scheme for CR-AI. Set constraints='ai'.")
+        return spec
+
+    @property
+    def capacities(self) -> CapacitySet:
+        return checked_formulation(["x1"], **self.options).capacities
+
+    def formulation(self, names: Sequence[str], k: int | None = None) -> Formulation:
+        """On these criteria. A tuned order is given as ``k``."""
+        options = {**self.options, "k": k if self.tunes_k and k else self.options["k"]}
+        return checked_formulation(names, statements=self.statements, **options)
+
+    def tuned_orders(self, names: Sequence[str], rows: int) -> list[Formulation]:
+        """What k="auto" may choose. A statement about an interaction needs pairs."""
+        if not self.tunes_k:
+            return []
+        widest = MinMax() if is_auto(self.options["constraints"]) else self.capacities
+        most = min(len(names), 2 if self.options["form"] == "paper" else widest.most_tuned_k or 2)
+        least = 2 if self.statements["complements"] or self.statements["substitutes"] else 1
+        orders = [self.formulation(names, k) for k in range(least, most + 1)]
+        return [
+            f for f in orders if f.k <= 2 or term_count(len(names), f.k) * rows <= _MOST_TUNED_CELLS
+        ]
