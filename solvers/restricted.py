@@ -84,7 +84,9 @@ class RestrictedMaster:
         return self._solved(terms, clock)
 
     def _phase_one(self, terms: list[list[Any]], clock: Clock) -> Restricted | None:
+        """It leaves the variables as they were: its own optimum can be far out, and a bad start."""
         block, count = self.block, len(self.rows)
+        start = [(x, x.value) for x in self.model.component_data_objects(pyo.Var)]
         block.artificial = t = pyo.Var(range(count), [1, -1], domain=pyo.NonNegativeReals)
         block.violation = pyo.Objective(expr=pyo.quicksum(t.values()))
         self.objective.deactivate()
@@ -94,6 +96,8 @@ class RestrictedMaster:
             self.objective.activate()
             block.del_component("violation")
             block.del_component("artificial")
+            for x, value in start:
+                x.set_value(value, skip_validation=True)
 
     def _solved(self, terms: list[list[Any]], clock: Clock) -> Restricted | None:
         for k, added in self.block.added.items():
