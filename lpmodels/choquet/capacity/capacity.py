@@ -177,7 +177,7 @@ class Capacity:
         names = self.criteria
         return {tuple(names[i] for i in T): number for T, number in numbers.items()}
 
-    def _over(self, criteria: Iterable[Hashable]) -> Self:
+    def _over(self, criteria: tuple[Hashable, ...]) -> Self:
         """The same capacity among further criteria, which have no effect."""
         return type(self)(self.minima, maxima=self.maxima, criteria=criteria)
 

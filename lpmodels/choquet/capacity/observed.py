@@ -74,9 +74,8 @@ class ObservedCapacity(Capacity):
     def __repr__(self) -> str:
         return f"<Capacity known on {len(self._known):,} subsets of {self.criteria}>"
 
-    def _over(self, criteria: Iterable[Hashable]) -> Self:
-        names = tuple(criteria)
-        return self if names == tuple(self.criteria) else type(self)(self.known, criteria=names)
+    def _over(self, criteria: tuple[Hashable, ...]) -> Self:
+        return type(self)(self.known, criteria=criteria)
 
     @property
     def _terms(self) -> dict[Term, float]:  # type: ignore[override]

@@ -64,4 +64,4 @@ def fit_by(solver: str, problem: ChoquetProblem, solving: Solving, clock: Clock)
 def fitted_model(problem: ChoquetProblem, solution: Solution, generated: bool) -> pyo.ConcreteModel:
     """The model at a solution. Of generated terms it has each criterion, and those in use."""
     singles = [Term((i,)) for i in range(len(problem.names))]
-    return build_model(problem, solution, singles if generated else None)
+    return build_model(problem, solution, singles if generated else ())

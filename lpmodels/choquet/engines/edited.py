@@ -52,8 +52,11 @@ def fit_edited(
         raise ValueError("The model must have one active objective, and minimise it.")
     if name == "auto" and (solving.solver_options or not problem.capacities.generated):
         name = name if read_problem(model).discrete else "ipopt"  # else phase 1 gets an LP solver
-    run = _generate if problem.capacities.generated else _solve_once
-    proof, name, iterations = run(problem, model, found, replace(solving, solver=name), clock)
+    solving = replace(solving, solver=name)
+    if problem.capacities.generated:
+        proof, name, iterations = _generate(problem, model, found, solving, clock)
+    else:
+        proof, name, iterations = _solve_once(problem, model, solving, clock)
     solution = checked_point(problem, model)
     if not found:
         otherwise = Status.FEASIBLE if proof.status == Status.OPTIMAL else proof.status
@@ -82,7 +85,6 @@ def _changes(problem: ChoquetProblem, model: Any) -> list[str]:
 def _solve_once(
     problem: ChoquetProblem,
     model: pyo.ConcreteModel,
-    found: list[str],
     solving: Solving,
     clock: Clock,
 ) -> tuple[Proof, str, int]:

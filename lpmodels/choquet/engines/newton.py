@@ -220,7 +220,7 @@ def as_solution(
     for term, weight in mixture.items():
         if term.cut is not None:
             rises[term.cut] += weight
-        weights[term._replace(cut=None)] += weight
+        weights[Term(term.members, term.maximum)] += weight
     return problem.solution(weights, rises.cumsum())
 
 

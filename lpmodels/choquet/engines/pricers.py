@@ -89,5 +89,5 @@ def _priced(duals: Duals, gains: dict[Term, float], bound: float) -> Priced:
     of_cut = duals.of_cut
     cuts, terms = sorted(of_cut, key=lambda cut: -of_cut[cut]), list(gains)
     pairs = [(term, cuts[0]) for term in terms] + [(t, cut) for t in terms[:1] for cut in cuts[1:]]
-    columns = [t._replace(cut=cut) for t, cut in pairs if gains[t] + of_cut[cut] > duals.cost]
+    columns = [Term(*t[:2], cut) for t, cut in pairs if gains[t] + of_cut[cut] > duals.cost]
     return Priced(columns=columns, bounds=[bound + of_cut[cuts[0]]])

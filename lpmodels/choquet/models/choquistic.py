@@ -99,9 +99,10 @@ def _ranks(y: Any, weights: np.ndarray) -> np.ndarray:
 
 @building()
 def build_model(
-    problem: ChoquetProblem, point: Solution, terms: Sequence[Term] | None = None
+    problem: ChoquetProblem, point: Solution, terms: Sequence[Term] = ()
 ) -> pyo.ConcreteModel:
-    """The problem's model with every variable at the point. A generated set has these terms."""
+    """The problem's model with every variable at the point. Given terms, a generated set has
+    only those and the point's."""
     formulation, paper = problem.formulation, problem.formulation.form == "paper"
     model = pyo.ConcreteModel(model_name(problem))
     add_criteria(model, problem.names, formulation.k if problem.capacities.has_indices else 1)

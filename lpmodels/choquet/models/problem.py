@@ -19,6 +19,8 @@ from lpmodels.losses.logistic import Logistic
 if TYPE_CHECKING:
     from lpmodels.choquet.models.sets.base import CapacitySet
 
+Scaled = tuple[Capacity, float] | None  # a capacity and its gamma, or None for a gamma of 0
+
 
 @dataclass(frozen=True, kw_only=True)
 class Formulation:
@@ -194,8 +196,7 @@ class ChoquetProblem:
         """A solver's weights and b, freed of its rounding: exactly monotone and in range."""
         return self.in_range(self.capacities.repair(self, weights), b)
 
-    def in_range(self, scaled: tuple[Capacity, float] | None, b: Any) -> Solution:
-        """From a capacity and its gamma, or None for a gamma of 0."""
+    def in_range(self, scaled: Scaled, b: Any) -> Solution:
         capacity, gamma = scaled or (self.capacities.start(self), 0.0)
         b = np.array(b, dtype=float) if self.free_threshold else np.clip(b, 0.0, gamma)
         return Solution(capacity=capacity, gamma=gamma, b=b)

@@ -97,7 +97,8 @@ def opposed_statements(
 
 def _no_better_than_a_constant(problem: ChoquetProblem, fit: Fit) -> bool:
     constant = problem.objective(problem.class_shares())
-    return problem.likelihood.value(problem.scores(fit.solution)) >= constant * (1 - 1e-6)
+    objective = fit.edit.unedited_objective if fit.edit else fit.objective
+    return objective - problem.charge(fit.solution) >= constant * (1 - 1e-6)
 
 
 def _deciding_criterion(problem: ChoquetProblem) -> str | None:

@@ -40,8 +40,10 @@ class ChoquetModel:
     @cached_property
     def solution(self) -> Solution:
         """The solution on all the columns, the unused ones too."""
-        solution = self.fit.solution
-        return replace(solution, capacity=solution.capacity._over(c.name for c in self.criteria))
+        solution, names = self.fit.solution, tuple(each.name for each in self.criteria)
+        if names == solution.capacity.criteria:
+            return solution
+        return replace(solution, capacity=solution.capacity._over(names))
 
     def scores(self, criteria: np.ndarray) -> np.ndarray:
         """The log-odds of lying above the lowest class."""

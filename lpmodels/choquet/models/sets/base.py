@@ -14,7 +14,7 @@ from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.mobius import least_gains, subsets
 from lpmodels.choquet.capacity.terms import Term, as_masses, term_count
 from lpmodels.choquet.models.cone import maximise
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem, Scaled, Solution
 from lpmodels.limits import CHOQUISTIC_MODEL
 from solvers.clock import Clock
 from solvers.problem import read_problem
@@ -49,7 +49,7 @@ class CapacitySet(ABC):
         model: pyo.ConcreteModel,
         problem: ChoquetProblem,
         point: Solution,
-        terms: Sequence[Term] | None,
+        terms: Sequence[Term],
     ) -> None:
         """Add the variables, at this point, and the rows that make the capacity monotone."""
 
@@ -80,10 +80,8 @@ class CapacitySet(ABC):
         return capacity.k <= problem.formulation.k
 
     @abstractmethod
-    def repair(
-        self, problem: ChoquetProblem, weights: Mapping[Term, float]
-    ) -> tuple[Capacity, float] | None:
-        """The capacity and gamma of a solver's weights, without its rounding. None is gamma 0."""
+    def repair(self, problem: ChoquetProblem, weights: Mapping[Term, float]) -> Scaled:
+        """The capacity and gamma of a solver's weights, without its rounding."""
 
     def start(self, problem: ChoquetProblem) -> Capacity:
         """A member that meets the statements."""
@@ -120,7 +118,7 @@ class MassSet(CapacitySet):
         model: pyo.ConcreteModel,
         problem: ChoquetProblem,
         point: Solution,
-        terms: Sequence[Term] | None,
+        terms: Sequence[Term],
     ) -> None:
         count, k, paper = (
             len(problem.names),
@@ -142,9 +140,7 @@ class MassSet(CapacitySet):
     def violation(self, problem: ChoquetProblem, weights: Mapping[Term, float]) -> float:
         return -least_gains(as_masses(weights), len(problem.names)).min()
 
-    def repair(
-        self, problem: ChoquetProblem, weights: Mapping[Term, float]
-    ) -> tuple[Capacity, float] | None:
+    def repair(self, problem: ChoquetProblem, weights: Mapping[Term, float]) -> Scaled:
         """Each criterion's own mass rises until (11) holds."""
         masses = as_masses(problem.formulation.knowledge.repaired(weights))
         w = {T: mass for T, mass in masses.items() if abs(mass) > NOISE}
@@ -220,9 +216,7 @@ def by_term(problem: ChoquetProblem, variables: pyo.Var, maximum: bool = False) 
     }
 
 
-def normalised(
-    problem: ChoquetProblem, weights: Mapping[Term, float]
-) -> tuple[Capacity, float] | None:
+def normalised(problem: ChoquetProblem, weights: Mapping[Term, float]) -> Scaled:
     gamma = float(sum(weights.values()))
     if gamma < LEAST_GAMMA:
         return None

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pyomo.environ as pyo
 
-from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.terms import Term, all_terms, term_count
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem, Scaled, Solution
 from lpmodels.choquet.models.sets.base import NOISE, CapacitySet, by_term, check_size, normalised
 from lpmodels.choquet.models.term_search import best_mixture
 from solvers.clock import Clock
@@ -25,10 +24,10 @@ class MinMax(CapacitySet):
         model: pyo.ConcreteModel,
         problem: ChoquetProblem,
         point: Solution,
-        terms: Sequence[Term] | None,
+        terms: Sequence[Term],
     ) -> None:
         count, k = len(problem.names), problem.formulation.k
-        check_size(problem, len(terms or ()) or term_count(count, k))
+        check_size(problem, len(terms) or term_count(count, k))
         model.subsets = pyo.Set(dimen=None, doc="T of a minimum")
         model.maxima = pyo.Set(dimen=None, doc="T of a maximum")
         options = {"domain": pyo.NonNegativeReals, "initialize": 0.0}
@@ -61,9 +60,7 @@ class MinMax(CapacitySet):
     def violation(self, problem: ChoquetProblem, weights: Mapping[Term, float]) -> float:
         return -min(weights.values())
 
-    def repair(
-        self, problem: ChoquetProblem, weights: Mapping[Term, float]
-    ) -> tuple[Capacity, float] | None:
+    def repair(self, problem: ChoquetProblem, weights: Mapping[Term, float]) -> Scaled:
         used = {term: w for term, w in weights.items() if w > NOISE}
         return normalised(problem, problem.formulation.knowledge.repaired(used))
 

@@ -13,7 +13,7 @@ from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.cone import maximise
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem, Scaled, Solution
 from lpmodels.choquet.models.sets.base import LEAST_GAMMA, CapacitySet, by_term
 from lpmodels.limits import OBSERVED_CRITERIA
 from solvers.clock import Clock, Overdue
@@ -36,7 +36,7 @@ class Observed(CapacitySet):
         model: pyo.ConcreteModel,
         problem: ChoquetProblem,
         point: Solution,
-        terms: Sequence[Term] | None,
+        terms: Sequence[Term],
     ) -> None:
         levels = problem.levels
         model.subsets = pyo.Set(
@@ -81,9 +81,7 @@ class Observed(CapacitySet):
     def admits(self, problem: ChoquetProblem, capacity: Capacity) -> bool:
         return True
 
-    def repair(
-        self, problem: ChoquetProblem, weights: Mapping[Term, float]
-    ) -> tuple[Capacity, float] | None:
+    def repair(self, problem: ChoquetProblem, weights: Mapping[Term, float]) -> Scaled:
         """Each set gets the greatest value among its subsets."""
         values, masks = np.array([*weights.values()]), problem.levels.masks
         order = values.argsort()
@@ -102,7 +100,7 @@ class Observed(CapacitySet):
         return float(np.maximum(gains[:-1], 0).sum() + gains[-1])  # as if no row held
 
 
-def observed_capacity(problem: ChoquetProblem, values: np.ndarray) -> tuple[Capacity, float] | None:
+def observed_capacity(problem: ChoquetProblem, values: np.ndarray) -> Scaled:
     """From gamma * mu on each level set, rising to the last, which holds all the criteria."""
     if (gamma := float(values[-1])) < LEAST_GAMMA:
         return None

@@ -10,7 +10,7 @@ from scipy import sparse
 from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.terms import Term, as_masses
 from lpmodels.choquet.models.cone import maximise
-from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.problem import ChoquetProblem, Scaled
 from lpmodels.choquet.models.sets.base import LEAST_GAMMA, MassSet
 
 _ROUNDING = 1e-5  # how far a solver may leave the masses outside their rows
@@ -32,9 +32,7 @@ class Registered(MassSet):
             and self.violation(problem, capacity._terms) <= _ROUNDING
         )
 
-    def repair(
-        self, problem: ChoquetProblem, weights: Mapping[Term, float]
-    ) -> tuple[Capacity, float] | None:
+    def repair(self, problem: ChoquetProblem, weights: Mapping[Term, float]) -> Scaled:
         nearest = self._nearest(problem, weights)[0]
         if super().violation(problem, nearest) > _ROUNDING * max(sum(weights.values()), 1):
             raise ValueError(
