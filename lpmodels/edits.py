@@ -83,7 +83,8 @@ class LinkedMaster:
             raise ValueError(f"The model needs one active objective, and has {len(objectives)}.")
         rows, self._given_objective = list(block.defined.values()), objectives[0].expr
         self._master = RestrictedMaster(model, rows, solver, options, feasible=feasible)
-        self.maximize = self._master.objective.sense == pyo.maximize
+        self.objective = self._master.objective
+        self.maximize = self.objective.sense == pyo.maximize
 
     @property
     def solver(self) -> str:
@@ -147,7 +148,7 @@ class LinkedMaster:
         """Each variable's present value."""
         return [(x, x.value) for x in self.model.component_data_objects(pyo.Var)]
 
-    def release(self, point: Iterable[tuple[Any, float | None]]) -> pyo.ConcreteModel:
+    def release(self, point: Iterable[tuple[Any, float | None]] = ()) -> pyo.ConcreteModel:
         """The model at this point, as it was given. The caller must set the links again."""
         for variable, value in point:
             variable.set_value(value, skip_validation=True)

@@ -97,6 +97,10 @@ class Estimator(BaseEstimator):
         """Recheck the fit's claims, the objective before the bound, which may take a search."""
         raise NotImplementedError
 
+    def _edits(self) -> str:
+        """What ``fit_pyomo`` was given beyond the paper's model, in words; empty if nothing."""
+        return ""
+
     def _solving_now(self, *others: str) -> dict[str, Any]:
         """For a fit that goes on: the parameters of the fit, but today's solvers and limits."""
         names = {field.name for field in fields(Solving)} | {"verbose", *others}

@@ -6,14 +6,12 @@ from collections.abc import Mapping
 from datetime import date, time, timedelta
 from decimal import Decimal
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
-from lpmodels.choquet.classifier import ChoquisticClassifier
 from lpmodels.estimator import (
     Estimator,
     Source,
@@ -24,22 +22,10 @@ from lpmodels.estimator import (
 )
 from lpmodels.files import read_bytes, write_atomically
 from lpmodels.inputs.frames import level_text
-from lpmodels.lad import storage as lad_storage
-from lpmodels.lad.classifier import LADClassifier
-from lpmodels.lad.regressor import LADRegressor
+from lpmodels.kinds import KINDS, kind_of
 from lpmodels.records import Record
 
 FORMAT, VERSION = "lpmodels model", 2
-choquet_storage = SimpleNamespace(
-    State=ChoquisticClassifier._State,
-    state_of=ChoquisticClassifier._saved,
-    restore=ChoquisticClassifier._restore,
-)
-_KINDS: dict[str, tuple[type[Estimator], Any]] = {
-    "ChoquisticClassifier": (ChoquisticClassifier, choquet_storage),
-    "LADClassifier": (LADClassifier, lad_storage),
-    "LADRegressor": (LADRegressor, lad_storage),
-}
 # The estimators and parameters of version 1. These never change. Any other parameter is written
 # only where it differs from its default, and then the file has version 2.
 _SHARED = "max_iter penalty pricing random_state solver solver_options time_limit verbose"
@@ -78,21 +64,20 @@ class Document(Record, Generic[S]):
         )
 
 
-def save(estimator: Any, path: str | os.PathLike[str], *, certificate: bool = True) -> None:
+def save(estimator: Estimator, path: str | os.PathLike[str], *, certificate: bool = True) -> None:
     """Write a fitted estimator to a JSON file, whole or not at all.
 
     ``certificate=False`` leaves out a rule model's duals, which say something of each training row.
     """
     require_fitted(estimator, "save")
-    name = next(name for name, (kind, _) in _KINDS.items() if isinstance(estimator, kind))
-    storage = _KINDS[name][1]
-    document = Document[storage.State](  # type: ignore[name-defined]
+    name = kind_of(estimator).estimator
+    document = Document[estimator._State](  # type: ignore[name-defined]
         format=FORMAT,
         version=VERSION,
         estimator=name,
         parameters=_saved_parameters(estimator, name),
         source=SavedSource(**vars(source_of(estimator))),
-        state=storage.state_of(estimator, certificate=certificate),
+        state=estimator._saved(certificate),
     )
     content = document.written() | {"version": document.least_version()}
     write_atomically(path, json.dumps(_plain(content), indent=1, allow_nan=False) + "\n")
@@ -129,18 +114,21 @@ def load(path: str | os.PathLike[str]) -> Any:
 
 
 def _restored(content: dict[str, Any]) -> Any:
-    kind, storage = _KINDS[content["estimator"]]
-    document = Document[storage.State].model_validate(content)  # type: ignore[name-defined]
+    kind = {each.estimator: each for each in KINDS.values()}[content["estimator"]].load()
+    document = Document[kind._State].model_validate(content)  # type: ignore[name-defined]
     if document.version < document.least_version():
         raise ValueError(f"it holds what format version {document.version} does not have")
     parameters = {key: _unpacked(value) for key, value in document.parameters.items()}
     estimator = restored(kind, parameters, Source(**dict(document.source)))
-    storage.restore(estimator, document.state)
+    estimator._restore(document.state)
     return estimator
 
 
 def _saved_parameters(estimator: Estimator, name: str) -> dict[str, Any]:
-    given, defaults = as_fitted(estimator).get_params(deep=False), _KINDS[name][0]().get_params()
+    given, defaults = (
+        as_fitted(estimator).get_params(deep=False),
+        kind_of(estimator).load()().get_params(),
+    )
     first = _FIRST_PARAMETERS.get(name, "").split()
     if isinstance(given.get("directions"), pd.Series):
         given["directions"] = given["directions"].to_dict()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyomo.environ as pyo
 from pyomo.common.modeling import unique_component_name
-from pyomo.core.expr import LinearExpression
+from pyomo.core.expr import LinearExpression, SumExpression
 
 from solvers.clock import Clock
 from solvers.result import Result, SolverError, Status
@@ -56,9 +56,9 @@ class RestrictedMaster:
         block.column = pyo.VarList(domain=pyo.NonNegativeReals)
         block.added = pyo.Expression(range(-1, len(rows)), initialize=0)
         for k, row in enumerate(rows):
-            body = row.body + block.added[k]
+            body = SumExpression([row.body, block.added[k]])  # + would extend the sum in place
             row.set_value((body, row.upper) if row.equality else (row.lower, body, row.upper))
-        self.objective.expr = self.objective.expr + block.added[-1]
+        self.objective.expr = SumExpression([self.objective.expr, block.added[-1]])
 
     def add(self, key: Hashable, coefficients: np.ndarray, cost: float = 0.0) -> bool:
         """Take a column, with a coefficient for each row, unless one of this key is there."""

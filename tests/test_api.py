@@ -19,7 +19,9 @@ def test_the_manual_lists_exactly_the_public_names():
 
 
 def test_every_public_name_has_a_docstring():
-    assert [name for name in lpmodels.__all__ if not inspect.getdoc(getattr(lpmodels, name))] == []
+    """Its own, and neither a base's nor the signature that a dataclass is given."""
+    texts = {name: getattr(lpmodels, name).__doc__ or "" for name in lpmodels.__all__}
+    assert [name for name, text in texts.items() if not text or text.startswith(f"{name}(")] == []
 
 
 def arguments(owner, function):

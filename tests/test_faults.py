@@ -25,7 +25,7 @@ from threadpoolctl import threadpool_info
 
 import lpmodels as lp
 from lpmodels.datasets.generated import monotone_table
-from lpmodels.lad.tuning import Validation
+from lpmodels.lad.folds import RuleFolds
 from solvers.native.conjunction_search import Search
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
@@ -82,7 +82,7 @@ def test_ctrl_c_while_the_cut_is_calibrated_leaves_a_model(monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Validation, "_path", interrupted)
+    monkeypatch.setattr(RuleFolds, "path", interrupted)
     with pytest.warns(ConvergenceWarning, match="interrupted"):
         fitted = lp.LADClassifier(nu=0.3, max_degree=2, class_weight={0: 3}).fit(X, Y)
     assert fitted.score(X, Y) > 0.7

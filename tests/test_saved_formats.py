@@ -8,7 +8,7 @@ import pytest
 import lpmodels as lp
 from lpmodels import saving
 from lpmodels.choquet.result import saved as choquet_storage
-from lpmodels.lad import storage as lad_storage
+from lpmodels.lad.result import saved as lad_storage
 from lpmodels.records import Record
 
 TESTS = Path(__file__).parent

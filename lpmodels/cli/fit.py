@@ -2,7 +2,7 @@
 
 import warnings
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -25,14 +25,18 @@ from lpmodels.cli.estimators import (
 from lpmodels.cli.flags import given_parameters, with_flags
 from lpmodels.cli.json_result import AsJson, to_json
 from lpmodels.cli.outputs import check_outputs, export_files
+from lpmodels.kinds import KINDS, ModelName, kind_of
 from lpmodels.tables.options import Options
 from solvers.result import Status
+
+if TYPE_CHECKING:
+    from lpmodels.estimator import Estimator
 
 
 @with_reading_flags
 @with_flags
 def fit(
-    model: Annotated[Literal["choquistic", "margin", "lar"], typer.Argument(metavar="MODEL")],
+    model: Annotated[ModelName, typer.Argument(metavar="MODEL")],
     data: Data,
     options: Options,
     target: Target = None,
@@ -72,7 +76,9 @@ def fit(
     check_outputs([path for path in (save, report, *exported) if path], data)
     cells = open_data(data, options)
     grouping = require_columns(cells, [groups] if groups else [], "--groups")
-    X, y = training_rows(cells, target, [*(drop or []), *grouping], regression=model == "lar")
+    X, y = training_rows(
+        cells, target, [*(drop or []), *grouping], regression=not KINDS[model].classifies
+    )
     subjects = cells.inferred(groups).loc[y.index] if groups else None
     estimator.set_params(**with_labels(estimator.get_params(), X, y))
     if export and model == "margin":
@@ -90,9 +96,13 @@ def fit(
         lpmodels.write_report(estimator, X, y, report, groups=subjects)
 
 
-def _exported(estimator: Any, path: Path) -> list[Path]:
+def _exported(estimator: "Estimator", path: Path) -> list[Path]:
     """The export's files. A linear format asks for the slides' LP, where the loss is open."""
-    unfit = path.suffix.lower() in (".lp", ".mps") and nonlinear_kind(estimator) == "logistic"
+    unfit = (
+        path.suffix.lower() in (".lp", ".mps")
+        and kind_of(estimator).name == "margin"
+        and nonlinear_kind(estimator)
+    )
     if unfit and not nonlinear_kind(with_slides_loss(estimator)):
         message = f"{path.suffix} cannot hold the logistic loss, so this fits --loss hinge."
         warnings.warn(message, lpmodels.ModelWarning, stacklevel=2)

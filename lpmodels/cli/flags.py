@@ -59,6 +59,7 @@ FLAGS = {
     "solver": Flag("NAME", "The solver; see 'lpmodels solvers'."),
     "warm": Flag(SWITCH, "--no-warm solves the plain Pyomo model, with any solver."),
     "solver_options": Flag(PAIRS, "An option for the solver. Repeat it for more."),
+    "warm": Flag(SWITCH, "--no-warm runs the plain loop on the Pyomo model, with any solver."),
     "time_limit": Flag("SECONDS", "Stop then, with the best model so far."),
     "max_iter": Flag("N", "The most rounds or iterations."),
     "random_state": Flag("N", "The seed."),

@@ -3,11 +3,14 @@
 import json
 import math
 from itertools import combinations
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lpmodels.cli.estimators import model_name
+from lpmodels.kinds import kind_of
+
+if TYPE_CHECKING:
+    from lpmodels.estimator import Estimator
 
 VERSION = 1
 _TUNED: tuple[str, ...] = (
@@ -26,10 +29,10 @@ _TUNED += ("scale", "threshold", "constraints", "solver")
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
-def to_json(estimator: Any) -> str:
+def to_json(estimator: "Estimator") -> str:
     from lpmodels.estimator import source_of
 
-    fitted, model = vars(estimator), model_name(estimator)
+    fitted, model = vars(estimator), kind_of(estimator).name
     result = {
         "version": VERSION,
         "model": model,
@@ -39,7 +42,7 @@ def to_json(estimator: Any) -> str:
         "bound": estimator.bound_,
         "used": {name: fitted[f"{name}_"] for name in _TUNED if f"{name}_" in fitted},
     }
-    if model != "lar":
+    if kind_of(estimator).classifies:
         result["classes"] = estimator.classes_
         result["positive_class"] = estimator.positive_class_
     if model == "margin":
@@ -58,7 +61,7 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _capacity(estimator: Any) -> dict[str, Any]:
+def _capacity(estimator: "Estimator") -> dict[str, Any]:
     capacity = estimator.capacity_
     indices = capacity.interactions()
     return {
@@ -74,6 +77,6 @@ def _capacity(estimator: Any) -> dict[str, Any]:
     }
 
 
-def _rules(estimator: Any) -> dict[str, Any]:
+def _rules(estimator: "Estimator") -> dict[str, Any]:
     rules = estimator.rules_.filter(["class", "rule", "weight", "coverage", "degree"])
     return {"intercept": estimator.intercept_, "rules": rules.to_dict("records")}

@@ -2,29 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lpmodels.choquet.features.criterion import Criterion, in_use
 from lpmodels.choquet.features.scaler import criteria_of
-from lpmodels.estimator import set_source, source_of
+from lpmodels.estimator import Estimator, set_source, source_of
 from lpmodels.inputs.frames import input_names
-from lpmodels.lad.attributes import Attribute, Levels
-from lpmodels.lad.binarizer import attributes_of
-from lpmodels.lad.estimator import RuleEstimator
+from lpmodels.lad.base import RuleEstimator
+from lpmodels.lad.features.attributes import Attribute, Levels
+from lpmodels.lad.features.binarizer import attributes_of
 from lpmodels.tables.cells import Cells
 from lpmodels.tables.formats import cell_text
 from lpmodels.tables.options import Options
 
 
-def remember_reading(estimator: Any, cells: Cells) -> None:
+def remember_reading(estimator: Estimator, cells: Cells) -> None:
     """Keep with the model what the training file showed, or its flags said, of how cells read."""
     set_source(estimator, replace(source_of(estimator), **cells.spelling()))
 
 
-def as_in_training(estimator: Any, cells: Cells) -> Cells:
+def as_in_training(estimator: Estimator, cells: Cells) -> Cells:
     """The cells with the training file's missing values, and its reading of doubtful cells."""
     source = source_of(estimator)
     options = replace(cells.options, missing=[*cells.options.missing, *source.missing])
@@ -32,7 +31,7 @@ def as_in_training(estimator: Any, cells: Cells) -> Cells:
     return replace(cells, options=options, usual=usual)
 
 
-def known_columns(estimator: Any, cells: Cells, target: str | None = None) -> pd.DataFrame:
+def known_columns(estimator: Estimator, cells: Cells, target: str | None = None) -> pd.DataFrame:
     """The model's input. A column that the fit left out need not be in the file."""
     names, used = input_names(estimator), _columns_used(estimator)
     headings = [heading for heading in cells.frame if heading != target]
@@ -55,7 +54,7 @@ def _heading(name: str, names: list[str], headings: list[str]) -> str:
     return alike[0] if len(alike) == 1 and alike[0] not in names else name
 
 
-def _columns_used(estimator: Any) -> Sequence[Attribute | Criterion]:
+def _columns_used(estimator: Estimator) -> Sequence[Attribute | Criterion]:
     if isinstance(estimator, RuleEstimator):
         return attributes_of(estimator.binarizer_)
     return in_use(criteria_of(estimator.scaler_))

@@ -1,7 +1,7 @@
 """``lpmodels predict``."""
 
 import warnings
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,6 +10,9 @@ from lpmodels.cli.data import Data, open_data, require_columns, with_reading_fla
 from lpmodels.cli.flags import listed
 from lpmodels.cli.saved import Saved
 from lpmodels.tables.options import Options
+
+if TYPE_CHECKING:
+    from lpmodels.estimator import Estimator
 
 
 @with_reading_flags
@@ -55,7 +58,7 @@ def predict(
     typer.echo(csv_text(output).encode(), nl=False)
 
 
-def _warn_of_less_likely(estimator: Any, predicted: Any, chances: Any) -> None:
+def _warn_of_less_likely(estimator: "Estimator", predicted: Any, chances: Any) -> None:
     likeliest = estimator.classes_[chances.argmax(axis=1)]
     if hasattr(estimator, "cut_") and (count := (likeliest != predicted).sum()):
         warnings.warn(

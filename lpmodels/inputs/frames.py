@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array
 
 from lpmodels.exceptions import ModelWarning
@@ -40,7 +41,7 @@ def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
     return frame, has_names(X)
 
 
-def training_frame(estimator: Any, X: Any, columns: Limit) -> pd.DataFrame:
+def training_frame(estimator: BaseEstimator, X: Any, columns: Limit) -> pd.DataFrame:
     """X as a frame, whose inputs the estimator records. Each column counts towards the limit."""
     frame, named = _as_frame(X)
     columns.check(frame.shape[1], "The columns of X make", "Drop some.")
@@ -48,13 +49,13 @@ def training_frame(estimator: Any, X: Any, columns: Limit) -> pd.DataFrame:
     return with_types_restored(frame)
 
 
-def forget(estimator: Any, *private: str) -> None:
+def forget(estimator: BaseEstimator, *private: str) -> None:
     """Remove what the last fit learned, so that a fit that fails leaves no mix of two."""
     for name in [name for name in vars(estimator) if name.endswith("_") or name in private]:
         delattr(estimator, name)
 
 
-def record_inputs(estimator: Any, names: list[str], named: bool) -> None:
+def record_inputs(estimator: BaseEstimator, names: list[str], named: bool) -> None:
     """Set ``n_features_in_``, and ``feature_names_in_`` if the names are the user's own."""
     estimator.n_features_in_ = len(names)
     if named:
@@ -63,12 +64,12 @@ def record_inputs(estimator: Any, names: list[str], named: bool) -> None:
         vars(estimator).pop("feature_names_in_", None)
 
 
-def input_names(estimator: Any) -> list[str]:
+def input_names(estimator: BaseEstimator) -> list[str]:
     """The names by which a fitted estimator knows its columns."""
     return list(getattr(estimator, "feature_names_in_", default_names(estimator.n_features_in_)))
 
 
-def prediction_frame(estimator: Any, X: Any, needed: Collection[str]) -> pd.DataFrame:
+def prediction_frame(estimator: BaseEstimator, X: Any, needed: Collection[str]) -> pd.DataFrame:
     """The training columns of X: by name where both tables have names, else by position.
 
     One that is not ``needed`` may be absent, and is then empty.

@@ -1,7 +1,6 @@
 """The large-margin LAD classifier."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -11,26 +10,14 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
-from lpmodels.inputs.classes import (
-    class_factors,
-    class_position,
-    encode_classes,
-    known_classes,
-    positive_position,
-)
-from lpmodels.inputs.parameters import check_choice, is_auto
-from lpmodels.lad.calibration import Calibration
-from lpmodels.lad.decision import TIE, Decision
-from lpmodels.lad.estimator import RuleEstimator
-from lpmodels.lad.fitted import Fitted
-from lpmodels.lad.fitting import Settings
-from lpmodels.lad.margin_model import margin_weights
-from lpmodels.lad.parameters import classifier_objective, settings_of
-from lpmodels.lad.penalised_model import penalised_weights
-from lpmodels.lad.queries import best_class_sql, score_sql
-from lpmodels.lad.restrictions import Restrictions
-from lpmodels.lad.task import Classification
-from lpmodels.pricing.table import BinaryTable
+from lpmodels.inputs.classes import class_position, encode_classes
+from lpmodels.inputs.parameters import check_choice
+from lpmodels.lad.base import RuleEstimator
+from lpmodels.lad.result.decision import TIE, Decision
+from lpmodels.lad.result.rules import RuleModel
+from lpmodels.lad.result.sql import best_class_sql, score_sql
+from lpmodels.lad.spec import Spec, classifier_spec
+from lpmodels.lad.tasks import Classification
 
 
 class LADClassifier(ClassifierMixin, RuleEstimator):
@@ -60,6 +47,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         least share of all rows that each covers; the least share of those that are of its class.
     solver, solver_options, pricing
         The master's solver and its options; "bnb" or a MILP solver to search for rules.
+    warm : bool
+        False runs the plain loop on the Pyomo model, whichever the solver.
     gap, time_limit, max_iter
         Stop at this relative distance from the bound, after these seconds, or after these rounds.
     random_state, verbose
@@ -100,6 +89,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         max_iter: int | None = None,
         solver_options: Mapping[str, Any] | None = None,
         random_state: Any = 0,
+        warm: bool = True,
         verbose: bool = False,
     ) -> None:
         self.C = C
@@ -124,6 +114,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self.max_iter = max_iter
         self.solver_options = solver_options
         self.random_state = random_state
+        self.warm = warm
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
@@ -131,16 +122,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
 
         Rows with the same label in ``groups``, such as a patient's, stay in one inner fold.
         """
-        self._begin(y)
-        settings, objective = settings_of(self), classifier_objective(self)
-        tuned = is_auto(objective.value) or is_auto(self.max_degree)
-        table, weights, restrictions = self._binarize(X, sample_weight, tuned and groups is None)
-        self.classes_ = encode_classes(y, weights)[0]
-        task = self._task(table, y, weights, restrictions)
-        if len(task.positives) > 1:
-            settings = self._shared_among(len(task.positives), settings)
-        self._decision = self._decision_for(task)
-        return self._train(task, settings, objective.value, groups)._warn()
+        return self._fit(X, y, sample_weight, groups)
 
     def discriminant(self, X: Any) -> np.ndarray:
         """The slides' Delta: for ``positive_class_``, or a column for each of more classes."""
@@ -166,7 +148,9 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     def predict_log_proba(self, X: Any) -> np.ndarray:
         """The logarithm of ``predict_proba``."""
         outputs = self._scores(X) - [rules.middle for rules in self._fitted.sets]
-        return self._calibration().log_probabilities(outputs)[:, self._decision.order]
+        decision = self._complete().decision
+        assert decision is not None and decision.calibration is not None
+        return decision.calibration.log_probabilities(outputs)[:, decision.order]
 
     def decide(self, X: Any) -> np.ndarray:
         """The slides' rule: like ``predict``, but None for a row in a tie."""
@@ -184,10 +168,10 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         cuts = np.atleast_1d(self.cut_)
         if self._decision.binary or for_class is not None:
             output = self._output(for_class)
-            return self._reasons(X, output, -cuts[output])
+            return self._parts(X, output, -cuts[output])
         predicted = self.predict(X)
         parts = [
-            self._reasons(X, output, -cuts[output]).mul(predicted == label, axis=0)
+            self._parts(X, output, -cuts[output]).mul(predicted == label, axis=0)
             for output, label in enumerate(self.classes_)
         ]
         return pd.concat(parts, axis=1).T.groupby(level=0, sort=False).sum().T
@@ -198,7 +182,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         check_choice("output", output, sql.OUTPUTS)
         pairs = zip(self._fitted.sets, np.atleast_1d(self.cut_), strict=True)
         row = sql.Row(self._source.missing)
-        scores = [score_sql(self._attributes, rules, -cut, row) for rules, cut in pairs]
+        scores = [score_sql(self._fitted.attributes, rules, -cut, row) for rules, cut in pairs]
         if output == "score":
             return row.select(scores[self._output(for_class)])
         scores = ["0.0", *scores] if self._decision.binary else scores
@@ -207,14 +191,20 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
 
     def to_pyomo(self, *, for_class: Any = None) -> pyo.ConcreteModel:
         """The master over the fitted rules and the training rows, holding the solution."""
-        return self._to_pyomo(self._output(for_class))
+        return self._known_training().to_pyomo(self._fitted, self._output(for_class))
+
+    def fit_pyomo(self, model: pyo.ConcreteModel, *, for_class: Any = None) -> Self:
+        """Generate rules for a model from ``to_pyomo``, with your edits, until it is proved.
+
+        The edit may add rows, variables and objective terms. It is refused if it names a rule's
+        weight, which a new rule would evade. The solvers and limits are the present parameters'.
+        """
+        return self._fit_pyomo(model, self._output(for_class))
 
     def from_pyomo(self, model: pyo.ConcreteModel, *, for_class: Any = None) -> Self:
         """Take over the solution of a model from ``to_pyomo`` that was edited and solved."""
-        output = self._output(for_class)
-        if self.loss_ == "logistic":
-            return self._from_pyomo(model, output, "logistic_master", penalised_weights)
-        return self._from_pyomo(model, output, "margin_master", margin_weights)
+        training = self._known_training()
+        return self._keep(training.from_pyomo(self._fitted, self._output(for_class), model))
 
     def summary(self) -> str:
         """The rules with their weights and coverage, then objective, bound and status."""
@@ -222,57 +212,35 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         decision, cuts, lines = self._decision, np.atleast_1d(self.cut_).round(12) + 0.0, []
         if not decision.binary:
             lines.append("The prediction is the class whose weights exceed its cut by the most.\n")
-        for rules, positive, cut in zip(self._fitted.sets, decision.positives, cuts, strict=True):
+        for output, (positive, cut) in enumerate(zip(decision.positives, cuts, strict=True)):
             label = self.classes_[positive]
             heading = f"Class {label}, with the cut {cut:.4g}"
             if decision.binary:
                 other = self.classes_[1 - positive]
                 heading = f"{label} if the weights sum to more than {cut:.4g}, else {other}"
-            lines += [heading, *self._rule_lines(rules)]
+            lines += [heading, *self._fitted.rule_lines(output)]
         return "\n".join(lines + self._closing_lines())
 
-    def _task(
-        self, table: BinaryTable, y: Any, weights: np.ndarray, restrictions: Restrictions
-    ) -> Classification:
-        objective, classes = classifier_objective(self), self.classes_
-        labels = known_classes(y, weights, classes)
-        positive = positive_position(classes, self.positive_class)
-        usual = None if objective.parameter == "C" else "balanced"
-        class_weight = usual if is_auto(self.class_weight) else self.class_weight
-        return Classification(
-            table=table,
-            attributes=self._attributes,
-            restrictions=restrictions,
-            y=labels,
-            weights=weights,
-            positives=(positive,) if len(classes) == 2 else tuple(range(len(classes))),
-            parameter=objective.parameter,
-            factors=class_factors(class_weight, classes, np.bincount(labels, weights)),
-            loss=objective.loss,
-            literal_cost=objective.literal_cost,
-        )
+    _spec = staticmethod(classifier_spec)
 
-    def _decision_for(self, task: Classification) -> Decision:
-        """Only C lets the classes weigh differently. Otherwise class weights move the cut."""
-        moved = task.parameter != "C" and not isinstance(self.class_weight, str)
-        shifts = tuple(np.log(task.factors).tolist()) if moved else None
-        return Decision(task.positives, self.threshold, shifts)
+    def _task(self, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Classification:
+        classes = self.classes_ if hasattr(self, "_fitted") else encode_classes(y, weights)[0]
+        return Classification.of(spec, y, weights, classes, **rows)
 
-    def _shared_among(self, classes: int, settings: Settings) -> Settings:
-        if self.monotone:
-            raise ValueError("monotone is for two classes: with more, the rest has no direction.")
-        if self.max_rules is not None and self.max_rules < classes:
-            raise ValueError(f"max_rules must allow a rule for each of the {classes} classes.")
-        return replace(settings, max_rules=self.max_rules and self.max_rules // classes)
+    @property
+    def _decision(self) -> Decision:
+        assert self._fitted.decision is not None
+        return self._fitted.decision
 
-    def _keep(self, fitted: Fitted) -> Self:
+    def _keep(self, fitted: RuleModel) -> Self:
         super()._keep(fitted)
         decision, sets = self._decision, fitted.sets
+        self.classes_: np.ndarray = np.asarray(fitted.classes)
         self.nu_ = fitted.value if fitted.parameter == "nu" else None
         labels = self.classes_.tolist()
         self.positive_class_ = labels[decision.positives[0]] if decision.binary else None
         self.r_, self.s_ = self._each([s.r for s in sets]), self._each([s.s for s in sets])
-        self.cut_ = self._each(decision.cuts([s.middle for s in sets], self._calibration))
+        self.cut_ = self._each(decision.cuts([s.middle for s in sets]))
         return self
 
     def _output(self, for_class: Any) -> int:
@@ -281,12 +249,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
             raise ValueError("Give for_class if there are more than two classes, and only then.")
         return 0 if for_class is None else class_position(self.classes_, for_class, "for_class")
 
-    def _calibration(self) -> Calibration:
-        """A loaded model has it already. Another's is fitted on first need."""
-        return self._decision.calibration or self._known_training().calibration(self._fitted)
-
-    def _stacked(self, frames: list[pd.DataFrame]) -> pd.DataFrame:
-        if self._decision.binary:
-            return frames[0]
-        stacked = pd.concat(frames, keys=self.classes_.tolist(), names=["class"])
-        return stacked.reset_index(level=0).reset_index(drop=True)
+    def _complete(self) -> RuleModel:
+        """Where nothing was tuned, the first call fits the folds that calibrate."""
+        if self._decision.calibration is not None:
+            return self._fitted
+        return self._known_training().calibrated(self._fitted)

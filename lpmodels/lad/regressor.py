@@ -10,17 +10,13 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
-from lpmodels.inputs.arrays import finite_vector
-from lpmodels.inputs.parameters import check_choice, is_auto
-from lpmodels.lad.estimator import RuleEstimator
-from lpmodels.lad.fitted import Fitted
-from lpmodels.lad.losses import regression_constants
-from lpmodels.lad.parameters import regressor_objective, settings_of
-from lpmodels.lad.penalised_model import penalised_weights
-from lpmodels.lad.queries import score_sql
-from lpmodels.lad.restrictions import Restrictions
-from lpmodels.lad.task import Regression
-from lpmodels.pricing.table import BinaryTable
+from lpmodels.inputs.parameters import check_choice
+from lpmodels.lad.base import RuleEstimator
+from lpmodels.lad.result.rules import RuleModel
+from lpmodels.lad.result.sql import score_sql
+from lpmodels.lad.spec import Spec, regressor_spec
+from lpmodels.lad.tasks import Regression
+from lpmodels.losses import REGRESSION_LOSSES
 
 
 class LADRegressor(RegressorMixin, RuleEstimator):
@@ -32,7 +28,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         The price of a unit of weight.
     signed : bool
         Whether weights may be negative. The slides' are not.
-    loss : "auto", "absolute", "squared", "huber" or "quantile"
+    loss : "auto", "absolute", "squared", "huber", "quantile" or "poisson"
         "auto" follows ``quantile`` or ``delta`` if one is given. Otherwise it is "absolute" given
         a penalty, a general solver or ``signed=False``, else "huber".
     quantile, delta
@@ -46,6 +42,8 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         least share of all rows that each covers.
     solver, solver_options, pricing
         The master's solver and its options; "bnb" or a MILP solver to search for rules.
+    warm : bool
+        False runs the plain loop on the Pyomo model, whichever the solver.
     gap, time_limit, max_iter
         Stop at this relative distance from the bound, after these seconds, or after these rounds.
     random_state, verbose
@@ -83,6 +81,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         max_iter: int | None = None,
         solver_options: Mapping[str, Any] | None = None,
         random_state: Any = 0,
+        warm: bool = True,
         verbose: bool = False,
     ) -> None:
         self.penalty = penalty
@@ -104,6 +103,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         self.max_iter = max_iter
         self.solver_options = solver_options
         self.random_state = random_state
+        self.warm = warm
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
@@ -111,61 +111,56 @@ class LADRegressor(RegressorMixin, RuleEstimator):
 
         Rows with the same label in ``groups``, such as a patient's, stay in one inner fold.
         """
-        self._begin(y)
-        settings, objective = settings_of(self), regressor_objective(self)
-        tuned = is_auto(objective.value) or is_auto(self.max_degree)
-        table, weights, restrictions = self._binarize(X, sample_weight, tuned and groups is None)
-        task = self._task(table, y, weights, restrictions)
-        return self._train(task, settings, objective.value, groups)._warn()
-
-    def _task(
-        self, table: BinaryTable, y: Any, weights: np.ndarray, restrictions: Restrictions
-    ) -> Regression:
-        y, objective = finite_vector(y, table.rows, "y"), regressor_objective(self)
-        quantile, delta = regression_constants(y, weights, self.quantile, self.delta)
-        return Regression(
-            table=table,
-            attributes=self._attributes,
-            restrictions=restrictions,
-            y=y,
-            weights=weights,
-            signed=self.signed,
-            loss=objective.loss,
-            quantile=quantile,
-            delta=delta,
-            literal_cost=objective.literal_cost,
-        )
-
-    def _keep(self, fitted: Fitted) -> Self:
-        self.delta_ = fitted.delta
-        return super()._keep(fitted)
+        return self._fit(X, y, sample_weight, groups)
 
     def predict(self, X: Any) -> np.ndarray:
-        """The intercept plus the weights of the rules that hold."""
-        return self._scores(X)[:, 0]
+        """The intercept plus the weights of the rules that hold. For "poisson", exp of that."""
+        scores = self._scores(X)[:, 0]
+        return REGRESSION_LOSSES[self.loss_].prediction(scores)
 
     def explain(self, X: Any) -> pd.DataFrame:
-        """A column for each rule, and the intercept. A row's entries sum to its prediction."""
-        return self._reasons(X, 0, 0.0)
+        """A column for each rule, and the intercept. A row's entries sum to its score.
+
+        That is the prediction, or for "poisson" its logarithm.
+        """
+        return self._parts(X, 0, 0.0)
 
     def to_sql(self, *, output: str = "prediction") -> str:
-        """A SQLite expression for the prediction, which is also the score."""
+        """A SQLite expression for the prediction, or for the score that ``explain`` sums to."""
         check_is_fitted(self)
         check_choice("output", output, sql.OUTPUTS)
-        row = sql.Row(self._source.missing)
-        return row.select(score_sql(self._attributes, self._fitted.sets[0], 0.0, row))
+        row, link = sql.Row(self._source.missing), REGRESSION_LOSSES[self.loss_].prediction_sql
+        score = score_sql(self._fitted.attributes, self._fitted.sets[0], 0.0, row)
+        return row.select(score if output == "score" else link.format(score))
 
     def to_pyomo(self) -> pyo.ConcreteModel:
         """The LAR master over the fitted rules and the training rows, holding the solution."""
-        return self._to_pyomo(0)
+        return self._known_training().to_pyomo(self._fitted, 0)
+
+    def fit_pyomo(self, model: pyo.ConcreteModel) -> Self:
+        """Generate rules for a model from ``to_pyomo``, with your edits, until it is proved.
+
+        The edit may add rows, variables and objective terms. It is refused if it names a rule's
+        weight, which a new rule would evade. The solvers and limits are the present parameters'.
+        """
+        return self._fit_pyomo(model, 0)
 
     def from_pyomo(self, model: pyo.ConcreteModel) -> Self:
         """Take over the solution of a model from ``to_pyomo`` that was edited and solved."""
-        return self._from_pyomo(model, 0, "lar_master", penalised_weights)
+        return self._keep(self._known_training().from_pyomo(self._fitted, 0, model))
 
     def summary(self) -> str:
         """The rules with their weights and coverage, then objective, bound and status."""
         check_is_fitted(self)
-        heading = "The prediction is the sum of the weights of the rules that hold."
-        rules = self._rule_lines(self._fitted.sets[0])
-        return "\n".join([heading, *rules, *self._closing_lines()])
+        words = REGRESSION_LOSSES[self.loss_].prediction_words
+        heading = f"The prediction is {words} of the weights of the rules that hold."
+        return "\n".join([heading, *self._fitted.rule_lines(0), *self._closing_lines()])
+
+    _spec = staticmethod(regressor_spec)
+
+    def _task(self, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Regression:
+        return Regression.of(spec, y, weights, **rows)
+
+    def _keep(self, fitted: RuleModel) -> Self:
+        self.delta_ = fitted.delta
+        return super()._keep(fitted)

@@ -4,6 +4,7 @@ from typing import Any
 
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.losses.base import RegressionLoss
+from lpmodels.losses.poisson import Poisson
 from lpmodels.losses.residual import Absolute, Huber, Quantile, Squared
 
 REGRESSION_LOSSES: dict[str, type[RegressionLoss]] = {
@@ -11,6 +12,7 @@ REGRESSION_LOSSES: dict[str, type[RegressionLoss]] = {
     "squared": Squared,
     "huber": Huber,
     "quantile": Quantile,
+    "poisson": Poisson,
 }
 
 

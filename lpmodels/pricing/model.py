@@ -1,15 +1,17 @@
 """The pricing problem (S1) of Bonates (2009) as a MILP."""
 
+import math
 from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
+from pyomo.core.expr import NPV_Expr_ifExpression
 
 from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.limits import PRICING_MODEL
 from lpmodels.pricing.conjunction import Conjunction, conjunction_of
-from lpmodels.pricing.problem import Limits
+from lpmodels.pricing.problem import CONDITIONS, Limits
 from lpmodels.pricing.table import BinaryTable
 from solvers.building import building
 
@@ -39,7 +41,8 @@ def pricing_model(
 
     where |F(w)| is the slides' n unless w has unknown cells. The tight form splits the first into
     ``l + y_w <= 1`` and keeps it only where the weight is positive, keeps the second only where
-    it is negative, and lets y be continuous.
+    it is negative, and lets y be continuous. ``weight`` is mutable: a row that its sign makes
+    redundant has an infinite limit, and goes to no solver and into no file.
 
     ``literal_cost`` is charged for each literal. The rows covered must be at least ``min_coverage``
     of all, and at least ``min_purity`` of them must be ``members``.
@@ -49,13 +52,20 @@ def pricing_model(
     table = BinaryTable.from_matrix(B)
     weights = finite_vector(weights, table.rows, "weights")
     limits = Limits.checked(table.rows, max_degree, min_coverage, min_purity, members)
-    return build_pricing(table, weights, limits, form, literal_cost)
+    return build_pricing(table, weights, limits, form, literal_cost, mutable=True)
 
 
 @building()
 def build_pricing(
-    table: BinaryTable, weights: np.ndarray, limits: Limits, form: str, literal_cost: float = 0.0
+    table: BinaryTable,
+    weights: np.ndarray,
+    limits: Limits,
+    form: str,
+    literal_cost: float = 0.0,
+    *,
+    mutable: bool = False,
 ) -> pyo.ConcreteModel:
+    """Unless the weights are ``mutable``, what they make redundant is not even built."""
     if not table.names:
         raise ValueError("B needs at least one column.")
     PRICING_MODEL.check(
@@ -66,13 +76,17 @@ def build_pricing(
     m.J = pyo.Set(initialize=list(table.names), doc="columns of B")
     terms, needs = limits.conditions(table.rows)
     exact = not tight or len(needs) > 0  # whether y must be right on every row
-    rows = np.flatnonzero(weights) if not exact and weights.any() else np.arange(table.rows)
+    every = exact or mutable
+    rows = np.arange(table.rows) if every or not weights.any() else np.flatnonzero(weights)
     m.Omega = pyo.Set(initialize=rows.tolist(), doc="observations that count")
+    m.weight = pyo.Param(
+        m.Omega, initialize={w: float(weights[w]) for w in m.Omega}, mutable=mutable
+    )
     m.x = pyo.Var(m.J, domain=pyo.Binary, doc="the column is a literal of the conjunction")
     m.xc = pyo.Var(m.J, domain=pyo.Binary, doc="its negation is")
     m.y = pyo.Var(m.Omega, domain=pyo.UnitInterval if tight else pyo.Binary, doc="covered")
     m.objective = pyo.Objective(
-        expr=pyo.quicksum(float(weights[w]) * m.y[w] for w in m.Omega),
+        expr=pyo.quicksum(m.weight[w] * m.y[w] for w in m.Omega),
         sense=pyo.maximize,
         doc="(S1) weight covered",
     )
@@ -85,11 +99,18 @@ def build_pricing(
     def chosen(w: int) -> Any:
         return pyo.quicksum(literals[number] for number in false[w])
 
+    def limit(w: int, sign: int) -> Any:
+        """1 on a row of this sign of weight. On another, nothing limits the row."""
+        if exact or not mutable:
+            return 1
+        return NPV_Expr_ifExpression((sign * m.weight[w] > 0, 1, sign * math.inf))
+
     only_if = "a covered row has no false literal in the conjunction"
     if tight:
-        pairs = [(w, number) for w in m.Omega if exact or weights[w] > 0 for number in false[w]]
+        pairs = [(w, number) for w in m.Omega if every or weights[w] > 0 for number in false[w]]
+        most = {w: limit(w, 1) for w in m.Omega}
         m.covered_only_if = pyo.Constraint(
-            pairs, rule=lambda m, w, number: literals[number] + m.y[w] <= 1, doc=only_if
+            pairs, rule=lambda m, w, number: literals[number] + m.y[w] <= most[w], doc=only_if
         )
     else:
         m.covered_only_if = pyo.Constraint(
@@ -98,11 +119,11 @@ def build_pricing(
             doc=only_if,
         )
     m.covered_if = pyo.Constraint(
-        [w for w in m.Omega if exact or weights[w] <= 0],
-        rule=lambda m, w: chosen(w) + m.y[w] >= 1,
+        [w for w in m.Omega if every or weights[w] <= 0],
+        rule=lambda m, w: chosen(w) + m.y[w] >= limit(w, -1),
         doc="a row with no false literal in the conjunction is covered",
     )
-    for name, term, need in zip(("coverage", "purity"), terms.tolist(), needs, strict=False):
+    for name, term, need in zip(CONDITIONS[: len(needs)], terms.tolist(), needs, strict=True):
         if any(term):
             row = pyo.quicksum(term[w] * m.y[w] for w in m.Omega) >= float(need)
             m.add_component(name, pyo.Constraint(expr=row, doc=f"the least {name}"))

@@ -10,6 +10,8 @@ from lpmodels.inputs.parameters import check_number
 from lpmodels.pricing.conjunction import Conjunction, literals_of
 from lpmodels.pricing.table import BinaryTable
 
+CONDITIONS = ("coverage", "purity")
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Limits:

@@ -11,6 +11,7 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.exceptions import ConvergenceWarning
 
 from lpmodels import progress
+from lpmodels.estimator import Estimator
 from lpmodels.exceptions import ModelWarning
 from lpmodels.tuning import FOLDS, held_out_weights
 from solvers.clock import Clock
@@ -48,7 +49,7 @@ def predictions(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray:
     return np.column_stack([pd.Index(classes).get_indexer(model.predict(X)), probabilities])
 
 
-def cross_validate(model: Any, sample: Sample, time_limit: float | None) -> HeldOut:
+def cross_validate(model: Estimator, sample: Sample, time_limit: float | None) -> HeldOut:
     """Refit clones, tuning included. Raises ValueError if the rows do not allow that."""
     classes = model.classes_ if is_classifier(model) else None
     strata = np.zeros(len(sample.truth), int) if classes is None else sample.truth
@@ -77,12 +78,14 @@ def cross_validate(model: Any, sample: Sample, time_limit: float | None) -> Held
         statuses.append(fitted.status_)
     rows, predicted, baseline = map(np.concatenate, zip(*parts, strict=True))
     cautions = _cautions(statuses, len(rows), int(np.count_nonzero(sample.weights[~scored])))
+    if edits := model._edits():
+        cautions.append(f"The refits lack the edit ({edits}), so they score the unedited model.")
     if len(parts) == 1 and clock.elapsed > (time_limit or np.inf) / 2:
         cautions.append("The time limit may have cut the refit short, which would hurt its score.")
     return HeldOut(rows=rows, model=predicted, baseline=baseline, cautions=cautions)
 
 
-def _refit(model: Any, sample: Sample, rows: np.ndarray, clock: Clock) -> Any:
+def _refit(model: Estimator, sample: Sample, rows: np.ndarray, clock: Clock) -> Any:
     fresh = clone(model)
     if clock.left is not None:
         fresh.set_params(time_limit=min(model.time_limit or np.inf, max(clock.left, 1e-3)))

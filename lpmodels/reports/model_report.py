@@ -16,7 +16,7 @@ from lpmodels.choquet.classifier import ChoquisticClassifier
 from lpmodels.choquet.features.scaler import criteria_of
 from lpmodels.choquet.result.summary import groups as term_groups
 from lpmodels.choquet.result.summary import importances, interacting_pairs, sampled
-from lpmodels.estimator import as_fitted, require_fitted
+from lpmodels.estimator import Estimator, as_fitted, require_fitted
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, row_weights
 from lpmodels.inputs.frames import prediction_frame
@@ -32,7 +32,7 @@ from lpmodels.verification import require_training_data
 
 
 def write_report(
-    estimator: Any,
+    estimator: Estimator,
     X: Any,
     y: Any,
     path: str | PathLike[str],
@@ -75,7 +75,7 @@ def write_report(
         )
 
 
-def _sample(estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any = None) -> Sample:
+def _sample(estimator: Estimator, X: Any, y: Any, sample_weight: Any, groups: Any = None) -> Sample:
     frame = prediction_frame(
         estimator, X, ()
     )  # the clones must not see columns that the model lacks
@@ -93,7 +93,7 @@ def _sample(estimator: Any, X: Any, y: Any, sample_weight: Any, groups: Any = No
     return Sample(X=X, y=y, truth=truth, weights=weights, groups=group_numbers(groups, weights))
 
 
-def _performance(estimator: Any, sample: Sample, time_limit: float | None) -> dict[str, Any]:
+def _performance(estimator: Estimator, sample: Sample, time_limit: float | None) -> dict[str, Any]:
     try:
         held = cross_validate(estimator, sample, time_limit)
     except ValueError as error:
@@ -114,7 +114,7 @@ def _performance(estimator: Any, sample: Sample, time_limit: float | None) -> di
     return found | {"confusion": performance.confusion(sample, held)[order][:, order].tolist()}
 
 
-def _figures(estimator: Any, sample: Sample) -> dict[str, str]:
+def _figures(estimator: Estimator, sample: Sample) -> dict[str, str]:
     """The plots that apply to this model."""
 
     def picture(plot: Callable[..., Any], *data: Any, size: tuple[float, float] = SIZE) -> str:
@@ -134,7 +134,7 @@ def _figures(estimator: Any, sample: Sample) -> dict[str, str]:
     return figures
 
 
-def _settings(estimator: Any) -> list[tuple[str, Any]]:
+def _settings(estimator: Estimator) -> list[tuple[str, Any]]:
     """Each parameter, with the value that "auto" stood for."""
     settings = estimator.get_params()
     for name, value in settings.items():
@@ -145,7 +145,7 @@ def _settings(estimator: Any) -> list[tuple[str, Any]]:
     return [(name, value) for name, value in settings.items() if name != "verbose"]
 
 
-def _rules(estimator: Any) -> dict[str, Any]:
+def _rules(estimator: Estimator) -> dict[str, Any]:
     """A list of rules for each score: one, or one for each class against the rest."""
     rules = estimator.rules_
     owners = estimator.classes_.tolist() if "class" in rules else [None]

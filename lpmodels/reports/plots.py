@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.classifier import ChoquisticClassifier
-from lpmodels.estimator import require_fitted
+from lpmodels.estimator import Estimator, require_fitted
 from lpmodels.inputs.arrays import one_per_row
 from lpmodels.inputs.frames import prediction_frame
 from lpmodels.lad.classifier import LADClassifier
@@ -22,7 +22,7 @@ _MOST_CELLS = 12
 _MOST_IN_LEGEND = 10
 
 
-def class_positions(estimator: Any, y: Any, rows: int) -> np.ndarray:
+def class_positions(estimator: Estimator, y: Any, rows: int) -> np.ndarray:
     """Where each row's class stands in ``classes_``."""
     labels = one_per_row(y, rows, "y")
     positions = pd.Index(estimator.classes_, dtype=object).get_indexer(labels.astype(object))
@@ -35,14 +35,14 @@ def class_positions(estimator: Any, y: Any, rows: int) -> np.ndarray:
     return positions
 
 
-def class_ranking(estimator: Any) -> np.ndarray:
+def class_ranking(estimator: Estimator) -> np.ndarray:
     """Positions in ``classes_``, with the positive or highest class last."""
     if isinstance(estimator, ChoquisticClassifier):
         return pd.Index(estimator.classes_).get_indexer(estimator.class_order_)
     return np.argsort(estimator.classes_ == estimator.positive_class_, kind="stable")
 
 
-def plot_discriminant(estimator: Any, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
+def plot_discriminant(estimator: Estimator, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
     """A histogram of a classifier's scores for each true class, with the cut between classes."""
     require_fitted(estimator, "plot_discriminant", LADClassifier, ChoquisticClassifier)
     classes = class_positions(estimator, y, len(prediction_frame(estimator, X, ())))
@@ -61,7 +61,9 @@ def plot_discriminant(estimator: Any, X: Any, y: Any, *, ax: Axes | None = None)
     return _with_legend(ax)
 
 
-def _scores(estimator: Any, X: Any, classes: np.ndarray) -> tuple[np.ndarray, np.ndarray, str]:
+def _scores(
+    estimator: Estimator, X: Any, classes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, str]:
     """A number for each row, the cuts on that scale, and the scale's name."""
     if isinstance(estimator, ChoquisticClassifier):
         utilities = estimator.capacity_.choquet(np.asarray(estimator.scaler_.transform(X)))
@@ -85,7 +87,7 @@ def _bin_edges(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
     return anchor + width * np.arange(first, last + 2)
 
 
-def plot_rounds(estimator: Any, *, ax: Axes | None = None) -> Axes:
+def plot_rounds(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
     """The objective and the bound in each round of column generation."""
     require_fitted(estimator, "plot_rounds", LADClassifier, LADRegressor)
     history = estimator.history_.replace([-np.inf, np.inf], np.nan)
@@ -110,7 +112,7 @@ def plot_rounds(estimator: Any, *, ax: Axes | None = None) -> Axes:
     return _with_legend(ax)
 
 
-def plot_path(estimator: Any, *, ax: Axes | None = None) -> Axes:
+def plot_path(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
     """Size against cross-validated score for each candidate that tuning tried."""
     require_fitted(estimator, "plot_path")
     path = estimator.path_
@@ -133,7 +135,7 @@ def plot_path(estimator: Any, *, ax: Axes | None = None) -> Axes:
     return _with_legend(ax)
 
 
-def plot_shapley(estimator: Any, *, ax: Axes | None = None) -> Axes:
+def plot_shapley(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
     """The Shapley values of a choquistic model or a ``Capacity``: the 20 largest, at most."""
     values = _capacity(estimator, "plot_shapley").shapley()
     shown = values.nlargest(_MOST_BARS)
@@ -145,7 +147,7 @@ def plot_shapley(estimator: Any, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def plot_interactions(estimator: Any, *, ax: Axes | None = None) -> Axes:
+def plot_interactions(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
     """The interaction index of each pair, among the 12 criteria that interact most."""
     indices = _capacity(estimator, "plot_interactions").interactions()
     kept = np.sort(np.argsort(-indices.abs().max().to_numpy(), kind="stable")[:_MOST_CELLS])
@@ -168,7 +170,7 @@ def plot_interactions(estimator: Any, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _capacity(estimator: Any, function: str) -> Capacity:
+def _capacity(estimator: Estimator, function: str) -> Capacity:
     if isinstance(estimator, Capacity):
         return estimator
     require_fitted(estimator, function, ChoquisticClassifier)

@@ -1,8 +1,6 @@
 """What the solver proved about a fit, in plain words."""
 
-from typing import Any
-
-from lpmodels.choquet.classifier import ChoquisticClassifier
+from lpmodels.estimator import Estimator
 from solvers.result import Status
 
 _REASONS = {
@@ -17,27 +15,20 @@ _REASONS = {
 }
 
 
-def tolerance(model: Any) -> str | None:
+def tolerance(model: Estimator) -> str | None:
     """The relative gap that column generation was asked to prove."""
-    return None if isinstance(model, ChoquisticClassifier) else f"{100 * model.gap_:g}%"
+    return f"{100 * model.gap_:g}%" if hasattr(model, "gap_") else None
 
 
-def proof_in_words(model: Any) -> list[str]:
+def proof_in_words(model: Estimator) -> list[str]:
     """Paragraphs: what was sought, then what is known of the result."""
-    if isinstance(model, ChoquisticClassifier):
-        goal = "minimises the negative log-likelihood of the training rows, plus its penalty"
-        kind = "mixture of minima and maxima" if model.constraints_ == "minmax" else "capacity"
-        stated = model.more_important or model.complements or model.substitutes
-        rivals = f"{kind} of this order{' that meets the statements' if stated else ''}, with"
-        rivals += " these directions and this scaling,"
-    else:
-        goal = (
-            "maximises the margin between the classes, less a cost for the rows inside it"
-            if model.loss_.endswith("hinge")
-            else f"minimises the {model.loss_} loss of the training rows, plus its penalty"
-        )
-        rivals = "weighting of any rules that the degree and the cut points allow"
-    opening = f"The fit {goal}. That is the objective. No {rivals} can do better than the bound."
+    posed = model._posed()
+    opening = (
+        f"The fit {posed.goal}. That is the objective. No {posed.rivals} can do better than the "
+        "bound."
+    )
+    if edits := model._edits():
+        opening += f" The Pyomo model was edited ({edits}), and both include the edit."
     if model.status_ != Status.OPTIMAL:
         return [opening, f"{_REASONS[model.status_]} The model shown is the best that was found."]
     within = f"a tolerance of {gap}" if (gap := tolerance(model)) else "the solver's tolerance"

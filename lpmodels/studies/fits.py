@@ -1,4 +1,4 @@
-"""Runs that fit one of the package's three estimators."""
+"""Runs that fit one of the package's estimators."""
 
 from contextlib import suppress
 from functools import cache
@@ -6,39 +6,32 @@ from typing import Any
 
 import numpy as np
 
-from lpmodels.choquet.classifier import ChoquisticClassifier
 from lpmodels.datasets.generated import monotone_table
+from lpmodels.estimator import Estimator
 from lpmodels.inputs.parameters import check_choice
-from lpmodels.lad.classifier import LADClassifier
-from lpmodels.lad.parameters import classifier_objective, regressor_objective, settings_of
-from lpmodels.lad.regressor import LADRegressor
+from lpmodels.kinds import KINDS
+from lpmodels.lad.models.margin import MARGIN_PROBLEMS
 from lpmodels.studies.measuring import Meter, examine, solver_options, solver_version
 from lpmodels.studies.runs import Run, Skip, digest
 from lpmodels.studies.scores import scores
 from solvers.result import SolverError
 
-_ESTIMATORS = {"choquistic": ChoquisticClassifier, "margin": LADClassifier, "lar": LADRegressor}
 _FACTORS = {"solver", "solver_options", "pricing", "time_limit", "verbose"}
-_SAME_OPTIMUM = {"constraints", "form", "gap", "max_iter", "random_state"}
+_SAME_OPTIMUM = {"constraints", "form", "gap", "max_iter", "random_state", "warm"}
 _TUNED = ("penalty_", "nu_", "max_degree_", "literal_cost_", "loss_", "threshold_", "scale_")
 
 
 def check(run: Run) -> None:
-    estimator: Any = _ESTIMATORS[run.problem]()
+    estimator = KINDS[run.problem].load()()
     for name in run.parameters:
         if name in _FACTORS - {"verbose"}:
             raise ValueError(f"{name} is not a parameter here; use the grid's own keys")
         check_choice("A parameter's name", name, sorted(estimator.get_params().keys() - _FACTORS))
-    estimator.set_params(**run.parameters)
-    if run.problem == "choquistic":
-        estimator._posed()
-    else:
-        settings_of(estimator)
-        (classifier_objective if run.problem == "margin" else regressor_objective)(estimator)
+    estimator.set_params(**run.parameters)._posed()
 
 
 def classifies(run: Run) -> bool:
-    return run.problem != "lar"
+    return KINDS[run.problem].classifies
 
 
 def posed(run: Run) -> dict[str, Any]:
@@ -48,17 +41,20 @@ def posed(run: Run) -> dict[str, Any]:
     values = {k: v for k, v in given.items() if k not in _FACTORS | _SAME_OPTIMUM}
     if run.problem == "margin":  # the solver can decide the loss; the cut is not in the LP
         with suppress(ValueError):
-            values |= {"loss": classifier_objective(estimator).loss, "threshold": None}
+            values |= {"loss": estimator._posed().loss, "threshold": None}
     return values
 
 
 def perform(run: Run, meter: Meter) -> None:
     estimator, (X, y) = _estimator(run), run.training()
-    path = {key: run.parameters.get(key) for key in ("constraints", "form", "loss")}
+    path = {key: run.parameters.get(key) for key in ("constraints", "form", "loss", "warm")}
     if run.problem == "margin":
         path["loss"] = posed(run).get("loss")
-    _warm_up(run.problem, run.solver, run.pricing, **{k: v for k, v in path.items() if v})
-    meter.row["sense"] = "max" if str(path["loss"]).endswith("hinge") else "min"
+    _warm_up(
+        run.problem, run.solver, run.pricing, **{k: v for k, v in path.items() if v is not None}
+    )
+    with suppress(ValueError):  # which the fit reports
+        meter.row["sense"] = "max" if estimator._posed().maximize else "min"
     with meter.timing():
         _fit(estimator, X, y)
     meter.row |= {
@@ -93,19 +89,19 @@ def models(run: Run) -> list[Any]:
 def _estimator(run: Run) -> Any:
     factors = {"solver": run.solver, "solver_options": solver_options(run) or None}
     factors |= {"pricing": run.pricing} if run.pricing else {}
-    estimator = _ESTIMATORS[run.problem](time_limit=run.time_limit, random_state=run.seed)
+    estimator = KINDS[run.problem].load()(time_limit=run.time_limit, random_state=run.seed)
     return estimator.set_params(**factors, **run.parameters)
 
 
-def _fit(estimator: Any, X: Any, y: Any) -> Any:
+def _fit(estimator: Estimator, X: Any, y: Any) -> Any:
     try:
         return estimator.fit(X, y)
     except ValueError as error:
         raise Skip(str(error)) from None
 
 
-def _solved_models(estimator: Any) -> list[Any]:
-    if isinstance(estimator, LADClassifier) and len(estimator.classes_) > 2:
+def _solved_models(estimator: Estimator) -> list[Any]:
+    if np.ndim(estimator.objective_):
         return [estimator.to_pyomo(for_class=label) for label in estimator.classes_]
     return [estimator.to_pyomo()]
 
@@ -113,13 +109,11 @@ def _solved_models(estimator: Any) -> list[Any]:
 @cache
 def _warm_up(problem: str, solver: str, pricing: str, **path: Any) -> None:
     """A tiny fit loads the libraries and kernels. If it fails, the run itself will say why."""
-    small: dict[str, Any] = (
-        {"nu": 0.5} if path.get("loss", "").endswith("hinge") else {"penalty": 0.1}
-    )
+    small: dict[str, Any] = {"nu": 0.5} if path.get("loss") in MARGIN_PROBLEMS else {"penalty": 0.1}
     small |= {"pricing": pricing or "bnb"}
     if problem != "choquistic":
         small |= {"max_degree": 2, "max_cuts": 1}
     table = monotone_table(24, 3)
     with suppress(ValueError, SolverError):
-        estimator = _ESTIMATORS[problem](solver=solver, max_iter=3, **small, **path)
+        estimator = KINDS[problem].load()(solver=solver, max_iter=3, **small, **path)
         estimator.fit(table.iloc[:, :-1], table.iloc[:, -1])

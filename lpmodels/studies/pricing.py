@@ -8,8 +8,8 @@ import pandas as pd
 
 from lpmodels.inputs.classes import encode_classes
 from lpmodels.inputs.parameters import check_choice, check_number
-from lpmodels.lad.binarizer import Binarizer
-from lpmodels.lad.masters import LARMaster, MarginMaster
+from lpmodels.lad.engines.choose import LARMaster, MarginMaster
+from lpmodels.lad.features.binarizer import Binarizer
 from lpmodels.pricing.conjunction import Conjunction
 from lpmodels.pricing.model import FORMS, chosen_conjunction, pricing_model
 from lpmodels.pricing.pricer import ConjunctionPricer, Prices, best_conjunction

@@ -145,7 +145,8 @@ def _expand(
         if len(tree.needs):  # a literal that loses weight may yet gain purity
             coverage = tree.sums[2, literal]
             dominated = coverage < tree.needs[0] or coverage >= mass * (1 - 1e-13)
-            admissible = tree.sums[3, literal] >= tree.needs[1]
+            for k in range(1, len(tree.needs)):
+                admissible &= tree.sums[2 + k, literal] >= tree.needs[k]
         previous = bins.attribute[last >> 1] if depth else a
         if dominated or (depth and a == previous and bins.ordered[a] and (literal ^ last) & 1 == 0):
             continue  # the second of two like thresholds on one attribute is found on its own

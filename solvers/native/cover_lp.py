@@ -6,7 +6,7 @@
 
 A new column of the master is a new row here, so the basis stays dual feasible and has only as
 many members as there are covers. Observations in one *group* share a variable. That restricts v,
-so it stays feasible, and a group is split when its members pull in opposite directions.
+so it stays feasible, and a group is split when its members' residuals differ in sign.
 """
 
 from collections.abc import Mapping
@@ -19,7 +19,8 @@ from solvers.clock import Clock
 from solvers.native.covers import gather_groups, spread
 from solvers.native.warm_lp import BASIC, LOWER, WarmLP
 
-_SHARE_SPLIT = 0.9  # of the hidden loss, in one pass
+_SHARE_SPLIT = 0.9  # of the loss that the groups hide, in one pass
+_BANDS = 8  # groups for each e-fold rise in the rank of a residual
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +35,7 @@ class Observations:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rows:
+class CoverRows:
     """The rows' data. ``theta`` is k(j), or -1 for a row without one."""
 
     covers: np.ndarray
@@ -55,7 +56,7 @@ class CoverLP:
         self.row_status = np.empty(0, int)
 
     def solve(
-        self, data: Observations, rows: Rows, clock: Clock
+        self, data: Observations, rows: CoverRows, clock: Clock
     ) -> tuple[np.ndarray, np.ndarray] | None:
         """v and the rows' multipliers, or None if time runs out. New rows come last."""
         group, groups, thetas = self._group, len(self._status) - self._thetas, self._thetas
@@ -81,30 +82,32 @@ class CoverLP:
         self._status, self.row_status = vertex.column_status, vertex.row_status
         return data.scale * vertex.x[thetas + group], vertex.multipliers
 
-    def regroup(self, pull: np.ndarray, singles: int) -> None:
-        """Before the first solve, free those that pull least, and group the rest by their pull."""
-        rank = np.argsort(np.argsort(np.abs(pull), kind="stable"))
-        band = np.where(rank < singles, rank, singles + 8 * np.log1p(rank / singles)).astype(int)
-        keys = np.c_[self._group, pull > 0, band]
+    def regroup(self, residuals: np.ndarray, singles: int) -> None:
+        """Before the first solve, free those of least residual, and group the rest by theirs."""
+        rank = np.argsort(np.argsort(np.abs(residuals), kind="stable"))
+        band = np.where(rank < singles, rank, singles + _BANDS * np.log1p(rank / singles)).astype(
+            int
+        )
+        keys = np.c_[self._group, residuals > 0, band]
         self._group = np.unique(keys, axis=0, return_inverse=True)[1]
         self._status = np.full(self._thetas + self._group.max() + 1, LOWER)
 
-    def split(self, data: Observations, rows: Rows, multipliers: np.ndarray) -> bool:
+    def split(self, data: Observations, rows: CoverRows, multipliers: np.ndarray) -> bool:
         """Split the groups that hide most of the master's loss, and say whether any did."""
         group, groups = self._group, len(self._status) - self._thetas
         if groups == len(group):
             return False
-        pull = data.reward - spread(rows.covers, rows.sign * multipliers)
-        pull[np.abs(pull) < 1e-10] = 0.0
-        up = np.bincount(group, data.scale * np.maximum(pull, 0))
-        down = np.bincount(group, data.scale * np.maximum(-pull, 0))
+        residuals = data.reward - spread(rows.covers, rows.sign * multipliers)
+        residuals[np.abs(residuals) < 1e-10] = 0.0
+        up = np.bincount(group, data.scale * np.maximum(residuals, 0))
+        down = np.bincount(group, data.scale * np.maximum(-residuals, 0))
         hidden = np.minimum(up, down)
         worst = np.argsort(-hidden, kind="stable")[: np.count_nonzero(hidden)]
         worst = worst[: np.searchsorted(np.cumsum(hidden[worst]), _SHARE_SPLIT * hidden.sum()) + 1]
         child = np.full(groups, -1)
         child[worst] = groups + np.arange(len(worst))
         # The weaker side leaves. It keeps its bound, so the LP starts from the same vertex.
-        leaves = (child[group] >= 0) & np.where((up < down)[group], pull > 0, pull < 0)
+        leaves = (child[group] >= 0) & np.where((up < down)[group], residuals > 0, residuals < 0)
         self._group = np.where(leaves, child[group], group)
         status = self._status[self._thetas + worst]
         self._status = np.r_[self._status, np.where(status == BASIC, LOWER, status)]

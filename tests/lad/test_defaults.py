@@ -7,8 +7,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import lpmodels as lp
-from lpmodels.lad import tuning
-from lpmodels.tuning import choose_position, held_out_weights
+from lpmodels.lad import folds
+from lpmodels.tuning import Trial, choose, held_out_weights
 
 
 @parametrize_with_checks(
@@ -102,12 +102,16 @@ def test_folds_deal_out_every_row_once_and_keep_a_lone_class():
 
 def test_a_tie_goes_to_the_smaller_model():
     merits = np.array([[1, 0, 1, 0.01], [0, 1, 0, 1], [0, 0, 0, 0]])
-    assert choose_position(merits, np.ones(4), sizes=[9, 5, 1]) == 1
+    trials = [
+        Trial(parameters={}, size=size, row_scores=row, score=row.mean())
+        for size, row in zip([9, 5, 1], merits, strict=True)
+    ]
+    assert choose(trials, np.ones(4)).size == 5
 
 
 @pytest.mark.parametrize(("most", "degrees"), [(1e9, {1, 2, 3}), (0, {1, 2})])
 def test_a_degree_past_the_budget_of_work_is_not_tried(most, degrees, monkeypatch):
-    monkeypatch.setitem(tuning._MOST_WORK, 3, most)
+    monkeypatch.setitem(folds._MOST_WORK, 3, most)
     X = np.random.default_rng(0).integers(0, 2, (200, 5))
     fitted = lp.LADClassifier().fit(X, X[:, :3].all(axis=1) | (X[:, 3] > X[:, 4]))
     assert set(fitted.path_.max_degree) == degrees

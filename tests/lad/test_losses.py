@@ -55,9 +55,10 @@ def test_logistic_equals_enumeration(solver, pricing):
 @pytest.mark.parametrize("solver", ["auto", "ipopt"])
 @pytest.mark.parametrize("loss", ["hinge", "squared_hinge"])
 def test_the_margin_equals_enumeration(loss, solver):
+    gap = 1e-5 if solver == "ipopt" else 1e-6  # an interior point's duals are less exact
     for seed, options in enumerate([{"nu": 0.7}, {"C": 0.2, "literal_cost": 0.01}, {"C": 3}]):
         B, target, weights = case(seed)
-        fitted = lp.LADClassifier(max_degree=2, solver=solver, loss=loss, **options)
+        fitted = lp.LADClassifier(max_degree=2, solver=solver, loss=loss, gap=gap, **options)
         fitted.fit(B, target > 0, weights)
         every = lp.all_conjunctions(B, 2)
         whole = lp.margin_master(
@@ -66,7 +67,7 @@ def test_the_margin_equals_enumeration(loss, solver):
         optimum = lp.solve(whole, "ipopt").objective
         expected = pytest.approx(optimum, rel=1e-5, abs=1e-6)
         assert (fitted.objective_, fitted.bound_) == (expected, expected)
-        assert fitted.status_ == "optimal" or solver == "ipopt"  # it may stall within its tolerance
+        assert fitted.status_ == "optimal"
         assert (fitted.history_.bound >= optimum - 1e-6).all()
         assert pyo.value(fitted.to_pyomo().objective) == expected
 

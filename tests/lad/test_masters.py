@@ -4,10 +4,12 @@ import pyomo.environ as pyo
 import pytest
 
 import lpmodels as lp
-from lpmodels.lad import margin, penalised
-from lpmodels.lad.fitting import RulePath, Settings
-from lpmodels.lad.losses import Pinball
-from lpmodels.lad.margin_model import slack_costs
+from lpmodels.estimator import Solving
+from lpmodels.lad.engines import smoothed
+from lpmodels.lad.engines.path import Effort, RulePath
+from lpmodels.lad.models.margin import MarginProblem, slack_costs
+from lpmodels.lad.models.regression import PenalisedProblem
+from lpmodels.losses.residual import Absolute
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.problem import Limits
 from lpmodels.pricing.table import BinaryTable
@@ -37,15 +39,17 @@ KINDS = [{"nu": 0.6}, {"nu": 1.0}, {"C": 0.1}] + [
 ]
 
 
-@pytest.mark.parametrize("path", ["rounded", "warm", "plain"])
+@pytest.mark.parametrize("path", ["smoothed", "warm", "plain"])
 @pytest.mark.parametrize("kind", KINDS, ids=str)
 def test_each_path_reaches_the_enumerated_optimum_behind_a_valid_bound(kind, path, monkeypatch):
-    monkeypatch.setattr(penalised, "_MANY_ROWS", 0)
-    monkeypatch.setattr(margin, "_MANY_ROWS", 0)
-    how = {"rounded": {}, "warm": {"solver": "highs"}, "plain": {"warm": False}}[path]
+    monkeypatch.setattr(smoothed, "_FEWEST_ROWS", {"margin_master": 0, "lar_master": 0})
+    how = {"smoothed": {}, "warm": {"solver": "highs"}, "plain": {"warm": False}}[path]
     for seed in range(6):
         case, degree = random_case(seed), [1, 2, None][seed % 3]
         master, whole = pair(kind, *case, degree, **how)
+        engine = {"smoothed": "Smoothed", "warm": "Simplex", "plain": "Pyomo"}[path]
+        engine = "Simplex" if path == "smoothed" and kind.get("penalty") == 0 else engine
+        assert type(master._inner).__name__ == f"{engine}Master"
         optimum = lp.solve(whole, "highs").objective
         outcome = lp.generate_columns(master, lp.ConjunctionPricer(case[0], max_degree=degree))
         assert outcome.status == "optimal"
@@ -74,23 +78,19 @@ def test_every_solver_with_every_pricer_gives_one_optimum(solver, pricing, need)
 
 @pytest.mark.parametrize("solver", ["auto", "highs", "cbc"])
 def test_a_warm_path_gives_the_cold_optima(solver, monkeypatch):
-    monkeypatch.setattr(penalised, "_MANY_ROWS", 0)
-    monkeypatch.setattr(margin, "_MANY_ROWS", 0)
+    monkeypatch.setattr(smoothed, "_FEWEST_ROWS", {"margin_master": 0, "lar_master": 0})
     B, target, y, weights = case = random_case(4, rows=60)
     table, limits = BinaryTable.from_matrix(B), dict.fromkeys((1, -1), Limits(max_degree=2))
-    how = {"options": None, "pricing": "bnb", "gap": 1e-6, "max_iter": None, "clock": Clock()}
-    margins, lars = (RulePath(table, limits, Settings(solver=solver, **how)) for _ in "ab")
+    effort = Effort(solving=Solving(solver=solver), gap=1e-6, clock=Clock())
+    margins, lars = (RulePath(table, limits, effort) for _ in "ab")
     for value in (0.9, 0.6, 0.3):
-        fit = margins.solve(
-            margin.MarginProblem(table, y == 1, slack_costs(y, weights, None, value))
-        )
+        costs = slack_costs(y, weights, None, value, "linear")
+        _, proof = margins.solve(MarginProblem(table, y == 1, costs))
         expected = lp.solve(pair({"nu": value}, *case, 2)[1]).objective
-        assert (fit.status, fit.objective) == ("optimal", pytest.approx(expected, abs=1e-6))
-        fit = lars.solve(
-            penalised.PenalisedProblem(table, Pinball(target, 1.0 * weights), 5 * value)
-        )
+        assert (proof.status, proof.objective) == ("optimal", pytest.approx(expected, abs=1e-6))
+        _, proof = lars.solve(PenalisedProblem(table, Absolute(target, 1.0 * weights), 5 * value))
         expected = lp.solve(pair({"penalty": 5 * value, "signed": True}, *case, 2)[1]).objective
-        assert (fit.status, fit.objective) == ("optimal", pytest.approx(expected, rel=1e-5))
+        assert (proof.status, proof.objective) == ("optimal", pytest.approx(expected, rel=1e-5))
 
 
 def test_columns_may_be_added_before_the_first_solve():

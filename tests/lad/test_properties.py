@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import lpmodels as lp
-from lpmodels.lad import margin, penalised
+from lpmodels.lad.engines import smoothed
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
 SEEDS = range(int(os.environ.get("LPMODELS_CASES", 24)))
@@ -56,8 +56,8 @@ def enumerated(fitted, X, y, weights):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_bound_holds_in_every_round_and_verifies(seed, monkeypatch):
-    for module in (margin, penalised):
-        monkeypatch.setattr(module, "_MANY_ROWS", 0 if seed % 2 else 100)
+    for name in smoothed._FEWEST_ROWS:
+        monkeypatch.setitem(smoothed._FEWEST_ROWS, name, 0 if seed % 2 else 100)
     fitted, X, y, weights = draw(seed)
     fitted.fit(X, y, weights)
     optimum, sense = enumerated(fitted, X, y, weights).objective, fitted.loss.endswith("hinge")

@@ -1,0 +1,176 @@
+"""What the two LAD estimators share. The fit itself is in ``fit.py``."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from lpmodels import progress
+from lpmodels.estimator import NO_ROWS, Estimator, Posed, restrictions_line, warn_unproved
+from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.arrays import row_weights
+from lpmodels.inputs.frames import input_names, record_inputs, training_frame
+from lpmodels.inputs.groups import group_numbers, warn_of_repeats
+from lpmodels.lad.features.binarizer import (
+    binarizer_of,
+    binary_table,
+    later_table,
+    learn_attributes,
+)
+from lpmodels.lad.fit import RuleTraining, require_solvers
+from lpmodels.lad.models.restrictions import Restrictions
+from lpmodels.lad.result import saved, verify
+from lpmodels.lad.result.diagnosis import concerns
+from lpmodels.lad.result.rules import RuleModel
+from lpmodels.lad.spec import Spec
+from lpmodels.lad.tasks import Task
+from lpmodels.limits import TESTS
+from lpmodels.pricing.table import BinaryTable
+from lpmodels.tuning import path_frame
+from lpmodels.verdict import Check
+from solvers.clock import Clock
+from solvers.column_generation import Round
+from solvers.result import Status
+
+_RESTRICTIONS = (
+    "max_rules monotone exclude min_coverage min_purity signed quantile class_weight max_cuts"
+)
+
+
+class RuleEstimator(Estimator):
+    """Holds a ``RuleModel`` in ``_fitted`` and, unless it was loaded, the rows in ``_training``."""
+
+    _State = saved.State
+    _training: RuleTraining | None
+
+    @staticmethod
+    def _spec(given: Mapping[str, Any]) -> Spec:
+        raise NotImplementedError
+
+    def _task(self, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Task:
+        raise NotImplementedError
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> Self:
+        self._begin(y)
+        spec = self._spec(self._given)
+        require_solvers(spec)
+        clock, frame = Clock(spec.solving.time_limit), training_frame(self, X, TESTS)
+        weights = row_weights(sample_weight, len(frame))
+        limits = Restrictions.of(spec.given, frame.columns)
+        usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame
+        attributes = learn_attributes(usable, weights, spec.given["max_cuts"], limits.monotone)
+        if spec.tunes and groups is None and attributes:
+            warn_of_repeats(frame[[each.name for each in attributes]])
+        table = binary_table(attributes, frame)
+        task = self._task(spec, y, weights, table=table, attributes=attributes, restrictions=limits)
+        self._training = RuleTraining(task, group_numbers(groups, weights))
+        with progress.showing(self.verbose, "column generation"):
+            return self._keep(self._training.fit(clock))._warn()
+
+    def _fit_pyomo(self, model: Any, output: int) -> Self:
+        training, given = self._known_training(), self._solving_now("gap")
+        if self._spec(given).loss != self.loss_:  # a solver's name must not choose another now
+            given["loss"] = self.loss_
+        with progress.showing(self.verbose, "column generation"):
+            fitted = training.fit_pyomo(self._fitted, output, model, self._spec(given))
+        self._given = given
+        return self._keep(fitted)._warn()
+
+    def _keep(self, fitted: RuleModel) -> Self:
+        """Set every fitted attribute."""
+        self._fitted, proofs = fitted, [rules.proof for rules in fitted.sets]
+        self.binarizer_ = binarizer_of(self, fitted.attributes, self._given["max_cuts"])
+        self.max_degree_, self.gap_, self.loss_ = fitted.degree, fitted.gap, fitted.loss
+        self.literal_cost_, self.solver_ = fitted.literal_cost, fitted.solver
+        self.penalty_ = fitted.value if fitted.parameter == "penalty" else None
+        self.best_params_, self.status_ = fitted.parameters, fitted.status
+        self.path_ = path_frame(fitted.path, fitted.metric, self.best_params_)
+        self.objective_ = self._each([proof.objective for proof in proofs])
+        self.bound_ = self._each([proof.bound for proof in proofs])
+        self.intercept_ = self._each([rules.intercept for rules in fitted.sets])
+        self.n_iter_ = sum(len(proof.history) for proof in proofs)
+        names = [field.name for field in fields(Round)]
+        self.history_ = self._stacked(
+            [pd.DataFrame(map(vars, p.history), columns=names) for p in proofs]
+        )
+        self.rules_ = self._stacked([fitted.listed(output) for output in range(len(proofs))])
+        return self
+
+    def _warn(self) -> Self:
+        for message in concerns(self._known_training().merged, self._fitted):
+            warnings.warn(message, ModelWarning, stacklevel=4)
+        if self.status_ not in (Status.OPTIMAL, Status.FEASIBLE):
+            warn_unproved(self.status_, self._fitted.proof_text())
+        return self
+
+    def _each(self, values: list[float]) -> Any:
+        return values[0] if len(values) == 1 else np.array(values)
+
+    def _stacked(self, frames: list[pd.DataFrame]) -> pd.DataFrame:
+        if len(frames) == 1:
+            return frames[0]
+        stacked = pd.concat(frames, keys=np.asarray(self._fitted.classes).tolist(), names=["class"])
+        return stacked.reset_index(level=0).reset_index(drop=True)
+
+    def _table(self, X: Any) -> BinaryTable:
+        check_is_fitted(self)
+        return later_table(self, self._fitted.attributes, X)
+
+    def _scores(self, X: Any) -> np.ndarray:
+        table = self._table(X)
+        return self._fitted.scores(table)
+
+    def _parts(self, X: Any, output: int, shift: float) -> pd.DataFrame:
+        table = self._table(X)
+        parts = self._fitted.parts(table, output, shift)
+        return parts.set_axis(X.index) if isinstance(X, pd.DataFrame) else parts
+
+    def _known_training(self) -> RuleTraining:
+        check_is_fitted(self)
+        if self._training is None:
+            raise ValueError(NO_ROWS)
+        return self._training
+
+    def _closing_lines(self) -> list[str]:
+        given = restrictions_line(self, _RESTRICTIONS.split())
+        return [*given, *self._fitted.closing_lines(self._given["max_rules"])]
+
+    def _posed(self) -> Posed:
+        return self._spec(self.get_params()).posed
+
+    def _edits(self) -> str:
+        return "; ".join(str(rules.edit) for rules in self._fitted.sets if rules.edit)
+
+    def _saved(self, certificate: bool) -> saved.State:
+        named = hasattr(self, "feature_names_in_")
+        return saved.state_of(self._complete(), input_names(self), named, certificate)
+
+    def _complete(self) -> RuleModel:
+        """The model with all that prediction needs."""
+        return self._fitted
+
+    def _restore(self, state: saved.State) -> None:
+        record_inputs(self, list(state.columns), state.named)
+        self._training = None
+        self._keep(saved.model_of(state, input_names(self), hasattr(self, "predict_proba")))
+
+    def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
+        spec, table, names = self._spec(self._given), self._table(X), input_names(self)
+        limits, weights = (
+            Restrictions.of(spec.given, pd.Index(names)),
+            row_weights(sample_weight, table.rows),
+        )
+        attributes = self._fitted.attributes
+        task = self._task(spec, y, weights, table=table, attributes=attributes, restrictions=limits)
+        claims = verify.Claims(self.rules_["weight"], self.objective_, self.bound_)
+        return verify.checks(task.merged(), self._fitted, claims, names, clock)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags

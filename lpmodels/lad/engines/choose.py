@@ -1,0 +1,93 @@
+"""Which engine solves a problem, and the public masters for the column-generation driver."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from lpmodels.estimator import Solving
+from lpmodels.lad.engines.newton import NewtonMaster
+from lpmodels.lad.engines.pool import Engine
+from lpmodels.lad.engines.reference import PyomoMaster
+from lpmodels.lad.engines.simplex import SimplexMaster
+from lpmodels.lad.engines.smoothed import SmoothedMaster
+from lpmodels.lad.models.margin import checked_margin
+from lpmodels.lad.models.problem import RuleProblem
+from lpmodels.lad.models.regression import checked_lar
+from lpmodels.pricing.conjunction import Conjunction
+from lpmodels.pricing.pricer import Column
+from solvers.column_generation import MasterSolution, Priced
+from solvers.native.threads import one_blas_thread
+from solvers.registry import normal_name
+
+_ENGINES = (SmoothedMaster, SimplexMaster, NewtonMaster, PyomoMaster)  # the last takes anything
+
+
+def engine_for(problem: RuleProblem, solving: Solving) -> Engine:
+    """The first that accepts the problem under the solver's name."""
+    engines, name = _ENGINES if solving.warm else [PyomoMaster], normal_name(solving.solver)
+    return next(engine for engine in engines if engine.accepts(problem, name))(problem, solving)
+
+
+class _Master:
+    """A ``Master`` whose solutions hold ``values``: a signed weight for each conjunction."""
+
+    def __init__(self, problem: RuleProblem, solving: Solving) -> None:
+        self._inner, self.maximize = engine_for(problem, solving), problem.maximize
+
+    def solve(self, time_limit: float | None) -> MasterSolution | None:
+        with one_blas_thread():
+            return self._inner.solve(time_limit)
+
+    def bound(self, solution: MasterSolution, priced: Priced) -> float:
+        return self._inner.bound(solution, priced)
+
+    def add(self, columns: Sequence[tuple[int, Conjunction]]) -> int:
+        return self._inner.add([Column(*column) for column in columns])
+
+
+class MarginMaster(_Master):
+    """``margin_master`` over the columns generated so far.
+
+    With ``warm=True``, HiGHS and Newton's method go on from each round's solution. Otherwise the
+    solver is given the Pyomo model in each round.
+    """
+
+    def __init__(
+        self,
+        B: Any,
+        y: Any,
+        *,
+        C: float | None = None,
+        nu: float | None = None,
+        loss: str = "hinge",
+        literal_cost: float = 0.0,
+        sample_weight: Any = None,
+        solver: str = "auto",
+        solver_options: Mapping[str, Any] | None = None,
+        warm: bool = True,
+    ) -> None:
+        problem = checked_margin(B, y, C, nu, loss, literal_cost, sample_weight)
+        super().__init__(problem, Solving(solver=solver, solver_options=solver_options, warm=warm))
+
+
+class LARMaster(_Master):
+    """``lar_master`` over the columns generated so far; ``warm`` as for ``MarginMaster``."""
+
+    def __init__(
+        self,
+        B: Any,
+        y: Any,
+        *,
+        penalty: float = 0.0,
+        signed: bool = False,
+        loss: str = "auto",
+        quantile: float | None = None,
+        delta: float | str = "auto",
+        literal_cost: float = 0.0,
+        sample_weight: Any = None,
+        solver: str = "auto",
+        solver_options: Mapping[str, Any] | None = None,
+        warm: bool = True,
+    ) -> None:
+        options = (penalty, signed, loss, quantile, delta, literal_cost, sample_weight)
+        problem = checked_lar(B, y, *options)
+        super().__init__(problem, Solving(solver=solver, solver_options=solver_options, warm=warm))

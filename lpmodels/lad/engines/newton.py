@@ -1,0 +1,107 @@
+"""The master of a smooth loss, solved by Newton's method only as closely as each round needs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lpmodels.lad.engines.arrays import DescentMaster, cover_rows, weights_from
+from lpmodels.lad.engines.pool import greatest_gain
+from lpmodels.lad.models.margin import SquaredMarginProblem
+from lpmodels.lad.models.problem import RuleProblem
+from lpmodels.lad.models.regression import PenalisedProblem
+from lpmodels.losses.base import Smooth
+from solvers.column_generation import MasterSolution, Priced
+from solvers.native.cover_lp import CoverRows
+from solvers.native.covers import SignedCovers
+from solvers.native.newton import minimise
+
+# A column's threshold is the value in pricing at which its reduced cost is 0. In those units:
+_THETA = 0.1  # a guess at the margin's threshold
+_FIRST, _FINEST = 0.05, 1e-9  # Newton's tolerance, which is then a tenth of the best reduced cost
+_SHRINKING = 1 / 30, 0.8  # the least and the greatest factor on that tolerance in one round
+_PROMISING = 0.3  # a column without weight stays if its reduced cost is this near 0
+_PENALTY = 5  # the weight of the quadratic penalty on (3), as a multiple of the sum of C
+_UPDATES = 4  # of the multipliers of (3), in one round
+
+
+class NewtonMaster(DescentMaster):
+    """Every solution is provisional until the tolerance is at its finest."""
+
+    solver = "newton"
+
+    @classmethod
+    def accepts(cls, problem: RuleProblem, solver: str) -> bool:
+        smooth = type(problem) is PenalisedProblem and isinstance(problem.loss, Smooth)
+        return solver in ("auto", "newton") and (smooth or type(problem) is SquaredMarginProblem)
+
+    def retarget(self, problem: RuleProblem) -> None:
+        if self.solving.solver_options:
+            raise ValueError("newton takes no solver_options. Name a general solver to pass some.")
+        super().retarget(problem)
+        self._tolerance, self._threshold, self._targets = _FIRST, _THETA, np.array([1.0, -1.0])
+        if isinstance(problem, PenalisedProblem):
+            least = problem.penalty + problem.literal_cost or problem.slope
+            self._threshold = min(least, problem.slope * problem.table.rows)
+
+    def solve(self, time_limit: float | None) -> MasterSolution:
+        problem, rows = self.standard, cover_rows(self.standard, self.pool)
+        tolerance = self._tolerance * self._threshold / self.units.dual
+        if isinstance(problem, SquaredMarginProblem):
+            v, point = self._widest_margin(problem, rows, tolerance, time_limit)
+        else:
+            assert isinstance(problem, PenalisedProblem) and isinstance(problem.loss, Smooth)
+            descent = minimise(
+                SignedCovers(rows.covers, rows.sign),
+                problem.loss,
+                rows.upper,
+                self.last_point(),
+                tolerance=tolerance,
+                free=rows.lower == rows.upper,
+                time_limit=time_limit,
+                max_iter=100,
+            )
+            v, point = -descent.row_gradients, descent.w
+        weights = weights_from(self.pool, point, zero=0.0)
+        found = self.solution(weights, v, provisional=self._tolerance > _FINEST)
+        self.move_to(point, self.pool.gains(found.duals) > -_PROMISING * self._threshold)
+        return found
+
+    def bound(self, solution: MasterSolution, priced: Priced) -> float:
+        wanted = greatest_gain(solution.duals, priced) / self._threshold / 10
+        self._tolerance = max(np.clip(wanted, *np.multiply(_SHRINKING, self._tolerance)), _FINEST)
+        return super().bound(solution, priced)
+
+    def _widest_margin(
+        self, problem: SquaredMarginProblem, rows: CoverRows, tolerance: float, limit: float | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """v and the point, with the method of multipliers for (3), whose sums are two more rows."""
+        A = SignedCovers(np.hstack([rows.covers, rows.theta[:, None] == [0, 1]]), rows.sign)
+        point, penalty = self.last_point(), _PENALTY * float(problem.costs.sum())
+        for _ in range(_UPDATES):
+            loss = _SquaredHinge(2.0 * problem.y - 1, problem.costs, self._targets, penalty)
+            descent = minimise(
+                A, loss, rows.upper, point, tolerance=tolerance, time_limit=limit, max_iter=50
+            )
+            point, miss = descent.w, np.array([1.0, -1.0]) - descent.scores[-2:]
+            self._targets = self._targets + miss
+            if np.abs(miss).max() * penalty < tolerance or descent.status == "time_limit":
+                break
+        return -descent.row_gradients[:-2], point
+
+
+@dataclass(frozen=True, eq=False)
+class _SquaredHinge:
+    """Of each row's score less its margin, then a quadratic penalty on sum(alpha), -sum(beta)."""
+
+    signs: np.ndarray
+    costs: np.ndarray
+    targets: np.ndarray
+    penalty: float
+
+    def value(self, scores: np.ndarray) -> float:
+        violations, miss = np.maximum(-self.signs * scores[:-2], 0), scores[-2:] - self.targets
+        return float(self.costs @ violations**2 + self.penalty * miss @ miss) / 2
+
+    def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        curvatures = np.append(self.costs * (self.signs * scores[:-2] <= 0), [self.penalty] * 2)
+        return curvatures * np.append(scores[:-2], scores[-2:] - self.targets), curvatures

@@ -1,0 +1,135 @@
+"""Column generation on one problem, or on a path of problems that share their rows."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from lpmodels import progress
+from lpmodels.estimator import Solving
+from lpmodels.lad.engines.choose import engine_for
+from lpmodels.lad.engines.pool import Engine
+from lpmodels.lad.engines.sparsify import basic_weights, tidy, within_budget
+from lpmodels.lad.models.problem import RuleProblem, RuleWeights, scores_of
+from lpmodels.pricing.conjunction import ALWAYS
+from lpmodels.pricing.pricer import Column, TablePricer
+from lpmodels.pricing.problem import Limits
+from lpmodels.pricing.table import BinaryTable
+from lpmodels.proof import Proof, judge
+from solvers.clock import Clock
+from solvers.column_generation import Pricer, Round, generate_columns
+from solvers.result import Status
+
+_LAST_REFIT = 0.1  # seconds past the time limit, since a model over its budget is no answer
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effort:
+    """How to solve, and when to stop."""
+
+    solving: Solving
+    gap: float
+    clock: Clock
+    max_rules: int | None = None
+
+
+class RulePath:
+    """Solves each problem from the columns and the solution of the one before."""
+
+    def __init__(self, table: BinaryTable, limits: Mapping[int, Limits], effort: Effort) -> None:
+        self._effort, self._row_weights = effort, limits[1].mass
+        self._pricer = TablePricer(table, limits, effort.solving.pricing)
+        self._master: Engine | None = None
+
+    @property
+    def solver(self) -> str:
+        return self._master.solver if self._master else ""
+
+    def solve(
+        self, problem: RuleProblem, start: Sequence[Column] = (), *, final: bool = False
+    ) -> tuple[RuleWeights, Proof]:
+        """A ``final`` model is tidied, and its rounds are reported."""
+        effort = self._effort
+        if self._master is None:
+            self._master = engine_for(problem, effort.solving)
+        else:
+            self._master.retarget(problem)
+        if start:
+            self._master.add(start)
+        weights, proof = _generate(self._master, self._pricer, effort, report if final else None)
+        if effort.max_rules is not None and len(weights.keys() - {ALWAYS}) > effort.max_rules:
+            weights = tidy(problem.table, weights)
+            refit = self._refit(problem)
+            weights = within_budget(problem, weights, self._row_weights, effort.max_rules, refit)
+            status = Status.FEASIBLE if proof.status == Status.OPTIMAL else proof.status
+            weights, proof = judged(problem, weights, proof, effort.gap, status)
+        if not final:
+            return weights, proof
+        if self.solver == "ipopt" and proof.status == Status.OPTIMAL:
+            basic = basic_weights(problem, weights, bool(problem.literal_cost))
+            if (found := judged(problem, basic, proof, effort.gap))[1].status == Status.OPTIMAL:
+                return found
+        weights, tidied = judged(problem, weights, proof, effort.gap)
+        return weights, replace(tidied, status=proof.status)
+
+    def _refit(self, problem: RuleProblem) -> Callable[[Pricer], RuleWeights]:
+        def refit(pricer: Pricer) -> RuleWeights:
+            left, solving = self._effort.clock.left, replace(self._effort.solving, max_iter=None)
+            clock = Clock(left if left is None else max(left, _LAST_REFIT))
+            effort = replace(self._effort, solving=solving, clock=clock)
+            weights, proof = _generate(engine_for(problem, solving), pricer, effort, None)
+            if proof.status == Status.INTERRUPTED:
+                raise KeyboardInterrupt
+            return weights
+
+        return refit
+
+
+def _generate(
+    master: Engine, pricer: Pricer, effort: Effort, callback: Callable[[Round], None] | None
+) -> tuple[RuleWeights, Proof]:
+    problem = master.problem
+    outcome = generate_columns(
+        master,
+        pricer,
+        gap=effort.gap * problem.gap_share,
+        absolute_gap=problem.resolution,
+        time_limit=effort.clock.left,
+        max_iter=effort.solving.max_iter,
+        callback=callback,
+    )
+    weights = problem.baseline() if outcome.solution is None else outcome.solution.values
+    if (objective := outcome.objective) is None:
+        objective = problem.objective(weights, scores_of(problem.table, weights))
+    duals = None if outcome.duals is None else tuple(outcome.duals.weights.tolist())
+    proof = Proof(
+        objective=objective,
+        bound=outcome.bound,
+        status=outcome.status,
+        history=outcome.history,
+        duals=duals,
+    )
+    if proof.status == Status.STALLED:  # short of its share of the gap, but perhaps not of the gap
+        return judged(problem, weights, proof, effort.gap, Status.STALLED)
+    return weights, proof
+
+
+def judged(
+    problem: RuleProblem,
+    weights: RuleWeights,
+    earlier: Proof,
+    gap: float,
+    otherwise: Status = Status.FEASIBLE,
+) -> tuple[RuleWeights, Proof]:
+    """Weights from elsewhere, tidied, measured in the problem, and held to an earlier bound."""
+    weights = tidy(problem.table, weights)
+    objective = problem.objective(weights, scores_of(problem.table, weights))
+    allowed = problem.allowed_gap(objective, gap)
+    proof = judge(
+        objective, earlier.bound, maximize=problem.maximize, allowed=allowed, otherwise=otherwise
+    )
+    status = proof.status if problem.admits(weights) else otherwise
+    duals = earlier.duals if abs(proof.bound) < float("inf") else None
+    return weights, replace(proof, status=status, history=earlier.history, duals=duals)
+
+
+def report(last: Round) -> None:
+    progress.report(f"round {last.round}: objective {last.objective:.6g}, bound {last.bound:.6g}")

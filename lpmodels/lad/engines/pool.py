@@ -1,0 +1,111 @@
+"""The columns that a master holds, with their covers, and what all the masters share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lpmodels.estimator import Solving
+from lpmodels.lad.models.problem import RuleProblem, RuleWeights
+from lpmodels.pricing.conjunction import charged_degree
+from lpmodels.pricing.pricer import Column, Prices
+from solvers.column_generation import MasterSolution, Priced
+from solvers.native.covers import gather, spread
+
+
+class ColumnPool:
+    """At most one column for each sign, cover and charge. ``problem`` may change, but no row."""
+
+    def __init__(self, problem: RuleProblem) -> None:
+        self.problem, self.columns = problem, list[Column]()
+        self.covers = np.empty((0, problem.table.rows), bool)
+        self._keys: list[tuple[int, int, bytes]] = []
+        self._starters = self.add(problem.start)
+
+    def add(self, columns: Sequence[Column], by_degree: bool = False) -> int:
+        known, listed, covers = set(self._keys), set(self.columns), []
+        for column in (column for column in columns if column not in listed):
+            cover = self.problem.table.cover(column.conjunction)
+            degree = column.conjunction.degree if self.problem.literal_cost or by_degree else 0
+            key = (column.sign, degree, np.packbits(cover).tobytes())
+            if key not in known:
+                known.add(key)
+                self._keys.append(key)
+                self.columns.append(column)
+                covers.append(cover)
+        self.covers = np.vstack([self.covers, *covers])
+        self.signs = np.array([column.sign for column in self.columns], float)
+        self.degrees = np.array([charged_degree(column.conjunction) for column in self.columns])
+        return len(covers)
+
+    def keep(self, kept: np.ndarray) -> np.ndarray:
+        """Drop the others, but for those that make the master feasible. Returns the mask used."""
+        kept = kept | (np.arange(len(kept)) < self._starters)
+        self.columns = [self.columns[j] for j in np.flatnonzero(kept)]
+        self._keys = [self._keys[j] for j in np.flatnonzero(kept)]
+        self.covers, self.signs = self.covers[kept], self.signs[kept]
+        self.degrees = self.degrees[kept]
+        return kept
+
+    def values(self, v: np.ndarray) -> np.ndarray:
+        """Each column's value in its pricing problem."""
+        return self.signs * gather(self.covers, v) - self.problem.literal_cost * self.degrees
+
+    def gains(self, prices: Prices) -> np.ndarray:
+        """Each column's reduced cost, signed so that a positive one improves the master."""
+        return self.values(prices.weights) - [prices.floors[sign] for sign, _ in self.columns]
+
+    def prices(self, v: np.ndarray) -> Prices:
+        values = self.values(v)
+        best = {sign: values[self.signs == sign].max(initial=0.0) for sign in (1, -1)}
+        return self.problem.prices(v, best)
+
+    def scores(self, weights: RuleWeights) -> np.ndarray:
+        rest = dict(weights)
+        known = np.array([rest.pop(conjunction, 0.0) for _, conjunction in self.columns])
+        others = sum(weight * self.problem.table.cover(c) for c, weight in rest.items())
+        return spread(self.covers, known) + others
+
+
+class Engine:
+    """A ``Master`` that solves the standardised problem, and trusts nothing of the answer.
+
+    The objective is recomputed from the weights, and the bound from duals made feasible first.
+    """
+
+    solver: str  # the one that ran
+
+    def __init__(self, problem: RuleProblem, solving: Solving) -> None:
+        self.pool, self.solving, self.maximize = ColumnPool(problem), solving, problem.maximize
+        self.retarget(problem)
+
+    @classmethod
+    def accepts(cls, problem: RuleProblem, solver: str) -> bool:
+        raise NotImplementedError
+
+    def retarget(self, problem: RuleProblem) -> None:
+        """Go on to the same rows under another parameter, from the present columns."""
+        self.problem = self.pool.problem = problem
+        self.standard, self.units = problem.standardised()
+
+    def solve(self, time_limit: float | None) -> MasterSolution | None:
+        raise NotImplementedError
+
+    def solution(self, weights: RuleWeights, v: np.ndarray, **more: Any) -> MasterSolution:
+        """From the weights and duals of the standardised problem."""
+        weights, v = self.problem.from_standard(weights), self.problem.feasible(self.units.dual * v)
+        objective = self.problem.objective(weights, self.pool.scores(weights))
+        return MasterSolution(
+            objective=objective, duals=self.pool.prices(v), values=weights, **more
+        )
+
+    def bound(self, solution: MasterSolution, priced: Priced) -> float:
+        return self.problem.bound(solution.duals.weights, priced.bounds)
+
+    def add(self, columns: Sequence[Column]) -> int:
+        return self.pool.add(columns)
+
+
+def greatest_gain(prices: Prices, priced: Priced) -> float:
+    """A bound on any column's reduced cost, signed as in ``ColumnPool.gains``."""
+    return float(max(np.subtract(priced.bounds, list(prices.floors.values()))))

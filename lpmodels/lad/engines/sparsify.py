@@ -1,0 +1,110 @@
+"""Fewer and shorter rules: with the same scores, or within a limit on their number."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy.optimize import nnls
+
+from lpmodels.lad.engines.pool import ColumnPool
+from lpmodels.lad.models.problem import RuleProblem, RuleWeights, columns_of, net_weights, scores_of
+from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
+from lpmodels.pricing.pricer import Column, Prices
+from lpmodels.pricing.table import BinaryTable
+from solvers.column_generation import Priced
+
+_INTERIOR_ZERO = 1e-7  # of the largest weight: what an interior-point method leaves of a 0
+
+
+def tidy(table: BinaryTable, weights: RuleWeights) -> RuleWeights:
+    """The same scores from the shortest conjunction for each cover, heaviest first.
+
+    The one kept had the sign of the sum, since it may be admissible with that sign only.
+    """
+    alike: dict[bytes, list[tuple[Conjunction, float]]] = {}
+    for conjunction, weight in weights.items():
+        if (cover := table.cover(conjunction)).any():
+            alike.setdefault(cover.tobytes(), []).append((_shortened(table, conjunction), weight))
+    merged: RuleWeights = {}
+    for pairs in alike.values():
+        if total := sum(weight for _, weight in pairs):
+            same_sign = [c for c, weight in pairs if (weight > 0) == (total > 0) and weight]
+            merged[min(same_sign, key=lambda c: (c.degree, c))] = total
+    return dict(sorted(merged.items(), key=lambda pair: (-abs(pair[1]), pair[0])))
+
+
+def _shortened(table: BinaryTable, conjunction: Conjunction) -> Conjunction:
+    """Without the literals that exclude no row."""
+    literals, covered = list(literals_of(conjunction)), table.cover(conjunction).sum()
+    for literal in list(literals):
+        rest = [other for other in literals if other != literal]
+        if table.cover(conjunction_of(rest)).sum() == covered:
+            literals = rest
+    return conjunction_of(literals)
+
+
+def basic_weights(problem: RuleProblem, weights: RuleWeights, literals: bool) -> RuleWeights:
+    """A crossover: few rules with the scores and sums of an interior point's many small weights.
+
+    Non-negative least squares is an active-set method, so the columns that it keeps are
+    independent. ``literals`` says whether the sum that counts literals matters.
+    """
+    zero = _INTERIOR_ZERO * max((abs(w) for c, w in weights.items() if c != ALWAYS), default=0.0)
+    kept = {c: w for c, w in weights.items() if abs(w) > zero or c == ALWAYS}
+    if len(columns := columns_of(kept)) < 2:
+        return kept
+    signs = np.array([column.sign for column in columns])
+    sums = problem.sums(signs, np.array([c.degree for c in kept]))[: None if literals else -1]
+    A = np.vstack([problem.table.covers(kept).T * signs, sums])
+    wanted = np.append(scores_of(problem.table, kept), sums @ np.abs([*kept.values()]))
+    return net_weights(columns, nnls(A, wanted, maxiter=30 * len(columns))[0], zero)
+
+
+class ListPricer:
+    """Prices the given columns and no others."""
+
+    def __init__(self, problem: RuleProblem, columns: Sequence[Column]) -> None:
+        self._pool = ColumnPool(problem)
+        self._pool.add(columns)
+
+    def price(self, duals: Prices, time_limit: float | None) -> Priced:
+        pool, values = self._pool, self._pool.values(duals.weights)
+        return Priced(
+            columns=pool.columns,
+            bounds=[
+                values[pool.signs == s].max(initial=floor) for s, floor in duals.floors.items()
+            ],
+        )
+
+
+def within_budget(
+    problem: RuleProblem,
+    weights: RuleWeights,
+    row_weights: np.ndarray | None,
+    most: int,
+    refit: Callable[[ListPricer], RuleWeights],
+) -> RuleWeights:
+    """Drop the rules that the others can best stand in for, and refit after each third.
+
+    This is a heuristic. The optimum without the limit still bounds what it can lose.
+    """
+    while len(rules := {c: w for c, w in weights.items() if c != ALWAYS}) > most:
+        size = most if len(rules) < 1.5 * most + 2 else max(most, 2 * len(rules) // 3)
+        columns, covers = columns_of(rules), problem.table.covers(rules)
+        kept = _hardest_to_replace(covers, np.array(list(rules.values())), row_weights, size)
+        weights = refit(ListPricer(problem, [columns[j] for j in kept]))
+    return weights
+
+
+def _hardest_to_replace(
+    covers: np.ndarray, weights: np.ndarray, row_weights: np.ndarray | None, size: int
+) -> np.ndarray:
+    """Each step drops the rule whose loss moves the scores least, in the sense of least squares."""
+    covariance = np.cov(covers, aweights=row_weights, bias=True)
+    inverse = np.linalg.inv(covariance + 1e-6 * np.eye(len(weights)))
+    left = np.ones(len(weights), bool)
+    for _ in range(len(weights) - size):
+        j = np.flatnonzero(left)[np.argmin(weights[left] ** 2 / inverse.diagonal()[left])]
+        share = inverse[j] / inverse[j, j]
+        weights, inverse = weights - weights[j] * share, inverse - np.outer(share, inverse[j])
+        left[j] = False
+    return np.flatnonzero(left)

@@ -1,0 +1,1 @@
+"""From a raw table to the binary points that rules test."""

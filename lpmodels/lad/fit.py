@@ -1,0 +1,200 @@
+"""One fit from top to bottom, and the two ways back from a Pyomo model."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyomo.environ as pyo
+
+from lpmodels.inputs.parameters import is_auto
+from lpmodels.inputs.solved import require_solved
+from lpmodels.lad.engines.choose import engine_for
+from lpmodels.lad.engines.edited import EditedMaster
+from lpmodels.lad.engines.path import Effort, RulePath, judged
+from lpmodels.lad.folds import RuleFolds, affordable_degrees
+from lpmodels.lad.models.problem import RuleProblem
+from lpmodels.lad.result.calibration import Calibration
+from lpmodels.lad.result.rules import RuleModel, RuleSet, rule_set
+from lpmodels.lad.spec import Spec
+from lpmodels.lad.tasks import Classification, Task, huber_delta
+from lpmodels.pricing.pricer import require_pricer
+from lpmodels.proof import Proof
+from lpmodels.tuning import Tuned, tune
+from solvers.clock import Clock
+from solvers.native.threads import one_blas_thread
+from solvers.registry import normal_name, require
+from solvers.result import Status
+
+TIGHT_GAP, LOOSE_GAP = 1e-6, 0.01
+_MOST_ROWS_FOR_A_TIGHT_GAP = 5000
+_TUNING_SHARE = 0.6  # of time_limit
+_AFTER_CTRL_C = 0.5  # seconds for each score, so that an interrupted fit still has a model
+
+
+def require_solvers(spec: Spec) -> None:
+    if normal_name(spec.solving.solver) != "newton":
+        require(spec.solving.solver, duals=True)
+    require_pricer(spec.solving.pricing)
+
+
+class RuleTraining:
+    """The training rows of a fit. The estimator keeps them, for Pyomo and for calibration."""
+
+    def __init__(self, task: Task, groups: np.ndarray | None) -> None:
+        self.task, self.merged, self._groups = task, task.merged(), groups
+        outputs, most = len(getattr(task, "positives", [0])), task.spec.max_rules
+        self._max_rules = most and most // outputs  # each class gets an equal share
+        self._calibration: Calibration | None = None
+
+    @one_blas_thread()
+    def fit(self, clock: Clock) -> RuleModel:
+        """Tune what is left open, generate each score's rules on all rows, and place the cut."""
+        task, spec = self.merged, self.task.spec
+        value, degree, tuned = self._settings(clock)
+        gap = spec.gap
+        if gap is None:
+            small = task.table.rows <= _MOST_ROWS_FOR_A_TIGHT_GAP
+            gap = TIGHT_GAP if small and spec.value is not None else LOOSE_GAP
+
+        problems, sets, solvers = task.problems(value), [], set()
+        interrupted = tuned.stopped == Status.INTERRUPTED
+        for output, problem in enumerate(problems):
+            own = Clock(_AFTER_CTRL_C if interrupted else clock.share(1 / (len(problems) - output)))
+            effort = Effort(solving=spec.solving, gap=gap, clock=own, max_rules=self._max_rules)
+            path = RulePath(task.table, task.limits(output, degree), effort)
+            weights, proof = path.solve(problem, final=True)
+            interrupted |= proof.status == Status.INTERRUPTED
+            proof = replace(proof, status=Status.INTERRUPTED) if interrupted else proof
+            sets.append(rule_set(problem, weights, proof, task.weights))
+            solvers.add(path.solver)
+
+        model = RuleModel(
+            attributes=task.attributes,
+            classes=getattr(task, "classes", None),
+            decision=task.decision() if isinstance(task, Classification) else None,
+            sets=tuple(sets),
+            parameter=spec.parameter,
+            value=float(value),
+            loss=spec.loss,
+            delta=huber_delta(task),
+            literal_cost=problems[0].literal_cost,
+            degree=degree,
+            gap=gap,
+            solver=min(solvers, key=lambda name: name == "newton"),  # HiGHS may finish some classes
+            path=tuned.candidates,
+            metric=task.metric,
+        )
+        return self._with_cut(model)
+
+    def _settings(self, clock: Clock) -> tuple[float, Any, Tuned]:
+        """The strength of regularisation and the degree. Without folds, they are middling ones."""
+        task, spec = self.merged, self.task.spec
+        values = task.grid() if spec.value is None else [spec.value]
+        if not spec.tunes:
+            return values[0], spec.max_degree, Tuned()
+        for problem in task.problems(values[0]):  # refuses a bad C or solver before any work
+            engine_for(problem, spec.solving)
+        degrees = affordable_degrees(task.table) if is_auto(spec.max_degree) else [spec.max_degree]
+        tuned = self._cross_validate(values, degrees, clock.share(_TUNING_SHARE))
+        if tuned.best is None:
+            return values[len(values) // 3], degrees[:2][-1], tuned
+        return tuned.best.parameters[spec.parameter], tuned.best.parameters["max_degree"], tuned
+
+    def _cross_validate(
+        self, values: list[float], degrees: list[Any], limit: float | None
+    ) -> Tuned:
+        """The best trial's held-out outputs also calibrate a classifier."""
+        task = self.merged if self._groups is None else self.task
+        folds = RuleFolds(task, self._groups, values, self._max_rules, limit)
+        tuned = tune(folds, degrees)
+        if tuned.best is not None and isinstance(task, Classification):
+            self._calibration = task.calibration(tuned.best.outputs, folds.y, folds.counts)
+        return tuned
+
+    def _with_cut(self, model: RuleModel) -> RuleModel:
+        """A cut that class weights move needs the calibration at once."""
+        if model.decision is None or not model.decision.needs_calibration:
+            return model
+        try:
+            return self.calibrated(model)
+        except KeyboardInterrupt:
+            stopped = (
+                replace(s, proof=replace(s.proof, status=Status.INTERRUPTED)) for s in model.sets
+            )
+            return self.calibrated(replace(model, sets=tuple(stopped)))
+
+    @one_blas_thread()
+    def calibrated(self, model: RuleModel) -> RuleModel:
+        """By the folds of tuning or, where there were none, by folds that are fitted now.
+
+        The training rows stand in where folds cannot: after an edit, which they would lack, after
+        Ctrl-C, or with too few rows or too little time.
+        """
+        task, edited = self.task, any(rules.edit for rules in model.sets)
+        assert isinstance(task, Classification) and model.decision is not None
+        if self._calibration is None and not edited and model.status != Status.INTERRUPTED:
+            limit = task.spec.solving.time_limit
+            if self._cross_validate([model.value], [model.degree], limit).stopped == "interrupted":
+                raise KeyboardInterrupt
+        calibration = None if edited else self._calibration
+        if calibration is None:
+            outputs = model.scores(task.table) - [rules.middle for rules in model.sets]
+            calibration = task.calibration(outputs, task.y, task.weights)
+            self._calibration = self._calibration if edited else calibration
+        return replace(model, decision=replace(model.decision, calibration=calibration))
+
+    def to_pyomo(self, model: RuleModel, output: int) -> pyo.ConcreteModel:
+        edit = model.sets[output].edit
+        if edit is not None and edit.model is not None:
+            return edit.model.clone()
+        return self._problem(model, output).holding(model.sets[output].weights)
+
+    def from_pyomo(self, model: RuleModel, output: int, solved: Any) -> RuleModel:
+        """The solved model's weights, judged in the problem without its edits."""
+        problem, earlier = self._problem(model, output), model.sets[output].proof
+        require_solved(solved, problem.model_name)
+        problem.table.labelled(problem.weights_in(solved))  # refuses another table's conjunctions
+        if model.sets[output].edit:  # whose bound is not one for this problem
+            earlier = replace(earlier, bound=math.inf if problem.maximize else -math.inf)
+        weights, proof = judged(problem, problem.weights_in(solved), earlier, model.gap)
+        limits = self.task.limits(output, model.degree)
+        rules = ((c, limits[1 if w > 0 else -1]) for c, w in weights.items() if c.degree)
+        if not all(own.admit(c, problem.table) for c, own in rules):
+            proof = replace(proof, status=Status.FEASIBLE)  # the proof is not about such rules
+        return self._with(model, output, rule_set(problem, weights, proof, self.task.weights))
+
+    @one_blas_thread()
+    def fit_pyomo(self, model: RuleModel, output: int, edited: Any, spec: Spec) -> RuleModel:
+        """Generate columns for the edited model. ``spec`` has the solvers and limits to use."""
+        require_solvers(spec)
+        if spec.max_rules is not None:
+            raise ValueError(
+                "max_rules is not in the Pyomo model, so fit_pyomo cannot keep to it. Fit without "
+                "it, or solve the model and call from_pyomo, which adds no rule."
+            )
+        gap = model.gap if spec.gap is None else spec.gap
+        if gap != model.gap and len(model.sets) > 1:
+            raise ValueError(f"The other classes were fitted to a gap of {model.gap:g}. Keep it.")
+        effort = Effort(solving=spec.solving, gap=gap, clock=Clock(spec.solving.time_limit))
+        task, problem = self.task, self._problem(model, output)
+        master = EditedMaster(problem, task.limits(output, model.degree), edited, effort)
+        proof: Proof
+        if master.changes:
+            weights, proof, edit, solver = master.fit()
+            rules = rule_set(problem, weights, proof, task.weights, edit)
+        else:  # the fit goes on as it would have, and so with a certificate
+            task, problem = self.merged, self.merged.problems(model.value)[output]
+            path = RulePath(task.table, task.limits(output, model.degree), effort)
+            weights, proof = path.solve(problem, master.columns, final=True)
+            rules, solver = rule_set(problem, weights, proof, task.weights), path.solver
+        return self._with(replace(model, gap=gap, solver=solver), output, rules)
+
+    def _problem(self, model: RuleModel, output: int) -> RuleProblem:
+        """On the rows as the user gave them, so that an edit can name them by position."""
+        return self.task.problems(model.value)[output]
+
+    def _with(self, model: RuleModel, output: int, rules: RuleSet) -> RuleModel:
+        sets = (*model.sets[:output], rules, *model.sets[output + 1 :])
+        decision = model.decision and replace(model.decision, calibration=None)
+        return self._with_cut(replace(model, sets=sets, decision=decision))

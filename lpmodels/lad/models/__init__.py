@@ -1,0 +1,1 @@
+"""The problems: each as a Pyomo model, with its objective, its dual and its bound."""

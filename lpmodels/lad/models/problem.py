@@ -1,0 +1,169 @@
+"""What every problem over weighted conjunctions provides, and the parts that their models share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pyomo.environ as pyo
+from pyomo.core.expr import LinearExpression
+
+from lpmodels.edits import link_prices
+from lpmodels.limits import MASTER_MODEL
+from lpmodels.losses.base import Units
+from lpmodels.pricing.conjunction import NEVER, Conjunction
+from lpmodels.pricing.pricer import Column, Prices
+from lpmodels.pricing.table import BinaryTable
+
+RuleWeights = dict[Conjunction, float]
+"""A model: each conjunction's signed weight in the score. The empty one is the intercept."""
+
+ZERO_WEIGHT = 1e-11  # an LP solver's tolerance leaves up to this of a weight that is 0
+
+
+class RuleProblem(ABC):
+    """A master problem over all conjunctions. ``v`` is its vector of signed row duals."""
+
+    table: BinaryTable
+    literal_cost: float
+    kind: str  # "linear", "quadratic" or "nonlinear"
+    model_name: str
+    resolution: float  # differences in the objective below this are rounding error
+    gap_share = 1.0  # of the objective, the part that does not come from wild targets
+    maximize: ClassVar[bool]
+    start: ClassVar[Sequence[Column]] = ()  # columns that make the master feasible
+    rule_parts: ClassVar[tuple[str, ...]]  # the model's components that pricing depends on
+
+    # The Pyomo model
+
+    @abstractmethod
+    def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
+        """The paper's model over these columns."""
+
+    @abstractmethod
+    def set_columns(self, m: pyo.ConcreteModel, columns: Sequence[Column]) -> None:
+        """Put these columns in place of the model's. Nothing else in it changes."""
+
+    @abstractmethod
+    def columns_in(self, m: pyo.ConcreteModel) -> list[Column]: ...
+
+    @abstractmethod
+    def weights_in(self, m: pyo.ConcreteModel) -> RuleWeights: ...
+
+    @abstractmethod
+    def values_at(self, m: pyo.ConcreteModel, weights: RuleWeights) -> dict[str, dict[Any, float]]:
+        """The best value of each of the paper's variables, by name and index, for these weights."""
+
+    @abstractmethod
+    def links(self, m: pyo.ConcreteModel) -> list[Any]:
+        """The expressions through which columns enter: each row's score, then sums of weights."""
+
+    @abstractmethod
+    def sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
+        """What a unit of each column adds to each of those sums. The last counts literals."""
+
+    def holding(self, weights: RuleWeights) -> pyo.ConcreteModel:
+        """The paper's model over the conjunctions of these weights, with their values loaded."""
+        m = self.model([*columns_of(weights), *self.start])
+        for name, values in self.values_at(m, weights).items():
+            m.component(name).set_values(values)
+        return m
+
+    def standardised(self) -> tuple[Self, Units]:
+        """The same problem with numbers of about 1, which is the one that solvers are given."""
+        return self, Units()
+
+    @abstractmethod
+    def from_standard(self, weights: RuleWeights) -> RuleWeights:
+        """A solver's weights for that problem as a model for this one, within its constraints."""
+
+    # The objective and the bound
+
+    @abstractmethod
+    def baseline(self) -> RuleWeights:
+        """A feasible model that takes no solver."""
+
+    @abstractmethod
+    def admits(self, weights: RuleWeights) -> bool:
+        """Whether a model is feasible."""
+
+    @abstractmethod
+    def objective(self, weights: RuleWeights, scores: np.ndarray) -> float:
+        """The objective of a model, from the scores that it gives the rows."""
+
+    @abstractmethod
+    def feasible(self, v: np.ndarray) -> np.ndarray:
+        """v moved onto the dual's own constraints, which the bound needs."""
+
+    @abstractmethod
+    def prices(self, v: np.ndarray, best: Mapping[int, float]) -> Prices:
+        """The pricing problems for v, given the best value of a known column of each sign."""
+
+    @abstractmethod
+    def bound(self, v: np.ndarray, bounds: Sequence[float]) -> float:
+        """A bound on the optimum, from a feasible v and the bounds of its pricing problems."""
+
+    def allowed_gap(self, objective: float, gap: float) -> float:
+        return max(gap * abs(objective), self.resolution)
+
+
+def columns_of(weights: RuleWeights) -> list[Column]:
+    return [Column(1 if weight >= 0 else -1, c) for c, weight in weights.items()]
+
+
+def net_weights(columns: Sequence[Column], values: Any, zero: float = ZERO_WEIGHT) -> RuleWeights:
+    """The columns' values as a model. A value of at most ``zero`` counts as 0."""
+    weights: RuleWeights = {}
+    for (sign, conjunction), value in zip(columns, values, strict=True):
+        if value > zero and conjunction != NEVER:
+            weights[conjunction] = weights.get(conjunction, 0.0) + sign * float(value)
+    return {conjunction: weight for conjunction, weight in weights.items() if weight}
+
+
+def scores_of(table: BinaryTable, weights: RuleWeights) -> np.ndarray:
+    scores = np.zeros(table.rows)
+    for conjunction, weight in weights.items():
+        scores += weight * table.cover(conjunction)
+    return scores
+
+
+def declare_weights(
+    m: pyo.ConcreteModel, table: BinaryTable, names: str, conjunctions: Any, **variable: Any
+) -> list[LinearExpression]:
+    """Declare anew a set of labels, each label's conjunction and its weight, under three ``names``.
+
+    Returns, for each row, the sum of the weights whose conjunctions cover it.
+    """
+    MASTER_MODEL.check(
+        table.rows * len(conjunctions),
+        "The Pyomo model would have",
+        "Give fewer conjunctions, or let column generation find those that matter.",
+    )
+    labelled, (labels, meanings, weights) = table.labelled(conjunctions), names.split()
+    for name in (weights, meanings):
+        m.del_component(name)
+    J = m.component(labels)
+    J.clear()
+    J.update(labelled)
+    meaning = pyo.Param(J, initialize=labelled, domain=pyo.Any, doc="the Conjunction of a label")
+    m.add_component(meanings, meaning)
+    m.add_component(weights, pyo.Var(J, **variable))
+    terms = np.fromiter(m.component(weights).values(), object, len(labelled))
+    return [LinearExpression(terms[row].tolist()) for row in table.covers(labelled.values()).T]
+
+
+def pricing_weights(solved_master: pyo.ConcreteModel) -> np.ndarray:
+    """The row weights of the pricing problem, from a solved master, edited or not.
+
+    Each is what the objective would gain from a unit more of that row's score. So a conjunction
+    that raises the score should cover much of them, and one that lowers it much of their negative.
+    Without an edit they are u * y for the margin master, and lambda - mu for the LAR master.
+    """
+    m = solved_master
+    try:
+        return link_prices(m, list((m.f if m.component("Delta") is None else m.Delta).values()))
+    except (AttributeError, KeyError):
+        raise ValueError(
+            "pricing_weights needs a master model with its duals. Solve it "
+            "first, with a solver that gives them, such as 'highs'."
+        ) from None

@@ -1,0 +1,290 @@
+"""The LAR master of Bonates (2009), under any loss: its Pyomo model, its dual and its bound.
+
+Rows (4) and (5) belong to the losses of the residual, in ``lpmodels.losses.residual``.
+"""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pyomo.environ as pyo
+from pyomo.core.expr import NPV_Expr_ifExpression
+
+from lpmodels.inputs.arrays import binary_labels, finite_vector, row_weights
+from lpmodels.inputs.parameters import check_choice, check_number
+from lpmodels.lad.models.problem import (
+    ZERO_WEIGHT,
+    RuleProblem,
+    RuleWeights,
+    declare_weights,
+    scores_of,
+)
+from lpmodels.losses import REGRESSION_LOSSES, regression_loss_name
+from lpmodels.losses.base import Loss, Units
+from lpmodels.losses.logistic import Logistic
+from lpmodels.pricing.conjunction import ALWAYS, NEVER, Conjunction
+from lpmodels.pricing.pricer import Column, Prices
+from lpmodels.pricing.table import BinaryTable
+from lpmodels.proof import balanced
+from solvers.building import building
+
+_DUAL_TOLERANCE = 2e-8  # of a typical v; a column that gains less gains only by rounding
+
+
+def lar_master(
+    B: Any,
+    y: Any,
+    conjunctions: Sequence[Conjunction],
+    *,
+    penalty: float = 0.0,
+    signed: bool = False,
+    loss: str = "auto",
+    quantile: float | None = None,
+    delta: float | str = "auto",
+    literal_cost: float = 0.0,
+    sample_weight: Any = None,
+) -> pyo.ConcreteModel:
+    """The least absolute residual that an intercept and these conjunctions give.
+
+        min  sum_i e_i + sum_j (penalty + literal_cost * degree_j) |beta_j|
+        s.t. e_i + f_i >=  y_i    (4) underfit, dual lambda_i >= 0
+             e_i - f_i >= -y_i    (5) overfit,  dual mu_i >= 0
+
+    with f_i = beta0 + sum_j beta_j C_j(omega_i). The slides keep beta0 and every beta_j
+    non-negative; ``signed=True`` frees them.
+
+    ``loss="quantile"`` divides e_i by ``quantile`` in (4) and by its complement in (5).
+    ``"squared"`` charges e_i^2 / 2. ``"huber"`` adds a free z_i to f_i in both rows, and charges
+    z_i^2 / 2 + ``delta`` * e_i. "auto" is the LP above unless ``quantile`` or ``delta`` is given.
+    The model's ``penalty`` and ``literal_cost`` are mutable.
+    """
+    problem = checked_lar(B, y, penalty, signed, loss, quantile, delta, literal_cost, sample_weight)
+    return problem.model([Column(1, c) for c in conjunctions])
+
+
+def logistic_master(
+    B: Any,
+    y: Any,
+    conjunctions: Sequence[Conjunction],
+    *,
+    penalty: float = 0.0,
+    literal_cost: float = 0.0,
+    sample_weight: Any = None,
+) -> pyo.ConcreteModel:
+    """Logistic regression on an intercept and these conjunctions.
+
+    min  sum_i log(1 + exp(-+z_i)) + sum_j (penalty + literal_cost * degree_j) |beta_j|
+    s.t. z_i = beta0 + sum_j beta_j C_j(omega_i)    log_odds
+    """
+    _check_charges(penalty, literal_cost)
+    table = BinaryTable.from_matrix(B)
+    weights = row_weights(sample_weight, table.rows)
+    loss = Logistic(1.0 * binary_labels(y, weights), weights)
+    problem = PenalisedProblem(table, loss, penalty, True, literal_cost)
+    return problem.model([Column(1, c) for c in conjunctions])
+
+
+@dataclass(eq=False)
+class PenalisedProblem(RuleProblem):
+    """A loss plus a penalty, over all conjunctions. Its dual is
+
+    max  loss.dual(v)
+    s.t. sum(v * C) <= penalty + literal_cost * degree(C)   for all conjunctions C
+         the same for -v if signed
+         sum(v) <= 0, with equality if signed,  and v within the loss's limits.
+    """
+
+    table: BinaryTable
+    loss: Loss
+    penalty: float
+    signed: bool = True
+    literal_cost: float = 0.0
+    directed: bool = False  # whether a column's coefficient must keep its sign
+
+    maximize = False
+    rule_parts = ("beta0", "beta", "magnitude", "magnitude_covers")
+
+    def __post_init__(self) -> None:
+        loss, rows = self.loss, self.table.rows
+        self.kind, self.model_name = loss.kind, loss.model_name
+        standard, units = loss.standardised(self.signed)
+        weight = float(loss.weights.mean())
+        self._standard = replace(standard, weights=standard.weights / weight)
+        self._units = units._replace(dual=units.dual * weight)
+        self._balanced = self.signed or units.centre > 0  # whether v sums to 0
+        self._constant = loss.constant() if self.signed else max(loss.constant(), 0.0)
+        self.slope = loss.slope() * weight  # the size of a typical v
+        rounding = 1e-15 * float(np.abs(loss.y).max())
+        self.resolution = (1e-8 * loss.spread() + rounding) * self.slope * rows
+        constant = np.full(rows, self._constant)
+        self.gap_share = loss.without_outliers().value(constant) / (loss.value(constant) or 1) or 1
+
+    def charging(self, penalty: float, literal_cost: float) -> Self:
+        """The same problem under other charges."""
+        other = copy.copy(self)
+        other.penalty, other.literal_cost = penalty, literal_cost
+        return other
+
+    @building()
+    def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
+        m = pyo.ConcreteModel(self.model_name)
+        m.Omega = pyo.RangeSet(0, self.table.rows - 1, doc="observations")
+        m.J = pyo.Set(dimen=1, doc="conjunctions")
+        m.y = pyo.Param(m.Omega, initialize=dict(enumerate(self.loss.y.tolist())), doc="target")
+        m.penalty = pyo.Param(initialize=self.penalty, mutable=True, doc="of a unit of weight")
+        m.literal_cost = pyo.Param(initialize=self.literal_cost, mutable=True, doc="of a literal")
+        m.beta0 = pyo.Var(domain=self._domain, doc="intercept")
+
+        m.f = pyo.Expression(m.Omega, doc="fitted value")
+        m.total_weight = pyo.Expression(doc="sum of |beta|")
+        m.total_literals = pyo.Expression(doc="sum of each |beta| times its conjunction's degree")
+        self.set_columns(m, columns)
+
+        losses = zip(self.loss.weights.tolist(), self.loss.add_to(m), strict=True)
+        charges = m.penalty * m.total_weight + m.literal_cost * m.total_literals
+        m.objective = pyo.Objective(
+            expr=pyo.quicksum(weight * loss for weight, loss in losses) + charges,
+            doc="loss plus penalty",
+        )
+        return m
+
+    def set_columns(self, m: pyo.ConcreteModel, columns: Sequence[Column]) -> None:
+        rules, given = [c for _, c in columns if c not in (ALWAYS, NEVER)], set(columns)
+        m.del_component("magnitude_covers")
+        m.del_component("magnitude")
+        beta: dict[str, Any] = {"domain": self._domain, "doc": "coefficient of a conjunction"}
+        sums = declare_weights(m, self.table, "J conjunction beta", rules, **beta)
+        for i in m.Omega:
+            m.f[i] = m.beta0 + sums[i]
+        for j in m.J if self.directed else ():
+            up, down = (Column(sign, m.conjunction[j]) in given for sign in (1, -1))
+            m.beta[j].bounds = (None if down else 0, None if up else 0)
+        m.total_weight, m.total_literals = _signed_totals(m) if self.signed else _totals(m, m.beta)
+
+    @property
+    def _domain(self) -> Any:
+        return pyo.Reals if self.signed else pyo.NonNegativeReals
+
+    def columns_in(self, m: pyo.ConcreteModel) -> list[Column]:
+        ends = ((1, "ub"), (-1, "lb"))
+        return [
+            Column(sign, m.conjunction[j])
+            for j in m.J
+            for sign, end in ends
+            if getattr(m.beta[j], end) != 0
+        ]
+
+    def weights_in(self, m: pyo.ConcreteModel) -> RuleWeights:
+        rules = {m.conjunction[j]: m.beta[j].value or 0.0 for j in m.J}
+        return {ALWAYS: m.beta0.value or 0.0} | rules
+
+    def values_at(self, m: pyo.ConcreteModel, weights: RuleWeights) -> dict[str, dict[Any, float]]:
+        of_loss = self.loss.values_at(scores_of(self.table, weights))
+        values: dict[str, Any] = {name: dict(enumerate(x.tolist())) for name, x in of_loss.items()}
+        values["beta0"] = {None: weights.get(ALWAYS, 0.0)}
+        values["beta"] = beta = {j: weights[m.conjunction[j]] for j in m.J}
+        return values | ({"magnitude": {j: abs(beta[j]) for j in beta}} if self.signed else {})
+
+    def links(self, m: pyo.ConcreteModel) -> list[Any]:
+        return [*m.f.values(), m.total_weight, m.total_literals]
+
+    def sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
+        return np.array([degrees > 0, degrees], float)
+
+    def standardised(self) -> tuple[Self, Units]:
+        standard = self.charging(*np.divide([self.penalty, self.literal_cost], self._units.dual))
+        standard.loss = self._standard  # only its model is ever used
+        return standard, self._units
+
+    def from_standard(self, weights: RuleWeights) -> RuleWeights:
+        centre, unit, _ = self._units
+        kept = {
+            c: unit * w for c, w in weights.items() if (abs(w) if self.signed else w) > ZERO_WEIGHT
+        }
+        return kept | {ALWAYS: centre + kept.get(ALWAYS, 0.0)}
+
+    def baseline(self) -> RuleWeights:
+        return {ALWAYS: self._constant}
+
+    def admits(self, weights: RuleWeights) -> bool:
+        return self.signed or min(weights.values(), default=0) >= -1e-6 * self.loss.spread()
+
+    def charges(self, degrees: np.ndarray) -> np.ndarray:
+        """The price of a unit of weight on conjunctions of these degrees."""
+        return (self.penalty + self.literal_cost * degrees) * (degrees > 0)
+
+    def objective(self, weights: RuleWeights, scores: np.ndarray) -> float:
+        charges = self.charges(np.array([c.degree for c in weights]))
+        return self.loss.value(scores) + float(charges @ np.abs(list(weights.values())))
+
+    def feasible(self, v: np.ndarray) -> np.ndarray:
+        v = np.clip(v, *self._dual_limits())
+        return balanced(v) if self._balanced or v.sum() > 0 else v
+
+    def _dual_limits(self) -> list[np.ndarray]:
+        weights = self.loss.weights
+        return [np.where(weights > 0, end, 0) * weights for end in self.loss.dual_limits()]
+
+    def prices(self, v: np.ndarray, best: Mapping[int, float]) -> Prices:
+        signs = (1, -1) if self.signed else (1,)
+        return Prices(v, dict.fromkeys(signs, self.penalty), self.literal_cost)
+
+    def bound(self, v: np.ndarray, bounds: Sequence[float]) -> float:
+        """The dual objective of v, once it is scaled down until no conjunction violates it."""
+        excess, least = max(bounds) - self.penalty, self.penalty + self.literal_cost
+        if 0.01 * least < excess <= min(_DUAL_TOLERANCE * self.slope, 1e-6 * np.abs(v).sum()):
+            excess = 0.0  # rounding, which with next to no charge would scale v down to 0
+        points = [v * least / (least + excess) if excess else v]
+        if excess and not self._balanced and np.isfinite(lowest := self._dual_limits()[0]).all():
+            # Lowering v on every row lowers each conjunction that covers any row by as much.
+            step = excess / -lowest[lowest < 0].max()
+            points.append((v + step * lowest) / (1 + step))
+        _, score, dual = self._units
+        return max(0.0, *(score * dual * self._standard.dual(point / dual) for point in points))
+
+
+def _totals(m: pyo.ConcreteModel, size: Any) -> tuple[Any, Any]:
+    literals = pyo.quicksum(m.conjunction[j].degree * size[j] for j in m.J)
+    return pyo.quicksum(size[j] for j in m.J), literals
+
+
+def _signed_totals(m: pyo.ConcreteModel) -> list[Any]:
+    """|beta| as a variable. While nothing is charged for it, it would drift in an interior-point
+    method. So then its rows have no limit, and the totals are written with ``abs``."""
+    charged = m.penalty + m.literal_cost > 0
+    least = NPV_Expr_ifExpression((charged, 0, -np.inf))
+    m.magnitude = pyo.Var(m.J, domain=pyo.NonNegativeReals, doc="|beta|")
+
+    @m.Constraint(m.J, [1, -1], doc="of each sign")
+    def magnitude_covers(m: Any, j: str, sign: int) -> Any:
+        return m.magnitude[j] - sign * m.beta[j] >= least
+
+    pairs = zip(_totals(m, m.magnitude), _totals(m, {j: abs(m.beta[j]) for j in m.J}), strict=True)
+    return [pyo.Expr_if(charged, linear, absolute) for linear, absolute in pairs]
+
+
+def checked_lar(
+    B: Any,
+    y: Any,
+    penalty: Any,
+    signed: Any,
+    loss: Any,
+    quantile: Any,
+    delta: Any,
+    literal_cost: Any,
+    sample_weight: Any,
+) -> PenalisedProblem:
+    """The problem that a user's arguments pose."""
+    _check_charges(penalty, literal_cost)
+    check_choice("signed", signed, [False, True])
+    name, table = regression_loss_name(loss, quantile, delta), BinaryTable.from_matrix(B)
+    y, weights = finite_vector(y, table.rows, "y"), row_weights(sample_weight, table.rows)
+    measure = REGRESSION_LOSSES[name].of(y, weights, quantile, delta)
+    return PenalisedProblem(table, measure, penalty, signed, literal_cost)
+
+
+def _check_charges(penalty: Any, literal_cost: Any) -> None:
+    check_number("penalty", penalty, least=0)
+    check_number("literal_cost", literal_cost, least=0)

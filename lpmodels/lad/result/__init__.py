@@ -1,0 +1,1 @@
+"""A fitted model, and what is done with it: deciding, saving, checking, SQL."""

@@ -1,0 +1,68 @@
+"""What a user should be told about a fitted rule model."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from lpmodels.lad.result.rules import RuleModel, RuleSet
+from lpmodels.lad.tasks import Regression, Task
+from lpmodels.trends import CLEAR_TREND, mid_ranks, trend
+from solvers.result import Status
+
+_NO_MARGIN = 1e-7  # a smaller margin is a solver's tolerance
+
+
+def concerns(task: Task, fitted: RuleModel) -> Iterator[str]:
+    """A sentence or two for each reason to distrust a fit of the paper's problem, with the cure."""
+    if any(rules.edit for rules in fitted.sets):
+        return
+    yield from _without_rules(task, fitted)
+    yield from _opposed_directions(task, fitted.sets[0])
+    if isinstance(task, Regression):
+        loss = replace(task.loss, y=task.y, weights=task.weights)
+        yield from filter(None, [loss.caution(fitted.scores(task.table)[:, 0])])
+
+
+def _without_rules(task: Task, fitted: RuleModel) -> Iterator[str]:
+    margin, limits = fitted.parameter != "penalty", vars(task.restrictions)
+    max_rules = task.spec.max_rules
+    looser = "".join(f", or loosen {name}" for name, given in limits.items() if given)
+    cure = "Raise nu (or lower C) or max_degree" if margin else "Lower penalty or raise max_degree"
+    cure += f"{looser}; if that fails, the columns carry no signal."
+    empty = [rules for rules in fitted.sets if not rules.rules]
+    if margin and min(rules.proof.bound for rules in fitted.sets) < _NO_MARGIN:
+        yield f"No rule is worth having: the best margin is 0, so the model is arbitrary. {cure}"
+    elif max_rules and any(
+        rules.proof.status == Status.FEASIBLE
+        and (not rules.rules or rules.proof.objective < _NO_MARGIN)
+        for rules in (fitted.sets if margin else empty)
+    ):
+        other = ", raise nu, or use loss='logistic'" * margin
+        yield (
+            f"Within max_rules={max_rules} no useful rule is left, though a larger model has some. "
+            f"Raise max_rules{other}."
+        )
+    elif len(empty) == len(fitted.sets) and all(s.proof.status == Status.OPTIMAL for s in empty):
+        yield f"No rule is worth having, so the model is a constant. {cure}"
+
+
+def _opposed_directions(task: Task, rules: RuleSet) -> Iterator[str]:
+    """The duals are what the model leaves unexplained. The other columns may explain the trend."""
+    if rules.proof.duals is None or not task.restrictions.monotone:
+        return
+    y, what, cure = task.y, "the prediction", "Check the sign."
+    if not isinstance(task, Regression):
+        y, cure = 1.0 * (y == task.positives[0]), "Check the sign, or set positive_class."
+        what = f"the chance of class {task.classes.tolist()[task.positives[0]]!r}"
+    outcomes = mid_ranks(y, task.weights), np.array(rules.proof.duals) / task.weights
+    for attribute, bins in zip(task.attributes, task.table.bins, strict=True):
+        if direction := task.restrictions.monotone.get(attribute.name):
+            values = np.where(bins > attribute.width, np.nan, direction * bins)
+            alone, unexplained = (trend(values, each, task.weights) for each in outcomes)
+            if unexplained < 0 and min(alone, unexplained) < -CLEAR_TREND:
+                yield (
+                    f"monotone says that more {attribute.name!r} never "
+                    f"{'lowers' if direction > 0 else 'raises'} {what}, but the data shows the "
+                    f"opposite. {cure}"
+                )

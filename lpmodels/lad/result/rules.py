@@ -1,0 +1,160 @@
+"""A fitted LAD model as plain data, with its scores and its rules in words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lpmodels.edits import Edit
+from lpmodels.lad.features.attributes import Attribute
+from lpmodels.lad.features.binarizer import rule_text
+from lpmodels.lad.models.margin import MarginProblem, margins_of
+from lpmodels.lad.models.problem import RuleProblem, RuleWeights, scores_of
+from lpmodels.lad.result.decision import Decision
+from lpmodels.pricing.conjunction import ALWAYS, Conjunction
+from lpmodels.pricing.table import BinaryTable
+from lpmodels.proof import Proof
+from lpmodels.tuning import Candidate
+from solvers.result import Status
+
+
+@dataclass(frozen=True)
+class Rule:
+    conjunction: Conjunction
+    weight: float
+    coverage: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleSet:
+    """One master's solution: the model itself, or its part for one class against the rest.
+
+    The proof's duals are the certificate: v on each distinct training row.
+    """
+
+    rules: tuple[Rule, ...]
+    intercept: float
+    r: float
+    s: float
+    proof: Proof
+    edit: Edit | None = None
+
+    @property
+    def middle(self) -> float:
+        """Of the margin."""
+        return (self.r - self.s) / 2
+
+    @property
+    def weights(self) -> RuleWeights:
+        return {rule.conjunction: rule.weight for rule in self.rules} | {ALWAYS: self.intercept}
+
+
+def rule_set(
+    problem: RuleProblem,
+    weights: RuleWeights,
+    proof: Proof,
+    row_weights: np.ndarray,
+    edit: Edit | None = None,
+) -> RuleSet:
+    table, shares = problem.table, row_weights / row_weights.sum()
+    r, s = margins_of(problem, scores_of(table, weights))
+    if edit and edit.model is not None and isinstance(problem, MarginProblem):
+        r, s = edit.model.r.value, edit.model.s.value
+    rules = (
+        Rule(c, w, float(shares[table.cover(c)].sum())) for c, w in weights.items() if c.degree
+    )
+    intercept = weights.get(ALWAYS, 0.0)
+    return RuleSet(rules=tuple(rules), intercept=intercept, r=r, s=s, proof=proof, edit=edit)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RuleModel:
+    """A set of rules for each score, and the settings that gave them. Only classes are decided."""
+
+    attributes: tuple[Attribute, ...]
+    classes: np.ndarray | None
+    decision: Decision | None
+    sets: tuple[RuleSet, ...]
+    parameter: str  # "nu", "C" or "penalty"
+    value: float
+    loss: str
+    delta: float | None  # of the Huber loss
+    literal_cost: float
+    degree: int | None
+    gap: float
+    solver: str
+    path: tuple[Candidate, ...]
+    metric: str
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The estimator's, with which it fits this model again without tuning."""
+        return {
+            "loss": self.loss,
+            self.parameter: self.value,
+            "literal_cost": self.literal_cost,
+            "max_degree": self.degree,
+            "gap": self.gap,
+        }
+
+    @property
+    def status(self) -> Status:
+        unproved = (s.proof.status for s in self.sets if s.proof.status != Status.OPTIMAL)
+        return next(unproved, Status.OPTIMAL)
+
+    def scores(self, table: BinaryTable) -> np.ndarray:
+        """A column for each rule set."""
+        return np.column_stack([scores_of(table, rules.weights) for rules in self.sets])
+
+    def listed(self, output: int) -> pd.DataFrame:
+        rules = self.sets[output].rules
+        texts = [rule_text(self.attributes, rule.conjunction) for rule in rules]
+        return pd.DataFrame(
+            {
+                "rule": pd.Series(texts, dtype=str),
+                "weight": np.array([rule.weight for rule in rules]),
+                "coverage": np.array([rule.coverage for rule in rules]),
+                "degree": np.array([rule.conjunction.degree for rule in rules], int),
+                "conjunction": [rule.conjunction for rule in rules],
+            }
+        )
+
+    def parts(self, table: BinaryTable, output: int, shift: float) -> pd.DataFrame:
+        """What each rule adds to each row's score, then the intercept plus ``shift``."""
+        listed = self.listed(output)
+        parts = np.where(table.covers(listed.conjunction).T, listed.weight, 0.0)
+        intercept = np.full(table.rows, self.sets[output].intercept + shift)
+        return pd.DataFrame(
+            np.column_stack([parts, intercept]), columns=[*listed.rule, "intercept"]
+        )
+
+    def rule_lines(self, output: int) -> list[str]:
+        rules = self.sets[output]
+        rows = self.listed(output)[["weight", "coverage", "rule"]].to_numpy().tolist()
+        rows += [(rules.intercept, 1.0, "always (intercept)")] if rules.intercept else []
+        lines = [f"{weight:+10.4g}  {share:6.1%}  {text}" for weight, share, text in rows]
+        edit = [*rules.edit.lines(), ""] if rules.edit else []
+        return ["", f"{'weight':>10}  {'covers':>6}  rule", *lines, "", *edit]
+
+    def closing_lines(self, max_rules: int | None) -> list[str]:
+        tuned = " (chosen by cross-validation)" * bool(self.path)
+        cost = f", literal_cost {self.literal_cost:g}" * bool(self.literal_cost)
+        setting = f"{self.parameter} {self.value:g}{cost}, max_degree {self.degree}{tuned}"
+        lines = [
+            f"{self.loss} loss, {setting}, gap {self.gap:g}",
+            f"{self.proof_text()}, status {self.status}",
+        ]
+        if max_rules is None or self.status != Status.FEASIBLE:
+            return lines
+        loss = sum(abs(s.proof.bound - s.proof.objective) for s in self.sets)
+        return [
+            f"The best model within max_rules is at most {loss:.4g} better in objective.",
+            *lines,
+        ]
+
+    def proof_text(self) -> str:
+        """With several rule sets, the sums over them."""
+        objective, bound = np.sum([(s.proof.objective, s.proof.bound) for s in self.sets], axis=0)
+        summed = "summed over the classes, " * (len(self.sets) > 1)
+        return f"{summed}objective {objective:.8g}, bound {bound:.8g}"

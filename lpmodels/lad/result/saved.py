@@ -1,0 +1,240 @@
+"""The schema of a saved LAD model, and its conversion to and from the fitted model.
+
+A conversion passes on every field of what it converts, so one that the schema lacks is an error.
+"""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Annotated, Any, Literal
+
+from pydantic import NonNegativeInt
+
+from lpmodels.edits import Edit
+from lpmodels.inputs.classes import stored_classes
+from lpmodels.lad.features.attributes import Attribute, Cuts, Levels
+from lpmodels.lad.result.calibration import Calibration
+from lpmodels.lad.result.decision import Decision
+from lpmodels.lad.result.rules import Rule, RuleModel, RuleSet
+from lpmodels.losses import REGRESSION_LOSSES
+from lpmodels.pricing.conjunction import Conjunction
+from lpmodels.proof import Proof
+from lpmodels.records import (
+    Classes,
+    FirstValues,
+    Record,
+    SavedCandidate,
+    SavedEdit,
+    StatusName,
+    with_restored_kind,
+    with_saved_kind,
+)
+from lpmodels.tuning import Candidate
+from solvers.column_generation import Round
+from solvers.result import Status
+
+
+class SavedCuts(Record):
+    name: str
+    cuts: tuple[float, ...]
+    dates: bool
+    kind: str | None = None
+
+
+class SavedLevels(Record):
+    name: str
+    levels: tuple[str, ...]
+    in_order: bool
+    declared: tuple[str, ...] = ()
+
+
+class SavedCalibration(Record):
+    slope: float
+    offsets: tuple[float, ...]
+
+
+class SavedDecision(Record):
+    positives: tuple[int, ...]
+    threshold: Literal["middle", "zero"]
+    shifts: tuple[float, ...] | None
+    calibration: SavedCalibration
+
+
+class SavedConjunction(Record):
+    ones: tuple[NonNegativeInt, ...]
+    zeros: tuple[NonNegativeInt, ...]
+
+
+class SavedRule(Record):
+    conjunction: SavedConjunction
+    weight: float
+    coverage: float
+
+
+class SavedRound(Record):
+    round: int
+    objective: float
+    bound: float
+    columns_added: int
+    master_seconds: float
+    pricing_seconds: float
+
+
+class SavedRuleSet(Record):
+    rules: tuple[SavedRule, ...]
+    intercept: float
+    r: float
+    s: float
+    objective: float
+    bound: float
+    status: StatusName
+    history: tuple[SavedRound, ...]
+    duals: tuple[float, ...] | None
+    edit: SavedEdit | None = None
+
+
+class SavedModel(Record):
+    sets: tuple[SavedRuleSet, ...]
+    parameter: Annotated[str, FirstValues("nu", "C", "penalty")]
+    value: float
+    loss: Annotated[
+        str,
+        FirstValues(
+            "hinge", "squared_hinge", "logistic", "absolute", "squared", "huber", "quantile"
+        ),
+    ]
+    delta: float | None
+    literal_cost: float
+    degree: int | None
+    gap: float
+    solver: str
+    path: tuple[SavedCandidate, ...]
+    metric: str
+
+
+class State(Record):
+    """``named`` says whether the columns' names are the user's own. A regressor has no classes."""
+
+    columns: tuple[str, ...]
+    named: bool
+    attributes: tuple[SavedCuts | SavedLevels, ...]
+    classes: Classes | None
+    decision: SavedDecision | None
+    model: SavedModel
+
+
+def state_of(model: RuleModel, columns: Sequence[str], named: bool, certificate: bool) -> State:
+    """A classifier's model must be calibrated."""
+    fields: dict[str, Any] = dict(vars(model))
+    attributes, classes, decision = (fields.pop(x) for x in ("attributes", "classes", "decision"))
+    fields["sets"] = [_saved_rule_set(rules, certificate) for rules in model.sets]
+    fields["path"] = [vars(candidate) for candidate in model.path]
+    return State(
+        columns=tuple(columns),
+        named=named,
+        attributes=tuple(map(_saved_attribute, attributes)),
+        classes=None if classes is None else classes.tolist(),
+        decision=decision and SavedDecision(**asdict(decision)),
+        model=SavedModel(**fields),
+    )
+
+
+def model_of(state: State, columns: Sequence[str], classifier: bool) -> RuleModel:
+    fields: dict[str, Any] = dict(state.model, classes=None, decision=None)
+    fields["sets"] = tuple(map(_rule_set, state.model.sets))
+    fields["path"] = tuple(Candidate(**dict(candidate)) for candidate in state.model.path)
+    if state.classes and state.decision:
+        calibration: Any = Calibration(**dict(state.decision.calibration))
+        fields["classes"] = stored_classes(state.classes)
+        fields["decision"] = Decision(**dict(state.decision, calibration=calibration))
+    model = RuleModel(attributes=tuple(map(_attribute, state.attributes)), **fields)
+    _check(state, model, classifier)
+    if not set(columns) >= {attribute.name for attribute in model.attributes}:
+        raise ValueError("a rule tests a column that the model does not have")
+    return model
+
+
+def _saved_attribute(attribute: Attribute) -> SavedCuts | SavedLevels:
+    if isinstance(attribute, Cuts):
+        return SavedCuts(**with_saved_kind(vars(attribute)))
+    return SavedLevels(**vars(attribute))
+
+
+def _attribute(saved: SavedCuts | SavedLevels) -> Attribute:
+    return (
+        Cuts(**with_restored_kind(saved)) if isinstance(saved, SavedCuts) else Levels(**dict(saved))
+    )
+
+
+def _saved_rule_set(rules: RuleSet, certificate: bool) -> SavedRuleSet:
+    edit, fields = rules.edit, vars(rules) | asdict(rules.proof)
+    del fields["proof"]
+    fields["rules"], fields["status"] = list(map(asdict, rules.rules)), rules.proof.status.value
+    fields["edit"] = edit and {
+        "changes": edit.changes,
+        "unedited_objective": edit.unedited_objective,
+    }
+    return SavedRuleSet(**fields if certificate else fields | {"duals": None})
+
+
+def _rule_set(saved: SavedRuleSet) -> RuleSet:
+    proof = Proof(
+        objective=saved.objective,
+        bound=saved.bound,
+        status=Status(saved.status),
+        history=tuple(Round(**dict(each)) for each in saved.history),
+        duals=saved.duals,
+    )
+    rules = (Rule(Conjunction(**dict(x.conjunction)), x.weight, x.coverage) for x in saved.rules)
+    edit = Edit(**dict(saved.edit)) if saved.edit else None
+    return RuleSet(
+        rules=tuple(rules), intercept=saved.intercept, r=saved.r, s=saved.s, proof=proof, edit=edit
+    )
+
+
+def _check(state: State, fitted: RuleModel, classifier: bool) -> None:
+    sets, attributes, classes = fitted.sets, fitted.attributes, state.classes or []
+    rules = [rule for rule_set in sets for rule in rule_set.rules]
+    tested = [j for rule in rules for j in rule.conjunction.ones + rule.conjunction.zeros]
+    cuts = [a.cuts for a in attributes if isinstance(a, Cuts)]
+    levels = [a.categories for a in attributes if isinstance(a, Levels)]
+    declared = [a for a in attributes if isinstance(a, Levels) and a.declared]
+    numbers = [rule.weight for rule in rules] + [x for s in sets for x in (s.intercept, s.r, s.s)]
+    numbers += [v for rule_set in sets for v in rule_set.proof.duals or ()]
+    numbers += [fitted.value, fitted.gap, *itertools.chain(*cuts)]
+    degree = (fitted.degree or 1) - 1
+    fits = _decides(state.decision, classes) if classifier else not (classes or state.decision)
+    faults = {
+        "the classes do not fit the model": not fits,
+        "there is not one set of rules for each output": len(sets)
+        != (len(classes) if len(classes) > 2 else 1),
+        "the loss is unknown": not classifier and fitted.loss not in REGRESSION_LOSSES,
+        "a number is not finite": not all(map(math.isfinite, numbers)),
+        "a setting is out of range": min(fitted.value, fitted.gap, degree) < 0,
+        "cuts are out of order": any(list(c) != sorted(set(c)) for c in cuts),
+        "a name is repeated": any(len(set(x)) < len(x) for x in [state.columns, *levels]),
+        "levels are not in their declared order": any(
+            not a.in_order or a.levels != tuple(x for x in a.declared if x in a.levels)
+            for a in declared
+        ),
+        "a column has no test": any(a.width < 1 for a in attributes),
+        "a rule is empty": not all(rule.conjunction.degree for rule in rules),
+        "a rule names no test": max(tested, default=-1) >= sum(a.width for a in attributes),
+    }
+    for fault, present in faults.items():
+        if present:
+            raise ValueError(fault)
+
+
+def _decides(decision: SavedDecision | None, classes: Sequence[Any]) -> bool:
+    if decision is None:
+        return False
+    count, calibration = len(classes), decision.calibration
+    return (
+        2 <= count == len(set(classes)) == len(calibration.offsets)
+        and decision.positives in ([(0,), (1,)] if count == 2 else [tuple(range(count))])
+        and (decision.shifts is None or len(decision.shifts) == count)
+        and all(map(math.isfinite, [*calibration.offsets, *(decision.shifts or ())]))
+        and 0 < calibration.slope < math.inf
+    )

@@ -1,0 +1,105 @@
+"""A LAD estimator's parameters, checked once, with each "auto" that needs no data resolved."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from lpmodels.estimator import Posed, Solving
+from lpmodels.inputs.parameters import check_choice, check_number, is_auto
+from lpmodels.lad.models.margin import MARGIN_PROBLEMS
+from lpmodels.losses import REGRESSION_LOSSES, regression_loss_name
+from lpmodels.losses.logistic import Logistic
+from solvers.registry import normal_name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spec:
+    """``parameter`` names what regularises the loss: "nu", "C" or "penalty"."""
+
+    given: Mapping[str, Any]  # the parameters as the user gave them
+    loss: str
+    parameter: str
+    value: float | None  # None: tuned
+    literal_cost: float | None  # None: equal to a tuned penalty
+    max_degree: Any
+    max_rules: int | None
+    gap: float | None  # None: by the size of the problem
+    solving: Solving
+
+    @property
+    def tunes(self) -> bool:
+        return self.value is None or is_auto(self.max_degree)
+
+    @property
+    def posed(self) -> Posed:
+        kinds: dict[str, Any] = {**MARGIN_PROBLEMS, **REGRESSION_LOSSES, "logistic": Logistic}
+        margin = self.loss in MARGIN_PROBLEMS
+        return Posed(
+            loss=self.loss,
+            kind=kinds[self.loss].kind,
+            maximize=margin,
+            goal="maximises the margin between the classes, less a cost for the rows inside it"
+            if margin
+            else f"minimises the {self.loss} loss of the training rows, plus its penalty",
+            rivals="weighting of any rules that the degree and the cut points allow",
+        )
+
+    def literal_cost_at(self, value: float) -> float:
+        return value if self.literal_cost is None else self.literal_cost
+
+
+def classifier_spec(given: Mapping[str, Any]) -> Spec:
+    """C, nu, a general solver by name or the slides' cut asks for the slides' LP."""
+    check_choice("loss", given["loss"], ["auto", *MARGIN_PROBLEMS, "logistic"])
+    check_choice("threshold", given["threshold"], ["middle", "zero"])
+    check_number("C", given["C"], above=0, also=[None])
+    check_number("nu", given["nu"], above=0, most=1, also=["auto", None])
+    check_number("penalty", given["penalty"], least=0, also=["auto"])
+    numbers = [n for n in ("C", "nu", "penalty") if given[n] is not None and not is_auto(given[n])]
+    if len(numbers) > 1:
+        raise ValueError(
+            f"Give a number for one of {numbers[0]} and {numbers[1]}, and not for both."
+        )
+    slides = is_auto(given["nu"]) or given["threshold"] == "zero" or _names_general_solver(given)
+    margin = numbers != ["penalty"] if numbers else slides
+    loss = given["loss"] if not is_auto(given["loss"]) else "hinge" if margin else "logistic"
+    name = numbers[0] if numbers else "nu" if loss in MARGIN_PROBLEMS else "penalty"
+    if (name == "penalty") == (loss in MARGIN_PROBLEMS):
+        raise ValueError("penalty belongs to loss='logistic', and C and nu to the other losses.")
+    return _spec(given, loss, name, given[name] if numbers else None)
+
+
+def regressor_spec(given: Mapping[str, Any]) -> Spec:
+    """A number for the penalty, a general solver by name or the slides' signs ask for their LP."""
+    check_number("penalty", given["penalty"], least=0, also=["auto"])
+    check_choice("signed", given["signed"], [False, True])
+    tuned = is_auto(given["penalty"])
+    usual = (
+        "huber" if tuned and given["signed"] and not _names_general_solver(given) else "absolute"
+    )
+    loss = regression_loss_name(given["loss"], given["quantile"], given["delta"], usual)
+    return _spec(given, loss, "penalty", None if tuned else given["penalty"])
+
+
+def _names_general_solver(given: Mapping[str, Any]) -> bool:
+    return normal_name(given["solver"]) not in ("auto", "newton")
+
+
+def _spec(given: Mapping[str, Any], loss: str, parameter: str, value: float | None) -> Spec:
+    for name in ("max_degree", "max_cuts"):
+        check_number(name, given[name], least=1, whole=True, also=["auto", None])
+    check_number("max_rules", given["max_rules"], least=1, whole=True, also=[None])
+    for name in ("gap", "literal_cost"):
+        check_number(name, given[name], least=0, also=["auto"])
+    usual_cost = None if parameter == "penalty" and value is None else 0.0
+    return Spec(
+        given=given,
+        loss=loss,
+        parameter=parameter,
+        value=value,
+        literal_cost=usual_cost if is_auto(given["literal_cost"]) else float(given["literal_cost"]),
+        max_degree=given["max_degree"],
+        max_rules=given["max_rules"],
+        gap=None if is_auto(given["gap"]) else given["gap"],
+        solving=Solving.of(given),
+    )

@@ -1,0 +1,244 @@
+"""What is to be learned from some weighted rows: its problems, and how tuning scores a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from lpmodels.inputs.arrays import finite_vector
+from lpmodels.inputs.classes import class_factors, known_classes, positive_position
+from lpmodels.inputs.parameters import is_auto
+from lpmodels.lad.features.attributes import Attribute
+from lpmodels.lad.models.margin import MARGIN_PROBLEMS, margins_of, slack_costs
+from lpmodels.lad.models.problem import RuleProblem, RuleWeights, scores_of
+from lpmodels.lad.models.regression import PenalisedProblem
+from lpmodels.lad.models.restrictions import Restrictions
+from lpmodels.lad.result.calibration import Calibration, calibrate
+from lpmodels.lad.result.decision import Decision
+from lpmodels.lad.spec import Spec
+from lpmodels.losses import REGRESSION_LOSSES
+from lpmodels.losses.base import Loss, RegressionLoss
+from lpmodels.losses.logistic import Logistic
+from lpmodels.losses.spread import wild_distance
+from lpmodels.pricing.problem import Limits
+from lpmodels.pricing.table import BinaryTable
+from lpmodels.tuning import whole_counts
+
+_STEPS = 0.7 ** np.arange(1, 15)  # of the charge at which a rule gains no more than by chance
+_NUS = {
+    "hinge": [0.8, 0.7, 0.6, 0.5, 0.42, 0.35, 0.28, 0.2, 0.14, 0.1, 0.06, 0.035, 0.02, 0.01],
+    "squared_hinge": [0.5**step for step in range(11)],
+}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Task:
+    spec: Spec
+    table: BinaryTable
+    attributes: tuple[Attribute, ...]
+    restrictions: Restrictions
+    y: np.ndarray
+    weights: np.ndarray
+    share: float = 1.0  # of the whole table's weight
+
+    def merged(self) -> Self:
+        """Equal rows merged and weightless ones dropped, in an order that is the data's own."""
+        bins, y, rows = self.table.bins, self.y, np.flatnonzero(self.weights)
+        rows = rows[np.lexsort((*bins[:, rows], y[rows]))]
+        differs = np.diff(bins[:, rows]).any(axis=0) | (y[rows][1:] != y[rows][:-1])
+        starts = np.flatnonzero(np.append(True, differs))
+        return self._on(rows[starts], np.add.reduceat(self.weights[rows], starts))
+
+    def without(self, held_out: np.ndarray) -> Self:
+        left = self.weights - held_out
+        rows = np.flatnonzero(left > 1e-9 * self.weights)
+        return replace(self._on(rows, left[rows]), share=left.sum() / self.weights.sum())
+
+    def _on(self, rows: np.ndarray, weights: np.ndarray) -> Self:
+        return replace(self, table=self.table.take(rows), y=self.y[rows], weights=weights)
+
+    @cached_property
+    def row_unit(self) -> float:
+        """The weight that counts as one observation."""
+        return 1.0 if whole_counts(self.weights) else float(self.weights.mean())
+
+    def grid(self) -> list[float]:
+        """Penalties from strong to weak. Chance alone moves a sum of n duals by sqrt(n) of them."""
+        chance = self._losses()[0].slope() * np.sqrt(self.row_unit * self.weights.sum())
+        share = 0.5 if self.spec.literal_cost is None else 1.0  # a literal then costs as much
+        return [float(f"{share * chance * step:.2g}") for step in _STEPS]
+
+    def problems(self, value: float) -> list[RuleProblem]:
+        """One for each score. By the same reasoning, a fold's charges go with sqrt(n) too."""
+        charges = self.share**0.5 * value, self.share**0.5 * self.spec.literal_cost_at(value)
+        return [problem.charging(*charges) for problem in self._uncharged]
+
+    @cached_property
+    def _uncharged(self) -> list[PenalisedProblem]:
+        signed, directed = self.spec.given.get("signed", True), self.restrictions.directed
+        return [PenalisedProblem(self.table, x, 0, signed, 0, directed) for x in self._losses()]
+
+    def _losses(self) -> Sequence[Loss]:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Regression(_Task):
+    """``loss`` has the settings that the whole table gave it."""
+
+    loss: RegressionLoss
+
+    @classmethod
+    def of(cls, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Self:
+        y, given = finite_vector(y, len(weights), "y"), spec.given
+        loss = REGRESSION_LOSSES[spec.loss].of(y, weights, given["quantile"], given["delta"])
+        return cls(spec=spec, y=y, weights=weights, loss=loss, **rows)
+
+    def _losses(self) -> list[RegressionLoss]:
+        return [replace(self.loss, y=self.y, weights=self.weights)]
+
+    @property
+    def metric(self) -> str:
+        return f"negative mean {self.loss.metric}"
+
+    def strata(self) -> np.ndarray:
+        return np.zeros(len(self.y), int)
+
+    def limits(self, output: int, degree: int | None) -> dict[int, Limits]:
+        return self.restrictions.limits(self.attributes, degree, self.weights, None)
+
+    def outputs(
+        self, value: float, models: Sequence[RuleWeights], table: BinaryTable
+    ) -> np.ndarray:
+        return scores_of(table, models[0])[:, None]
+
+    def score_weights(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return weights
+
+    def row_scores(self, outputs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return -self.loss.errors(y, outputs[:, 0])
+
+    def errors(self, row_scores: np.ndarray) -> np.ndarray:
+        """What is left to gain on each row. No model gains a wild target's, so it is capped."""
+        return np.minimum(-row_scores, self._wild)
+
+    @cached_property
+    def _wild(self) -> float:
+        return wild_distance(self.y, self.weights)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Classification(_Task):
+    """``y`` holds positions in ``classes``. Each of ``positives`` is set against the rest."""
+
+    classes: np.ndarray
+    positives: tuple[int, ...]
+    factors: np.ndarray  # the class weights
+
+    metric = "1 - balanced Brier loss"
+
+    @classmethod
+    def of(cls, spec: Spec, y: Any, weights: np.ndarray, classes: np.ndarray, **rows: Any) -> Self:
+        y, class_weight = known_classes(y, weights, classes), spec.given["class_weight"]
+        positive = positive_position(classes, spec.given["positive_class"])
+        if is_auto(class_weight):
+            class_weight = None if spec.parameter == "C" else "balanced"
+        if len(classes) > 2 and rows["restrictions"].monotone:
+            raise ValueError("monotone is for two classes: with more, the rest has no direction.")
+        if len(classes) > 2 and (spec.max_rules or len(classes)) < len(classes):
+            raise ValueError(f"max_rules must allow a rule for each of the {len(classes)} classes.")
+        return cls(
+            spec=spec,
+            y=y,
+            weights=weights,
+            classes=classes,
+            positives=(positive,) if len(classes) == 2 else tuple(range(len(classes))),
+            factors=class_factors(class_weight, classes, np.bincount(y, weights)),
+            **rows,
+        )
+
+    def decision(self) -> Decision:
+        """Only C lets the classes weigh differently. Otherwise class weights move the cut."""
+        given = self.spec.given
+        moved = self.spec.parameter != "C" and not isinstance(given["class_weight"], str)
+        shifts = tuple(np.log(self.factors).tolist()) if moved else None
+        return Decision(self.positives, given["threshold"], shifts)
+
+    def grid(self) -> list[float]:
+        return _NUS.get(self.spec.loss) or super().grid()
+
+    def _losses(self) -> list[Loss]:
+        """Both sides weigh the same, and together as much as before."""
+        sides = [1 * (self.y == positive) for positive in self.positives]
+        halves = [self.weights.sum() / 2 / np.bincount(y, self.weights) for y in sides]
+        return [Logistic(1.0 * y, self.weights * x[y]) for y, x in zip(sides, halves, strict=True)]
+
+    def problems(self, value: float) -> list[RuleProblem]:
+        if self.spec.parameter == "penalty":
+            return super().problems(value)
+        return [self._margin(self.y == positive, value) for positive in self.positives]
+
+    def _margin(self, y: np.ndarray, value: float) -> RuleProblem:
+        problem, weights = MARGIN_PROBLEMS[self.spec.loss], self.weights * self.factors[self.y]
+        if self.spec.parameter == "nu":
+            costs = slack_costs(y, self.weights, None, value, problem.kind)
+        else:  # a fold keeps the total cost of violations, and a linear master bounded
+            bounded = self.share < 1 and problem.kind == "linear"
+            C = max(value / self.share, bounded / np.bincount(y, weights).min())
+            costs = slack_costs(y, weights, C, None, problem.kind)
+        return problem(self.table, y, costs, self.spec.literal_cost_at(value))
+
+    def strata(self) -> np.ndarray:
+        return self.y
+
+    def limits(self, output: int, degree: int | None) -> dict[int, Limits]:
+        positive = self.y == self.positives[output]
+        return self.restrictions.limits(self.attributes, degree, self.weights, positive)
+
+    def outputs(
+        self, value: float, models: Sequence[RuleWeights], table: BinaryTable
+    ) -> np.ndarray:
+        """Each model's score less the middle of its margin, if it has one."""
+        scores = np.column_stack([scores_of(table, weights) for weights in models])
+        if self.spec.parameter == "penalty":
+            return scores
+        pairs = zip(self.problems(value), models, strict=True)
+        r, s = np.array([margins_of(p, scores_of(self.table, weights)) for p, weights in pairs]).T
+        return scores - (r - s) / 2
+
+    def calibration(self, outputs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Calibration:
+        """Held-out outputs as probabilities, with the classes as common as in the whole table."""
+        sizes = np.bincount(self._ordered(self.y), self.weights)
+        return calibrate(outputs, self._ordered(y), weights / self.row_unit, sizes)
+
+    def score_weights(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return weights / np.bincount(y, weights)[y]
+
+    def row_scores(self, outputs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """One less the Brier loss, with the classes weighing the same."""
+        log_odds = self.spec.parameter == "penalty"
+        slope = 1.0 if log_odds else self.calibration(outputs, y, weights).slope
+        classes = max(2, outputs.shape[1])
+        chances = np.exp(Calibration(slope, (0.0,) * classes).log_probabilities(outputs))
+        return 1 - ((chances - np.eye(classes)[self._ordered(y)]) ** 2).sum(axis=1) / 2
+
+    def errors(self, row_scores: np.ndarray) -> np.ndarray:
+        return 1 - row_scores
+
+    def _ordered(self, y: np.ndarray) -> np.ndarray:
+        """Of two classes, the positive one comes last."""
+        return y if len(self.positives) > 1 else 1 * (y == self.positives[0])
+
+
+Task = Regression | Classification
+
+
+def huber_delta(task: Task) -> float | None:
+    """The one setting of a loss that a saved model keeps, since "auto" takes it from the data."""
+    return (
+        vars(task.loss)["delta"]
+        if isinstance(task, Regression) and task.spec.loss == "huber"
+        else None
+    )
