@@ -152,13 +152,6 @@ def set_source(estimator: Estimator, source: Source) -> None:
     estimator._source = source
 
 
-def check_solving(estimator: Estimator) -> None:
-    check_number("time_limit", estimator.time_limit, above=0, also=[None])
-    check_number("max_iter", estimator.max_iter, least=1, whole=True, also=[None])
-    if not isinstance(estimator.solver_options, Mapping | None):
-        raise ValueError(f"solver_options must be a dict, not {estimator.solver_options!r}.")
-
-
 def require_fitted(model: Any, function: str, *kinds: type) -> None:
     """Require a fitted estimator of this package, and of one of the ``kinds`` if any are given."""
     if not isinstance(model, kinds or Estimator):

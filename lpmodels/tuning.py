@@ -153,19 +153,6 @@ def choose(trials: Sequence[Trial], weights: np.ndarray) -> Trial:
     return min((trials[at] for at in ties.tolist()), key=lambda trial: (trial.rank, trial.size))
 
 
-def choose_position(merits: np.ndarray, weights: np.ndarray, sizes: Sequence[float]) -> int:
-    """The smallest candidate among those that tie with the best.
-
-    ``merits`` has a row for each candidate and a column for each held-out row; higher is better.
-    """
-    shares = weights / weights.sum()
-    behind = merits[np.argmax(merits @ shares)] - merits
-    mean = behind @ shares
-    error = np.sqrt((behind - mean[:, None]) ** 2 @ shares / len(weights))
-    ties = np.flatnonzero(mean <= _TIE * error + 1e-9 * np.median(np.abs(merits)))
-    return int(min(ties.tolist(), key=lambda tie: sizes[tie]))
-
-
 def path_frame(candidates: Sequence[Candidate], metric: str, fixed: dict[str, Any]) -> pd.DataFrame:
     """An estimator's ``path_``. Its ``params`` are the ``fixed`` ones and the candidate's own."""
     rows = [

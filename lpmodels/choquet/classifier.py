@@ -259,6 +259,9 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
             rivals=f"{kind} of this order{stated}, with these directions and this scaling,",
         )
 
+    def _edits(self) -> str:
+        return str(self._fitted.fit.edit or "")
+
     def _saved(self, certificate: bool) -> State:
         return state_of(self._fitted, hasattr(self, "feature_names_in_"))
 

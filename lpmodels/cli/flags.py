@@ -57,7 +57,6 @@ FLAGS = {
     "pricing": Flag("NAME", "The search for columns: bnb or a MILP solver."),
     "gap": Flag("X|auto", "margin, lar: the relative gap at which to stop."),
     "solver": Flag("NAME", "The solver; see 'lpmodels solvers'."),
-    "warm": Flag(SWITCH, "--no-warm solves the plain Pyomo model, with any solver."),
     "solver_options": Flag(PAIRS, "An option for the solver. Repeat it for more."),
     "warm": Flag(SWITCH, "--no-warm runs the plain loop on the Pyomo model, with any solver."),
     "time_limit": Flag("SECONDS", "Stop then, with the best model so far."),

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from scipy.special import expit
 
 from solvers.clock import Clock
 from solvers.native.bounded_qp import bounded_step
@@ -31,25 +30,6 @@ class Loss(Protocol):
 
     def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each row's gradient and curvature. At a kink of the gradient, either side's will do."""
-
-
-@dataclass(frozen=True, eq=False)
-class LogisticLoss:
-    """The negative log-likelihood of log-odds, given each row's weight in either class."""
-
-    positives: np.ndarray
-    negatives: np.ndarray
-
-    def value(self, scores: np.ndarray) -> float:
-        shared = np.log1p(np.exp(-np.abs(scores)))
-        return float(
-            self.positives @ (shared - np.minimum(scores, 0))
-            + self.negatives @ (shared + np.maximum(scores, 0))
-        )
-
-    def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        p, q = expit(scores), expit(-scores)
-        return self.negatives * p - self.positives * q, (self.positives + self.negatives) * p * q
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize, nnls
 
+from lpmodels.losses.logistic import Logistic
 from solvers.native.bounded_qp import bounded_step
-from solvers.native.newton import LogisticLoss, minimise
+from solvers.native.newton import minimise
 from solvers.native.pair_minima import pair_minima
 
 
@@ -30,7 +31,7 @@ def rules(seed, kind, rows=60, count=40):
     y = B[:, :4] @ [3, -2, 1, -2] + rng.normal(size=rows)
     up = y > 0
     loss = {
-        "logistic": LogisticLoss(1.0 * up, 1.0 * ~up),
+        "logistic": Logistic(1.0 * up, np.ones(len(up))),
         "squared": Clipped(y, -np.inf, np.inf),
         "huber": Clipped(y + 50, -0.1, 0.1),
         "hinge": Clipped(2.0 * up - 1, np.where(up, -np.inf, 0), np.where(up, 0, np.inf)),
