@@ -9,6 +9,7 @@ import pyomo.environ as pyo
 from pyomo.core.expr.calculus.diff_with_pyomo import reverse_ad
 from scipy.special import expit
 
+from solvers.expressions import total
 from solvers.problem import Problem
 from solvers.scaling import Units, plain_units
 
@@ -69,7 +70,7 @@ def other_slopes(problem: Problem, x: np.ndarray, duals: np.ndarray) -> np.ndarr
     if not problem.opaque:
         return np.zeros(len(x))
     with _holding(problem, x):
-        slopes = reverse_ad(sum([*problem.other_objective, *priced]))
+        slopes = reverse_ad(total([*problem.other_objective, *priced]))
     return np.array([slopes.get(variable, 0.0) for variable in problem.variables])
 
 

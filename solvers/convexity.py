@@ -10,7 +10,7 @@ from pyomo.core.expr.compare import compare_expressions
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from solvers.expressions import terms_of
+from solvers.expressions import terms_of, total
 
 
 def softplus(z: Any) -> Any:
@@ -62,7 +62,7 @@ def is_convex(expression: Any) -> bool:
     for weight, term, _ in summands(expression):
         if not (weight > 0 and _is_call(term, "exp") and terms_of(term.arg(0)).is_linear()):
             rest.append(weight * term)
-    terms = terms_of(sum(rest))
+    terms = terms_of(total(rest))
     if terms.nonlinear_expr is not None or not terms.quadratic_vars:
         return terms.nonlinear_expr is None
     ids = [[id(x), id(y)] for x, y in terms.quadratic_vars]
@@ -99,6 +99,8 @@ def _parts(node: Any) -> list[tuple[float, Any]] | None:
         return [(1.0, node.expr)]
     if isinstance(node, nodes.SumExpression):
         return [(1.0, term) for term in node.args]
+    if isinstance(node, nodes.Expr_ifExpression) and nodes.is_fixed(node.arg(0)):
+        return [(1.0, node.arg(1 if pyo.value(node.arg(0)) else 2))]
     if isinstance(node, nodes.NegationExpression):
         return [(-1.0, node.arg(0))]
     if isinstance(node, nodes.DivisionExpression) and nodes.is_fixed(node.arg(1)):

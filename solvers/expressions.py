@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from pyomo.core.expr import SumExpression
 from pyomo.repn import generate_standard_repn
 
 _DEEPEST = 1_000_000  # calls from Python to Python, which take none of the machine's stack
@@ -30,3 +31,8 @@ def at_any_depth(work: Callable[[], _T]) -> _T:
 def terms_of(expression: Any, quadratic: bool = True) -> Any:
     """The expression's constant, linear, quadratic and other terms."""
     return at_any_depth(lambda: generate_standard_repn(expression, quadratic=quadratic))
+
+
+def total(terms: list[Any]) -> Any:
+    """Their sum. Python's ``sum`` would extend the first term's own list, which the model holds."""
+    return SumExpression(terms)

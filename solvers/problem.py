@@ -12,7 +12,7 @@ from scipy import sparse
 from solvers.admission import check_components, check_discretised, impossible_variable
 from solvers.clock import Clock, Overdue
 from solvers.convexity import is_convex, is_positive_semidefinite, summands
-from solvers.expressions import terms_of
+from solvers.expressions import terms_of, total
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -242,7 +242,7 @@ class _Cost:
             self.weights.append(sign * weight)
             self.shifts.append(score.constant)
             self.scores.add(columns.number(score.linear_vars), score.linear_coefs)
-        terms = terms_of(sum(rest))
+        terms = terms_of(total(rest))
         _check_finite(objective, terms.constant, *terms.linear_coefs, *terms.quadratic_coefs)
         self.offset = float(terms.constant)
         self.linear.add(columns.number(terms.linear_vars), terms.linear_coefs)

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyomo.environ as pyo
 from pyomo.common.modeling import unique_component_name
-from pyomo.core.expr import LinearExpression, SumExpression
+from pyomo.core.expr import LinearExpression
 
 from solvers.clock import Clock
+from solvers.expressions import total
 from solvers.result import Result, SolverError, Status
 from solvers.solve import solve
 
@@ -56,9 +57,9 @@ class RestrictedMaster:
         block.column = pyo.VarList(domain=pyo.NonNegativeReals)
         block.added = pyo.Expression(range(-1, len(rows)), initialize=0)
         for k, row in enumerate(rows):
-            body = SumExpression([row.body, block.added[k]])  # + would extend the sum in place
+            body = total([row.body, block.added[k]])
             row.set_value((body, row.upper) if row.equality else (row.lower, body, row.upper))
-        self.objective.expr = SumExpression([self.objective.expr, block.added[-1]])
+        self.objective.expr = total([self.objective.expr, block.added[-1]])
 
     def add(self, key: Hashable, coefficients: np.ndarray, cost: float = 0.0) -> bool:
         """Take a column, with a coefficient for each row, unless one of this key is there."""

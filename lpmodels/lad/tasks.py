@@ -22,7 +22,7 @@ from lpmodels.losses import REGRESSION_LOSSES
 from lpmodels.losses.base import Loss, RegressionLoss
 from lpmodels.losses.logistic import Logistic
 from lpmodels.losses.spread import wild_distance
-from lpmodels.pricing.problem import Limits
+from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning import whole_counts
 
@@ -106,7 +106,7 @@ class Regression(_Task):
     def strata(self) -> np.ndarray:
         return np.zeros(len(self.y), int)
 
-    def limits(self, output: int, degree: int | None) -> dict[int, Limits]:
+    def limits(self, output: int, degree: int | None) -> dict[int, Admissible]:
         return self.restrictions.limits(self.attributes, degree, self.weights, None)
 
     def outputs(
@@ -193,7 +193,7 @@ class Classification(_Task):
     def strata(self) -> np.ndarray:
         return self.y
 
-    def limits(self, output: int, degree: int | None) -> dict[int, Limits]:
+    def limits(self, output: int, degree: int | None) -> dict[int, Admissible]:
         positive = self.y == self.positives[output]
         return self.restrictions.limits(self.attributes, degree, self.weights, positive)
 

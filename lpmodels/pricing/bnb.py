@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from lpmodels.pricing.conjunction import Conjunction, conjunction_of
-from lpmodels.pricing.problem import Finds, Request
+from lpmodels.pricing.problem import PricedConjunctions, PricingProblem
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
 from solvers.native.conjunction_kernels import Bins
@@ -34,7 +34,7 @@ class BranchAndBound:
         self._bins = Bins(codes, table.first, table.ordered, table.attribute)
         self._patience = 2.0  # slices that a search which may stop early gets all the same
 
-    def find(self, request: Request, clock: Clock) -> Finds:
+    def find(self, request: PricingProblem, clock: Clock) -> PricedConjunctions:
         terms, _ = conditions = request.limits.conditions(self._table.rows)
         rows = np.flatnonzero(terms[0] if len(terms) else request.weights)
         literals = np.arange(2 * len(self._table.names), dtype=np.int32)
@@ -42,7 +42,7 @@ class BranchAndBound:
             literals = literals[request.limits.literals]
         degree = min(len(literals), len(rows), _or_inf(request.limits.max_degree))
         if degree == 0:
-            return Finds({}, request.floor)
+            return PricedConjunctions({}, request.floor)
         large = search_work(len(rows), len(self._table.widths), len(literals), degree) > _SLICE
         dive = large and not len(terms)
         finds = self._dive(request, rows, literals, int(degree), clock) if dive else {}
@@ -70,7 +70,7 @@ class BranchAndBound:
         most = 1 if request.exact else _MOST_FINDS
         for search in searches:
             finds |= {conjunction_of(path): value for value, path in search.finds(most)}
-        return Finds(_best(finds, most), max(search.bound for search in searches))
+        return PricedConjunctions(_best(finds, most), max(search.bound for search in searches))
 
     def _run(
         self, searches: list[Search], floor: float, slices: float | None, clock: Clock
@@ -93,7 +93,12 @@ class BranchAndBound:
                     return
 
     def _dive(
-        self, request: Request, rows: np.ndarray, literals: np.ndarray, degree: int, clock: Clock
+        self,
+        request: PricingProblem,
+        rows: np.ndarray,
+        literals: np.ndarray,
+        degree: int,
+        clock: Clock,
     ) -> dict[Conjunction, float]:
         """A beam search that adds one literal at a time to the few best conjunctions."""
         if degree <= 2:

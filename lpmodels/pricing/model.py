@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
-from pyomo.core.expr import NPV_Expr_ifExpression
 
 from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.limits import PRICING_MODEL
 from lpmodels.pricing.conjunction import Conjunction, conjunction_of
-from lpmodels.pricing.problem import CONDITIONS, Limits
+from lpmodels.pricing.problem import CONDITIONS, Admissible
 from lpmodels.pricing.table import BinaryTable
 from solvers.building import building
 
@@ -51,7 +50,7 @@ def pricing_model(
     check_number("literal_cost", literal_cost, least=0)
     table = BinaryTable.from_matrix(B)
     weights = finite_vector(weights, table.rows, "weights")
-    limits = Limits.checked(table.rows, max_degree, min_coverage, min_purity, members)
+    limits = Admissible.checked(table.rows, max_degree, min_coverage, min_purity, members)
     return build_pricing(table, weights, limits, form, literal_cost, mutable=True)
 
 
@@ -59,7 +58,7 @@ def pricing_model(
 def build_pricing(
     table: BinaryTable,
     weights: np.ndarray,
-    limits: Limits,
+    limits: Admissible,
     form: str,
     literal_cost: float = 0.0,
     *,
@@ -103,7 +102,8 @@ def build_pricing(
         """1 on a row of this sign of weight. On another, nothing limits the row."""
         if exact or not mutable:
             return 1
-        return NPV_Expr_ifExpression((sign * m.weight[w] > 0, 1, sign * math.inf))
+        has_sign = abs(m.weight[w]) + sign * m.weight[w]
+        return pyo.Expr_if(has_sign, 1, sign * math.inf)
 
     only_if = "a covered row has no false literal in the conjunction"
     if tight:

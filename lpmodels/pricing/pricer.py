@@ -11,7 +11,7 @@ from lpmodels.inputs.parameters import check_number
 from lpmodels.pricing.bnb import BranchAndBound
 from lpmodels.pricing.conjunction import ALWAYS, NEVER, Conjunction
 from lpmodels.pricing.milp import MilpSearch
-from lpmodels.pricing.problem import Limits, Request
+from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
 from solvers.column_generation import Priced
@@ -62,7 +62,7 @@ def searcher(table: BinaryTable, solver: str) -> BranchAndBound | MilpSearch:
 class TablePricer:
     """Solves (S1) once for each sign that a master asks about."""
 
-    def __init__(self, table: BinaryTable, limits: Mapping[int, Limits], solver: str) -> None:
+    def __init__(self, table: BinaryTable, limits: Mapping[int, Admissible], solver: str) -> None:
         self._limits = limits
         self._searcher = searcher(table, solver)
 
@@ -70,7 +70,7 @@ class TablePricer:
         """Columns above their floors, and for each sign a bound that is at least its floor."""
         clock, columns, bounds = Clock(time_limit), [], []
         for sign, floor in duals.floors.items():
-            request = Request(
+            request = PricingProblem(
                 weights=sign * duals.weights,
                 limits=self._limits[sign],
                 floor=floor,
@@ -87,7 +87,7 @@ class ConjunctionPricer(TablePricer):
 
     def __init__(self, B: Any, *, max_degree: int | None = None, solver: str = "bnb") -> None:
         check_number("max_degree", max_degree, least=0, whole=True, also=[None])
-        limits = Limits(max_degree=max_degree)
+        limits = Admissible(max_degree=max_degree)
         super().__init__(BinaryTable.from_matrix(B), {1: limits, -1: limits}, solver)
 
 
@@ -112,11 +112,11 @@ def best_conjunction(
     check_number("time_limit", time_limit, least=0, also=[None])
     clock, table = Clock(time_limit), BinaryTable.from_matrix(B)
     weights = finite_vector(weights, table.rows, "weights")
-    limits = Limits.checked(table.rows, max_degree, min_coverage, min_purity, members)
+    limits = Admissible.checked(table.rows, max_degree, min_coverage, min_purity, members)
     values = {NEVER: 0.0}
     if not min_purity or limits.admit(ALWAYS, table):
         values = {ALWAYS: float(weights.sum())} | values
-    request = Request(
+    request = PricingProblem(
         weights=weights,
         limits=limits,
         floor=max(values.values()),

@@ -14,7 +14,7 @@ CONDITIONS = ("coverage", "purity")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Limits:
+class Admissible:
     """Which conjunctions are admissible. The empty one and one that covers no row always are."""
 
     max_degree: int | None = None
@@ -59,21 +59,21 @@ class Limits:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class PricingProblem:
     """(S1): find conjunctions that cover more than ``floor`` of ``weights``, net of costs.
 
     An ``exact`` search seeks the best alone. Another lists many, and may stop early with some.
     """
 
     weights: np.ndarray
-    limits: Limits
+    limits: Admissible
     floor: float
     literal_cost: float = 0.0
     exact: bool = False
 
 
 @dataclass(frozen=True)
-class Finds:
+class PricedConjunctions:
     """Conjunctions above the floor with their values, and a bound on any conjunction's value."""
 
     values: dict[Conjunction, float]

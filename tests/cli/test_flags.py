@@ -1,11 +1,12 @@
 import pytest
 
-from lpmodels.cli.estimators import ESTIMATORS, new_estimator
+from lpmodels.cli.estimators import new_estimator
 from lpmodels.cli.flags import FLAGS, given_parameters, listed
+from lpmodels.kinds import KINDS
 
 
 def test_the_flags_are_the_estimators_parameters():
-    parameters = {name for model in ESTIMATORS for name in new_estimator(model).get_params()}
+    parameters = {name for model in KINDS for name in new_estimator(model).get_params()}
     assert set(FLAGS) == parameters
 
 

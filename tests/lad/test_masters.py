@@ -11,7 +11,7 @@ from lpmodels.lad.models.margin import MarginProblem, slack_costs
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.losses.residual import Absolute
 from lpmodels.pricing.pricer import Column
-from lpmodels.pricing.problem import Limits
+from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
 from solvers.registry import locate
@@ -80,7 +80,7 @@ def test_every_solver_with_every_pricer_gives_one_optimum(solver, pricing, need)
 def test_a_warm_path_gives_the_cold_optima(solver, monkeypatch):
     monkeypatch.setattr(smoothed, "_FEWEST_ROWS", {"margin_master": 0, "lar_master": 0})
     B, target, y, weights = case = random_case(4, rows=60)
-    table, limits = BinaryTable.from_matrix(B), dict.fromkeys((1, -1), Limits(max_degree=2))
+    table, limits = BinaryTable.from_matrix(B), dict.fromkeys((1, -1), Admissible(max_degree=2))
     effort = Effort(solving=Solving(solver=solver), gap=1e-6, clock=Clock())
     margins, lars = (RulePath(table, limits, effort) for _ in "ab")
     for value in (0.9, 0.6, 0.3):

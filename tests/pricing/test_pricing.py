@@ -6,7 +6,7 @@ import pytest
 
 from lpmodels import Conjunction, all_conjunctions, best_conjunction, pricing_model, solve
 from lpmodels.pricing import bnb
-from lpmodels.pricing.problem import Limits, Request
+from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
 
@@ -53,8 +53,8 @@ def test_bnb_equals_enumeration(degree, work, monkeypatch):
         assert (found.value, found.bound) == pytest.approx((expected, expected))
         assert weights[covered(B, found.conjunction)].sum() == pytest.approx(expected)
 
-        limits, floor = Limits(max_degree=degree), max(0, weights.sum())
-        request = Request(weights=weights, limits=limits, floor=floor, exact=True)
+        limits, floor = Admissible(max_degree=degree), max(0, weights.sum())
+        request = PricingProblem(weights=weights, limits=limits, floor=floor, exact=True)
         finds = bnb.BranchAndBound(table).find(request, Clock())
         assert finds.bound == pytest.approx(expected)
         for conjunction, value in finds.values.items():

@@ -22,7 +22,7 @@ from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.cone import maximise
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.pricing.pricer import searcher
-from lpmodels.pricing.problem import Limits, Request
+from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
 from solvers.native.capped_sums import capped_sums
@@ -230,9 +230,9 @@ class BooleanSearch(TermSearch):
         # Only the empty T covers the empty set, whose weight rules it out.
         lift = max(constant - finds.best, 0.0)
         weights[-1] += lift
-        request = Request(
+        request = PricingProblem(
             weights=np.append(weights, -max(weights.sum(), 0.0)),
-            limits=Limits(max_degree=k, literals=np.arange(2 * self._count) % 2 == 0),
+            limits=Admissible(max_degree=k, literals=np.arange(2 * self._count) % 2 == 0),
             floor=max(finds.best - constant + lift, 0.0),
             literal_cost=cost,
         )

@@ -28,7 +28,7 @@ from lpmodels.lad.models.margin import MarginProblem
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, columns_of, scores_of
 from lpmodels.pricing.conjunction import ALWAYS, NEVER
 from lpmodels.pricing.pricer import Column, Prices, TablePricer
-from lpmodels.pricing.problem import Limits
+from lpmodels.pricing.problem import Admissible
 from lpmodels.proof import Proof, judge
 from solvers.column_generation import MasterSolution, Priced, generate_columns
 from solvers.registry import normal_name
@@ -54,7 +54,7 @@ class EditedMaster:
     """A copy of the user's model, whose rules are the first columns."""
 
     def __init__(
-        self, problem: RuleProblem, limits: Mapping[int, Limits], model: Any, effort: Effort
+        self, problem: RuleProblem, limits: Mapping[int, Admissible], model: Any, effort: Effort
     ) -> None:
         self._problem, self._limits, self._effort = problem, limits, effort
         self.columns = _checked_columns(problem, limits, model)
@@ -186,7 +186,9 @@ def _parts(m: pyo.ConcreteModel, name: str) -> Any:
     return {} if m.component(name) is None else m.component(name)
 
 
-def _checked_columns(problem: RuleProblem, limits: Mapping[int, Limits], m: Any) -> list[Column]:
+def _checked_columns(
+    problem: RuleProblem, limits: Mapping[int, Admissible], m: Any
+) -> list[Column]:
     try:
         if not isinstance(m, pyo.ConcreteModel) or m.local_name != problem.model_name:
             raise AttributeError

@@ -11,7 +11,7 @@ from lpmodels.lad.engines.sparsify import basic_weights, tidy, within_budget
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS
 from lpmodels.pricing.pricer import Column, TablePricer
-from lpmodels.pricing.problem import Limits
+from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.proof import Proof, judge
 from solvers.clock import Clock
@@ -34,7 +34,9 @@ class Effort:
 class RulePath:
     """Solves each problem from the columns and the solution of the one before."""
 
-    def __init__(self, table: BinaryTable, limits: Mapping[int, Limits], effort: Effort) -> None:
+    def __init__(
+        self, table: BinaryTable, limits: Mapping[int, Admissible], effort: Effort
+    ) -> None:
         self._effort, self._row_weights = effort, limits[1].mass
         self._pricer = TablePricer(table, limits, effort.solving.pricing)
         self._master: Engine | None = None

@@ -10,7 +10,6 @@ from typing import Any, Self
 
 import numpy as np
 import pyomo.environ as pyo
-from pyomo.core.expr import NPV_Expr_ifExpression
 
 from lpmodels.inputs.arrays import binary_labels, finite_vector, row_weights
 from lpmodels.inputs.parameters import check_choice, check_number
@@ -143,7 +142,9 @@ class PenalisedProblem(RuleProblem):
         self.set_columns(m, columns)
 
         losses = zip(self.loss.weights.tolist(), self.loss.add_to(m), strict=True)
-        charges = m.penalty * m.total_weight + m.literal_cost * m.total_literals
+        charges = self._if_charged(
+            m, m.penalty * m.total_weight + m.literal_cost * m.total_literals, 0
+        )
         m.objective = pyo.Objective(
             expr=pyo.quicksum(weight * loss for weight, loss in losses) + charges,
             doc="loss plus penalty",
@@ -161,7 +162,28 @@ class PenalisedProblem(RuleProblem):
         for j in m.J if self.directed else ():
             up, down = (Column(sign, m.conjunction[j]) in given for sign in (1, -1))
             m.beta[j].bounds = (None if down else 0, None if up else 0)
-        m.total_weight, m.total_literals = _signed_totals(m) if self.signed else _totals(m, m.beta)
+        totals = self._signed_totals(m) if self.signed else _totals(m, m.beta)
+        m.total_weight, m.total_literals = totals
+
+    def _signed_totals(self, m: pyo.ConcreteModel) -> list[Any]:
+        m.magnitude = pyo.Var(m.J, domain=pyo.NonNegativeReals, doc="|beta|")
+        least = self._if_charged(m, 0, -np.inf)
+
+        @m.Constraint(m.J, [1, -1], doc="of each sign")
+        def magnitude_covers(m: Any, j: str, sign: int) -> Any:
+            return m.magnitude[j] - sign * m.beta[j] >= least
+
+        pairs = zip(
+            _totals(m, m.magnitude), _totals(m, {j: abs(m.beta[j]) for j in m.J}), strict=True
+        )
+        return [self._if_charged(m, linear, absolute) for linear, absolute in pairs]
+
+    def _if_charged(self, m: pyo.ConcreteModel, usual: Any, otherwise: Any) -> Any:
+        """Magnitudes that cost nothing drift in an interior-point method. So a model that is built
+        without charges does without them, until its parameters are raised."""
+        if self.penalty or self.literal_cost or not self.signed:
+            return usual
+        return pyo.Expr_if(m.penalty + m.literal_cost, usual, otherwise)
 
     @property
     def _domain(self) -> Any:
@@ -245,24 +267,9 @@ class PenalisedProblem(RuleProblem):
         return max(0.0, *(score * dual * self._standard.dual(point / dual) for point in points))
 
 
-def _totals(m: pyo.ConcreteModel, size: Any) -> tuple[Any, Any]:
+def _totals(m: pyo.ConcreteModel, size: Any) -> list[Any]:
     literals = pyo.quicksum(m.conjunction[j].degree * size[j] for j in m.J)
-    return pyo.quicksum(size[j] for j in m.J), literals
-
-
-def _signed_totals(m: pyo.ConcreteModel) -> list[Any]:
-    """|beta| as a variable. While nothing is charged for it, it would drift in an interior-point
-    method. So then its rows have no limit, and the totals are written with ``abs``."""
-    charged = m.penalty + m.literal_cost > 0
-    least = NPV_Expr_ifExpression((charged, 0, -np.inf))
-    m.magnitude = pyo.Var(m.J, domain=pyo.NonNegativeReals, doc="|beta|")
-
-    @m.Constraint(m.J, [1, -1], doc="of each sign")
-    def magnitude_covers(m: Any, j: str, sign: int) -> Any:
-        return m.magnitude[j] - sign * m.beta[j] >= least
-
-    pairs = zip(_totals(m, m.magnitude), _totals(m, {j: abs(m.beta[j]) for j in m.J}), strict=True)
-    return [pyo.Expr_if(charged, linear, absolute) for linear, absolute in pairs]
+    return [pyo.quicksum(size[j] for j in m.J), literals]
 
 
 def checked_lar(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.features.attributes import Attribute, Levels
-from lpmodels.pricing.problem import Limits
+from lpmodels.pricing.problem import Admissible
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,9 +68,9 @@ class Restrictions:
         degree: int | None,
         weights: np.ndarray,
         positive: np.ndarray | None,
-    ) -> dict[int, Limits]:
+    ) -> dict[int, Admissible]:
         return {
-            sign: Limits(
+            sign: Admissible(
                 max_degree=degree,
                 literals=self.literals(attributes, sign),
                 mass=weights,

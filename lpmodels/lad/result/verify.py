@@ -13,7 +13,7 @@ from lpmodels.lad.models.problem import RuleProblem, scores_of
 from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.lad.tasks import Classification, Regression, Task, huber_delta
 from lpmodels.pricing.pricer import searcher
-from lpmodels.pricing.problem import Limits, Request
+from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.proof import Proof
 from lpmodels.verdict import (
     TOLERANCE,
@@ -101,7 +101,7 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
 def _feasibility(
     problem: RuleProblem,
     rules: RuleSet,
-    limits: Mapping[int, Limits],
+    limits: Mapping[int, Admissible],
     scores: np.ndarray,
     weights: np.ndarray,
 ) -> Check:
@@ -122,7 +122,7 @@ def _feasibility(
 
 
 def _fresh_bound(
-    problem: RuleProblem, proof: Proof, limits: Mapping[int, Limits], clock: Clock
+    problem: RuleProblem, proof: Proof, limits: Mapping[int, Admissible], clock: Clock
 ) -> float | Check:
     """Any duals, once made feasible, prove some bound. So nothing stored has to be trusted."""
     if proof.duals is None and np.isinf(proof.bound):
@@ -136,7 +136,7 @@ def _fresh_bound(
     prices = problem.prices(v, {1: 0.0, -1: 0.0})
     search, bounds = searcher(problem.table, "bnb"), []
     for sign, floor in prices.floors.items():
-        request = Request(
+        request = PricingProblem(
             weights=sign * v,
             limits=limits[sign],
             floor=floor,
