@@ -28,6 +28,7 @@ from .reports.plots import plot_rounds as plot_rounds
 from .reports.plots import plot_shapley as plot_shapley
 from .saving import load as load
 from .saving import save as save
+from .solving import Conflict as Conflict
 from .solving import Master as Master
 from .solving import MasterSolution as MasterSolution
 from .solving import Outcome as Outcome
@@ -41,7 +42,9 @@ from .solving import available_solvers as available_solvers
 from .solving import compare as compare
 from .solving import describe as describe
 from .solving import export as export
+from .solving import find_conflict as find_conflict
 from .solving import generate_columns as generate_columns
+from .solving import register_solver as register_solver
 from .solving import solve as solve
 from .studies.study import run_study as run_study
 from .tables.reading import read_table as read_table

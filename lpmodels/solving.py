@@ -9,13 +9,15 @@ from solvers.column_generation import (
     Round,
     generate_columns,
 )
+from solvers.conflicts import Conflict, find_conflict
 from solvers.export import export
 from solvers.inspection import compare, describe
-from solvers.registry import available_solvers
+from solvers.registry import available_solvers, register_solver
 from solvers.result import Result, SolverError, Status
 from solvers.solve import solve
 
 __all__ = [
+    "Conflict",
     "Master",
     "MasterSolution",
     "Outcome",
@@ -29,6 +31,8 @@ __all__ = [
     "compare",
     "describe",
     "export",
+    "find_conflict",
     "generate_columns",
+    "register_solver",
     "solve",
 ]

@@ -20,12 +20,14 @@ def check_is_model(model: Any) -> None:
         raise ValueError(f"model must be a Pyomo ConcreteModel, not {type(model).__name__}.{cure}")
 
 
-def check_components(model: Any) -> None:
+def check_components(model: Any, sos: bool = False) -> None:
     """Refuse a deactivated block, and whatever Pyomo must first transform."""
     check_is_model(model)
     if not model.active:
         raise ValueError(f"The block {model.name} is deactivated. Call its activate() first.")
-    for kind in model.collect_ctypes(active=True) - _UNDERSTOOD:
+    for kind in (
+        model.collect_ctypes(active=True) - _UNDERSTOOD - ({pyo.SOSConstraint} if sos else set())
+    ):
         check_discretised(next(model.component_objects(kind, active=True), model))
         for component in model.component_data_objects(kind, active=True):
             if hasattr(component, "deactivate"):

@@ -9,6 +9,7 @@ import numpy as np
 
 from solvers import checks, ranges, rays, scaling
 from solvers.backends.base import Answer
+from solvers.incumbent import current_point, no_worse
 from solvers.problem import Problem
 from solvers.result import InfeasibleClaim, SolverError, Status
 from solvers.tightening import loosest, tightened
@@ -49,6 +50,15 @@ class Attempts:
         self._claims: set[Status] = set()
 
     def answer(self) -> Answer:
+        """The checked answer, whose point is no worse than a feasible one in the model."""
+        problem = self._problem
+        if (x := current_point(problem, self._units)) is None:
+            return self._solved()
+        if problem.discrete:
+            self._problem = replace(problem, incumbent=x)
+        return no_worse(problem, self._solved(), x, self._units, self._floor)
+
+    def _solved(self) -> Answer:
         """The first claim that stands, or else the best point with no claim."""
         problem = self._problem
         # The user's options may be in the model's own units, so those come first.
@@ -81,7 +91,7 @@ class Attempts:
     def _proved_by_a_ray(self) -> Answer | None:
         """A claim that there is no optimum, which the solver's word alone could not carry."""
         problem = self._problem
-        if problem.curved or not self._claims & set(_NO_OPTIMUM):
+        if problem.curved or problem.sos or not self._claims & set(_NO_OPTIMUM):
             return None
         units = scaling.natural_units(problem)
         for version in (scaling.rescaled(problem, units), problem):

@@ -78,8 +78,15 @@ def _slopes(problem: Problem, x: np.ndarray) -> np.ndarray:
     return problem.weights * expit(problem.S @ x + problem.shifts)
 
 
-def violation(problem: Problem, x: np.ndarray, units: Units | None = None) -> str | None:
-    """The row that the point violates, or None."""
+def violation(
+    problem: Problem, x: np.ndarray, units: Units | None = None, tolerance: float = TOLERANCE
+) -> str | None:
+    """The row or SOS constraint that the point violates, or None."""
+    for sos in problem.sos:
+        unit = np.minimum(units.columns[sos.columns], 1.0) if units else 1.0
+        used = np.flatnonzero(abs(x[sos.columns]) > tolerance * unit)
+        if used.size and used[-1] - used[0] >= sos.level:
+            return sos.component.name
     # An integer is exact, so a big M beside it excuses no more than its rounding error.
     activity = problem.A @ x
     size = abs(problem.A) @ (abs(x) * np.where(problem.integer & bool(units), _ROUNDING, 1.0))
@@ -92,7 +99,7 @@ def violation(problem: Problem, x: np.ndarray, units: Units | None = None) -> st
             activity[i] += value
             size[i] += abs(value)
     excess = np.maximum(problem.row_lower - activity, activity - problem.row_upper)
-    wrong = ~(excess <= TOLERANCE * (np.minimum(units.rows if units else 1.0, 1.0) + size))
+    wrong = ~(excess <= tolerance * (np.minimum(units.rows if units else 1.0, 1.0) + size))
     return f"{problem.rows[wrong.argmax()].name} by {excess[wrong][0]:.3g}" if wrong.any() else None
 
 

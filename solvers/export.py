@@ -1,5 +1,6 @@
 """A model as a file that other solvers read."""
 
+import math
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -18,7 +19,7 @@ from solvers.problem import Problem, read_problem
 def export(model: Any, path: str | os.PathLike[str]) -> None:
     """Write a Pyomo model as .lp, .mps or .nl, by the path's suffix.
 
-    .lp and .mps take linear rows and a linear or quadratic objective. A maximisation goes to .mps
+    .lp and .mps take linear and quadratic terms and SOS constraints. A maximisation goes to .mps
     negated, and the file says so. Beside a .nl file go a .row and a .col file with the names.
     A failed export leaves an earlier file as it was.
     """
@@ -31,13 +32,13 @@ def export(model: Any, path: str | os.PathLike[str]) -> None:
         raise ValueError(f"The folder {str(target.parent)!r} does not exist. Create it first.")
     if target.is_dir():
         raise ValueError(f"{str(path)!r} is a folder. Give the path of a file.")
-    problem = read_problem(model)
+    problem = read_problem(model, sos=True)
     if problem.impossible:
         raise ValueError(f"{problem.impossible}, which a file would not show. Correct its bounds.")
     if not problem.variables:
         raise ValueError("No free variable is in a constraint or the objective: nothing to export.")
     if suffix != ".nl":
-        _check_linear(problem, suffix)
+        _check_quadratic(problem, suffix)
     with drafts(target, *beside(target)) as files:
         _WRITERS[suffix](problem, *files)
 
@@ -49,17 +50,17 @@ def beside(path: Path) -> list[Path]:
     )
 
 
-def _check_linear(problem: Problem, suffix: str) -> None:
-    culprits = [problem.rows[i] for i in problem.other_rows]
-    if problem.weights.size or problem.other_objective:
-        culprits.insert(0, problem.objective)
-    if culprits:
+def _check_quadratic(problem: Problem, suffix: str) -> None:
+    if culprits := problem.beyond_quadratic:
         raise ValueError(
             f"{culprits[0].name} is nonlinear, which {suffix} cannot hold. Export to .nl instead."
         )
 
 
 def _lp(problem: Problem, path: Path) -> None:
+    for sos in problem.sos:
+        if any(problem.variables[j].fixed for j in sos.columns):  # Pyomo would write it as free
+            raise ValueError(f"{sos.component.name} has a fixed member. Export to .mps instead.")
     with path.open("w", encoding="utf-8", newline="\n") as file:
         LPWriter().write(problem.model, file, labeler=Names())
 
@@ -68,6 +69,11 @@ def _mps(problem: Problem, path: Path) -> None:
     for row, low, high in zip(problem.rows, problem.row_lower, problem.row_upper, strict=True):
         if low > high:
             raise ValueError(f"The bounds of {row.name} cross, which .mps cannot hold. Use .lp.")
+    for i in problem.quadratic_rows:
+        if 0 < problem.row_upper[i] - problem.row_lower[i] < math.inf:
+            raise ValueError(
+                f"{problem.rows[i].name} is a quadratic range, which .mps cannot hold. Use .lp."
+            )
     write_mps(problem, path, Names())
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from os import PathLike
 from typing import Any
 
 import pandas as pd
@@ -21,6 +22,7 @@ _KINDS = {
     pyo.Expression: "expression",
     pyo.Objective: "objective",
     pyo.Constraint: "constraint",
+    pyo.SOSConstraint: "sos",
 }
 _NUMBERS = ["objective", "bound", "seconds", "iterations"]
 
@@ -58,7 +60,7 @@ def compare(
     checked_time_limit(time_limit)
     if solvers is None:
         solvers = available_solvers().query("available").index
-    names = [solvers] if isinstance(solvers, str) else list(solvers)
+    names = [solvers] if isinstance(solvers, str | PathLike) else list(solvers)
     options = options or {}
     if strays := [key for key in options if key not in names]:
         raise ValueError(f"options must map names among {names} to options, but has {strays}.")

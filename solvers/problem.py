@@ -1,6 +1,6 @@
 """A Pyomo model as it stands, read into arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,15 +15,34 @@ from solvers.convexity import is_convex, is_positive_semidefinite, summands
 from solvers.expressions import terms_of, total
 
 
+@dataclass(frozen=True)
+class OrderedSet:
+    """An SOS constraint: at most ``level`` of the columns are non-zero, and those are adjacent."""
+
+    component: Any
+    level: int
+    columns: list[int]
+
+
+@dataclass(frozen=True)
+class QuadraticRow:
+    """constant + linear'x + x'Qx, with Q symmetric, to be added to a row's linear part."""
+
+    constant: float
+    linear: sparse.coo_array
+    Q: sparse.coo_array
+
+
 @dataclass(frozen=True, kw_only=True)
 class Problem:
     """min  offset + c'x + x'Qx / 2 + weights' softplus(Sx + shifts) + other_objective
     s.t. row_lower <= Ax + other_rows <= row_upper,  lower <= x <= upper
 
     A maximisation is negated, and has ``sign`` -1. The ``other`` parts are Pyomo expressions.
-    Fixed variables are constants. Rows that can never bind are set aside as ``idle``.
+    Fixed variables are constants, but keep their place in an SOS as a column with equal bounds.
+    Rows that can never bind are set aside as ``idle``.
     ``impossible`` says why some variable can take no value. ``model`` is None once the arrays
-    have been rescaled or tightened.
+    have been rescaled or tightened. ``incumbent`` is a feasible point for a MILP to start from.
     """
 
     model: Any
@@ -47,6 +66,8 @@ class Problem:
     shifts: np.ndarray
     other_objective: list[Any]
     impossible: str | None = None
+    sos: list[OrderedSet] = field(default_factory=list)
+    incumbent: np.ndarray | None = None
 
     @property
     def opaque(self) -> bool:
@@ -78,9 +99,31 @@ class Problem:
     def quadratic(self) -> bool:
         return bool(self.Q.nnz) and not self.nonlinear
 
+    @cached_property
+    def quadratic_rows(self) -> dict[int, QuadraticRow]:
+        """Those of the other rows that are quadratic, multiplied out."""
+        n, place, found = len(self.variables), {id(v): j for j, v in enumerate(self.variables)}, {}
+        for i, term in self.other_rows.items():
+            if (terms := terms_of(term)).nonlinear_expr is None:
+                columns = [place[id(v)] for v in terms.linear_vars]
+                linear = sparse.coo_array(
+                    (terms.linear_coefs, ([0] * len(columns), columns)), (1, n)
+                )
+                pairs = [[place[id(pair[k])] for pair in terms.quadratic_vars] for k in (0, 1)]
+                Q = sparse.coo_array((terms.quadratic_coefs, pairs), (n, n), dtype=float)
+                found[i] = QuadraticRow(float(terms.constant), linear, ((Q + Q.T) / 2).tocoo())
+        return found
+
+    @property
+    def beyond_quadratic(self) -> list[Any]:
+        """The objective and the rows that are neither linear nor quadratic."""
+        rows = [self.rows[i] for i in self.other_rows if i not in self.quadratic_rows]
+        return [self.objective, *rows] if self.weights.size or self.other_objective else rows
+
     @property
     def discrete(self) -> bool:
-        return bool(self.integer.any())
+        """Whether a solver must branch."""
+        return bool(self.integer.any() or self.sos)
 
     @property
     def start(self) -> np.ndarray:
@@ -89,12 +132,13 @@ class Problem:
         return np.clip(values, self.lower, self.upper)
 
 
-def read_problem(model: Any, clock: Clock | None = None) -> Problem:
+def read_problem(model: Any, clock: Clock | None = None, *, sos: bool = False) -> Problem:
     """Read the active part of a model, or raise ValueError naming what no solver could take.
 
+    SOS constraints are refused unless ``sos`` says that the caller heeds them.
     Raises Overdue if reading goes on well past the clock's limit.
     """
-    check_components(model)
+    check_components(model, sos)
     impossible = impossible_variable(model)
     objective = _sole_objective(model)
     sign = -1.0 if objective is not None and objective.sense == pyo.maximize else 1.0
@@ -102,10 +146,11 @@ def read_problem(model: Any, clock: Clock | None = None) -> Problem:
     with PauseGC():
         cost = _Cost(columns, objective, sign)
         rows = _Rows(columns, model, clock or Clock())
+    sets = _ordered_sets(columns, model) if sos else []
     variables = columns.variables
     n = len(variables)
-    integer = np.array([v.is_integer() for v in variables], dtype=bool)
-    lower, upper = _limits([v.bounds for v in variables])
+    integer = np.array([v.is_integer() and not v.fixed for v in variables], dtype=bool)
+    lower, upper = _limits([(v.value, v.value) if v.fixed else v.bounds for v in variables])
     row_lower, row_upper = _limits(rows.limits)
     for variable in variables:
         check_discretised(variable)
@@ -133,7 +178,24 @@ def read_problem(model: Any, clock: Clock | None = None) -> Problem:
         shifts=np.array(cost.shifts),
         other_objective=cost.other,
         impossible=impossible,
+        sos=sets,
     )
+
+
+def _ordered_sets(columns: "_Columns", model: Any) -> list[OrderedSet]:
+    sets = []
+    for sos in model.component_data_objects(pyo.SOSConstraint, active=True):
+        if sos.level not in (1, 2):
+            raise ValueError(f"{sos.name} is an SOS of type {sos.level}. Use type 1 or 2.")
+        items = sorted(sos.get_items(), key=lambda item: pyo.value(item[1]))
+        if sos.level == 2 and len({pyo.value(weight) for _, weight in items}) < len(items):
+            raise ValueError(f"{sos.name} has equal weights, so no order. Make them distinct.")
+        members = [variable for variable, _ in items]
+        if any(variable.fixed and variable.value is None for variable in members):
+            raise ValueError(f"A member of {sos.name} is fixed with no value. Give it a number.")
+        if len(members) > sos.level:  # otherwise it always holds
+            sets.append(OrderedSet(sos, sos.level, columns.number(members)))
+    return sets
 
 
 def _sole_objective(model: Any) -> Any:

@@ -67,7 +67,8 @@ def has_farkas_ray(problem: Problem, ask: Callable[[Problem], Answer]) -> bool:
 
 
 def _relaxation(problem: Problem) -> Problem:
-    return replace(problem, model=None, integer=np.zeros_like(problem.integer), offset=0.0)
+    integer = np.zeros_like(problem.integer)
+    return replace(problem, model=None, integer=integer, offset=0.0, incumbent=None)
 
 
 def _cleaned(vector: np.ndarray) -> np.ndarray:

@@ -1,43 +1,39 @@
 """The solvers' names, what each can do, and which are installed."""
 
-from dataclasses import dataclass
+import os
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
-from types import ModuleType
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from solvers.backends.base import Route
+from solvers.definitions import (
+    ABILITIES,
+    AMPL_NAMES,
+    EVERYTHING,
+    LINEAR,
+    LOCAL,
+    QUADRATIC,
+    Definition,
+    define,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_ABILITIES = {
-    "duals": "duals",
-    "integers": "integer variables",
-    "quadratic": "a quadratic objective",
-    "integer_quadratic": "a quadratic objective over integer variables",
-    "nonlinear": "nonlinear terms",
-}
-
-
-@dataclass(frozen=True)
-class _Solver:
-    abilities: set[str]
-    install: str
-    package: str | None = None  # which the back end imports
-
-
-_MIQP = {"integers", "quadratic", "integer_quadratic"}
 _SOLVERS = {  # in the order in which "auto" tries them
-    "highs": _Solver({"duals", "integers", "quadratic"}, "pip install highspy", "highspy"),
-    "cbc": _Solver({"duals", "integers"}, "pip install casadi"),
-    "ipopt": _Solver({"duals", "quadratic", "nonlinear"}, "pip install casadi"),
-    "glpk": _Solver({"duals", "integers"}, "apt install glpk-utils, or conda install glpk"),
-    "scip": _Solver(_MIQP | {"nonlinear"}, "pip install pyscipopt", "pyscipopt"),
-    "gurobi": _Solver(_MIQP | {"duals"}, "pip install gurobipy", "gurobipy"),
-    "cplex": _Solver(_MIQP | {"duals"}, "pip install cplex", "cplex"),
-    "xpress": _Solver(_MIQP | {"duals"}, "pip install xpress", "xpress"),
+    "highs": Definition(LINEAR | {"quadratic"}, "pip install highspy", "highspy"),
+    "cbc": Definition(LINEAR | {"sos"}, "pip install casadi"),
+    "ipopt": Definition(LOCAL, "pip install casadi"),
+    "glpk": Definition(LINEAR, "apt install glpk-utils, or conda install glpk"),
+    "scip": Definition(EVERYTHING - {"duals"}, "pip install pyscipopt", "pyscipopt"),
+    "gurobi": Definition(QUADRATIC, "pip install gurobipy", "gurobipy"),
+    "cplex": Definition(QUADRATIC, "pip install cplex", "cplex"),
+    "xpress": Definition(QUADRATIC, "pip install xpress", "xpress"),
 }
+REGISTERED: dict[str, Definition] = {}
 _SPECIALISED = {
     "newton": "the estimators of smooth losses",
     "alternating": "the choquistic estimator",
@@ -45,6 +41,73 @@ _SPECIALISED = {
 }
 NAMES = (*_SOLVERS, *_SPECIALISED)
 NOT_INSTALLED = "is not installed, or does not run"
+_NO_EXECUTABLE = "an AMPL executable at that path must print its version for -v"
+
+
+def register_solver(
+    name: str,
+    solver: str | os.PathLike[str] | Callable[[], Any],
+    *,
+    abilities: Iterable[str] | None = None,
+    options: Mapping[str, Any] | None = None,
+    time_option: str | None = None,
+    exact: bool = False,
+) -> None:
+    """Give a name to a solver, for use wherever one is named, also in a study's workers.
+
+    ``solver`` is a name that Pyomo's SolverFactory knows, an AMPL executable's path, or a function
+    that returns a solver as SolverFactory does. ``abilities`` are among the columns of
+    ``available_solvers``; an unfamiliar solver is otherwise offered every model. ``options`` are
+    its defaults, and ``time_option`` names its option for a limit in seconds. ``exact`` vouches
+    that its "optimal" leaves no gap on a convex model, for a solver that reports no bound.
+    """
+    key = name.strip().lower() if isinstance(name, str) else ""
+    if not key or key in ("auto", *NAMES) or _is_path(key):
+        raise ValueError(f"name must be a word that no built-in solver has, not {name!r}.")
+    known = define(solver) if callable(solver) else _outside(_spelled(solver))
+    if known is None:
+        raise ValueError(
+            "solver must be a name that Pyomo's SolverFactory knows, an executable's path "
+            f"or a function, not {solver!r}."
+        )
+    if abilities is not None:
+        given = frozenset([abilities] if isinstance(abilities, str) else abilities)
+        if strays := given - EVERYTHING:
+            raise ValueError(f"abilities must be among {', '.join(ABILITIES)}, not {set(strays)}.")
+        known = replace(
+            known, abilities=given | (LOCAL - {"duals"} if "nonlinear" in given else set())
+        )
+    if not isinstance(options, Mapping | None):
+        raise ValueError(f"options must be a dict of the solver's options, not {options!r}.")
+    REGISTERED[key] = replace(
+        known,
+        options={**known.options, **(options or {})},
+        time_option=time_option or known.time_option,
+        exact=exact or known.exact,
+    )
+
+
+def definition(name: object) -> Definition | None:
+    """What a name stands for: a built-in solver, a registered one, or one from outside."""
+    key = normal_name(name)
+    return _SOLVERS.get(key) or REGISTERED.get(key) or _outside(key)
+
+
+def _outside(name: str) -> Definition | None:
+    if _is_path(name):
+        return replace(define(Path(name).expanduser().absolute()), install=_NO_EXECUTABLE)
+    return define(name) if name in AMPL_NAMES or name in _pyomo_names() else None
+
+
+def _pyomo_names() -> list[str]:
+    """Without the private ones, and the two that only stand for another solver."""
+    from pyomo.environ import SolverFactory
+
+    return [name for name in SolverFactory if name[:1] != "_" and name not in ("asl", "py")]
+
+
+def _is_path(name: str) -> bool:
+    return bool(os.path.dirname(name))
 
 
 def require(
@@ -55,35 +118,56 @@ def require(
     quadratic: bool = False,
     nonlinear: bool = False,
     installed: bool = True,
+    parts: Mapping[str, str] | None = None,
 ) -> str:
     """The name of an installed solver with these abilities; "auto" picks the first.
 
     ``quadratic`` means a convex quadratic objective, and ``nonlinear`` anything beyond that.
     ``installed=False`` is for a caller with its own executable.
+    ``parts`` maps each further ability to the name of a component that needs it.
     Raises ValueError with the names that would do.
     """
     flags = (duals, integers, quadratic, integers and quadratic, nonlinear)
-    needs = [ability for ability, needed in zip(_ABILITIES, flags, strict=True) if needed]
+    needs = {key: ABILITIES[key] for key, needed in zip(ABILITIES, flags, strict=False) if needed}
+    needs |= {key: f"{ABILITIES[key]} ({part})" for key, part in (parts or {}).items()}
     fit = [known for known, solver in _SOLVERS.items() if solver.abilities.issuperset(needs)]
     key = normal_name(name)
-    for candidate in fit:
-        if key in (candidate, "auto") and (not installed or locate(candidate)):
+    for candidate in fit if key == "auto" else [key]:
+        solver = definition(candidate)
+        if solver and solver.abilities.issuperset(needs) and (not installed or locate(candidate)):
             return candidate
     raise ValueError(f"{_objection(name, key, needs)} {_alternatives(fit, key)}".strip())
 
 
 def normal_name(name: object) -> str:
-    """A solver's name as the tables spell it."""
-    return name.strip().lower() if isinstance(name, str) else ""
+    """A solver's name as the tables spell it. A path, or a name in Pyomo, keeps its capitals."""
+    text = _spelled(name)
+    key = text.lower()
+    if key == text or key in ("auto", *NAMES, *REGISTERED):
+        return key
+    return text if _is_path(text) or text in _pyomo_names() else key
 
 
-def backend(name: str) -> ModuleType:
-    return import_module(f"solvers.backends.{name}")
+def _spelled(name: object) -> str:
+    if isinstance(name, os.PathLike):
+        return os.path.abspath(os.path.expanduser(name))
+    return name.strip() if isinstance(name, str) else ""
+
+
+def backend(name: str) -> Any:
+    """A built-in solver's module, or the adapter for any other known solver."""
+    if name in _SOLVERS:
+        return import_module(f"solvers.backends.{name}")
+    from solvers.backends.adapter import Adapter
+
+    known = definition(name)
+    assert known is not None
+    return Adapter(name, known)
 
 
 def locate(name: str) -> Route | None:
     """The route to a known solver, or None if it is not installed."""
-    package = _SOLVERS[name].package
+    package = _SOLVERS[name].package if name in _SOLVERS else None
     if package and not find_spec(package):
         return None
     try:
@@ -93,35 +177,35 @@ def locate(name: str) -> Route | None:
 
 
 def available_solvers() -> "pd.DataFrame":
-    """A row for each solver's name: its version and route if installed, and its abilities."""
+    """A row for each built-in or registered solver: its version, route and abilities."""
     import pandas as pd
 
     rows = {}
-    for name, solver in _SOLVERS.items():
+    for name, solver in (_SOLVERS | REGISTERED).items():
         route = locate(name)
         rows[name] = {
             "available": route is not None,
             "version": route.version if route else "",
             "route": route.name if route else "",
-            **{ability: ability in solver.abilities for ability in _ABILITIES},
+            **{ability: ability in solver.abilities for ability in ABILITIES},
             "install": "" if route else solver.install,
         }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("name")
 
 
-def _objection(name: object, key: str, needs: list[str]) -> str:
+def _objection(name: object, key: str, needs: dict[str, str]) -> str:
     if key in _SPECIALISED:
         return (
             f"{name!r} belongs to {_SPECIALISED[key]}. It is not a general solver, "
             "and would ignore edits to a Pyomo model."
         )
     if key == "auto":
-        return f"No installed solver offers {' and '.join(_ABILITIES[need] for need in needs)}."
-    if key not in _SOLVERS:
+        return f"No installed solver offers {' and '.join(needs.values())}."
+    if (solver := definition(key)) is None:
         return f"Unknown solver {name!r}."
-    if lacking := [_ABILITIES[need] for need in needs if need not in _SOLVERS[key].abilities]:
+    if lacking := [words for need, words in needs.items() if need not in solver.abilities]:
         return f"The solver {name!r} does not support {' or '.join(lacking)}."
-    return f"The solver {name!r} {NOT_INSTALLED} ({_SOLVERS[key].install})."
+    return f"The solver {name!r} {NOT_INSTALLED} ({solver.install})."
 
 
 def _alternatives(fit: list[str], key: str) -> str:

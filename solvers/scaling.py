@@ -73,6 +73,7 @@ def rescaled(problem: Problem, units: Units) -> Problem:
     return replace(
         problem,
         model=None,
+        incumbent=None if problem.incumbent is None else problem.incumbent / units.columns,
         lower=problem.lower / units.columns,
         upper=problem.upper / units.columns,
         A=sparse.csr_array(per_row @ problem.A @ columns),

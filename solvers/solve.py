@@ -36,29 +36,24 @@ def solve(
     """Solve the model as it stands, check the point, and load it into the variables.
 
     The duals of a solved continuous model go to ``model.dual``, as d objective / d right-hand
-    side, and its reduced costs to ``model.rc`` if that suffix exists. Other import suffixes are
+    side, and its reduced costs to ``model.rc``, unless that name is taken. Other import suffixes are
     emptied. ``options`` go to the solver by its own names; ``options["executable"]`` is a path
-    for ipopt, cbc or glpk. Without a feasible point, the variables keep their values.
+    for ipopt, cbc or glpk. Without a feasible point, the variables keep their values. A feasible
+    current point is offered as a MILP start, and is never replaced by a worse one.
 
     Raises ValueError for an unknown, missing or unfit solver, and SolverError if it fails.
     """
     clock = Clock(checked_time_limit(time_limit))
     if not isinstance(options, Mapping | None):
         raise ValueError(f"options must be a dict of the solver's options, not {options!r}.")
-    settings = dict(options or {})
     check_is_model(model)
     suffixes.clear(model)
     try:
-        problem = read_problem(model, clock)
+        problem = read_problem(model, clock, sos=True)
     except Overdue:
         unread: dict[str, Any] = {"objective": None, "bound": None, "message": "still reading"}
         return Result(status=Status.TIME_LIMIT, seconds=clock.elapsed, solver=solver, **unread)
-    name, route = _choose(problem, solver, settings.pop("executable", None))
-    if reason := checks.contradiction(problem):
-        answer = Answer(Status.INFEASIBLE, message=reason)
-    else:
-        ask = partial(_ask, name, Request(route, clock, settings, bool(log)))
-        answer = Attempts(name, problem, ask, tight=not settings).answer()
+    name, route, answer = solve_problem(problem, solver, clock, options, bool(log))
     objective = None
     if answer.x is not None:
         checks.assign(problem.variables, answer.x.tolist())
@@ -79,6 +74,22 @@ def solve(
     )
 
 
+def solve_problem(
+    problem: Problem,
+    solver: str,
+    clock: Clock,
+    options: Mapping[str, Any] | None = None,
+    log: bool = False,
+) -> tuple[str, Route, Answer]:
+    """The solver's name and route, and its checked answer. Nothing is loaded into the model."""
+    settings = dict(options or {})
+    name, route = _choose(problem, solver, settings.pop("executable", None))
+    if reason := checks.contradiction(problem):
+        return name, route, Answer(Status.INFEASIBLE, message=reason)
+    ask = partial(_ask, name, Request(route, clock, settings, log))
+    return name, route, Attempts(name, problem, ask, tight=not settings).answer()
+
+
 def checked_time_limit(limit: Any) -> float | None:
     if limit is None:
         return None
@@ -88,17 +99,25 @@ def checked_time_limit(limit: Any) -> float | None:
 
 
 def _choose(problem: Problem, solver: str, executable: Any) -> tuple[str, Route]:
+    nonlinear = problem.nonlinear and (not problem.convex or bool(problem.beyond_quadratic))
+    culprits = {
+        "sos": [sos.component for sos in problem.sos],
+        "quadratic_rows": [] if nonlinear else [problem.rows[i] for i in problem.other_rows],
+    }
     name = registry.require(
         solver,
         integers=problem.discrete,
-        quadratic=problem.quadratic,
-        nonlinear=problem.nonlinear,
+        quadratic=bool(problem.Q.nnz) and not nonlinear,
+        nonlinear=nonlinear,
         installed=executable is None,
+        parts={ability: found[0].name for ability, found in culprits.items() if found},
     )
     if executable is None:
         route = registry.locate(name)
     elif flag := getattr(registry.backend(name), "VERSION_FLAG", None):
         route = find(os.path.expanduser(executable), "given", flag)
+    elif name not in registry.NAMES:
+        raise ValueError(f"{name} takes no option 'executable'. Give the path as the solver.")
     else:
         raise ValueError(f"{name} is a library, and takes no option 'executable'.")
     if route is None:

@@ -25,7 +25,7 @@ def clear(model: Any) -> None:
 
 
 def load(problem: Problem, x: np.ndarray | None, duals: np.ndarray | None) -> None:
-    """Fill ``dual``, and ``rc`` where the model has one. ``duals`` is None if there are none."""
+    """Fill ``dual``, and ``rc`` unless that name is taken. ``duals`` is None if there are none."""
     model = problem.model
     above = _above(model)
     for suffix in above:  # the block may use variables from outside
@@ -35,6 +35,8 @@ def load(problem: Problem, x: np.ndarray | None, duals: np.ndarray | None) -> No
         return
     if model.component("dual") is None:
         model.dual = pyo.Suffix(direction=pyo.Suffix.IMPORT)
+    if not hasattr(model, "rc"):
+        model.rc = pyo.Suffix(direction=pyo.Suffix.IMPORT)
     prices = [*zip(problem.rows, (problem.sign * duals + 0.0).tolist(), strict=True)]
     prices += [(row, 0.0) for row in problem.idle]
     model.dual.update(prices)

@@ -1,17 +1,21 @@
-"""A user's builder or estimator, found by name and packed for a worker."""
+"""A user's builder, estimator or solver, found by name and packed for a worker."""
 
 import inspect
+import pickle
 import pkgutil
 import runpy
 import site
 import sys
 import sysconfig
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
+from pyomo.opt import SolverFactory
 
 from lpmodels.studies.runs import Code, digest, plain
+from solvers import registry
 
 _LIBRARIES = (
     *site.getsitepackages(),
@@ -27,6 +31,41 @@ def find_code(given: Any, folder: Path) -> Code:
         return _named(given, folder) if isinstance(given, str) else _passed(given)
     except (Exception, SystemExit) as error:
         raise ValueError(f"{given!r} does not load: {type(error).__name__}: {error}") from None
+
+
+def pack_solvers(*names: str) -> tuple[Code, ...]:
+    """What a worker needs to know of these solvers, beyond their names."""
+    packed = []
+    for key in dict.fromkeys(map(registry.normal_name, names)):
+        solver = registry.definition(key)
+        if solver is None or solver.source is None:
+            continue
+        source: Any = solver.source
+        if isinstance(source, str) and source in SolverFactory:
+            made_by = SolverFactory.get_class(source)
+            if not made_by.__module__.startswith("pyomo."):  # a user told Pyomo of it
+                source = made_by
+        identity = find_code(source, Path()).id if callable(source) else str(source)
+        facts = sorted(solver.abilities), solver.options, solver.time_option, solver.exact
+        pickled = _by_value(replace(solver, source=source), source)
+        packed.append(Code(key, digest(identity, *facts), pickled))
+    return tuple(packed)
+
+
+def unpack_solvers(packed: tuple[Code, ...]) -> None:
+    registry.REGISTERED.update((code.name, pickle.loads(code.pickled)) for code in packed)
+
+
+def _by_value(value: Any, code: Any) -> bytes:
+    """The value, pickled with the module of a user's code, which a worker may not find."""
+    module = sys.modules.get(getattr(code, "__module__", ""))
+    if not module or not (inspect.isfunction(code) or inspect.isclass(code)) or _installed(code):
+        return cloudpickle.dumps(value)
+    cloudpickle.register_pickle_by_value(module)
+    try:
+        return cloudpickle.dumps(value)
+    finally:
+        cloudpickle.unregister_pickle_by_value(module)
 
 
 def _named(given: str, folder: Path) -> Code:
@@ -52,11 +91,7 @@ def _passed(given: Any) -> Code:
     if not inspect.isfunction(given) or not module or _installed(given):
         pickled = cloudpickle.dumps(given)
         return Code(name, digest(_identity(given) or pickled.hex()), pickled)
-    cloudpickle.register_pickle_by_value(module)
-    try:
-        pickled = cloudpickle.dumps(given)
-    finally:
-        cloudpickle.unregister_pickle_by_value(module)
+    pickled = _by_value(given, given)
     used = inspect.getclosurevars(given)
     values = {k: _identity(v) or plain(v) for k, v in {**used.globals, **used.nonlocals}.items()}
     defaults = given.__defaults__, given.__kwdefaults__

@@ -94,7 +94,7 @@ def sizes(problem: Problem) -> Row:
 
 def examine(model: Any, solved: bool) -> Row:
     """A model's sizes and, if it holds a point, that point's feasibility and objective."""
-    problem = read_problem(model)
+    problem = read_problem(model, sos=True)
     if not solved:
         return sizes(problem)
     x = np.array([variable.value for variable in problem.variables], float)

@@ -11,7 +11,7 @@ from lpmodels import limits
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.studies import data
 from lpmodels.studies.builders import tiny_model
-from lpmodels.studies.code import find_code
+from lpmodels.studies.code import find_code, pack_solvers
 from lpmodels.studies.kinds import KINDS
 from lpmodels.studies.methods import Competitor, method_names
 from lpmodels.studies.runs import Row, Run, Skip, as_json, digest
@@ -91,11 +91,11 @@ class _Planner:
     def _check_solvers(self, grid: Grid) -> None:
         for solver in grid.solver:
             with self._noting("solver"):
-                check_choice("The name", solver.name, ["auto", *registry.NAMES])
+                _check_name(solver.name)
                 _try_options(solver)
         for name in grid.pricing:
             with self._noting("pricing"):
-                check_choice("The name", name, ["auto", *registry.NAMES])
+                _check_name(name)
 
     def _table(self, source: Data, seed: int) -> data.Table:
         seed = data.table_seed(source, seed)
@@ -145,6 +145,7 @@ class _Planner:
         for (fold, split), solver, pricer in itertools.product(enumerate(splits), solvers, pricers):
             run = replace(setting, split=split, seed=seed, pricing=pricer)
             run = replace(run, solver=solver.name, options=solver.options)
+            run = replace(run, registered=pack_solvers(solver.name, pricer))
             case = {
                 "data": data.data_name(source) if source else "",
                 "sample": rows if source else None,
@@ -206,6 +207,11 @@ def _wrong(pairs: list[tuple[Run, str]]) -> list[str]:
 
     working = {value for run, objection in pairs if not objection for value in values(run)}
     return [objection for run, objection in pairs if values(run) - working]
+
+
+def _check_name(name: str) -> None:
+    if registry.normal_name(name) in registry.NAMES or registry.definition(name) is None:
+        check_choice("The name", name, ["auto", *registry.NAMES, *registry.REGISTERED])
 
 
 def _try_options(solver: Solver) -> None:

@@ -74,12 +74,16 @@ class Run:
     seed: int = 0
     time_limit: float
     memory_limit: float
+    registered: tuple[Code, ...] = ()  # the solvers that only the study's own process knows
 
     @property
     def id(self) -> str:
         """It depends on what is computed, and not on labels or on the place in the file."""
         ids = {"code": self.code and self.code.id, "split": self.split and self.split.id}
-        return digest(vars(self) | ids, as_json(self.parameters) if self.code else None)
+        facts = {name: value for name, value in vars(self).items() if name != "registered"}
+        if self.registered:
+            facts["registered"] = [solver.id for solver in self.registered]
+        return digest(facts | ids, as_json(self.parameters) if self.code else None)
 
     def training(self) -> tuple[pd.DataFrame, pd.Series]:
         assert self.split is not None

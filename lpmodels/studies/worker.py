@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 import highspy
 import psutil
 
+from lpmodels.studies.code import unpack_solvers
 from lpmodels.studies.kinds import KINDS
 from lpmodels.studies.measuring import Meter, sizes
 from lpmodels.studies.runs import Row, Run, Skip, as_json
@@ -51,6 +52,7 @@ def serve(supervisor: int, scratch: str) -> None:
 def outcome(request: bytes, meter: Meter) -> Row:
     try:
         task, run = pickle.loads(request)
+        unpack_solvers(run.registered)
         if task == "export":
             return {"models": _exported(run, meter)}
         KINDS[run.problem].perform(run, meter)
@@ -71,7 +73,7 @@ def _exported(run: Run, meter: Meter) -> list[Row]:
         models = KINDS[run.problem].models(run)
     exported = []
     for model in models:
-        problem = read_problem(model)
+        problem = read_problem(model, sos=True)
         suffix = ".nl" if problem.nonlinear else ".lp"
         with TemporaryDirectory() as folder:
             export(model, Path(folder, f"model{suffix}"))

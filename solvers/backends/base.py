@@ -32,10 +32,11 @@ class Request:
     options: dict[str, Any]
     log: bool
 
-    def settings(self, defaults: dict[str, Any], time_option: str) -> dict[str, Any]:
+    def settings(self, defaults: dict[str, Any], time_option: str | None) -> dict[str, Any]:
         """The defaults, overridden by the user's options, and then by the time that is left."""
         left = self.clock.left
-        return defaults | self.options | ({} if left is None else {time_option: max(left, 1e-3)})
+        limit = {} if left is None or time_option is None else {time_option: max(left, 1e-3)}
+        return defaults | self.options | limit
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,10 @@ def _attempt(problem: Problem, request: Request, method: str = "-solve") -> Answ
         arguments = ["model.mps"]
         for name, value in request.settings(_DEFAULTS, "sec").items():
             arguments += [f"-{name}", str(value)]
+        if problem.incumbent is not None and not problem.sos:
+            lines = (f"{j} x{j} {value}\n" for j, value in enumerate(problem.incumbent.tolist()))
+            (folder / "start.txt").write_text("".join(lines))
+            arguments += ["-mipStart", "start.txt"]
         # The text file has the status, but only the binary one has every digit.
         arguments += [method, "-solution", "answer.txt", "-saveSolution", "answer.bin"]
         output = execute(request, arguments, folder)

@@ -1,6 +1,7 @@
 """CPLEX, through its Python package."""
 
 from functools import reduce
+from typing import Any
 
 import cplex
 import numpy as np
@@ -15,6 +16,7 @@ _DEFAULTS = {
     "mip.tolerances.mipgap": GAP,
     "mip.tolerances.absmipgap": GAP,
     "mip.tolerances.integrality": 1e-8,
+    "barrier.qcpconvergetol": GAP,
 }
 _CODES = {  # CPX_STAT_* below 100, CPXMIP_* above
     Status.OPTIMAL: (1, 101, 102),
@@ -45,6 +47,9 @@ def run(problem: Problem, request: Request) -> Answer:
             lambda name, value: reduce(getattr, name.split("."), model.parameters).set(value),
             request.settings(_DEFAULTS, "timelimit"),
         )
+        if problem.incumbent is not None:
+            start = [list(range(len(problem.c))), problem.incumbent.tolist()]
+            model.MIP_starts.add(start, model.MIP_starts.effort_level.auto)
         model.solve()
         found = model.solution
         status = known_status("cplex", _STATUSES, found.get_status())
@@ -55,11 +60,23 @@ def run(problem: Problem, request: Request) -> Answer:
         return Answer(
             status,
             np.array(found.get_values()[: len(problem.variables)]) if has_point else None,
-            np.array(found.get_dual_values() if problem.rows else []) if solved else None,
+            _duals(found, problem) if solved else None,
             found.MIP.get_best_objective() if problem.discrete and has_point else None,
             found.progress.get_num_iterations(),
             found.get_status_string(),
         )
+
+
+def _duals(found: Any, problem: Problem) -> np.ndarray:
+    """Of a quadratic row, CPLEX gives only the product of its dual with its gradient."""
+    duals, x = np.zeros(len(problem.rows)), np.array(found.get_values()[: len(problem.c)])
+    if linear := [i for i in range(len(duals)) if i not in problem.other_rows]:
+        duals[linear] = found.get_dual_values()
+    for k, (i, row) in enumerate(problem.quadratic_rows.items()):
+        slope = (problem.A[[i]] + row.linear).toarray().ravel() + 2 * (row.Q.tocsr() @ x)
+        product = found.get_quadratic_dualslack(k)
+        duals[i] = slope[product.ind] @ product.val / (slope @ slope or 1.0)
+    return duals
 
 
 def _reached_target(model: cplex.Cplex, request: Request) -> bool:

@@ -42,8 +42,13 @@ def idaes_folder() -> Path:
     return Path(os.path.expanduser("~/.idaes/bin"))
 
 
-def execute(request: Request, arguments: list[str], folder: Path) -> str:
-    """Run the route's executable in the folder, and return what it printed."""
+def execute(
+    request: Request, arguments: list[str], folder: Path, bad_option: re.Pattern[str] | None = None
+) -> str:
+    """Run the route's executable in the folder, and return what it printed.
+
+    ``bad_option`` matches the line in which it complains of an option.
+    """
     program = request.route.executable
     assert program is not None
     left = request.clock.left
@@ -70,6 +75,8 @@ def execute(request: Request, arguments: list[str], folder: Path) -> str:
         finally:
             _end(process)
     output = log.read_text(errors="replace")
+    if bad_option and (complaint := bad_option.search(output)):
+        raise ValueError(f"{program.stem} does not accept an option: {complaint[0].strip()}")
     if process.returncode:
         raise failure(f"{program.name} exited with code {process.returncode}", output)
     return output

@@ -14,6 +14,7 @@ from solvers.result import Status
 
 ERRORS = (gurobipy.GurobiError,)
 _DEFAULTS = {"MIPGap": GAP, "MIPGapAbs": GAP, "IntFeasTol": 1e-8}
+_QUADRATIC_ROWS = {"QCPDual": 1, "BarQCPConvTol": GAP}
 _STATUSES = {
     GRB.OPTIMAL: Status.OPTIMAL,
     GRB.INFEASIBLE: Status.INFEASIBLE,
@@ -38,21 +39,37 @@ def locate() -> Route:
 
 
 def run(problem: Problem, request: Request) -> Answer:
+    defaults = _DEFAULTS | (_QUADRATIC_ROWS if problem.other_rows else {})
     with scratch() as folder, gurobipy.Env(params={"OutputFlag": int(request.log)}) as env:
         write_mps(problem, folder / "model.mps")
         with gurobipy.read(str(folder / "model.mps"), env) as model:
-            configure("gurobi", partial(_set, model), request.settings(_DEFAULTS, "TimeLimit"))
+            configure("gurobi", partial(_set, model), request.settings(defaults, "TimeLimit"))
+            if problem.incumbent is not None:
+                model.setAttr(
+                    "Start", model.getVars()[: len(problem.c)], problem.incumbent.tolist()
+                )
             model.optimize()
             status = known_status("gurobi", _STATUSES, model.Status)
             solved = status == Status.OPTIMAL and not problem.discrete
             return Answer(
                 status,
                 np.array(model.X[: len(problem.variables)]) if model.SolCount else None,
-                np.array(model.getAttr("Pi", model.getConstrs())) if solved else None,
+                _duals(model, problem) if solved else None,
                 getattr(model, "ObjBound", None) if problem.discrete else None,
                 int(model.IterCount + model.BarIterCount),
                 _WORDS[model.Status],
             )
+
+
+def _duals(model: gurobipy.Model, problem: Problem) -> np.ndarray | None:
+    quadratic = np.isin(np.arange(len(problem.rows)), list(problem.other_rows))
+    duals = np.zeros(len(problem.rows))
+    try:
+        duals[~quadratic] = model.getAttr("Pi", model.getConstrs())
+        duals[quadratic] = [row.QCPi for row in model.getQConstrs()]
+    except (gurobipy.GurobiError, AttributeError):  # the barrier ended too far from the optimum
+        return None
+    return duals
 
 
 def _set(model: gurobipy.Model, name: str, value: Any) -> None:

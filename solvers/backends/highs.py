@@ -68,6 +68,10 @@ def _attempt(problem: Problem, request: Request, **overrides: str) -> highspy.Hi
     configure("highs", partial(_set, highs), request.settings(_DEFAULTS, "time_limit") | overrides)
     if highs.passModel(_model(problem)) == highspy.HighsStatus.kError:
         raise SolverError("highs refused the model. Rescale any coefficient beyond 1e15.")
+    if problem.incumbent is not None:
+        start = highspy.HighsSolution()
+        start.col_value = problem.incumbent.tolist()
+        highs.setSolution(start)
     if "threads" in request.options:  # otherwise HiGHS keeps the count of its first solve
         highspy.Highs.resetGlobalScheduler(True)
     with deferred_ctrl_c() as pressed:

@@ -2,13 +2,10 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
-
+from solvers.backends import ampl
 from solvers.backends.base import Answer, Request, Route, scratch
-from solvers.backends.executables import execute, failure, find, idaes_folder
-from solvers.formats.nl import write_nl
+from solvers.backends.executables import find, idaes_folder
 from solvers.problem import Problem
 from solvers.result import SolverError, Status
 
@@ -75,41 +72,6 @@ def _run_executable(problem: Problem, request: Request) -> Answer:
     release = tuple(int(part) for part in request.route.version.split("."))
     time_option = "max_wall_time" if release >= (3, 14) else "max_cpu_time"
     with scratch() as folder:
-        written = write_nl(problem, folder / "model.nl")
         settings = request.settings(_DEFAULTS, time_option)
         (folder / "ipopt.opt").write_text("".join(f"{k} {v}\n" for k, v in settings.items()))
-        try:
-            output = execute(request, ["model.nl", "-AMPL"], folder)
-        except SolverError as error:
-            _check_options(str(error))
-            raise
-        _check_options(output)
-        try:
-            message, duals, x = _read_sol((folder / "model.sol").read_text())
-            x = _reordered(x, written.variables, problem.variables, problem.start)
-            duals = _reordered(duals, written.constraints, problem.rows, [0.0] * len(problem.rows))
-        except (OSError, LookupError, ValueError) as error:
-            raise failure("ipopt gave no readable answer", output) from error
-    count = re.search(r"Number of Iterations\.*: (\d+)", output)
-    iterations = int(count[1]) if count else None
-    return Answer(Status.STALLED, x, problem.sign * duals, iterations=iterations, message=message)
-
-
-def _check_options(output: str) -> None:
-    if complaint := re.search(r".*(not a valid (option|setting)|Option.* is of type).*", output):
-        raise ValueError(f"ipopt does not accept an option: {complaint[0].strip()}")
-
-
-def _read_sol(text: str) -> tuple[str, np.ndarray, np.ndarray]:
-    """The message, the duals and the values in an AMPL solution file."""
-    message, body = text.split("\nOptions\n")
-    words = body.split()
-    start = int(words[0]) + 5
-    _, m, _, n = map(int, words[start - 4 : start])
-    numbers = np.array(words[start : start + m + n], dtype=float)
-    return message.strip(), numbers[:m], numbers[m:]
-
-
-def _reordered(values: np.ndarray, written: list[Any], wanted: list[Any], rest: Any) -> np.ndarray:
-    known = dict(zip(map(id, written), values, strict=True))
-    return np.array([known.get(id(item), other) for item, other in zip(wanted, rest, strict=True)])
+        return ampl.run(problem, request, folder, {})

@@ -8,7 +8,7 @@ import numpy as np
 import pyscipopt
 
 from solvers.backends.base import GAP, Answer, Request, Route, configure, known_status, scratch
-from solvers.formats.mps import write_mps
+from solvers.formats.mps import CONSTANT, write_mps
 from solvers.formats.nl import write_nl
 from solvers.problem import Problem
 from solvers.result import SolverError, Status
@@ -49,6 +49,8 @@ def run(problem: Problem, request: Request) -> Answer:
     defaults = {"limits/gap": gap, "limits/absgap": gap}
     configure("scip", scip.setParam, request.settings(defaults, "limits/time"))
     with _failures():
+        if problem.incumbent is not None:
+            _offer(scip, problem.incumbent, linear)
         scip.optimizeNogil()
     x = None
     if scip.getNSols():
@@ -62,6 +64,16 @@ def run(problem: Problem, request: Request) -> Answer:
         iterations=scip.getNLPIterations(),
         message=scip.getStatus(),
     )
+
+
+def _offer(scip: pyscipopt.Model, x: np.ndarray, linear: bool) -> None:
+    """SCIP adds variables to a nonlinear model, and finds their values itself."""
+    values = {f"x{j}": value for j, value in enumerate(x.tolist())} | {CONSTANT: 1.0}
+    start = scip.createSol() if linear else scip.createPartialSol()
+    for variable in scip.getVars():
+        if variable.name in values:
+            scip.setSolVal(start, variable, values[variable.name])
+    scip.addSol(start)
 
 
 @contextmanager

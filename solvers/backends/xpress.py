@@ -38,6 +38,8 @@ def run(problem: Problem, request: Request) -> Answer:
         write_mps(problem, folder / "model.mps")
         model.readProb(str(folder / "model.mps"))
     configure("xpress", model.setControl, request.settings(_DEFAULTS, "timelimit"))
+    if problem.incumbent is not None:
+        model.addMipSol(problem.incumbent.tolist(), list(range(len(problem.c))))
     _, finding = model.optimize()
     facts = model.attributes
     status = _FINDINGS.get(finding) or known_status("xpress", _STOPS, facts.stopstatus)

@@ -1,6 +1,7 @@
 """Free-format MPS, as a minimisation: readers disagree on every way to state a maximisation."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy import sparse
 from solvers.formats.names import Names
 from solvers.problem import Problem
 
-_CONSTANT = "ONE_VAR_CONSTANT"  # a fixed column, as readers differ on a constant's sign
+CONSTANT = "ONE_VAR_CONSTANT"  # a fixed column, as readers differ on a constant's sign
 _NEGATED = "* The model maximises. This file minimises the NEGATED objective: negate its optimum."
 
 
@@ -21,8 +22,28 @@ def write_mps(problem: Problem, path: Path, names: Names | None = None) -> None:
     else:
         rows, columns = list(map(names, problem.rows)), list(map(names, problem.variables))
     cost = "total__cost" if names is None or problem.objective is None else names(problem.objective)
+    sets = [names(s.component) if names else f"s{k}" for k, s in enumerate(problem.sos)]
     with path.open("w", encoding="ascii", newline="\n") as file:
-        file.writelines(f"{line}\n" for line in _lines(problem, cost, rows, columns))
+        for section in (
+            _lines(_multiplied_out(problem), cost, rows, columns),
+            _ordered_sets(problem, sets, columns),
+            _quadratic_terms(problem, rows, columns),
+            ["ENDATA"],
+        ):
+            file.writelines(f"{line}\n" for line in section)
+
+
+def _multiplied_out(problem: Problem) -> Problem:
+    """The problem with the constant and linear terms of each quadratic row in its arrays."""
+    if not problem.other_rows:
+        return problem
+    A, constants = problem.A.tolil(), np.zeros(len(problem.rows))
+    for i, row in problem.quadratic_rows.items():
+        constants[i] = row.constant
+        for j, value in zip(row.linear.col, row.linear.data, strict=True):
+            A[i, j] += value
+    lower, upper = problem.row_lower - constants, problem.row_upper - constants
+    return replace(problem, A=A.tocsr(), row_lower=lower, row_upper=upper)
 
 
 def _lines(problem: Problem, cost: str, rows: list[str], columns: list[str]) -> Iterator[str]:
@@ -35,7 +56,7 @@ def _lines(problem: Problem, cost: str, rows: list[str], columns: list[str]) -> 
     yield "COLUMNS"
     yield from _columns(problem, cost, rows, columns)
     if problem.offset:
-        yield f" {_CONSTANT} {cost} {problem.offset}"
+        yield f" {CONSTANT} {cost} {problem.offset}"
     yield "RHS"
     yield from (f" rhs__ {row} {high if low == -np.inf else low}" for row, low, high in limits)
     ranges = [
@@ -46,13 +67,26 @@ def _lines(problem: Problem, cost: str, rows: list[str], columns: list[str]) -> 
     for column, low, high in zip(columns, problem.lower, problem.upper, strict=True):
         yield from _bounds(column, low, high)
     if problem.offset:
-        yield from _bounds(_CONSTANT, 1, 1)
-    if problem.Q.nnz:
-        yield "QUADOBJ"
-        Q = sparse.triu(problem.Q, format="csr").tocoo()
+        yield from _bounds(CONSTANT, 1, 1)
+
+
+def _ordered_sets(problem: Problem, sets: list[str], columns: list[str]) -> Iterator[str]:
+    if sets:
+        yield "SOS"
+    for name, sos in zip(sets, problem.sos, strict=True):
+        yield f" S{sos.level} {name}"
+        yield from (f"    {columns[j]} {place}" for place, j in enumerate(sos.columns, 1))
+
+
+def _quadratic_terms(problem: Problem, rows: list[str], columns: list[str]) -> Iterator[str]:
+    """QUADOBJ holds a triangle of Q in x'Qx / 2, and QCMATRIX the whole of Q in x'Qx."""
+    sections = {"QUADOBJ": sparse.triu(problem.Q, format="csr").tocoo()}
+    sections |= {f"QCMATRIX {rows[i]}": row.Q for i, row in problem.quadratic_rows.items()}
+    for heading, Q in sections.items():
+        if Q.nnz:
+            yield heading
         for i, j, value in zip(Q.row, Q.col, Q.data, strict=True):
             yield f" {columns[i]} {columns[j]} {value}"
-    yield "ENDATA"
 
 
 def _columns(problem: Problem, cost: str, rows: list[str], columns: list[str]) -> Iterator[str]:

@@ -177,7 +177,7 @@ def test_models_that_need_no_solver(small_lp):
     ("name", "component", "message"),
     [
         ("second", lambda m: pyo.Objective(expr=m.x[0]), "Several objectives"),
-        ("sos", lambda m: pyo.SOSConstraint(var=m.x, sos=1), "sos is a SOSConstraint"),
+        ("sos", lambda m: pyo.SOSConstraint(var=m.x, sos=3), "sos is an SOS of type 3"),
         ("hole", lambda m: pyo.Constraint(expr=np.nan * m.x[0] <= 1), "hole has a coefficient"),
         ("dual", lambda m: pyo.Var(), "Rename"),
     ],
