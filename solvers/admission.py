@@ -25,9 +25,8 @@ def check_components(model: Any, sos: bool = False) -> None:
     check_is_model(model)
     if not model.active:
         raise ValueError(f"The block {model.name} is deactivated. Call its activate() first.")
-    for kind in (
-        model.collect_ctypes(active=True) - _UNDERSTOOD - ({pyo.SOSConstraint} if sos else set())
-    ):
+    understood = _UNDERSTOOD | {pyo.SOSConstraint} if sos else _UNDERSTOOD
+    for kind in model.collect_ctypes(active=True) - understood:
         check_discretised(next(model.component_objects(kind, active=True), model))
         for component in model.component_data_objects(kind, active=True):
             if hasattr(component, "deactivate"):

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -61,8 +62,10 @@ def _lp(problem: Problem, path: Path) -> None:
     for sos in problem.sos:
         if any(problem.variables[j].fixed for j in sos.columns):  # Pyomo would write it as free
             raise ValueError(f"{sos.component.name} has a fixed member. Export to .mps instead.")
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        LPWriter().write(problem.model, file, labeler=Names())
+    text = StringIO()
+    LPWriter().write(problem.model, text, labeler=Names())
+    portable = text.getvalue().replace(" ^ 2\n", " ^2\n")  # SCIP reads no space there
+    path.write_text(portable, encoding="utf-8", newline="\n")
 
 
 def _mps(problem: Problem, path: Path) -> None:

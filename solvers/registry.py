@@ -83,7 +83,7 @@ def register_solver(
         known,
         options={**known.options, **(options or {})},
         time_option=time_option or known.time_option,
-        exact=exact or known.exact,
+        exact=exact or (known.exact and not options),  # an option may widen the gap
     )
 
 

@@ -36,10 +36,13 @@ def solve(
     """Solve the model as it stands, check the point, and load it into the variables.
 
     The duals of a solved continuous model go to ``model.dual``, as d objective / d right-hand
-    side, and its reduced costs to ``model.rc``, unless that name is taken. Other import suffixes are
-    emptied. ``options`` go to the solver by its own names; ``options["executable"]`` is a path
-    for ipopt, cbc or glpk. Without a feasible point, the variables keep their values. A feasible
-    current point is offered as a MILP start, and is never replaced by a worse one.
+    side, and its reduced costs to ``model.rc``, unless that name is taken. Other import suffixes
+    are emptied. Without a feasible point, the variables keep their values. A feasible current
+    point is offered as a MILP start, and is never replaced by a worse one.
+
+    ``solver`` is a built-in or registered name, one that Pyomo's SolverFactory knows, or an AMPL
+    executable's path. ``options`` go to it by its own names; ``options["executable"]`` is a path
+    for ipopt, cbc or glpk.
 
     Raises ValueError for an unknown, missing or unfit solver, and SolverError if it fails.
     """

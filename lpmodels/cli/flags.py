@@ -56,7 +56,7 @@ FLAGS = {
     "min_purity": Flag("X", "margin: the least share of a rule's rows that are of its class."),
     "pricing": Flag("NAME", "The search for columns: bnb or a MILP solver."),
     "gap": Flag("X|auto", "margin, lar: the relative gap at which to stop."),
-    "solver": Flag("NAME", "The solver; see 'lpmodels solvers'."),
+    "solver": Flag("NAME", "One of 'lpmodels solvers', a Pyomo name or a path."),
     "solver_options": Flag(PAIRS, "An option for the solver. Repeat it for more."),
     "warm": Flag(SWITCH, "--no-warm runs the plain loop on the Pyomo model, with any solver."),
     "time_limit": Flag("SECONDS", "Stop then, with the best model so far."),

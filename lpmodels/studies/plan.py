@@ -145,7 +145,8 @@ class _Planner:
         for (fold, split), solver, pricer in itertools.product(enumerate(splits), solvers, pricers):
             run = replace(setting, split=split, seed=seed, pricing=pricer)
             run = replace(run, solver=solver.name, options=solver.options)
-            run = replace(run, registered=pack_solvers(solver.name, pricer))
+            named = (run.parameters.get(key, "") for key in ("solver", "pricing"))  # an estimator's
+            run = replace(run, registered=pack_solvers(solver.name, pricer, *named))
             case = {
                 "data": data.data_name(source) if source else "",
                 "sample": rows if source else None,

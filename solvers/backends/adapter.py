@@ -1,6 +1,7 @@
 """Any solver that Pyomo knows, and any AMPL executable, as a back end."""
 
 import logging
+import math
 import subprocess
 from dataclasses import dataclass, replace
 from io import StringIO
@@ -115,11 +116,9 @@ class Adapter:
         model, interface = restated(problem), self._interface()
         if "duals" in self.definition.abilities and not problem.discrete:
             model.dual = pyo.Suffix(direction=pyo.Suffix.IMPORT)
-        keywords: dict[str, Any] = {"tee": request.log, "load_solutions": False}
-        if settings:
-            keywords["options"] = settings
-        if request.clock.left is not None and self.definition.time_option is None:
-            keywords["timelimit"] = max(request.clock.left, 1e-3)
+        keywords = self._keywords(interface, request, settings)
+        if "linear_presolve" in getattr(getattr(interface, "config", None), "writer_config", ()):
+            interface.config.writer_config.linear_presolve = False  # it would lose duals
         try:
             if problem.incumbent is not None and getattr(interface, "warm_start_capable", bool)():
                 keywords["warmstart"] = True
@@ -134,6 +133,16 @@ class Adapter:
         except Exception as error:  # each interface has errors of its own
             raise SolverError(f"{self.name} failed: {type(error).__name__}: {error}") from error
 
+    def _keywords(self, interface: Any, request: Request, settings: dict) -> dict[str, Any]:
+        left = None if self.definition.time_option else request.clock.left
+        seconds = None if left is None else max(left, 1e-3)
+        if hasattr(interface, "CONFIG") and not hasattr(interface, "options"):
+            # MindtPy and the other algorithms written in Pyomo take options as keywords.
+            usual = {"tee": request.log, "time_limit": seconds and math.ceil(seconds)}
+            return {k: v for k, v in usual.items() if v and k in interface.CONFIG} | settings
+        given = {"options": settings, "timelimit": seconds}
+        return {"tee": request.log, "load_solutions": False} | {k: v for k, v in given.items() if v}
+
     def _answer(self, problem: Problem, model: Any, results: Any) -> Answer:
         end = results.solver.termination_condition
         status, x, duals = known_status(self.name, _STATUSES, end), None, None
@@ -142,7 +151,7 @@ class Adapter:
         if len(results.solution):
             results.solver.status = pyo.SolverStatus.ok  # or Pyomo warns, or refuses to load
             model.solutions.load_from(results)
-        # A user's interface may have put its point straight into the variables.
+        # Some interfaces put their point straight into the variables.
         if len(results.solution) or status in (Status.OPTIMAL, Status.FEASIBLE):
             x = np.array([variable.value for variable in model.x.values()], dtype=float)
         if hasattr(model, "dual") and (len(model.dual) or not problem.rows):

@@ -7,6 +7,12 @@ import lpmodels
 from solvers.result import Status
 
 
+def test_a_solver_by_its_pyomo_name(run):
+    line = "fit margin slides --C 10 --max-degree 1 --solver appsi_highs --json"
+    result = json.loads(run(line).out)
+    assert (result["status"], result["objective"]) == ("optimal", pytest.approx(5 / 6))
+
+
 def test_margin_reaches_the_known_optimum(run):
     result = json.loads(run("fit margin slides --C 10 --max-degree 1 --json").out)
     assert (result["status"], result["classes"]) == ("optimal", ["+", "-"])

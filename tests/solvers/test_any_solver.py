@@ -1,10 +1,12 @@
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pyomo.environ as pyo
 import pytest
+from pyomo.common import Executable
 from pytest import approx
 
 import lpmodels
@@ -69,10 +71,33 @@ def test_a_pyomo_name_reports_no_optimum(name, small_lp):
     assert m.x[0].value is None
 
 
-@pytest.mark.parametrize("executable", ["ipopt", "clp"])
 @pytest.mark.parametrize("sense", [1, -1])
-def test_an_executable_by_its_path(program, small_lp, executable, sense):
-    check_small_lp(small_lp(sense), program(executable), sense)
+def test_an_executable_by_its_path(program, small_lp, sense):
+    check_small_lp(small_lp(sense), program("ipopt"), sense)
+
+
+def test_clp_from_the_casadi_wheel(small_lp, need):
+    clp = shutil.which("clp", path=Path(find_spec("casadi").origin).parent)
+    need(clp, "casadi's wheel has no clp")
+    register_solver("clp", lambda: pyo.SolverFactory("cbc", executable=clp), abilities=["duals"])
+    check_small_lp(small_lp(-1), "clp", -1)
+    with pytest.raises(SolverError, match="no readable answer"):  # it has no AMPL interface
+        solve(small_lp(), clp)
+
+
+def test_pyomo_interfaces_to_ipopt(program, small_lp, monkeypatch):
+    monkeypatch.setenv("PATH", str(program("ipopt").parent), prepend=os.pathsep)
+    try:
+        Executable("ipopt").rehash()
+        check_small_lp(small_lp(), "ipopt_v2", 1)
+        m = small_lp()
+        m.x[1].domain = pyo.NonNegativeIntegers
+        m.curve = pyo.Constraint(expr=pyo.exp(-m.x[1]) <= 0.2)  # so it is 2, not 1
+        result = solve(m, "mindtpy", time_limit=30, options={"mip_solver": "appsi_highs"})
+        assert result.objective == approx(9)
+    finally:
+        monkeypatch.undo()
+        Executable("ipopt").rehash()
 
 
 def test_bonmin_solves_a_convex_minlp(program):

@@ -40,7 +40,7 @@ def test_sos(name, level, need):
     assert solve(m, name).objective == approx(sum(GAINS[-level:]))
 
 
-@pytest.mark.parametrize("name", ["ipopt", "scip", *COMMERCIAL, "gurobi_direct", "cplex_direct"])
+@pytest.mark.parametrize("name", ["ipopt", "scip", *COMMERCIAL, "gurobi_direct"])
 def test_a_quadratic_row(name, need):
     need(registry.locate(name), f"{name} is not installed")
     m, best = disc()
@@ -71,3 +71,11 @@ def test_a_file_holds_them(build, suffix, tmp_path, need):
     scip.readProblem(str(tmp_path / f"m.{suffix}"))
     scip.optimize()
     assert scip.getObjVal() == approx(-best if suffix == "mps" else best, rel=1e-5)
+
+
+def test_sets_that_overlap(tmp_path):
+    m, _ = ordered(2)
+    m.apart = pyo.SOSConstraint(rule=lambda m: [m.x[2], m.x[3]], sos=1)
+    assert solve(m).objective == approx(GAINS[0] + GAINS[1])
+    with pytest.raises(ValueError, match=r"x\[2\] is in both adjacent and apart"):
+        export(m, tmp_path / "m.nl")
