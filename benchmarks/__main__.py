@@ -3,13 +3,14 @@
 import argparse
 import warnings
 
-from benchmarks import building, limits, milp, peers, size
+from benchmarks import building, cutting_stock, limits, milp, peers, size
 from benchmarks.measure import HEADER, hardware
 from lpmodels import ModelWarning
 
 BENCHMARKS = {
     "pricing": milp.pricing,
     "textbook": milp.textbook,
+    "driver": cutting_stock.driver,
     "classifier": peers.classifier,
     "regressor": peers.regressor,
     "logistic": peers.logistic,

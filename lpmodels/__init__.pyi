@@ -31,6 +31,9 @@ from .saving import save as save
 from .solving import Conflict as Conflict
 from .solving import Master as Master
 from .solving import MasterSolution as MasterSolution
+from .solving import ModelColumn as ModelColumn
+from .solving import ModelMaster as ModelMaster
+from .solving import ModelPricer as ModelPricer
 from .solving import Outcome as Outcome
 from .solving import Priced as Priced
 from .solving import Pricer as Pricer

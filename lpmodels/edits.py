@@ -69,6 +69,7 @@ class LinkedMaster:
         options: Mapping[str, Any] | None,
         *,
         feasible: bool = False,
+        warm: bool = False,
     ) -> None:
         self.model, self._options = model, options
         self._block = block = pyo.Block(concrete=True)
@@ -82,7 +83,7 @@ class LinkedMaster:
         if len(objectives) != 1:
             raise ValueError(f"The model needs one active objective, and has {len(objectives)}.")
         rows, self._given_objective = list(block.defined.values()), objectives[0].expr
-        self._master = RestrictedMaster(model, rows, solver, options, feasible=feasible)
+        self._master = RestrictedMaster(model, rows, solver, options, feasible=feasible, warm=warm)
         self.objective = self._master.objective
         self.maximize = self.objective.sense == pyo.maximize
 

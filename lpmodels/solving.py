@@ -13,6 +13,9 @@ from solvers.conflicts import Conflict, find_conflict
 from solvers.export import export
 from solvers.inspection import compare, describe
 from solvers.registry import available_solvers, register_solver
+from solvers.model_master import ModelColumn, ModelMaster
+from solvers.model_pricer import ModelPricer
+from solvers.registry import available_solvers
 from solvers.result import Result, SolverError, Status
 from solvers.solve import solve
 
@@ -20,6 +23,9 @@ __all__ = [
     "Conflict",
     "Master",
     "MasterSolution",
+    "ModelColumn",
+    "ModelMaster",
+    "ModelPricer",
     "Outcome",
     "Priced",
     "Pricer",

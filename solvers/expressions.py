@@ -1,5 +1,6 @@
 """Work on Pyomo expressions of any depth."""
 
+import math
 import sys
 import threading
 from collections.abc import Callable
@@ -36,3 +37,21 @@ def terms_of(expression: Any, quadratic: bool = True) -> Any:
 def total(terms: list[Any]) -> Any:
     """Their sum. Python's ``sum`` would extend the first term's own list, which the model holds."""
     return SumExpression(terms)
+
+
+def linear_range(terms: Any) -> tuple[float, float]:
+    """The least and the most that ``terms_of`` an expression can be, by the variables' bounds."""
+    if not terms.is_linear():
+        return -math.inf, math.inf
+    ends = [
+        sorted([a * (-math.inf if x.lb is None else x.lb), a * (math.inf if x.ub is None else x.ub)])
+        for x, a in zip(terms.linear_vars, terms.linear_coefs, strict=True)
+        if a
+    ]
+    return terms.constant + sum(e[0] for e in ends), terms.constant + sum(e[1] for e in ends)
+
+
+def whole_valued(terms: Any) -> bool:
+    """Whether, but for the constant, they are whole multiples of integer variables."""
+    pairs = zip(terms.linear_vars, terms.linear_coefs, strict=True)
+    return terms.is_linear() and all(x.is_integer() and float(a).is_integer() for x, a in pairs)

@@ -1,8 +1,9 @@
 """A Pyomo model as a restricted master: it gains a variable for each column."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
@@ -11,15 +12,25 @@ from pyomo.core.expr import LinearExpression
 
 from solvers.clock import Clock
 from solvers.expressions import total
+from solvers.checks import assign
+from solvers.native.growing_lp import GrowingLP
+from solvers.problem import read_problem
+from solvers.registry import normal_name
+from solvers.scaling import is_wide
 from solvers.result import Result, SolverError, Status
 from solvers.solve import solve
 
-_FEASIBLE = 1e-7  # for each row: what phase 1 may leave of the artificial variables
+FEASIBLE = 1e-7  # for each row: what phase 1 may leave of the artificial variables
 
 
-class _Column(NamedTuple):
-    variable: Any
-    terms: list[tuple[int, Any]]  # a row's position, or -1 for the objective, and the term there
+@dataclass
+class _Column:
+    rows: np.ndarray  # positions
+    coefficients: np.ndarray
+    cost: float
+    least: float = 0.0
+    variable: Any = None  # it and its terms are made when the Pyomo model first needs them
+    terms: Sequence[tuple[int, Any]] = ()  # a row's position, or -1 for the objective, and a term
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -47,8 +58,14 @@ class RestrictedMaster:
         options: Mapping[str, Any] | None,
         *,
         feasible: bool = False,
+        warm: bool = False,
     ) -> None:
-        """``feasible`` promises that the columns given before the first solve need no phase 1."""
+        """``feasible`` promises that the columns given before the first solve need no phase 1.
+
+        ``warm`` promises that the model will not change, so that HiGHS can keep it and its basis.
+        """
+        self._lp: GrowingLP | None = None
+        self._doubtful = False  # whether a column's lower bound may have ended feasibility
         self.model, self.rows, self.solver, self._options = model, rows, solver, options
         self._feasible, self._columns = feasible, dict[Hashable, _Column]()
         [self.objective] = model.component_data_objects(pyo.Objective, active=True)
@@ -60,61 +77,159 @@ class RestrictedMaster:
             body = total([row.body, block.added[k]])
             row.set_value((body, row.upper) if row.equality else (row.lower, body, row.upper))
         self.objective.expr = total([self.objective.expr, block.added[-1]])
+        if warm and normal_name(solver) in ("auto", "highs"):
+            self._start_warm()
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._columns
+
+    @property
+    def warm(self) -> bool:
+        return self._lp is not None
+
+    def cool(self) -> None:
+        """From now on solve the Pyomo model, with all the checks and retries of ``solve``."""
+        self._lp = None
 
     def add(self, key: Hashable, coefficients: np.ndarray, cost: float = 0.0) -> bool:
         """Take a column, with a coefficient for each row, unless one of this key is there."""
         if key in self._columns:
             return False
-        x, entries = self.block.column.add(), np.flatnonzero(coefficients).tolist()
-        terms = {a: a * x for a in {cost, *coefficients[entries].tolist()}}
-        placed = [(k, terms[a]) for k, a in zip(entries, coefficients[entries], strict=True)]
-        self._columns[key] = _Column(x, placed + [(-1, terms[cost])] * (cost != 0))
+        rows = np.flatnonzero(coefficients)
+        self._columns[key] = column = _Column(rows, coefficients[rows], cost)
+        if self._lp is not None:
+            self._lp.add(rows, column.coefficients, cost)
         return True
+
+    def drop(self, keys: set[Hashable]) -> None:
+        if self._lp is not None:
+            self._lp.drop([j for j, key in enumerate(self._columns) if key in keys])
+        self._columns = {key: column for key, column in self._columns.items() if key not in keys}
+
+    def require(self, least: Mapping[Hashable, float]) -> None:
+        """Give these columns lower bounds, which may call for phase 1 again."""
+        self._doubtful = True
+        for j, (key, column) in enumerate(self._columns.items()):
+            if key in least:
+                column.least = least[key]
+                if self._lp is not None:
+                    self._lp.require(j, column.least)
+
+    def write(self) -> dict[Hashable, Any]:
+        """Put the columns in the Pyomo model, and give their variables."""
+        self._set(self._terms(), costs=True)
+        return {key: column.variable for key, column in self._columns.items()}
 
     def solve(self, time_limit: float | None) -> Restricted | None:
         """None if time runs out. Raises ValueError if no columns could give an optimum."""
-        clock, terms = Clock(time_limit), [list[Any]() for _ in self.block.added]
+        clock = Clock(time_limit)
+        if not self._feasible:
+            found = self._solved(clock)
+            if found is None or found.objective > FEASIBLE * len(self.rows) ** 0.5:
+                return found
+            self._feasible, self._doubtful = True, False
+        return self._solved(clock)
+
+    def _start_warm(self) -> None:
+        """Hand a linear model to a HiGHS that is kept, unless it needs rescaling."""
+        with self._artificial([[] for _ in self.rows]) as t:
+            problem = read_problem(self.model)
+            artificial = list(t.values())
+        self.write()
+        if not (problem.curved or problem.opaque or problem.discrete or is_wide(problem)):
+            self._lp = GrowingLP(problem, self.rows, artificial, self._options or {})
+            self.solver = "highs"
+            for x in self.model.component_data_objects(pyo.Var):  # some may be in no row
+                if not x.fixed:
+                    x.set_value(float(np.clip(x.value or 0.0, x.lb, x.ub)), skip_validation=True)
+
+    def _terms(self) -> list[list[Any]]:
+        """The columns' terms in each row, and last in the objective."""
+        terms = [list[Any]() for _ in self.block.added]
         for column in self._columns.values():
+            if column.variable is None:
+                column.variable = x = self.block.column.add()
+                entries = [*zip(column.rows.tolist(), column.coefficients.tolist(), strict=True)]
+                entries += [(-1, column.cost)] * bool(column.cost)
+                shared = {a: a * x for a in {a for _, a in entries}}
+                column.terms = [(k, shared[a]) for k, a in entries]
+            column.variable.setlb(column.least)
             for k, term in column.terms:
                 terms[k].append(term)
-        if not self._feasible:
-            found = self._phase_one(terms, clock)
-            if found is None or found.objective > _FEASIBLE * len(self.rows) ** 0.5:
-                return found
-            self._feasible = True
-        return self._solved(terms, clock)
+        return terms
 
-    def _phase_one(self, terms: list[list[Any]], clock: Clock) -> Restricted | None:
-        """It leaves the variables as they were: its own optimum can be far out, and a bad start."""
-        block, count = self.block, len(self.rows)
-        start = [(x, x.value) for x in self.model.component_data_objects(pyo.Var)]
-        block.artificial = t = pyo.Var(range(count), [1, -1], domain=pyo.NonNegativeReals)
-        block.violation = pyo.Objective(expr=pyo.quicksum(t.values()))
-        self.objective.deactivate()
-        try:
-            return self._solved([[*terms[k], t[k, 1], -t[k, -1]] for k in range(count)], clock)
-        finally:
-            self.objective.activate()
-            block.del_component("violation")
-            block.del_component("artificial")
-            for x, value in start:
-                x.set_value(value, skip_validation=True)
-
-    def _solved(self, terms: list[list[Any]], clock: Clock) -> Restricted | None:
+    def _set(self, terms: list[list[Any]], costs: bool) -> None:
         for k, added in self.block.added.items():
-            added.set_value(LinearExpression(terms[k]) if k >= 0 or self._feasible else 0)
+            added.set_value(LinearExpression(terms[k]) if k >= 0 or costs else 0)
+
+    @contextmanager
+    def _artificial(self, terms: list[list[Any]]) -> Iterator[Any]:
+        """For a while, two variables take up each row's violation, and no column has a cost."""
+        count = len(self.rows)
+        self.block.artificial = t = pyo.Var(range(count), [1, -1], domain=pyo.NonNegativeReals)
+        self._set([[*terms[k], t[k, 1], -t[k, -1]] for k in range(count)], costs=False)
+        try:
+            yield t
+        finally:
+            self.block.del_component("artificial")
+
+    @contextmanager
+    def _phase_one(self) -> Iterator[None]:
+        """It leaves the variables as they were: its own optimum can be far out, and a bad start."""
+        start = [(x, x.value) for x in self.model.component_data_objects(pyo.Var)]
+        with self._artificial(self._terms()) as t:
+            self.block.violation = pyo.Objective(expr=pyo.quicksum(t.values()))
+            self.objective.deactivate()
+            try:
+                yield
+            finally:
+                self.objective.activate()
+                self.block.del_component("violation")
+                for x, value in start:
+                    x.set_value(value, skip_validation=True)
+
+    def _solved(self, clock: Clock) -> Restricted | None:
         if clock.expired:
             return None
-        result = solve(self.model, self.solver, time_limit=clock.left, options=self._options)
-        if result.status == Status.TIME_LIMIT:
+        found = self._in_model(clock) if self._lp is None else self._in_highs(self._lp, clock)
+        if isinstance(found, Restricted):
+            return found
+        if found == Status.TIME_LIMIT:
             return None
-        self.solver = result.solver if self._feasible else self.solver
+        if self._may_be_infeasible(found):
+            self._feasible = False
+        else:
+            self.cool()  # the same solver, from a cold start, will say what is wrong
+        return self.solve(clock.left)
+
+    def _may_be_infeasible(self, status: Status) -> bool:
+        return self._feasible and self._doubtful and status.startswith(Status.INFEASIBLE)
+
+    def _in_highs(self, lp: GrowingLP, clock: Clock) -> Restricted | Status:
+        if (status := lp.solve(clock, phase_one=not self._feasible)) != Status.OPTIMAL:
+            return status
+        objective, own, values, duals = lp.optimum()
+        if self._feasible:
+            assign(lp.variables, own)
         return Restricted(
             feasible=self._feasible,
-            objective=self._optimum(result),
-            duals=np.array([self.model.dual[row] for row in self.rows]),
-            values={key: column.variable.value for key, column in self._columns.items()},
+            objective=objective,
+            duals=duals,
+            values=dict(zip(self._columns, values, strict=True)),
         )
+
+    def _in_model(self, clock: Clock) -> Restricted | Status:
+        with nullcontext(self.write()) if self._feasible else self._phase_one():
+            result = solve(self.model, self.solver, time_limit=clock.left, options=self._options)
+            if result.status == Status.TIME_LIMIT or self._may_be_infeasible(result.status):
+                return result.status
+            self.solver = result.solver if self._feasible else self.solver
+            return Restricted(
+                feasible=self._feasible,
+                objective=self._optimum(result),
+                duals=np.array([self.model.dual[row] for row in self.rows]),
+                values={key: column.variable.value for key, column in self._columns.items()},
+            )
 
     def _optimum(self, result: Result) -> float:
         if result.status == Status.OPTIMAL and result.objective is not None:

@@ -15,6 +15,7 @@ from lpmodels.inputs.frames import prediction_frame
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.regressor import LADRegressor
 from lpmodels.reports.figures import INK, colour, label, prepared
+from solvers.column_generation import Outcome
 
 CAPACITY_SIZE = (6.0, 5.0)
 _MOST_BARS = 20
@@ -87,10 +88,14 @@ def _bin_edges(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
     return anchor + width * np.arange(first, last + 2)
 
 
-def plot_rounds(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
-    """The objective and the bound in each round of column generation."""
-    require_fitted(estimator, "plot_rounds", LADClassifier, LADRegressor)
-    history = estimator.history_.replace([-np.inf, np.inf], np.nan)
+def plot_rounds(estimator: Estimator | Outcome, *, ax: Axes | None = None) -> Axes:
+    """The objective and the bound in each round, of a rule model or of ``generate_columns``."""
+    if isinstance(estimator, Outcome):
+        history = pd.DataFrame(map(vars, estimator.history))
+    else:
+        require_fitted(estimator, "plot_rounds", LADClassifier, LADRegressor)
+        history = estimator.history_
+    history = history.replace([-np.inf, np.inf], np.nan)
     if history.empty:
         raise ValueError("The model has no rounds to plot. Fit it again, with enough time for one.")
     ax = prepared(ax, "Objective and bound by round")
@@ -103,7 +108,8 @@ def plot_rounds(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
         style |= {"color": colour(k if several else 1), "label": None if several else "bound"}
         ax.plot(run["round"], run["bound"], linestyle="--", **style)
     objectives, bounds = history["objective"].to_numpy(), history["bound"].to_numpy()
-    reach = 2 * np.abs(objectives).max()
+    objectives = objectives[~np.isnan(objectives)]  # phase 1 has none
+    reach = 2 * np.abs(objectives).max(initial=0.0)
     if reach > 1e-6 and (np.abs(bounds) > 2 * reach).any():  # early bounds would flatten the rest
         values = np.r_[objectives, bounds[~np.isnan(bounds)].clip(-reach, reach)]
         ax.set_ylim(values.min() - 0.05 * reach, values.max() + 0.05 * reach)

@@ -61,11 +61,11 @@ class WarmLP:
         start.col_status, start.row_status = (_STATUSES[status].tolist() for status in basis)
         start.alien = False
         highs.setBasis(start)
-        status = self._run(clock)
+        status = run_in_slices(highs, clock)
         if status not in (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kTimeLimit):
             highs.clearSolver()
             highs.setOptionValue("simplex_scale_strategy", 2)
-            status = self._run(clock)
+            status = run_in_slices(highs, clock)
         if status == highspy.HighsModelStatus.kTimeLimit:
             return None
         if status != highspy.HighsModelStatus.kOptimal:
@@ -81,16 +81,17 @@ class WarmLP:
         column_status[basic[basic >= 0]] = row_status[-1 - basic[basic < 0]] = BASIC
         return Vertex(x, -np.array(solution.row_dual), column_status, row_status)
 
-    def _run(self, clock: Clock) -> highspy.HighsModelStatus:
-        """Run in slices of half a second, between which Python can see Ctrl-C."""
-        while True:
-            seconds = 0.5 if clock.left is None else min(clock.left, 0.5)
-            # HiGHS holds its limit against the time of all its runs together.
-            self._highs.setOptionValue("time_limit", self._highs.getRunTime() + seconds)
-            self._highs.run()
-            status = self._highs.getModelStatus()
-            if status != highspy.HighsModelStatus.kTimeLimit or clock.expired:
-                return status
+
+def run_in_slices(highs: Any, clock: Clock) -> highspy.HighsModelStatus:
+    """Run in slices of half a second, between which Python can see Ctrl-C."""
+    while True:
+        seconds = 0.5 if clock.left is None else min(clock.left, 0.5)
+        # HiGHS holds its limit against the time of all its runs together.
+        highs.setOptionValue("time_limit", highs.getRunTime() + seconds)
+        highs.run()
+        status = highs.getModelStatus()
+        if status != highspy.HighsModelStatus.kTimeLimit or clock.expired:
+            return status
 
 
 @kernel

@@ -70,7 +70,8 @@ class EditedMaster:
         if (solver := normal_name(solving.solver)) != "auto":
             solver = general_solver(problem, solver)
         links = problem.links(self._m)
-        self._linked = edits.LinkedMaster(self._m, links, solver, solving.solver_options)
+        options = solving.solver_options
+        self._linked = edits.LinkedMaster(self._m, links, solver, options, warm=solving.warm)
         self._linked.require_priceable(self._weights, _CURE)
         self.maximize, self._pool = self._linked.maximize, ColumnPool(problem)
         self.add(self.columns)

@@ -1,0 +1,253 @@
+"""One run on a ``ModelMaster``: its duals, its Lagrangian bound, and its idle columns.
+
+Everything here is minimised. At prices p, let D(p) be the least value of the Lagrangian without
+any generated column. At the restricted master's duals it is that master's optimum. Every solution
+costs at least D(p), less each column's gain times its value. So with g a bound on the gains:
+
+- columns that sum to at most K take at most K g off D(p);
+- columns that cost at least c > 0 sum to at most (z - L) / c, in a solution of value z whose other
+  terms come to at least L. Solving for z gives Farley's bound, (D(p) + L g / c) / (1 + g / c).
+
+D is concave, so at a mixture of two price vectors it is at least that mixture of their values.
+"""
+
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from solvers.expressions import linear_range, terms_of, whole_valued
+from solvers.model_master import (
+    Duals,
+    ModelColumn,
+    ModelMaster,
+    ModelSolution,
+    RowIndex,
+    copy_of,
+    entries,
+)
+from solvers.model_pricer import ModelPricer, checked_most
+from solvers.problem import read_problem
+from solvers.restricted import FEASIBLE, Restricted, RestrictedMaster
+from solvers.rounds import MasterSolution, Priced, is_heuristic
+
+_SMOOTHING = 0.5  # the weight, in the prices, of those that proved the best bound
+_ROUNDING = 1e-9  # of a column's terms: a smaller gain is none
+_DUAL_TOLERANCE = 1e-7  # of the largest price: by which a pricer's bound may miss 0
+_ZERO = 1e-9  # a column's value
+_IDLE_ROUNDS = 20  # between two droppings
+_KEPT_A_ROW, _KEPT = 3, 100  # columns that a master may hold before any is dropped
+
+
+class Proved(NamedTuple):
+    """What one round of exact pricing showed."""
+
+    bound: float
+    duals: Duals
+    value: float  # at most the Lagrangian's, with the limits' rows priced too
+    gains: np.ndarray  # for each pricing problem, a bound that is at least 0
+
+
+@dataclass(frozen=True)
+class _Sourced:
+    """A pricer, whose columns come with the exact pricer that answers for them."""
+
+    pricer: Any
+    owner: Any
+    heuristic: bool
+
+    def price(self, duals: Duals, time_limit: float | None) -> Priced:
+        priced = self.pricer.price(duals, time_limit)
+        if not self.heuristic and (len(priced.bounds) != 1 or math.isnan(priced.bounds[0])):
+            raise ValueError("A pricer for a ModelMaster must give one bound, on a column's gain.")
+        return Priced(columns=[(c, self.owner) for c in priced.columns], bounds=priced.bounds)
+
+
+class Relaxation:
+    """The ``Master`` that the loop sees. ``problems`` has a pricer for each pricing problem."""
+
+    def __init__(self, master: ModelMaster, pricers: Sequence[Any]) -> None:
+        self.master, self.maximize, self.index = master, master.maximize, RowIndex(master.model)
+        self.sign = -1.0 if self.maximize else 1.0
+        self.problems = [p for p in pricers if not is_heuristic(p)] or list(pricers)
+        self.pricers = [
+            _Sourced(p, next((q for q in pricers[k:] if not is_heuristic(q)), p), is_heuristic(p))
+            for k, p in enumerate(pricers)
+        ]
+        self._most = np.array([checked_most(getattr(p, "most", None)) for p in self.problems])
+        self._limited = np.isfinite(self._most)
+        limited = [p for p, has in zip(self.problems, self._limited, strict=True) if has]
+        self._limit_row = {id(p): self.index.count + k for k, p in enumerate(limited)}
+        self.pool = master._columns = self._still_valid(pricers)
+        self._read_objective()
+        self.restricted, self._variables = self.over(list(self.pool), relaxed=True)
+        self._used, self._rounds, self._dropped_at = set[Hashable](), 0, math.inf
+        self.restart()
+
+    def _still_valid(self, pricers: Sequence[Any]) -> dict[Hashable, tuple[ModelColumn, Any]]:
+        """The user's own columns, and those from earlier runs that these pricers still allow."""
+        for pricer in pricers:
+            if isinstance(pricer, ModelPricer):
+                self.index.of(pricer._read())
+        kept = {}
+        for label, (column, owner) in self.master._columns.items():
+            if owner is None or any(owner is pricer for pricer in self.problems):
+                now = owner._renewed(column) if isinstance(owner, ModelPricer) else column
+                if now is not None:
+                    kept[label] = (now, owner)
+        return kept
+
+    def _read_objective(self) -> None:
+        """L, each problem's c, and whether the objective is whole but for its constant."""
+        own = read_problem(self.master.model)
+        if not own.convex:
+            raise ValueError(
+                "The master is not known to be convex, so its duals would prove nothing. Use "
+                "linear or convex quadratic rows and objective terms."
+            )
+        terms = terms_of(0 if own.objective is None else own.objective.expr)
+        given = [self.sign * c.cost for c, owner in self.pool.values() if owner is None]
+        ranges = [getattr(p, "cost_range", (-math.inf, math.inf)) for p in self.problems]
+        self._least = (self.sign * np.array(ranges, float)).min(axis=1)
+        self._floor = min(self.sign * end for end in linear_range(terms))
+        if min([*given, *self._least]) < 0:
+            self._floor = -math.inf
+        self.offset, self.quadratic, self.nonlinear = own.offset, own.quadratic, own.nonlinear
+        self.whole = (
+            whole_valued(terms)
+            and all(float(cost).is_integer() for cost in given)
+            and all(getattr(p, "whole_costs", False) for p in self.problems)
+        )
+
+    def over(
+        self, labels: Sequence[Hashable], *, relaxed: bool
+    ) -> tuple[RestrictedMaster, list[Any]]:
+        """A copy of the master with these columns of the pool, and its own variables."""
+        limits = self._most[self._limited].tolist()
+        restricted, variables = copy_of(self.master, limits, relaxed=relaxed)
+        for label in labels:
+            column, owner = self.pool[label]
+            restricted.add(label, self.entries(column, owner)[:-1], float(column.cost))
+        return restricted, variables
+
+    def entries(self, column: ModelColumn, owner: Any) -> np.ndarray:
+        dense = entries(column, self.index, len(self._limit_row))
+        dense[self._limit_row.get(id(owner), -1)] = 1.0
+        return dense
+
+    def restart(self) -> None:
+        """Forget the bounds, as after a change to the restricted master."""
+        self.proved: Proved | None = None
+        self._found: Restricted | None = None
+        self._smooth, self._stuck = True, False
+
+    def solve(self, time_limit: float | None) -> ModelSolution | None:
+        if self._stuck and self.restricted.warm:  # HiGHS's tolerances may hide a gain
+            self.restricted.cool()
+            self._found = None
+        if self._found is None:
+            if (found := self.restricted.solve(time_limit)) is None:
+                return None
+            self._found, weight = found, self.sign if found.feasible else 0.0
+            self._exact = Duals(np.append((weight or 1.0) * found.duals, 0.0), weight, self.index)
+            self._z = (weight or 1.0) * found.objective
+            self._in_use = {label: x for label, x in found.values.items() if x > _ZERO}
+            self._drop_idle(found)
+        duals, self._value, centre = self._exact, self._z, self.proved
+        if centre is not None and self._smooth:
+            prices = duals.prices + _SMOOTHING * (centre.duals.prices - duals.prices)
+            duals = replace(duals, prices=prices)
+            self._value += _SMOOTHING * (centre.value - self._z)
+        self._duals, self._stuck = duals, False
+        return ModelSolution(
+            objective=self._found.objective if self._found.feasible else self.sign * math.inf,
+            duals=duals,
+            values=self._in_use,
+            provisional=duals is not self._exact or self.restricted.warm,
+            point=[x.value for x in self._variables],
+        )
+
+    def bound(self, solution: MasterSolution, priced: Priced) -> float:
+        duals, gains = solution.duals, np.maximum(np.array(priced.bounds, float), 0.0)
+        limits = self._limit_prices(duals)
+        within_rounding = gains <= limits + _DUAL_TOLERANCE * np.abs(duals.prices).max()
+        if within_rounding.any() and not any(self._new(c, p, duals) for c, p in priced.columns):
+            gains = np.where(within_rounding, np.minimum(gains, limits), gains)
+        proved = Proved(-math.inf, duals, self._value, gains)
+        value, rate = self._lagrangian(proved)
+        if not duals.cost_weight:  # phase 1
+            infeasible = rate == 0 and value > FEASIBLE
+            return self.sign * (math.inf if infeasible else -math.inf)
+        if rate > 0:
+            value = (value + rate * self._floor) / (1 + rate) if rate < math.inf else -math.inf
+        if value > (-math.inf if self.proved is None else self.proved.bound):
+            self.proved = proved._replace(bound=value)
+        return self.sign * value
+
+    def reaches(self, proved: Proved, target: float) -> np.ndarray:
+        """For each problem, the most reduced cost of a column in a whole solution this good."""
+        value, rate = self._lagrangian(proved)
+        value -= rate * (target - self._floor) if rate else 0.0
+        return target - value - np.where(self._limited, proved.gains, 0.0)
+
+    def _lagrangian(self, proved: Proved) -> tuple[float, float]:
+        """D(p) less K g for the problems with a limit, and the greatest g / c of the others."""
+        limited, gains = self._limited, proved.gains
+        excess = (gains - self._limit_prices(proved.duals))[limited]
+        value = proved.value - float(self._most[limited] @ excess)
+        gaining = ~limited & (gains > 0)
+        if (self._least[gaining] <= 0).any():
+            return value, math.inf
+        return value, float((gains[gaining] / self._least[gaining]).max(initial=0.0))
+
+    def _limit_prices(self, duals: Duals) -> np.ndarray:
+        """What each problem's limit charges for a unit of a column."""
+        charges = np.zeros(len(self.problems))
+        charges[self._limited] = np.maximum(-duals.prices[self.index.count : -1], 0.0)
+        return charges
+
+    def _gain(self, dense: np.ndarray, cost: float, duals: Duals) -> float:
+        """It is 0 if it could be a rounding error."""
+        terms, charge = dense * duals.prices, duals.cost_weight * cost
+        gain = float(terms.sum() - charge)
+        return gain if abs(gain) > _ROUNDING * (np.abs(terms).sum() + abs(charge)) else 0.0
+
+    def _new(self, column: ModelColumn, owner: Any, duals: Duals) -> bool:
+        """Whether the restricted master lacks this column, and it gains at these duals."""
+        gain = self._gain(self.entries(column, owner), column.cost, duals)
+        return gain > 0 and column.label not in self.restricted
+
+    def add(self, columns: Sequence[tuple[ModelColumn, Any]]) -> int:
+        """Take the columns that gain at the restricted master's own duals."""
+        added = 0
+        for column, owner in columns:
+            dense = self.entries(column, owner)
+            self.pool.setdefault(column.label, (column, owner))
+            if self._gain(dense, column.cost, self._exact) > 0:
+                added += self.restricted.add(column.label, dense[:-1], float(column.cost))
+        self._smooth = added > 0
+        if added:
+            self._found = None
+        self._stuck = not added and self._duals is self._exact
+        return added
+
+    def _drop_idle(self, found: Restricted) -> None:
+        """Only after the objective has fallen, so that no set of columns can come back."""
+        self._used.update(self._in_use)
+        self._rounds += 1
+        crowded = len(found.values) > _KEPT + _KEPT_A_ROW * self.index.count
+        if self._rounds < _IDLE_ROUNDS:
+            return
+        if crowded and found.feasible and self._z < self._dropped_at:
+            unused = (self.pool[label] for label in found.values if label not in self._used)
+            idle = {
+                column.label
+                for column, owner in unused
+                if owner is not None
+                and self._gain(self.entries(column, owner), column.cost, self._exact) < 0
+            }
+            self.restricted.drop(idle)
+            self._dropped_at = self._z - _DUAL_TOLERANCE * abs(self._z)
+        self._used, self._rounds = set(), 0
