@@ -11,6 +11,7 @@ BENCHMARKS = {
     "pricing": milp.pricing,
     "textbook": milp.textbook,
     "driver": cutting_stock.driver,
+    "cover": milp.cover,
     "classifier": peers.classifier,
     "regressor": peers.regressor,
     "logistic": peers.logistic,

@@ -9,8 +9,10 @@ import lpmodels as lp
 from benchmarks.data import LAD, two_classes
 from benchmarks.measure import Row, Timed, faster, once, timed
 from lpmodels.pricing.pricer import Prices
+from lpmodels.pricing.table import BinaryTable
 
 SETS = ["voting", "hepatitis", "heart", "breast-w"]
+COVER_SETS = {"voting": 3, "heart": 2, "pima": 2, "breast-w": 2, "credit-a": 2}  # with the degree
 NU = 0.2
 LONGEST_CAP = 45.0
 
@@ -72,3 +74,18 @@ def _cap(ours: Timed, target: float) -> float:
 def _agree(name: str, ours: float, theirs: float, status: str, tolerance: float) -> None:
     if status == "optimal" and not math.isclose(ours, theirs, rel_tol=tolerance):
         raise RuntimeError(f"Two optima differ on {name}: ours is {ours}, the MILP's {theirs}.")
+
+
+def cover() -> Iterator[Row]:
+    """Ours starts from the raw table. The MILP's time leaves out listing and building it."""
+    for name, degree in COVER_SETS.items():
+        X, y = two_classes(name)
+        fit = lp.LADClassifier(loss="hamming", max_rules=5, max_degree=degree, max_cuts=9).fit
+        ours, B = timed(fit, X, y), lp.Binarizer(max_cuts=9).fit_transform(X)
+        table = BinaryTable.from_matrix(B)
+        distinct = {table.cover(c).tobytes(): c for c in reversed(lp.all_conjunctions(B, degree))}
+        model = lp.cover_master(B, y, list(distinct.values()), max_rules=5)
+        whole = once(lp.solve, model, "highs", time_limit=LONGEST_CAP)
+        _agree(name, ours.result.objective_, whole.result.objective, whole.result.status, 1e-6)
+        work = f"5 rules against HiGHS on all {len(distinct):,} distinct conjunctions: {name}"
+        yield faster(work, ours, whole, 1, ours.result.status_, LONGEST_CAP)

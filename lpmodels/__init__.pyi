@@ -9,6 +9,7 @@ from .lad.classifier import LADClassifier as LADClassifier
 from .lad.engines.choose import LARMaster as LARMaster
 from .lad.engines.choose import MarginMaster as MarginMaster
 from .lad.features.binarizer import Binarizer as Binarizer
+from .lad.models.cover import cover_master as cover_master
 from .lad.models.margin import margin_master as margin_master
 from .lad.models.problem import pricing_weights as pricing_weights
 from .lad.models.regression import lar_master as lar_master

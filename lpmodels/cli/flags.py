@@ -42,7 +42,7 @@ FLAGS = {
     "class_weight": Flag(WEIGHTS, "choquistic, margin: a class's weight. Repeat it for more."),
     "positive_class": Flag(LABEL, "choquistic, margin: the class that a high score means."),
     "class_order": Flag(LABELS, "choquistic: the classes from worst to best."),
-    "loss": Flag("NAME", "margin: hinge, squared_hinge, logistic. lar: absolute, huber, etc."),
+    "loss": Flag("NAME", "margin: hinge, logistic, hamming. lar: absolute, huber, poisson. Etc."),
     "quantile": Flag("X", "lar: predict this quantile."),
     "delta": Flag("X|auto", "lar: the error at which Huber's loss turns linear."),
     "literal_cost": Flag("X|auto", "margin, lar: the extra penalty on a rule's conditions."),

@@ -28,14 +28,16 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     C, nu : float or None
         Either asks for (MP): the cost of a violation, or the share of each class that may fall
         inside its margin. ``nu="auto"`` is tuned.
-    loss : "auto", "hinge", "squared_hinge" or "logistic"
+    loss : "auto", "hinge", "squared_hinge", "logistic" or "hamming"
         "auto" is "hinge" given C, nu, a general solver or ``threshold="zero"``, else "logistic".
+        "hamming" gives an OR of ANDs.
     penalty : float or "auto"
-        The price of a unit of weight under the logistic loss.
+        The price of a unit of weight under the logistic loss, or of a rule under Hamming's.
     threshold : "middle" or "zero"
         Where the discriminant is cut: in the middle of the margin, or at 0 as on the slides.
     class_weight : "auto", "balanced", dict or None
-        What an error on a row of each class costs. "auto" is None with C, else "balanced".
+        What an error on a row of each class costs. "auto" is None with C or "hamming", else
+        "balanced".
     positive_class : label or None
         Of two classes, the one for which positive weights speak. None is the last.
     max_degree, max_cuts : int, "auto" or None
@@ -210,6 +212,9 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         """The rules with their weights and coverage, then objective, bound and status."""
         check_is_fitted(self)
         decision, cuts, lines = self._decision, np.atleast_1d(self.cut_).round(12) + 0.0, []
+        if self.loss_ == "hamming":
+            named = self.classes_[decision.order[::-1]].tolist()
+            return "\n".join([*self._fitted.disjunction_lines(*named), *self._closing_lines()])
         if not decision.binary:
             lines.append("The prediction is the class whose weights exceed its cut by the most.\n")
         for output, (positive, cut) in enumerate(zip(decision.positives, cuts, strict=True)):

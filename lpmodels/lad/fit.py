@@ -11,9 +11,9 @@ from lpmodels.inputs.parameters import is_auto
 from lpmodels.inputs.solved import require_solved
 from lpmodels.lad.engines.choose import engine_for
 from lpmodels.lad.engines.edited import EditedMaster
-from lpmodels.lad.engines.path import Effort, RulePath, judged
-from lpmodels.lad.folds import RuleFolds, affordable_degrees
-from lpmodels.lad.models.problem import RuleProblem
+from lpmodels.lad.engines.path import Effort, judged
+from lpmodels.lad.folds import RuleFolds, affordable_degrees, path_for
+from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.rules import RuleModel, RuleSet, rule_set
 from lpmodels.lad.spec import Spec
@@ -55,14 +55,18 @@ class RuleTraining:
         gap = spec.gap
         if gap is None:
             small = task.table.rows <= _MOST_ROWS_FOR_A_TIGHT_GAP
-            gap = TIGHT_GAP if small and spec.value is not None else LOOSE_GAP
+            gap = (
+                TIGHT_GAP
+                if small and (spec.value is not None or spec.fewest_patterns)
+                else LOOSE_GAP
+            )
 
         problems, sets, solvers = task.problems(value), [], set()
         interrupted = tuned.stopped == Status.INTERRUPTED
         for output, problem in enumerate(problems):
             own = Clock(_AFTER_CTRL_C if interrupted else clock.share(1 / (len(problems) - output)))
             effort = Effort(solving=spec.solving, gap=gap, clock=own, max_rules=self._max_rules)
-            path = RulePath(task.table, task.limits(output, degree), effort)
+            path = path_for(task, output, degree, effort)
             weights, proof = path.solve(problem, final=True)
             interrupted |= proof.status == Status.INTERRUPTED
             proof = replace(proof, status=Status.INTERRUPTED) if interrupted else proof
@@ -94,7 +98,8 @@ class RuleTraining:
         if not spec.tunes:
             return values[0], spec.max_degree, Tuned()
         for problem in task.problems(values[0]):  # refuses a bad C or solver before any work
-            engine_for(problem, spec.solving)
+            if isinstance(problem, RuleProblem):
+                engine_for(problem, spec.solving)
         degrees = affordable_degrees(task.table) if is_auto(spec.max_degree) else [spec.max_degree]
         tuned = self._cross_validate(values, degrees, clock.share(_TUNING_SHARE))
         if tuned.best is None:
@@ -168,6 +173,12 @@ class RuleTraining:
     def fit_pyomo(self, model: RuleModel, output: int, edited: Any, spec: Spec) -> RuleModel:
         """Generate columns for the edited model. ``spec`` has the solvers and limits to use."""
         require_solvers(spec)
+        task, problem = self.task, self._problem(model, output)
+        if not isinstance(problem, RuleProblem):
+            raise ValueError(
+                "The cover model has whole-number variables, so it has no duals to price an edit "
+                "with. Solve the model and call from_pyomo, which adds no rule."
+            )
         if spec.max_rules is not None:
             raise ValueError(
                 "max_rules is not in the Pyomo model, so fit_pyomo cannot keep to it. Fit without "
@@ -177,7 +188,6 @@ class RuleTraining:
         if gap != model.gap and len(model.sets) > 1:
             raise ValueError(f"The other classes were fitted to a gap of {model.gap:g}. Keep it.")
         effort = Effort(solving=spec.solving, gap=gap, clock=Clock(spec.solving.time_limit))
-        task, problem = self.task, self._problem(model, output)
         master = EditedMaster(problem, task.limits(output, model.degree), edited, effort)
         proof: Proof
         if master.changes:
@@ -185,12 +195,12 @@ class RuleTraining:
             rules = rule_set(problem, weights, proof, task.weights, edit)
         else:  # the fit goes on as it would have, and so with a certificate
             task, problem = self.merged, self.merged.problems(model.value)[output]
-            path = RulePath(task.table, task.limits(output, model.degree), effort)
+            path = path_for(task, output, model.degree, effort)
             weights, proof = path.solve(problem, master.columns, final=True)
             rules, solver = rule_set(problem, weights, proof, task.weights), path.solver
         return self._with(replace(model, gap=gap, solver=solver), output, rules)
 
-    def _problem(self, model: RuleModel, output: int) -> RuleProblem:
+    def _problem(self, model: RuleModel, output: int) -> ConjunctionProblem:
         """On the rows as the user gave them, so that an edit can name them by position."""
         return self.task.problems(model.value)[output]
 

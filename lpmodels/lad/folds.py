@@ -1,11 +1,13 @@
 """The inner folds of a rule model, along which ``lpmodels.tuning.tune`` walks."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
 from lpmodels import progress
 from lpmodels.estimator import Solving
+from lpmodels.lad.engines.cover import CoverPath
 from lpmodels.lad.engines.path import Effort, RulePath
 from lpmodels.lad.tasks import Task
 from lpmodels.pricing.bnb import search_work
@@ -21,6 +23,14 @@ _PATIENCE = 2  # steps with next to no gain after which a path ends
 _GAIN = 0.02  # of the held-out error, which a degree must save for the next to be tried
 _FEW_RULES, _MOST_RULES = 10, 400
 _NO_ERROR = 1e-3
+
+
+def path_for(task: Task, output: int, degree: int | None, effort: Effort) -> Any:
+    """What solves the task's problems for one score: a ``CoverPath`` or a ``RulePath``."""
+    limits = task.limits(output, degree)
+    if task.spec.loss == "hamming":
+        return CoverPath(limits[1], effort)
+    return RulePath(task.table, limits, effort)
 
 
 def affordable_degrees(table: BinaryTable) -> list[int]:
@@ -58,7 +68,7 @@ class RuleFolds:
         if earlier:
             best = max(earlier, key=lambda trial: trial.score)
             first = max(0, self._values.index(best.parameters[name]) - 2)
-        paths: dict[tuple[int, int], RulePath] = {}
+        paths: dict[tuple[int, int], Any] = {}
         for value in self._values[first:]:
             progress.report(f"tuning: {name} {value:g}, degree {order}")
             outputs, size = [], 0
@@ -66,8 +76,7 @@ class RuleFolds:
                 models = []
                 for output, problem in enumerate(training.problems(value)):
                     if (fold, output) not in paths:
-                        limits = training.limits(output, order)
-                        paths[fold, output] = RulePath(training.table, limits, self._effort)
+                        paths[fold, output] = path_for(training, output, order, self._effort)
                     weights, proof = paths[fold, output].solve(problem)
                     if proof.status in CUT_SHORT or self._effort.clock.expired:
                         raise Stopped(

@@ -1,11 +1,12 @@
 """A LAD estimator's parameters, checked once, with each "auto" that needs no data resolved."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lpmodels.estimator import Posed, Solving
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
+from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.margin import MARGIN_PROBLEMS
 from lpmodels.losses import REGRESSION_LOSSES, regression_loss_name
 from lpmodels.losses.logistic import Logistic
@@ -28,11 +29,17 @@ class Spec:
 
     @property
     def tunes(self) -> bool:
-        return self.value is None or is_auto(self.max_degree)
+        return (self.value is None and not self.fewest_patterns) or is_auto(self.max_degree)
+
+    @property
+    def fewest_patterns(self) -> bool:
+        """Whether this is classical LAD: cover all that pure patterns can, with as few as can."""
+        return self.loss == "hamming" and self.value is None and self.given["min_purity"] == 1
 
     @property
     def posed(self) -> Posed:
         kinds: dict[str, Any] = {**MARGIN_PROBLEMS, **REGRESSION_LOSSES, "logistic": Logistic}
+        kinds["hamming"] = CoverProblem
         margin = self.loss in MARGIN_PROBLEMS
         return Posed(
             loss=self.loss,
@@ -41,7 +48,8 @@ class Spec:
             goal="maximises the margin between the classes, less a cost for the rows inside it"
             if margin
             else f"minimises the {self.loss} loss of the training rows, plus its penalty",
-            rivals="weighting of any rules that the degree and the cut points allow",
+            rivals=f"{'choice' if self.loss == 'hamming' else 'weighting'} of any rules that the "
+            "degree and the cut points allow",
         )
 
     def literal_cost_at(self, value: float) -> float:
@@ -50,7 +58,7 @@ class Spec:
 
 def classifier_spec(given: Mapping[str, Any]) -> Spec:
     """C, nu, a general solver by name or the slides' cut asks for the slides' LP."""
-    check_choice("loss", given["loss"], ["auto", *MARGIN_PROBLEMS, "logistic"])
+    check_choice("loss", given["loss"], ["auto", *MARGIN_PROBLEMS, "logistic", "hamming"])
     check_choice("threshold", given["threshold"], ["middle", "zero"])
     check_number("C", given["C"], above=0, also=[None])
     check_number("nu", given["nu"], above=0, most=1, also=["auto", None])
@@ -65,8 +73,13 @@ def classifier_spec(given: Mapping[str, Any]) -> Spec:
     loss = given["loss"] if not is_auto(given["loss"]) else "hinge" if margin else "logistic"
     name = numbers[0] if numbers else "nu" if loss in MARGIN_PROBLEMS else "penalty"
     if (name == "penalty") == (loss in MARGIN_PROBLEMS):
-        raise ValueError("penalty belongs to loss='logistic', and C and nu to the other losses.")
-    return _spec(given, loss, name, given[name] if numbers else None)
+        raise ValueError(
+            "penalty belongs to 'logistic' and 'hamming', and C and nu to the other losses."
+        )
+    if loss == "hamming" and not numbers and given["max_rules"] is not None:
+        return _spec(given, loss, name, 0.0)  # the budget keeps the model small
+    spec = _spec(given, loss, name, given[name] if numbers else None)
+    return replace(spec, literal_cost=spec.literal_cost or 0.0) if spec.fewest_patterns else spec
 
 
 def regressor_spec(given: Mapping[str, Any]) -> Spec:

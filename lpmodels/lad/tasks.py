@@ -11,8 +11,9 @@ from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.classes import class_factors, known_classes, positive_position
 from lpmodels.inputs.parameters import is_auto
 from lpmodels.lad.features.attributes import Attribute
-from lpmodels.lad.models.margin import MARGIN_PROBLEMS, margins_of, slack_costs
-from lpmodels.lad.models.problem import RuleProblem, RuleWeights, scores_of
+from lpmodels.lad.models.cover import CoverProblem
+from lpmodels.lad.models.margin import MARGIN_PROBLEMS, slack_costs
+from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, scores_of
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.lad.models.restrictions import Restrictions
 from lpmodels.lad.result.calibration import Calibration, calibrate
@@ -27,6 +28,7 @@ from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning import whole_counts
 
 _STEPS = 0.7 ** np.arange(1, 15)  # of the charge at which a rule gains no more than by chance
+_COVER_STEPS = 6  # by then a rule pays for itself with a row or two
 _NUS = {
     "hinge": [0.8, 0.7, 0.6, 0.5, 0.42, 0.35, 0.28, 0.2, 0.14, 0.1, 0.06, 0.035, 0.02, 0.01],
     "squared_hinge": [0.5**step for step in range(11)],
@@ -70,7 +72,7 @@ class _Task:
         share = 0.5 if self.spec.literal_cost is None else 1.0  # a literal then costs as much
         return [float(f"{share * chance * step:.2g}") for step in _STEPS]
 
-    def problems(self, value: float) -> list[RuleProblem]:
+    def problems(self, value: float) -> list[ConjunctionProblem]:
         """One for each score. By the same reasoning, a fold's charges go with sqrt(n) too."""
         charges = self.share**0.5 * value, self.share**0.5 * self.spec.literal_cost_at(value)
         return [problem.charging(*charges) for problem in self._uncharged]
@@ -144,7 +146,12 @@ class Classification(_Task):
         y, class_weight = known_classes(y, weights, classes), spec.given["class_weight"]
         positive = positive_position(classes, spec.given["positive_class"])
         if is_auto(class_weight):
-            class_weight = None if spec.parameter == "C" else "balanced"
+            class_weight = None if _weighs_classes(spec) else "balanced"
+        if len(classes) > 2 and spec.loss == "hamming":
+            raise ValueError(
+                f"loss='hamming' sets one class against the rest, and y has {len(classes)}. Pass a "
+                "comparison, such as y == 'yes'."
+            )
         if len(classes) > 2 and rows["restrictions"].monotone:
             raise ValueError("monotone is for two classes: with more, the rest has no direction.")
         if len(classes) > 2 and (spec.max_rules or len(classes)) < len(classes):
@@ -160,14 +167,23 @@ class Classification(_Task):
         )
 
     def decision(self) -> Decision:
-        """Only C lets the classes weigh differently. Otherwise class weights move the cut."""
+        """Class weights that are not in the objective move the cut."""
         given = self.spec.given
-        moved = self.spec.parameter != "C" and not isinstance(given["class_weight"], str)
+        moved = not _weighs_classes(self.spec) and not isinstance(given["class_weight"], str)
         shifts = tuple(np.log(self.factors).tolist()) if moved else None
         return Decision(self.positives, given["threshold"], shifts)
 
     def grid(self) -> list[float]:
-        return _NUS.get(self.spec.loss) or super().grid()
+        if self.spec.fewest_patterns:  # a pattern then costs less than any row that it would miss
+            return [float(self._error_costs[self.y == self.positives[0]].min()) / 2]
+        return (
+            _NUS.get(self.spec.loss)
+            or super().grid()[: _COVER_STEPS if self.spec.loss == "hamming" else None]
+        )
+
+    @property
+    def _error_costs(self) -> np.ndarray:
+        return self.weights * self.factors[self.y]
 
     def _losses(self) -> list[Loss]:
         """Both sides weigh the same, and together as much as before."""
@@ -175,13 +191,25 @@ class Classification(_Task):
         halves = [self.weights.sum() / 2 / np.bincount(y, self.weights) for y in sides]
         return [Logistic(1.0 * y, self.weights * x[y]) for y, x in zip(sides, halves, strict=True)]
 
-    def problems(self, value: float) -> list[RuleProblem]:
-        if self.spec.parameter == "penalty":
+    def problems(self, value: float) -> list[ConjunctionProblem]:
+        spec = self.spec
+        if spec.loss == "hamming":
+            y, charges = self.y == self.positives[0], (value, spec.literal_cost_at(value))
+            return [
+                CoverProblem(
+                    self.table,
+                    y,
+                    self._error_costs,
+                    spec.max_rules,
+                    *np.multiply(self.share**0.5, charges).tolist(),
+                )
+            ]
+        if spec.loss == "logistic":
             return super().problems(value)
         return [self._margin(self.y == positive, value) for positive in self.positives]
 
-    def _margin(self, y: np.ndarray, value: float) -> RuleProblem:
-        problem, weights = MARGIN_PROBLEMS[self.spec.loss], self.weights * self.factors[self.y]
+    def _margin(self, y: np.ndarray, value: float) -> ConjunctionProblem:
+        problem, weights = MARGIN_PROBLEMS[self.spec.loss], self._error_costs
         if self.spec.parameter == "nu":
             costs = slack_costs(y, self.weights, None, value, problem.kind)
         else:  # a fold keeps the total cost of violations, and a linear master bounded
@@ -202,10 +230,10 @@ class Classification(_Task):
     ) -> np.ndarray:
         """Each model's score less the middle of its margin, if it has one."""
         scores = np.column_stack([scores_of(table, weights) for weights in models])
-        if self.spec.parameter == "penalty":
+        if self.spec.loss == "logistic":
             return scores
         pairs = zip(self.problems(value), models, strict=True)
-        r, s = np.array([margins_of(p, scores_of(self.table, weights)) for p, weights in pairs]).T
+        r, s = np.array([p.margins(scores_of(self.table, weights)) for p, weights in pairs]).T
         return scores - (r - s) / 2
 
     def calibration(self, outputs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> Calibration:
@@ -218,7 +246,7 @@ class Classification(_Task):
 
     def row_scores(self, outputs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """One less the Brier loss, with the classes weighing the same."""
-        log_odds = self.spec.parameter == "penalty"
+        log_odds = self.spec.loss == "logistic"
         slope = 1.0 if log_odds else self.calibration(outputs, y, weights).slope
         classes = max(2, outputs.shape[1])
         chances = np.exp(Calibration(slope, (0.0,) * classes).log_probabilities(outputs))
@@ -233,6 +261,11 @@ class Classification(_Task):
 
 
 Task = Regression | Classification
+
+
+def _weighs_classes(spec: Spec) -> bool:
+    """Whether class weights are in the objective. Otherwise the classes weigh the same there."""
+    return spec.parameter == "C" or spec.loss == "hamming"
 
 
 def huber_delta(task: Task) -> float | None:

@@ -2,6 +2,7 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from solvers.native.conjunction_search import Search
 _SLICE = 10_000_000  # steps between looks at the clock and at Ctrl-C: some milliseconds
 _THREADS = 2  # fixed, so that the columns found do not depend on the machine
 _DIVES = 4
+_LISTING_SLICES = 2000  # some seconds
 _MOST_FINDS = 30
 
 
@@ -36,16 +38,12 @@ class BranchAndBound:
 
     def find(self, request: PricingProblem, clock: Clock) -> PricedConjunctions:
         terms, _ = conditions = request.limits.conditions(self._table.rows)
-        rows = np.flatnonzero(terms[0] if len(terms) else request.weights)
-        literals = np.arange(2 * len(self._table.names), dtype=np.int32)
-        if request.limits.literals is not None:
-            literals = literals[request.limits.literals]
-        degree = min(len(literals), len(rows), _or_inf(request.limits.max_degree))
+        rows, literals, degree = self._scope(request, terms)
         if degree == 0:
             return PricedConjunctions({}, request.floor)
         large = search_work(len(rows), len(self._table.widths), len(literals), degree) > _SLICE
         dive = large and not len(terms)
-        finds = self._dive(request, rows, literals, int(degree), clock) if dive else {}
+        finds = self._dive(request, rows, literals, degree, clock) if dive else {}
         parts = _THREADS if large and degree > 1 else 1
         searches = [
             Search(
@@ -53,7 +51,7 @@ class BranchAndBound:
                 request.weights,
                 rows,
                 literals,
-                degree=int(degree),
+                degree=degree,
                 floor=request.floor,
                 cost=request.literal_cost,
                 conditions=conditions,
@@ -71,6 +69,44 @@ class BranchAndBound:
         for search in searches:
             finds |= {conjunction_of(path): value for value, path in search.finds(most)}
         return PricedConjunctions(_best(finds, most), max(search.bound for search in searches))
+
+    def listed(self, request: PricingProblem, most: int, clock: Clock) -> list[Conjunction] | None:
+        """Every conjunction above the floor that no shorter one dominates. None if there are more
+        than ``most``, if time runs out, or if the search is too long to be worth its list."""
+        conditions = request.limits.conditions(self._table.rows)
+        rows, literals, degree = self._scope(request, conditions[0])
+        if degree == 0:
+            return []
+        search = Search(
+            self._bins,
+            request.weights,
+            rows,
+            literals,
+            degree=degree,
+            floor=request.floor,
+            cost=request.literal_cost,
+            conditions=conditions,
+            room=most + 1,
+        )
+        for _ in range(_LISTING_SLICES):
+            search.advance(_SLICE)
+            if search.full or clock.expired:
+                break
+            if search.done:
+                return [conjunction_of(path) for _, path in search.finds(most)]
+        return None
+
+    def _scope(self, request: PricingProblem, terms: np.ndarray) -> tuple[Any, Any, int]:
+        """The rows that count, the literals allowed, and the greatest degree of any use."""
+        rows = np.flatnonzero(terms[0] if len(terms) else request.weights)
+        literals = np.arange(2 * len(self._table.names), dtype=np.int32)
+        if request.limits.literals is not None:
+            literals = literals[request.limits.literals]
+        return (
+            rows,
+            literals,
+            int(min(len(literals), len(rows), _or_inf(request.limits.max_degree))),
+        )
 
     def _run(
         self, searches: list[Search], floor: float, slices: float | None, clock: Clock

@@ -22,6 +22,7 @@ from lpmodels.inputs.arrays import finite_vector, row_weights
 from lpmodels.inputs.frames import prediction_frame
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.parameters import check_number, is_auto
+from lpmodels.losses import REGRESSION_LOSSES
 from lpmodels.reports import performance, plots
 from lpmodels.reports.figures import SIZE, embedded
 from lpmodels.reports.held_out import Sample, cross_validate, predictions
@@ -169,7 +170,8 @@ def _rules(estimator: Estimator) -> dict[str, Any]:
                 "bound": bound,
             }
         )
-    return {"problems": lists}
+    loss = REGRESSION_LOSSES.get(estimator.loss_)
+    return {"problems": lists, "prediction_words": loss and loss.prediction_words}
 
 
 def _capacity(estimator: ChoquisticClassifier) -> dict[str, Any]:

@@ -45,12 +45,16 @@ class Tree(NamedTuple):
 
 
 class Found(NamedTuple):
-    """The best conjunction for each pair of last attributes, which keeps the finds diverse."""
+    """The best conjunction for each pair of last attributes, which keeps the finds diverse.
+
+    A search that lists every find gives each the next slot, and the last slot to all that overflow.
+    """
 
     values: np.ndarray
     paths: np.ndarray
     degrees: np.ndarray
     best: np.ndarray  # one number
+    listed: np.ndarray  # one number: the slots filled so far, or -1 if the search does not list
 
 
 @kernel
@@ -77,7 +81,7 @@ def advance(
     while depth >= 0 and (fresh or work > 0):
         # A search of degree 2 is cheap enough to list the best of every pair of attributes.
         least = found.best[0] - spread * (found.best[0] - floor)
-        cutoff = least if degree <= 2 else found.best[0]
+        cutoff = least if degree <= 2 or found.listed[0] >= 0 else found.best[0]
         if fresh:
             work -= _expand(bins, weights, tree, found, depth, cutoff, cost, histograms)
             fresh = False
@@ -151,7 +155,7 @@ def _expand(
         if dominated or (depth and a == previous and bins.ordered[a] and (literal ^ last) & 1 == 0):
             continue  # the second of two like thresholds on one attribute is found on its own
         tree.path[depth] = literal
-        slot = _slot(previous, a, len(bins.ordered))
+        slot = _slot(found, previous, a, len(bins.ordered))
         if admissible:
             _record(found, slot, net[literal] - cost * (depth + 1), tree.path, depth + 1)
         bound = positive[literal] - cost * (depth + 2)
@@ -229,7 +233,7 @@ def _sweep(
             other = _index(listed[_index(later)])
             value = (known[other] - inside[other] if literal & 1 else inside[other]) - charge
             if value > least:
-                slot = _slot(a, bins.attribute[listed[later] >> 1], len(bins.ordered))
+                slot = _slot(found, a, bins.attribute[listed[later] >> 1], len(bins.ordered))
                 if value > found.values[slot]:
                     tree.path[depth + 1] = listed[later]
                     _record(found, slot, value, tree.path, depth + 2)
@@ -237,7 +241,9 @@ def _sweep(
 
 
 @kernel
-def _slot(previous: int, last: int, attributes: int) -> int:
+def _slot(found: Found, previous: int, last: int, attributes: int) -> int:
+    if found.listed[0] >= 0:
+        return min(found.listed[0], len(found.values) - 1)
     return (previous * attributes + last) % MOST_SLOTS
 
 
@@ -248,6 +254,7 @@ def _record(found: Found, slot: int, value: float, path: np.ndarray, degree: int
         for d in range(degree):
             found.paths[slot, d] = path[d]
         found.best[0] = max(found.best[0], value)
+        found.listed[0] += found.listed[0] >= 0
 
 
 @kernel

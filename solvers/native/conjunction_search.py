@@ -9,8 +9,9 @@ class Search:
     """Finds conjunctions whose weight, less ``cost`` a literal, exceeds ``floor``.
 
     A ``spread`` of 0 seeks the best alone, and 1 also lists any other that it meets. Only ``rows``
-    count and only ``literals``, in rising order, are used. Searches that differ in
-    ``part`` alone, from 0 to ``parts - 1``, share the tree between them.
+    count and only ``literals``, in rising order, are used. Searches that differ in ``part`` alone,
+    from 0 to ``parts - 1``, share the tree between them. Given ``room``, it lists up to that many,
+    and leaves out only those that a shorter conjunction dominates.
     """
 
     def __init__(
@@ -28,6 +29,7 @@ class Search:
         incumbent: float = -np.inf,
         part: int = 0,
         parts: int = 1,
+        room: int = 0,
     ) -> None:
         shape = (degree + 1, len(literals))
         self._tree = tree = Tree(
@@ -42,12 +44,13 @@ class Search:
             *conditions,
         )
         tree.literals[0], tree.length[0] = literals, len(literals)
-        slots = min(len(bins.ordered) ** 2, MOST_SLOTS)
+        slots = room or min(len(bins.ordered) ** 2, MOST_SLOTS)
         self._found = Found(
             np.full(slots, floor, float),
             np.empty((slots, degree), np.int32),
             np.zeros(slots, np.int32),
             np.array([max(floor, incumbent)], float),
+            np.array([0 if room else -1]),
         )
         self._fixed = (
             bins,
@@ -68,6 +71,11 @@ class Search:
         if not self.done:
             self._depth = advance(*self._fixed, self._depth, int(work))
             self.done = self._depth < 0
+
+    @property
+    def full(self) -> bool:
+        """Whether a list has run out of room."""
+        return bool(self._found.listed[0] >= len(self._found.values))
 
     @property
     def best(self) -> float:

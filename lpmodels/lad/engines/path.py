@@ -8,7 +8,7 @@ from lpmodels.estimator import Solving
 from lpmodels.lad.engines.choose import engine_for
 from lpmodels.lad.engines.pool import Engine
 from lpmodels.lad.engines.sparsify import basic_weights, tidy, within_budget
-from lpmodels.lad.models.problem import RuleProblem, RuleWeights, scores_of
+from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, RuleWeights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS
 from lpmodels.pricing.pricer import Column, TablePricer
 from lpmodels.pricing.problem import Admissible
@@ -115,7 +115,7 @@ def _generate(
 
 
 def judged(
-    problem: RuleProblem,
+    problem: ConjunctionProblem,
     weights: RuleWeights,
     earlier: Proof,
     gap: float,

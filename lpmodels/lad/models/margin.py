@@ -264,11 +264,6 @@ def slack_costs(y: np.ndarray, weights: np.ndarray, C: Any, nu: Any, kind: str) 
     return C * weights
 
 
-def margins_of(problem: RuleProblem, scores: np.ndarray) -> tuple[float, float]:
-    """r and s, which a model of another problem reports as 0."""
-    return problem.margins(scores) if isinstance(problem, MarginProblem) else (0.0, 0.0)
-
-
 def _totals(weights: RuleWeights) -> list[float]:
     """The sums of beta and of alpha."""
     return [sum(abs(w) for w in weights.values() if (w > 0) == up) for up in (False, True)]

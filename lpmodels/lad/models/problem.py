@@ -21,7 +21,7 @@ RuleWeights = dict[Conjunction, float]
 ZERO_WEIGHT = 1e-11  # an LP solver's tolerance leaves up to this of a weight that is 0
 
 
-class RuleProblem(ABC):
+class ConjunctionProblem(ABC):
     """A master problem over all conjunctions. ``v`` is its vector of signed row duals."""
 
     table: BinaryTable
@@ -29,10 +29,8 @@ class RuleProblem(ABC):
     kind: str  # "linear", "quadratic" or "nonlinear"
     model_name: str
     resolution: float  # differences in the objective below this are rounding error
-    gap_share = 1.0  # of the objective, the part that does not come from wild targets
     maximize: ClassVar[bool]
     start: ClassVar[Sequence[Column]] = ()  # columns that make the master feasible
-    rule_parts: ClassVar[tuple[str, ...]]  # the model's components that pricing depends on
 
     # The Pyomo model
 
@@ -54,28 +52,12 @@ class RuleProblem(ABC):
     def values_at(self, m: pyo.ConcreteModel, weights: RuleWeights) -> dict[str, dict[Any, float]]:
         """The best value of each of the paper's variables, by name and index, for these weights."""
 
-    @abstractmethod
-    def links(self, m: pyo.ConcreteModel) -> list[Any]:
-        """The expressions through which columns enter: each row's score, then sums of weights."""
-
-    @abstractmethod
-    def sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
-        """What a unit of each column adds to each of those sums. The last counts literals."""
-
     def holding(self, weights: RuleWeights) -> pyo.ConcreteModel:
         """The paper's model over the conjunctions of these weights, with their values loaded."""
         m = self.model([*columns_of(weights), *self.start])
         for name, values in self.values_at(m, weights).items():
             m.component(name).set_values(values)
         return m
-
-    def standardised(self) -> tuple[Self, Units]:
-        """The same problem with numbers of about 1, which is the one that solvers are given."""
-        return self, Units()
-
-    @abstractmethod
-    def from_standard(self, weights: RuleWeights) -> RuleWeights:
-        """A solver's weights for that problem as a model for this one, within its constraints."""
 
     # The objective and the bound
 
@@ -103,8 +85,35 @@ class RuleProblem(ABC):
     def bound(self, v: np.ndarray, bounds: Sequence[float]) -> float:
         """A bound on the optimum, from a feasible v and the bounds of its pricing problems."""
 
+    def margins(self, scores: np.ndarray) -> tuple[float, float]:
+        """r and s: the classes should score at least r and at most -s. The cut lies between."""
+        return 0.0, 0.0
+
     def allowed_gap(self, objective: float, gap: float) -> float:
         return max(gap * abs(objective), self.resolution)
+
+
+class RuleProblem(ConjunctionProblem):
+    """One whose weights are continuous, and so has duals that prove its optimum."""
+
+    gap_share = 1.0  # of the objective, the part that does not come from wild targets
+    rule_parts: ClassVar[tuple[str, ...]]  # the model's components that pricing depends on
+
+    @abstractmethod
+    def links(self, m: pyo.ConcreteModel) -> list[Any]:
+        """The expressions through which columns enter: each row's score, then sums of weights."""
+
+    @abstractmethod
+    def sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
+        """What a unit of each column adds to each of those sums. The last counts literals."""
+
+    def standardised(self) -> tuple[Self, Units]:
+        """The same problem with numbers of about 1, which is the one that solvers are given."""
+        return self, Units()
+
+    @abstractmethod
+    def from_standard(self, weights: RuleWeights) -> RuleWeights:
+        """A solver's weights for that problem as a model for this one, within its constraints."""
 
 
 def columns_of(weights: RuleWeights) -> list[Column]:

@@ -19,6 +19,13 @@ def concerns(task: Task, fitted: RuleModel) -> Iterator[str]:
         return
     yield from _without_rules(task, fitted)
     yield from _opposed_directions(task, fitted.sets[0])
+    if task.spec.fewest_patterns and not isinstance(task, Regression):
+        missed = (task.y == task.positives[0]) & (fitted.scores(task.table)[:, 0] == 0)
+        if missed.any() and fitted.status == Status.OPTIMAL:
+            yield (
+                f"No pure pattern covers {task.weights[missed].sum():g} rows of the class. Raise "
+                "max_degree or max_cuts, or lower min_purity."
+            )
     if isinstance(task, Regression):
         loss = replace(task.loss, y=task.y, weights=task.weights)
         yield from filter(None, [loss.caution(fitted.scores(task.table)[:, 0])])

@@ -9,8 +9,8 @@ import pandas as pd
 from lpmodels.edits import Edit
 from lpmodels.lad.features.attributes import Attribute
 from lpmodels.lad.features.binarizer import rule_text
-from lpmodels.lad.models.margin import MarginProblem, margins_of
-from lpmodels.lad.models.problem import RuleProblem, RuleWeights, scores_of
+from lpmodels.lad.models.margin import MarginProblem
+from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, scores_of
 from lpmodels.lad.result.decision import Decision
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction
 from lpmodels.pricing.table import BinaryTable
@@ -51,14 +51,14 @@ class RuleSet:
 
 
 def rule_set(
-    problem: RuleProblem,
+    problem: ConjunctionProblem,
     weights: RuleWeights,
     proof: Proof,
     row_weights: np.ndarray,
     edit: Edit | None = None,
 ) -> RuleSet:
     table, shares = problem.table, row_weights / row_weights.sum()
-    r, s = margins_of(problem, scores_of(table, weights))
+    r, s = problem.margins(scores_of(table, weights))
     if edit and edit.model is not None and isinstance(problem, MarginProblem):
         r, s = edit.model.r.value, edit.model.s.value
     rules = (
@@ -136,6 +136,20 @@ class RuleModel:
         lines = [f"{weight:+10.4g}  {share:6.1%}  {text}" for weight, share, text in rows]
         edit = [*rules.edit.lines(), ""] if rules.edit else []
         return ["", f"{'weight':>10}  {'covers':>6}  rule", *lines, "", *edit]
+
+    def disjunction_lines(self, positive: Any, negative: Any) -> list[str]:
+        """An OR of ANDs."""
+        listed = self.listed(0)
+        rules = [f"{x.rule}  ({x.coverage:.1%} of rows)" for x in listed.itertuples()]
+        if self.sets[0].intercept or not rules:
+            return [f"{positive if self.sets[0].intercept else negative} always", ""]
+        indent = " " * len(str(positive))
+        return [
+            f"{positive} if {rules[0]}",
+            *(f"{indent} or {x}" for x in rules[1:]),
+            f"else {negative}",
+            "",
+        ]
 
     def closing_lines(self, max_rules: int | None) -> list[str]:
         tuned = " (chosen by cross-validation)" * bool(self.path)

@@ -1,5 +1,6 @@
 """Rechecks a rule model from the data and its stored duals, without a master's solver."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
@@ -7,12 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lpmodels.inputs.parameters import is_auto
+from lpmodels.lad.engines.cover import candidates
 from lpmodels.lad.fit import LOOSE_GAP
-from lpmodels.lad.models.margin import margins_of
-from lpmodels.lad.models.problem import RuleProblem, scores_of
+from lpmodels.lad.models.cover import CoverProblem
+from lpmodels.lad.models.problem import ConjunctionProblem, scores_of
 from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.lad.tasks import Classification, Regression, Task, huber_delta
-from lpmodels.pricing.pricer import searcher
+from lpmodels.pricing.conjunction import ALWAYS
+from lpmodels.pricing.pricer import Column, searcher
 from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.proof import Proof
 from lpmodels.verdict import (
@@ -25,6 +28,7 @@ from lpmodels.verdict import (
     settings_check,
 )
 from solvers.clock import Clock
+from solvers.solve import solve
 
 
 class Claims(NamedTuple):
@@ -99,7 +103,7 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
 
 
 def _feasibility(
-    problem: RuleProblem,
+    problem: ConjunctionProblem,
     rules: RuleSet,
     limits: Mapping[int, Admissible],
     scores: np.ndarray,
@@ -115,14 +119,14 @@ def _feasibility(
         if not limits[1 if rule.weight > 0 else -1].admit(rule.conjunction, problem.table):
             return Check("feasibility", False, f"the rule {text!r} breaks the model's limits")
     margins = (rules.r, rules.s)  # an edit may move them
-    if not (rules.edit or np.allclose(margins_of(problem, scores), margins, 0, TOLERANCE)):
+    if not (rules.edit or np.allclose(problem.margins(scores), margins, 0, TOLERANCE)):
         return Check("feasibility", False, "r and s are not those of these weights on this data")
     detail = "the weights meet the master's constraints, and each rule the model's limits"
     return Check("feasibility", problem.admits(rules.weights), detail)
 
 
 def _fresh_bound(
-    problem: RuleProblem, proof: Proof, limits: Mapping[int, Admissible], clock: Clock
+    problem: ConjunctionProblem, proof: Proof, limits: Mapping[int, Admissible], clock: Clock
 ) -> float | Check:
     """Any duals, once made feasible, prove some bound. So nothing stored has to be trusted."""
     if proof.duals is None and np.isinf(proof.bound):
@@ -133,7 +137,8 @@ def _fresh_bound(
         counts = f"{len(proof.duals)} distinct rows, and this data has {problem.table.rows}"
         return Check("bound", False, f"the certificate is for {counts}")
     v = problem.feasible(np.array(proof.duals))
-    prices = problem.prices(v, {1: 0.0, -1: 0.0})
+    empty = isinstance(problem, CoverProblem) and limits[1].admit(ALWAYS, problem.table)
+    prices = problem.prices(v, {1: float(v.sum()) * empty, -1: 0.0})
     search, bounds = searcher(problem.table, "bnb"), []
     for sign, floor in prices.floors.items():
         request = PricingProblem(
@@ -146,4 +151,31 @@ def _fresh_bound(
         bounds.append(search.find(request, clock).bound)
     if clock.expired:
         return Check("bound", None, "pricing did not end within time_limit")
+    if isinstance(problem, CoverProblem):
+        return _whole_bound(problem, v, bounds[0], proof.bound, limits[1], clock)
     return problem.bound(v, bounds)
+
+
+def _whole_bound(
+    problem: CoverProblem,
+    v: np.ndarray,
+    best: float,
+    claimed: float,
+    limits: Admissible,
+    clock: Clock,
+) -> float | Check:
+    """The LP's bound, rounded up. Where more is claimed, a model below the claim has only rules of
+    nearly the ``best`` value. So HiGHS solves the MILP over those."""
+    relaxed = problem.bound(v, [best])
+    bound = math.ceil(relaxed - problem.resolution) if problem.whole else relaxed
+    if claimed <= bound + problem.resolution:
+        return bound
+    within = claimed - problem.whole - relaxed
+    listed = candidates(problem, limits, v, max(best, problem.penalty) - within, clock)
+    if listed is not None:
+        result = solve(
+            problem.model([Column(1, c) for c in listed]), "highs", time_limit=clock.left
+        )
+        if result.status == "optimal" and result.bound is not None:
+            return max(bound, min(claimed, result.bound))
+    return Check("bound", None, "the MILP that closes the gap is too large, or took too long")
