@@ -77,8 +77,7 @@ class RestrictedMaster:
             body = total([row.body, block.added[k]])
             row.set_value((body, row.upper) if row.equality else (row.lower, body, row.upper))
         self.objective.expr = total([self.objective.expr, block.added[-1]])
-        if warm and normal_name(solver) in ("auto", "highs"):
-            self._start_warm()
+        self._to_warm = warm and normal_name(solver) in ("auto", "highs")
 
     def __contains__(self, key: Hashable) -> bool:
         return key in self._columns
@@ -123,6 +122,9 @@ class RestrictedMaster:
     def solve(self, time_limit: float | None) -> Restricted | None:
         """None if time runs out. Raises ValueError if no columns could give an optimum."""
         clock = Clock(time_limit)
+        if self._to_warm:
+            self._to_warm = False
+            self._start_warm()
         if not self._feasible:
             found = self._solved(clock)
             if found is None or found.objective > FEASIBLE * len(self.rows) ** 0.5:
@@ -135,10 +137,12 @@ class RestrictedMaster:
         with self._artificial([[] for _ in self.rows]) as t:
             problem = read_problem(self.model)
             artificial = list(t.values())
-        self.write()
+        self._set([[] for _ in self.block.added], costs=False)
         if not (problem.curved or problem.opaque or problem.discrete or is_wide(problem)):
             self._lp = GrowingLP(problem, self.rows, artificial, self._options or {})
             self.solver = "highs"
+            for column in self._columns.values():
+                self._lp.add(column.rows, column.coefficients, column.cost)
             for x in self.model.component_data_objects(pyo.Var):  # some may be in no row
                 if not x.fixed:
                     x.set_value(float(np.clip(x.value or 0.0, x.lb, x.ub)), skip_validation=True)
