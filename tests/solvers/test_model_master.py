@@ -250,3 +250,19 @@ def test_whole_points_are_those_of_enumeration(seed):
     every = [x for x in itertools.product(range(-1, 3), repeat=4) if (G @ x <= h + 1e-9).all()]
     found = whole_points(G, h, np.full(4, -1.0), np.full(4, 2.0), Clock())
     assert list(map(tuple, found)) == every
+
+
+def test_the_slides_models_compose_to_the_optimum_over_all_conjunctions():
+    B, empty = np.array(list(itertools.product([False, True], repeat=3))), [lp.Conjunction()]
+    y = B.sum(axis=1) >= 2
+    m, every = lp.margin_master(B, y, empty, empty, C=0.4), lp.all_conjunctions(B, 2)
+    margins, pricers = {**m.positive_margin, **m.negative_margin}, []
+    for sign, total in [(1, m.alpha_sum), (-1, m.beta_sum)]:
+        p = lp.pricing_model(B, np.ones(8), max_degree=2, form="paper")
+        p.objective.deactivate()
+        pairs = [(row, sign * p.y[w]) for w, row in margins.items()] + [(total, 1)]
+        pricers.append(lp.ModelPricer(p, cost=0, coefficients=pairs))
+    outcome = lp.generate_columns(lp.ModelMaster(m), pricers)
+    best = lp.solve(lp.margin_master(B, y, every, every, C=0.4)).objective
+    assert best > 0.01 and outcome.status == "optimal"
+    assert outcome.objective == pytest.approx(best) == pyo.value(m.objective)
