@@ -15,7 +15,7 @@ from solvers.inspection import compare, describe
 from solvers.registry import available_solvers, register_solver
 from solvers.model_master import ModelColumn, ModelMaster
 from solvers.model_pricer import ModelPricer
-from solvers.registry import available_solvers
+from solvers.reading import read_model
 from solvers.result import Result, SolverError, Status
 from solvers.solve import solve
 
@@ -39,6 +39,7 @@ __all__ = [
     "export",
     "find_conflict",
     "generate_columns",
+    "read_model",
     "register_solver",
     "solve",
 ]

@@ -33,12 +33,16 @@ class _Verdict:
 
 
 class Attempts:
-    """``ask`` runs the solver. ``tight`` says that no option has loosened its gap."""
+    """``ask`` runs the solver. ``tight`` says that it has no option from the user.
+
+    ``gap`` is the relative gap within which a point counts as optimal.
+    """
 
     def __init__(
-        self, name: str, problem: Problem, ask: Callable[[Problem], Answer], tight: bool
+        self, name: str, problem: Problem, ask: Callable[[Problem], Answer], tight: bool, gap: float = 0.0
     ) -> None:
         self._name, self._problem, self._ask, self._tight = name, problem, ask, tight
+        self._gap = gap
         self._wide = scaling.is_wide(problem)
         self._units = scaling.natural_units(problem) if self._wide else None
         self._floor = 1.0  # the size of an objective that is zero, for relative tolerances
@@ -192,11 +196,16 @@ class Attempts:
                 f"of value {problem.sign * known}, refutes."
             )
         answer = replace(answer, bound=value) if gap < 0 else answer
+        if self._gap and not by_duals and gap <= self._gap * abs(value):
+            return _Verdict(replace(answer, status=Status.OPTIMAL), value)
         if claim != Status.OPTIMAL:
             return _Verdict(answer, value)
         if answer.duals is None or not by_duals:
-            if gap <= slack or (gap < math.inf and not self._tight):
+            if gap <= slack:
                 return _Verdict(answer, value)
+            if gap < math.inf and not self._tight:  # an option may have asked for no more
+                message = f"{self._name} stopped {gap:.3g} from its bound."
+                return _Verdict(replace(answer, status=Status.FEASIBLE, message=message), value)
             return self._withdrawn(answer, value, "its bound does not prove it", answer.bound)
         assert answer.x is not None
         if where := checks.unproved(problem, answer.x, answer.duals, self._units):

@@ -32,9 +32,42 @@ class Definition:
     source: str | Path | Callable[[], Any] | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     time_option: str | None = None
+    gap_option: str | None = None
+    seed_options: tuple[str, ...] = ()
+    least_seed: int = 0
+    gap_of_larger: bool = False  # it divides by the larger of the objective and the bound
     exact: bool = False
     is_global: bool = False  # its bounds hold for models that are not convex too
 
+    def translated(self, gap: float | None, seed: int | None) -> dict[str, Any]:
+        """The options that ask for this relative gap and seed, as far as the solver has them."""
+        options: dict[str, Any] = {}
+        if gap is not None and gap > GAP and self.gap_option:
+            options[self.gap_option] = gap / (1 + gap) if self.gap_of_larger else gap
+        if seed is not None:
+            options |= dict.fromkeys(self.seed_options, self.least_seed + seed)
+        return options
+
+
+GAP_AND_SEED: dict[str, dict[str, Any]] = {
+    "highs": {"gap_option": "mip_rel_gap", "seed_options": ("random_seed",)},
+    "cbc": {
+        "gap_option": "ratio",
+        "gap_of_larger": True,
+        "seed_options": ("randomSeed", "randomCbcSeed"),
+        "least_seed": 1,  # 0 would ask for the time of day
+    },
+    "glpk": {"gap_option": "mipgap"},
+    "scip": {"gap_option": "limits/gap", "seed_options": ("randomization/randomseedshift",)},
+    "gurobi": {"gap_option": "MIPGap", "seed_options": ("Seed",)},
+    "cplex": {"gap_option": "mip.tolerances.mipgap", "seed_options": ("randomseed",)},
+    "xpress": {"gap_option": "miprelstop", "gap_of_larger": True, "seed_options": ("randomseed",)},
+}
+_THROUGH_PYOMO = GAP_AND_SEED | {
+    "cplex": GAP_AND_SEED["cplex"] | {"gap_option": "mip_tolerances_mipgap"},
+    # Pyomo gives the objective as the bound of whatever CBC calls optimal.
+    "cbc": GAP_AND_SEED["cbc"] | {"gap_option": None},
+}
 
 _IPOPT = {"tol": 1e-9, "constr_viol_tol": 1e-8, "bound_relax_factor": 1e-10}
 _FAMILIES = {  # by a word of the Pyomo name, or of the executable's
@@ -78,5 +111,6 @@ def define(source: str | Path | Callable[[], Any]) -> Definition:
     words = name.split("_") if isinstance(name, str) else []
     if isinstance(source, Path):  # the AMPL drivers of the others name their options differently
         words = [word for word in words if word in ("ipopt", "bonmin")]
-    known = next((_FAMILIES[word] for word in words if word in _FAMILIES), Definition())
+    family = next((word for word in words if word in _FAMILIES), "")
+    known = replace(_FAMILIES.get(family, Definition()), **_THROUGH_PYOMO.get(family, {}))
     return replace(known, source=source, abilities=_INTERFACES.get(str(source), known.abilities))

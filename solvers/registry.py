@@ -13,6 +13,7 @@ from solvers.definitions import (
     ABILITIES,
     AMPL_NAMES,
     EVERYTHING,
+    GAP_AND_SEED,
     LINEAR,
     LOCAL,
     QUADRATIC,
@@ -33,6 +34,7 @@ _SOLVERS = {  # in the order in which "auto" tries them
     "cplex": Definition(QUADRATIC, "pip install cplex", "cplex"),
     "xpress": Definition(QUADRATIC, "pip install xpress", "xpress"),
 }
+_SOLVERS |= {name: replace(_SOLVERS[name], **words) for name, words in GAP_AND_SEED.items()}
 REGISTERED: dict[str, Definition] = {}
 _SPECIALISED = {
     "newton": "the estimators of smooth losses",
@@ -51,6 +53,8 @@ def register_solver(
     abilities: Iterable[str] | None = None,
     options: Mapping[str, Any] | None = None,
     time_option: str | None = None,
+    gap_option: str | None = None,
+    seed_option: str | None = None,
     exact: bool = False,
 ) -> None:
     """Give a name to a solver, for use wherever one is named, also in a study's workers.
@@ -58,8 +62,9 @@ def register_solver(
     ``solver`` is a name that Pyomo's SolverFactory knows, an AMPL executable's path, or a function
     that returns a solver as SolverFactory does. ``abilities`` are among the columns of
     ``available_solvers``; an unfamiliar solver is otherwise offered every model. ``options`` are
-    its defaults, and ``time_option`` names its option for a limit in seconds. ``exact`` vouches
-    that its "optimal" leaves no gap on a convex model, for a solver that reports no bound.
+    its defaults. ``time_option``, ``gap_option`` and ``seed_option`` name its options for a limit
+    in seconds, a relative gap and a random seed. ``exact`` vouches that its "optimal" leaves no
+    gap on a convex model, for a solver that reports no bound.
     """
     key = name.strip().lower() if isinstance(name, str) else ""
     if not key or key in ("auto", *NAMES) or _is_path(key):
@@ -83,6 +88,8 @@ def register_solver(
         known,
         options={**known.options, **(options or {})},
         time_option=time_option or known.time_option,
+        gap_option=gap_option or known.gap_option,
+        seed_options=(seed_option,) if seed_option else known.seed_options,
         exact=exact or (known.exact and not options),  # an option may widen the gap
     )
 
@@ -91,6 +98,12 @@ def definition(name: object) -> Definition | None:
     """What a name stands for: a built-in solver, a registered one, or one from outside."""
     key = normal_name(name)
     return _SOLVERS.get(key) or REGISTERED.get(key) or _outside(key)
+
+
+def takes_seed(name: object) -> bool:
+    """Whether a seed reaches this solver, so that two seeds may give two different runs."""
+    known = definition(name)
+    return bool(known and known.seed_options)
 
 
 def _outside(name: str) -> Definition | None:

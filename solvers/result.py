@@ -1,6 +1,7 @@
 """What every solver and the column-generation driver report."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -27,12 +28,20 @@ class InfeasibleClaim(SolverError):
     """A solver claimed an optimum at a point that is not feasible."""
 
 
+def relative_gap(objective: float, bound: float) -> float:
+    """|objective - bound| / |objective|, by which every solver is judged."""
+    if objective == bound:
+        return 0.0
+    return abs(objective - bound) / abs(objective) if objective else math.inf
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """The outcome of one solve.
 
     ``objective`` is that of the point loaded into the model, or None if there is no point.
     ``bound`` is a proven bound on the optimum, or None if the solver proved none.
+    ``log`` is the solver's own text, if it was asked for.
     """
 
     status: Status
@@ -44,3 +53,12 @@ class Result:
     version: str = ""
     iterations: int | None = None
     message: str = ""
+    nodes: int | None = None
+    log: str = field(default="", repr=False)
+
+    @property
+    def gap(self) -> float | None:
+        """|objective - bound| / |objective|, or None without both."""
+        if self.objective is None or self.bound is None:
+            return None
+        return relative_gap(self.objective, self.bound)

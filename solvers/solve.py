@@ -3,14 +3,17 @@
 import math
 import os
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from numbers import Real
-from typing import Any
+from io import StringIO
+from numbers import Integral, Real
+from typing import Any, Literal
 
 import numpy as np
 import pyomo.environ as pyo
+from pyomo.common.tee import TeeStream, capture_output
 
 from solvers import checks, registry, suffixes
 from solvers.admission import check_is_model
@@ -23,6 +26,7 @@ from solvers.result import Result, SolverError, Status
 
 _CUTOFF = re.compile("(?<!rel)(?<!add)cutoff|objective_bound", re.IGNORECASE)
 """The options by which a solver discards every point past some objective."""
+_LARGEST_SEED = 2_000_000_000  # Gurobi's, the least among the solvers
 
 
 def solve(
@@ -31,7 +35,9 @@ def solve(
     *,
     time_limit: float | None = None,
     options: Mapping[str, Any] | None = None,
-    log: bool = False,
+    gap: float | None = None,
+    seed: int | None = None,
+    log: bool | Literal["keep"] = False,
 ) -> Result:
     """Solve the model as it stands, check the point, and load it into the variables.
 
@@ -44,19 +50,41 @@ def solve(
     executable's path. ``options`` go to it by its own names; ``options["executable"]`` is a path
     for ipopt, cbc or glpk.
 
+    With ``gap``, a point is optimal once |objective - bound| <= gap |objective|. ``seed`` goes to
+    the solver's own random seed, if it has one. ``log=True`` shows the solver's output and keeps
+    it in the result, and ``log="keep"`` only keeps it.
+
     Raises ValueError for an unknown, missing or unfit solver, and SolverError if it fails.
     """
-    clock = Clock(checked_time_limit(time_limit))
+    limit, gap, seed = checked_time_limit(time_limit), checked_gap(gap), checked_seed(seed)
     if not isinstance(options, Mapping | None):
         raise ValueError(f"options must be a dict of the solver's options, not {options!r}.")
     check_is_model(model)
+    if not log:
+        return _solve(model, solver, Clock(limit), options, False, gap, seed)
+    text = StringIO()
+    streams = [text] if log == "keep" else [text, sys.stdout]
+    with capture_output(TeeStream(*streams), capture_fd=True):
+        result = _solve(model, solver, Clock(limit), options, True, gap, seed)
+    return replace(result, log=text.getvalue())
+
+
+def _solve(
+    model: Any,
+    solver: str,
+    clock: Clock,
+    options: Mapping[str, Any] | None,
+    log: bool,
+    gap: float | None,
+    seed: int | None,
+) -> Result:
     suffixes.clear(model)
     try:
         problem = read_problem(model, clock, sos=True)
     except Overdue:
         unread: dict[str, Any] = {"objective": None, "bound": None, "message": "still reading"}
         return Result(status=Status.TIME_LIMIT, seconds=clock.elapsed, solver=solver, **unread)
-    name, route, answer = solve_problem(problem, solver, clock, options, bool(log))
+    name, route, answer = solve_problem(problem, solver, clock, options, log, gap, seed)
     objective = None
     if answer.x is not None:
         checks.assign(problem.variables, answer.x.tolist())
@@ -74,6 +102,7 @@ def solve(
         version=route.version,
         iterations=answer.iterations,
         message=answer.message,
+        nodes=answer.nodes,
     )
 
 
@@ -83,14 +112,36 @@ def solve_problem(
     clock: Clock,
     options: Mapping[str, Any] | None = None,
     log: bool = False,
+    gap: float | None = None,
+    seed: int | None = None,
 ) -> tuple[str, Route, Answer]:
     """The solver's name and route, and its checked answer. Nothing is loaded into the model."""
     settings = dict(options or {})
     name, route = _choose(problem, solver, settings.pop("executable", None))
     if reason := checks.contradiction(problem):
         return name, route, Answer(Status.INFEASIBLE, message=reason)
-    ask = partial(_ask, name, Request(route, clock, settings, log))
-    return name, route, Attempts(name, problem, ask, tight=not settings).answer()
+    known = registry.definition(name)
+    assert known is not None
+    ask = partial(_ask, name, Request(route, clock, settings, log, known.translated(gap, seed)))
+    return name, route, Attempts(name, problem, ask, not settings, gap or 0.0).answer()
+
+
+def checked_gap(gap: Any) -> float | None:
+    if gap is None:
+        return None
+    if isinstance(gap, bool) or not isinstance(gap, Real) or not 0 <= float(gap) <= 1:
+        raise ValueError(f"gap must be None or from 0 to 1, such as 0.05 for 5%, not {gap!r}.")
+    return float(gap)
+
+
+def checked_seed(seed: Any) -> int | None:
+    if seed is None:
+        return None
+    if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= int(seed) <= _LARGEST_SEED:
+        raise ValueError(
+            f"seed must be None or a whole number from 0 to {_LARGEST_SEED:,}, not {seed!r}."
+        )
+    return int(seed)
 
 
 def checked_time_limit(limit: Any) -> float | None:

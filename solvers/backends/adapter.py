@@ -81,7 +81,8 @@ class Adapter:
             answer = replace(answer, status=Status.TIME_LIMIT)
         elif answer.status == Status.STALLED and answer.x is None and not request.options:
             raise SolverError(f"{self.name} failed: {answer.message}")
-        return self._interpreted(problem, answer, tight=not request.options)
+        tight = not request.options and definition.gap_option not in request.translated
+        return self._interpreted(problem, answer, tight)
 
     def _interpreted(self, problem: Problem, answer: Answer, tight: bool) -> Answer:
         """Cut a claim down to what this solver could know."""

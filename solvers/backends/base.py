@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -27,16 +27,19 @@ class Route:
 
 @dataclass(frozen=True)
 class Request:
+    """``options`` are the user's, and ``translated`` those that stand for the gap and the seed."""
+
     route: Route
     clock: Clock
     options: dict[str, Any]
     log: bool
+    translated: dict[str, Any] = field(default_factory=dict)
 
     def settings(self, defaults: dict[str, Any], time_option: str | None) -> dict[str, Any]:
         """The defaults, overridden by the user's options, and then by the time that is left."""
         left = self.clock.left
         limit = {} if left is None or time_option is None else {time_option: max(left, 1e-3)}
-        return defaults | self.options | limit
+        return defaults | self.translated | self.options | limit
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Answer:
     bound: float | None = None
     iterations: int | None = None
     message: str = ""
+    nodes: int | None = None
 
 
 def configure(solver: str, setter: Callable[[str, Any], Any], settings: dict[str, Any]) -> None:

@@ -78,7 +78,9 @@ def _attempt(problem: Problem, request: Request, method: str = "-solve") -> Answ
         status = Status.INFEASIBLE_OR_UNBOUNDED  # only the relaxation is known to be unbounded
     optimum = float(objective[0]) if status == Status.OPTIMAL else None
     bound = _bound(output, optimum) if problem.discrete else None
-    return Answer(status, x[: len(problem.variables)], duals, bound, message=message)
+    count = re.search(r"Enumerated nodes:\s+(\d+)", output)
+    nodes = int(count[1]) if count else None
+    return Answer(status, x[: len(problem.variables)], duals, bound, message=message, nodes=nodes)
 
 
 def _bound(output: str, optimum: float | None) -> float | None:

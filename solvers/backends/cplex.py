@@ -64,6 +64,7 @@ def run(problem: Problem, request: Request) -> Answer:
             found.MIP.get_best_objective() if problem.discrete and has_point else None,
             found.progress.get_num_iterations(),
             found.get_status_string(),
+            found.progress.get_num_nodes_processed() if problem.discrete else None,
         )
 
 

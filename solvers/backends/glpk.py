@@ -68,4 +68,7 @@ def _answer(problem: Problem, lines: list[list[str]], output: str) -> Answer:
         return Answer(Status.INFEASIBLE_OR_UNBOUNDED, message=found[0])
     bounds = re.findall(r">= +(-?\d\S+)", output)
     bound = float(summary[-1]) if summary[4] == "o" else float(bounds[-1]) if bounds else None
-    return Answer(status, x if summary[4] in "of" else None, bound=bound, message=found[0])
+    counts = re.findall(r"\((\d+); (\d+)\)", output)  # of the open nodes and the closed ones
+    nodes = int(counts[-1][1]) if counts else None
+    point = x if summary[4] in "of" else None
+    return Answer(status, point, bound=bound, message=found[0], nodes=nodes)

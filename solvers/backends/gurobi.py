@@ -58,6 +58,7 @@ def run(problem: Problem, request: Request) -> Answer:
                 getattr(model, "ObjBound", None) if problem.discrete else None,
                 int(model.IterCount + model.BarIterCount),
                 _WORDS[model.Status],
+                int(model.NodeCount) if problem.discrete else None,
             )
 
 

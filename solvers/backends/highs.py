@@ -58,6 +58,7 @@ def run(problem: Problem, request: Request) -> Answer:
         bound=info.mip_dual_bound if problem.discrete else None,
         iterations=sum(max(count, 0) for count in counts),
         message=message,
+        nodes=max(info.mip_node_count, 0) if problem.discrete else None,
     )
 
 

@@ -63,6 +63,7 @@ def run(problem: Problem, request: Request) -> Answer:
         bound=scip.getDualbound() * (1.0 if linear else problem.sign),
         iterations=scip.getNLPIterations(),
         message=scip.getStatus(),
+        nodes=scip.getNTotalNodes() if problem.discrete or not linear else None,
     )
 
 

@@ -51,4 +51,5 @@ def run(problem: Problem, request: Request) -> Answer:
         np.array(model.getDuals() if problem.rows else []) if solved else None,
         facts.bestbound if problem.discrete else None,
         facts.simplexiter,
+        nodes=facts.nodes if problem.discrete else None,
     )
