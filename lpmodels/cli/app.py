@@ -11,6 +11,7 @@ import typer
 import lpmodels
 from lpmodels.cli.export import export
 from lpmodels.cli.fit import fit
+from lpmodels.cli.instances import instances
 from lpmodels.cli.predict import predict
 from lpmodels.cli.saved import show, sql, verify
 from lpmodels.cli.solvers import solvers
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (fit, show, predict, sql, verify, export, study, solvers):
+for command in (fit, show, predict, sql, verify, export, study, instances, solvers):
     app.command()(command)
 
 
