@@ -83,6 +83,21 @@ def draw_growth(seconds: pd.DataFrame, failed: pd.DataFrame, ax: Axes) -> None:
         ax.xaxis.set_major_locator(MaxNLocator(8, integer=True))
 
 
+def draw_bounds(courses: list[pd.DataFrame], ax: Axes) -> None:
+    """Each frame has the rounds of one run. The shade is the gap that remains."""
+    for position, own in enumerate(courses):
+        seconds, shade = own["seconds"], colour(position)
+        ax.step(seconds, own["bound"], where="post", marker="o", markevery=[-1], markersize=4)
+        ax.fill_between(
+            seconds, own["bound"], own["objective"], step="post", color=shade, alpha=0.12, lw=0
+        )
+    ax.set(xlabel="Seconds in the master and in pricing", ylabel="Bound")
+    ends = [own["seconds"].max() for own in courses]
+    if max(ends) > 20 * min(ends) > 0:
+        ax.set_xscale("log")
+        _plain_ticks(ax.xaxis)
+
+
 def _plain_ticks(axis: Any) -> None:
     low, high = axis.get_view_interval()
     axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 500 * low else (1,)))

@@ -1,20 +1,21 @@
 """The account of every run: its outcome, why it did not count, and what it ran on."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import pandas as pd
 
+from lpmodels.reports.study_notes import solved_meaning
 from lpmodels.reports.study_runs import OUTCOMES
 from lpmodels.reports.study_tables import Table
 
 _MEANINGS = {
-    "solved": "proved optimal and not flagged",
     "local match": "a local optimum as good as the best known, without proof",
     "fitted": "an estimator that claims no optimum",
-    "unproved": "stopped without proof",
-    "flagged": "a claim that the checks refute",
+    "unproved": "stopped with no proof that it meets the gap",
+    "flagged": "a claim shown to be false",
     "limit": "out of time, iterations or memory",
-    "failed": "a crash, an error, or a report of infeasibility or unboundedness",
+    "failed": "a crash or an error",
 }
 
 
@@ -24,9 +25,8 @@ def outcomes(runs: pd.DataFrame) -> Iterator[Table]:
     seen = [name for name in OUTCOMES if name == "solved" or (runs["outcome"] == name).any()]
     tally = runs.assign(runs=1, **{name: runs["outcome"] == name for name in seen})
     counts = tally.groupby(["problem", "method"], sort=False)[["runs", *seen]].sum()
-    note = " ".join(
-        f"{name.capitalize()}: {_MEANINGS[name]}." for name in seen if name in _MEANINGS
-    )
+    meanings = _MEANINGS | {"solved": solved_meaning(runs)}
+    note = " ".join(f"{name.capitalize()}: {meanings[name]}." for name in seen if name in meanings)
     yield Table("solved", "Outcome of every run", counts.reset_index(), labels=2, note=note)
 
 
@@ -35,7 +35,8 @@ def exceptions(runs: pd.DataFrame) -> Iterator[Table]:
         columns={"claimed_objective": "claimed", "objective": "recomputed", "best": "best known"}
     )
     if len(flagged):
-        labels = ["problem", "method", "data", "instance", "status", "flag"]
+        flagged = flagged.assign(instance=flagged["name"])
+        labels = ["problem", "method", "instance", "seed", "status", "flag"]
         labels += ["reason"] if (flagged["reason"] != "").any() else []
         figures = ["claimed", "recomputed", "best known"]
         numbers = flagged[labels + figures]
@@ -51,8 +52,21 @@ def exceptions(runs: pd.DataFrame) -> Iterator[Table]:
             yield _counted(name, caption, own, ["problem", "method", *columns])
 
 
+def logs(runs: pd.DataFrame, folder: Path) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Each instance's name, with the label and the id of each of its runs that left a log."""
+    runs = runs[runs["run"].isin([path.stem for path in folder.glob("*.log")])]
+    repeated = runs.duplicated(["instance", "method"], keep=False)
+    labels = runs["method"].mask(repeated, runs["method"] + ", seed " + runs["seed"])
+    return [
+        (own["name"].iloc[0], list(zip(labels[own.index], own["run"], strict=True)))
+        for _, own in runs.groupby(["problem", "instance"], sort=False)
+    ]
+
+
 def versions(runs: pd.DataFrame) -> Iterator[Table]:
+    runs = runs.assign(versions=runs["versions"].str.replace(r'[{}":]', "", regex=True))  # JSON
     for name, caption, columns in (
+        ("hardware", "Hardware", ["hardware"]),
         ("solver-versions", "Solvers", ["solver", "solver_version"]),
         ("versions", "Software", ["versions"]),
     ):

@@ -1,8 +1,9 @@
 """The report of a study: one page, and its tables and figures as files for a paper."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -11,8 +12,9 @@ import pandas as pd
 from lpmodels.files import read_bytes, write_atomically
 from lpmodels.reports.pages import write_page
 from lpmodels.reports.study_figures import Plot
-from lpmodels.reports.study_ledger import exceptions, outcomes, versions
-from lpmodels.reports.study_runs import comparable, judged
+from lpmodels.reports.study_ledger import exceptions, logs, outcomes, versions
+from lpmodels.reports.study_notes import differences, solved_meaning
+from lpmodels.reports.study_runs import SCORES, comparable, judged, read_rounds
 from lpmodels.reports.study_scores import predictions
 from lpmodels.reports.study_tables import Table
 from lpmodels.reports.study_times import comparison
@@ -24,16 +26,21 @@ _HEADER = "lpmodels report files 1"
 def write_study_report(results: pd.DataFrame, folder: str | PathLike[str], *, title: str) -> Path:
     """Write ``report.html``, ``tables/`` and ``figures/`` in ``folder``; return the page's path.
 
-    ``results`` has a row a run, as in a study's ``results.csv``. Files of an earlier report that
-    this one lacks are removed, unless they have been edited.
+    ``results`` has a row a run, as in a study's ``results.csv``. The folder's ``rounds.csv``
+    and ``logs/`` are used if it has them. Files of an earlier report that this one lacks are
+    removed, unless they have been edited.
     """
-    runs = judged(results)
-    parts: list[tuple[str, list[Table | Plot]]] = [
-        ("Outcomes", list(outcomes(runs))),
-        *((f"Times: {name}", list(comparison(name, own))) for name, own in comparable(runs)),
-        ("Prediction", list(predictions(runs))),
+    page = Path(folder).expanduser() / "report.html"
+    runs, rounds = judged(results), read_rounds(page.parent / "rounds.csv")
+    problems = dict(list(runs.groupby("problem")))
+    parts: list[tuple[str, list[Table | Plot]]] = [("Outcomes", _cautioned(outcomes(runs), runs))]
+    for name, own in comparable(runs):
+        rivals = problems[own["problem"].iloc[0]]  # another loss puts a method in another group
+        parts.append((f"Times: {name}", _cautioned(comparison(name, own, rounds), rivals)))
+    parts += [
+        ("Prediction", _cautioned(predictions(runs), runs.dropna(subset=list(SCORES), how="all"))),
         ("Flagged, failed and skipped", list(exceptions(runs))),
-        ("Versions", list(versions(runs))),
+        ("Hardware and versions", list(versions(runs))),
     ]
     sections = [
         (heading, [i for i in own if isinstance(i, Table)], [i for i in own if isinstance(i, Plot)])
@@ -46,11 +53,25 @@ def write_study_report(results: pd.DataFrame, folder: str | PathLike[str], *, ti
         for table in tables:
             texts = {"csv": table.csv(), "md": table.markdown(), "tex": table.latex()}
             files |= {f"tables/{table.name}.{end}": text.encode() for end, text in texts.items()}
-    page = Path(folder).expanduser() / "report.html"
     counts = runs["outcome"].value_counts().to_dict()
     with _replacing(page.parent, files):
-        write_page(page, "study.html", title=title, sections=sections, counts=counts)
+        write_page(
+            page,
+            "study.html",
+            title=title,
+            sections=sections,
+            counts=counts,
+            solved=solved_meaning(runs),
+            hardware=[name for name in runs["hardware"].unique() if name],
+            logs=logs(runs, page.parent / "logs"),
+        )
     return page
+
+
+def _cautioned(items: Iterable[Table | Plot], runs: pd.DataFrame) -> list[Table | Plot]:
+    """Each table says how the methods differ, since it may be printed without the others."""
+    caution = differences(runs)
+    return [replace(item, caution=caution) if isinstance(item, Table) else item for item in items]
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A study's results made uniform, and what each run achieved."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,23 +15,25 @@ _OUTCOME_OF_STATUS = {
     "fitted": "fitted",
     "skipped": "skipped",
     **dict.fromkeys(["locally_optimal", "feasible", "stalled", "interrupted"], "unproved"),
+    **dict.fromkeys(["infeasible", "unbounded", "infeasible_or_unbounded"], "unproved"),
     **dict.fromkeys(["time_limit", "iteration_limit", "killed_time", "killed_memory"], "limit"),
 }
 _REQUIRED = ("problem", "method", "instance", "status")
 _TEXTS = (
     *_REQUIRED,
     *("data", "sample", "seed", "fold", "reason", "sense", "feasible", "flag"),
-    *("solver", "solver_version", "versions"),
+    *("solver", "solver_version", "versions", "hardware", "run", "name", "algorithm", "loss"),
 )
 _NUMBERS = (
     *SCORES,
-    *("rows", "attributes", "objective", "claimed_objective"),
+    *("rows", "attributes", "objective", "claimed_objective", "known", "gap", "final_gap"),
+    *("nodes", "rounds", "master_seconds", "pricing_seconds"),
     *("build_seconds", "solve_seconds", "seconds", "cpu_seconds", "time_limit"),
 )
 
 
 def judged(results: pd.DataFrame) -> pd.DataFrame:
-    """The runs, with ``best``, ``gap``, ``outcome`` and ``success`` added.
+    """The runs, with ``best``, ``distance`` from it, ``verdict``, ``outcome`` and ``success`` added.
 
     An empty cell becomes "" in a column of text and NaN in a column of numbers.
     """
@@ -45,13 +48,19 @@ def judged(results: pd.DataFrame) -> pd.DataFrame:
     # A run that died before it counted its rows and attributes takes those of its instance.
     sizes = runs.groupby(["problem", "instance"])[["rows", "attributes"]].transform("first")
     runs = runs.fillna(sizes)
-    refuted, best = _refuted(runs), best_known(runs)
-    runs["best"] = best
-    runs["gap"] = (runs["objective"].mask(refuted) - best).abs() / (1 + best.abs())
+    unnamed = (runs["data"] + " " + runs["instance"]).str.strip()
+    runs["name"] = runs["name"].mask(runs["name"] == "", unnamed)
+    refuted, best = _refuted(runs), _best_with_stated(runs)
+    runs["verdict"] = _verdicts(runs, best)
+    runs["best"] = best = best.where(runs["verdict"] == "")
+    runs["distance"] = (runs["objective"].mask(refuted) - best).abs() / (1 + best.abs())
     runs["outcome"] = (
         runs["status"]
         .map(lambda status: _OUTCOME_OF_STATUS.get(status, "failed"))
-        .mask((runs["status"] == "locally_optimal") & (runs["gap"] <= TOLERANCE), "local match")
+        .mask((runs["verdict"] != "") & (runs["status"] == runs["verdict"]), "solved")
+        .mask(
+            (runs["status"] == "locally_optimal") & (runs["distance"] <= TOLERANCE), "local match"
+        )
         .mask((runs["flag"] != "") | (refuted & (runs["status"] == "optimal")), "flagged")
     )
     runs["success"] = runs["outcome"].isin(_SUCCESSES)
@@ -64,6 +73,31 @@ def best_known(runs: pd.DataFrame) -> pd.Series:
     objectives = runs["objective"].mask(_refuted(runs)).groupby(instances)
     maximised = (runs["sense"] == "max").groupby(instances).transform("any")
     return objectives.transform("min").mask(maximised, objectives.transform("max"))
+
+
+def _best_with_stated(runs: pd.DataFrame) -> pd.Series:
+    """The best of the runs' objectives and of the value that the study states as known."""
+    stated = runs.assign(objective=runs["known"], feasible="", flag="")
+    return best_known(pd.concat([runs, stated], ignore_index=True)).iloc[: len(runs)]
+
+
+def _verdicts(runs: pd.DataFrame, best: pd.Series) -> pd.Series:
+    """Whether each run's instance is infeasible or unbounded, by a claim that nothing denies."""
+    standing = runs["status"].where(runs["flag"] == "", "")
+    infeasible, unbounded, optimal = (
+        (standing == status).groupby([runs["problem"], runs["instance"]]).transform("any")
+        for status in ("infeasible", "unbounded", "optimal")
+    )
+    verdicts = pd.Series("", runs.index).mask(infeasible & ~unbounded & best.isna(), "infeasible")
+    return verdicts.mask(unbounded & ~infeasible & ~optimal, "unbounded")
+
+
+def read_rounds(path: Path) -> pd.DataFrame:
+    """A study's ``rounds.csv``, with no rows if there is none."""
+    numbers = ["seconds", "objective", "bound"]
+    given = pd.read_csv(path, dtype={"run": str}) if path.exists() else pd.DataFrame()
+    given = given.reindex(columns=["run", *numbers])
+    return given.assign(**{name: _numbers(given[name]) for name in numbers})
 
 
 def _refuted(runs: pd.DataFrame) -> pd.Series:

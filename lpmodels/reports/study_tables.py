@@ -1,10 +1,13 @@
 """A table of a study, as CSV, Markdown and LaTeX in which text stays text."""
 
+import math
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 
+import numpy as np
 import pandas as pd
 
 from lpmodels.tables.writing import csv_text
@@ -26,11 +29,26 @@ _LATEX = str.maketrans(
 )
 
 
+_METHODS_ACROSS = 3  # side by side on a page
+_ROWS_DOWN = 30  # in one LaTeX float, which cannot break across pages
+_LONGEST_LINE = 40  # characters; LaTeX wraps a column of text that has a longer cell
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Columns that fit across a page. ``spans`` are the methods over them, with their widths."""
+
+    spans: list[tuple[str, int]]
+    head: list[str]
+    body: list[list[str]]
+
+
 @dataclass(frozen=True)
 class Table:
     """``shown`` is for reading; its first ``labels`` columns are text and the others figures.
 
-    The CSV holds ``numbers`` instead where a shown cell joins several of them.
+    Its headings may be pairs, of a method ("" for a label) and a measure. The CSV holds
+    ``numbers`` instead where a shown cell joins several of them.
     """
 
     name: str
@@ -39,12 +57,30 @@ class Table:
     labels: int = 1
     note: str = ""
     numbers: pd.DataFrame | None = None
+    caution: str = ""
 
     @cached_property
     def rows(self) -> list[list[str]]:
         """The headings, then the cells."""
-        body = self.shown.astype(object).to_numpy()
-        return [[_cell(value) for value in row] for row in (self.shown.columns, *body)]
+        head, body = self.shown.columns, self.shown.astype(object).to_numpy()
+        if head.nlevels > 1:
+            head = [": ".join(filter(None, pair)) for pair in head]
+        return [[_cell(value) for value in row] for row in (head, *body)]
+
+    @cached_property
+    def panels(self) -> list[Panel]:
+        """The table, cut between methods if it has many. Each part repeats the labels."""
+        columns, (head, *body) = self.shown.columns, self.rows
+        if columns.nlevels == 1:
+            return [Panel([], head, body)]
+        over = columns.get_level_values(0)
+        methods, panels = over[self.labels :].unique().to_numpy(), []
+        for part in np.array_split(methods, math.ceil(len(methods) / _METHODS_ACROSS)):
+            kept = np.flatnonzero(over.isin(["", *part]))
+            spans = [(_cell(method), int((over == method).sum())) for method in part]
+            cells = [[row[i] for i in kept] for row in body]
+            panels.append(Panel(spans, [columns[i][1] for i in kept], cells))
+        return panels
 
     def csv(self) -> str:
         return csv_text(self.shown if self.numbers is None else self.numbers)
@@ -53,27 +89,47 @@ class Table:
         head, *body = ([_markdown(cell) for cell in row] for row in self.rows)
         rule = [":--" if i < self.labels else "--:" for i in range(len(head))]
         lines = "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *body))
-        return f"{lines}\n{_markdown(self._legend)}\n"
+        return f"{lines}\n{_markdown(_cell(f'{self.caption}. {self._remarks}'.strip()))}\n"
 
     def latex(self) -> str:
-        head, *body = (" & ".join(map(_latex, row)) + r" \\" for row in self.rows)
-        columns = ("l" * self.labels).ljust(self.shown.shape[1], "r")
-        lines = [
-            r"% Needs \usepackage{booktabs}.",
-            r"\begin{table}",
-            r"\centering",
-            rf"\caption{{{_latex(self._legend)}}}",
-            rf"\label{{tab:{self.name}}}",
-            rf"\begin{{tabular}}{{{columns}}}",
-            *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
-            r"\end{tabular}",
-            r"\end{table}",
+        """A float for each panel and each page of its rows, shrunk if it is wider than the text."""
+        pages = [
+            replace(panel, body=panel.body[start : start + _ROWS_DOWN])
+            for panel in self.panels
+            for start in range(0, len(panel.body), _ROWS_DOWN)
         ]
+        lines = [r"% Needs \usepackage{booktabs,graphicx}."]
+        for number, page in enumerate(pages):
+            lines += [
+                r"\begin{table}[htbp]",
+                r"\centering",
+                rf"\caption{{{_latex(_cell(self.caption))}{' (continued)' if number else ''}.}}",
+                *([] if number else [rf"\label{{tab:{self.name}}}"]),
+                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+                *_tabular(page, self.labels),
+                "}",
+                rf"\par\smallskip{{\footnotesize\raggedright {_latex(self._remarks)}\par}}",
+                r"\end{table}",
+            ]
         return "\n".join(lines) + "\n"
 
     @property
-    def _legend(self) -> str:
-        return _cell(f"{self.caption}. {self.note}".strip())
+    def _remarks(self) -> str:
+        return _cell(f"{self.note} {self.caution}".strip())
+
+
+def _tabular(panel: Panel, labels: int) -> Iterator[str]:
+    longest = [max(len(row[i]) for row in panel.body) for i in range(labels)]
+    texts = "".join(r"p{0.55\linewidth}" if size > _LONGEST_LINE else "l" for size in longest)
+    yield rf"\begin{{tabular}}{{{texts}{'r' * (len(panel.head) - labels)}}}"
+    yield r"\toprule"
+    if panel.spans:
+        over = [rf"\multicolumn{{{width}}}{{c}}{{{_latex(name)}}}" for name, width in panel.spans]
+        yield " & ".join([""] * labels + over) + r" \\"
+        edges = accumulate((width for _, width in panel.spans), initial=labels)
+        yield "".join(rf"\cmidrule(lr){{{left + 1}-{right}}}" for left, right in pairwise(edges))
+    head, *body = (" & ".join(map(_latex, row)) + r" \\" for row in (panel.head, *panel.body))
+    yield from (head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}%")
 
 
 def spreads(summary: pd.DataFrame, form: str) -> Iterable[str]:

@@ -7,6 +7,8 @@ from functools import partial
 import pandas as pd
 
 from lpmodels.reports.study_figures import Plot, draw_growth, draw_profile
+from lpmodels.reports.study_instances import column_generation, instance_table
+from lpmodels.reports.study_notes import solved_meaning
 from lpmodels.reports.study_runs import TOLERANCE, data_labels
 from lpmodels.reports.study_statistics import (
     SHIFT,
@@ -19,7 +21,7 @@ from lpmodels.reports.study_tables import Table, spreads
 _CLOCKS = {"solve_seconds": "Solve time", "seconds": "Total time", "cpu_seconds": "CPU time"}
 
 
-def comparison(group: str, runs: pd.DataFrame) -> Iterator[Table | Plot]:
+def comparison(group: str, runs: pd.DataFrame, rounds: pd.DataFrame) -> Iterator[Table | Plot]:
     """Solve time is the clock, unless some success has only a total."""
     stem = re.sub(r"[^a-z0-9]+", "-", group.lower())
     apart = runs["solve_seconds"].notna()
@@ -27,6 +29,7 @@ def comparison(group: str, runs: pd.DataFrame) -> Iterator[Table | Plot]:
     runs = runs.assign(charged=charged(runs, clock), data=data_labels(runs), source=runs["data"])
     if runs["charged"].notna().all():
         yield _means(stem, group, runs, clock)
+        yield from _seeds(stem, group, runs, clock)
         if runs["success"].any():
             yield from _profile(stem, group, runs)
             # A run that ended by itself shows how time grows, whatever it proved.
@@ -34,9 +37,12 @@ def comparison(group: str, runs: pd.DataFrame) -> Iterator[Table | Plot]:
             runs["spent"] = runs["charged"].mask(ended, runs[clock])
             yield from _growth(stem, group, runs, "rows", "data", "sample")
             yield from _growth(stem, group, runs, "attributes", "source", "attributes")
+    yield instance_table(stem, group, runs, clock, _CLOCKS[clock])
+    yield from column_generation(stem, group, runs, rounds)
+    tabular = runs[(runs["source"] != "") & (runs["problem"] != "file")]
     for name in (clock, "cpu_seconds"):
-        if runs[name].notna().any():
-            yield _times(stem, group, runs, name)
+        if tabular[name].notna().any():
+            yield _times(stem, group, tabular, name)
     if runs["best"].notna().any() and runs["method"].nunique() > 1:
         yield _misses(stem, group, runs[runs["best"].notna()])
 
@@ -49,13 +55,43 @@ def _means(stem: str, group: str, runs: pd.DataFrame, clock: str) -> Table:
     frame["shifted geometric mean (s)"] = means
     frame["ratio to best"] = means / means.min()
     frame["mean build (s)"] = methods["build_seconds"].mean()
+    frame["mean CPU (s)"] = methods["cpu_seconds"].mean()
     note = (
         f"Instances: {runs['instance'].nunique()}. The shift is {SHIFT:g} s. A success is solved, "
         "a local match or fitted; any other run is charged the time limit"
     )
     note += "." if runs["time_limit"].notna().all() else ", or without one the longest time seen."
+    note += f" Solved: {solved_meaning(runs)}."
     shown = frame.dropna(axis=1, how="all").reset_index()
     return Table(f"{stem}-means", f"{_CLOCKS[clock]}, {group}", shown, note=note)
+
+
+def _seeds(stem: str, group: str, runs: pd.DataFrame, clock: str) -> Iterator[Table]:
+    """How far the seed alone moves a method's time, on instances that it leaves unchanged."""
+    seconds = runs.pivot_table("charged", ["instance", "method"], "seed")
+    seconds = seconds[seconds.count(axis=1) > 1].dropna(axis=1, how="all")
+    seconds = seconds[seconds.notna().all(axis=1).groupby("instance").transform("all")]
+    if seconds.empty:
+        return
+    means = seconds.groupby("method").agg(shifted_geometric_mean)
+    ratios = (seconds.max(axis=1) / seconds.min(axis=1)).groupby("method")
+    frame = pd.DataFrame(
+        {
+            "instances": ratios.size(),
+            "quickest seed (s)": means.min(axis=1),
+            "slowest seed (s)": means.max(axis=1),
+            "standard deviation (s)": means.std(axis=1),
+            "largest ratio": ratios.max(),
+        }
+    )
+    shown = frame.reindex(runs["method"].unique()).dropna().rename_axis("method").reset_index()
+    note = (
+        "A seed's time is its shifted geometric mean over the instances that had every seed. "
+        "The ratio is of the slowest seed to the quickest on one instance. "
+        "A run that is not a success is charged as in the means."
+    )
+    caption = f"{_CLOCKS[clock]} over {seconds.shape[1]} seeds, {group}"
+    yield Table(f"{stem}-seeds", caption, shown, note=note)
 
 
 def _times(stem: str, group: str, runs: pd.DataFrame, clock: str) -> Table:
@@ -69,7 +105,7 @@ def _times(stem: str, group: str, runs: pd.DataFrame, clock: str) -> Table:
         runs=("time", "size"),
         failures=("failure", "sum"),
     ).reset_index()
-    marks = [f" ({count} failed)" if count else "" for count in numbers["failures"]]
+    marks = [f" ({count} unsolved)" if count else "" for count in numbers["failures"]]
     texts = [(a + b).strip() for a, b in zip(spreads(numbers, ".3f"), marks, strict=True)]
     shown = numbers.assign(text=texts).pivot(
         index=["data", "method"], columns="sample", values="text"
@@ -82,22 +118,23 @@ def _times(stem: str, group: str, runs: pd.DataFrame, clock: str) -> Table:
         f"{_CLOCKS[clock]} in seconds by data and sample, {group}",
         shown.reset_index(),
         labels=2,
-        note="Mean ± standard deviation of the times measured. A failed run is any that is not a "
-        "success; it counts here only if it left a time.",
+        note="Mean ± standard deviation of the times measured, over instances and seeds. An "
+        "unsolved run is any that is not a success; it counts here only if it left a time.",
         numbers=numbers,
     )
 
 
 def _misses(stem: str, group: str, runs: pd.DataFrame) -> Table:
-    runs = runs.assign(worse=runs["gap"] > TOLERANCE, none=runs["gap"].isna())
+    allowed = TOLERANCE + runs["gap"].fillna(0) * runs["objective"].abs() / (1 + runs["best"].abs())
+    runs = runs.assign(worse=runs["distance"] > allowed, none=runs["distance"].isna())
     methods = runs.groupby("method", sort=False)
-    frame = methods.agg(runs=("gap", "size"), worse=("worse", "sum"))
+    frame = methods.agg(runs=("worse", "size"), worse=("worse", "sum"))
     frame["no feasible point"] = methods["none"].sum()
     frame["missed (%)"] = 100 * (frame["worse"] + frame["no feasible point"]) / frame["runs"]
-    frame["largest gap"] = methods["gap"].max()
+    frame["largest distance"] = methods["distance"].max()
     note = (
-        "The gap is the distance from the best feasible objective of any run on the instance, "
-        f"over 1 plus that objective's size. A gap above {TOLERANCE:g} is worse."
+        "The distance is from the best known objective of the instance, over 1 plus that "
+        f"objective's size. A run is worse if it is over {TOLERANCE:g} beyond the study's gap."
     )
     caption = f"Misses of the best known objective, {group}"
     return Table(f"{stem}-misses", caption, frame.reset_index(), note=note)
@@ -126,5 +163,5 @@ def _growth(
         draw = partial(draw_growth, seconds, ~points["success"].all().unstack(fill_value=True))
         caption = f"Time against {size}, {group}, on {name}."
         if not own["success"].all():
-            caption += " Hollow points include failures; those cut short count as the limit."
+            caption += " Hollow points include unsolved runs; those cut short count as the limit."
         yield Plot(f"{stem}-{size}-{number}", caption, methods, draw)

@@ -13,6 +13,7 @@ from scipy import stats
 
 from lpmodels.reports.study_figures import draw_profile
 from lpmodels.reports.study_ledger import outcomes
+from lpmodels.reports.study_notes import differences
 from lpmodels.reports.study_report import write_study_report
 from lpmodels.reports.study_runs import comparable, judged
 from lpmodels.reports.study_scores import predictions
@@ -31,8 +32,14 @@ def runs(*rows):
     return judged(pd.DataFrame(rows))
 
 
+ROUNDS = pd.DataFrame(
+    [["007", 1, 0.5, 9, -np.inf], ["007", 2, 1.5, 6, 3], ["007", 3, 2, 5, 5], ["8", 1, 9, 5, 4]],
+    columns=["run", "round", "seconds", "objective", "bound"],
+)
+
+
 def compared(frame):
-    return {item.name: item for group in comparable(frame) for item in comparison(*group)}
+    return {item.name: item for group in comparable(frame) for item in comparison(*group, ROUNDS)}
 
 
 def scored(score="error_rate", **data):
@@ -76,13 +83,104 @@ def test_means_charge_failures_and_misses_are_counted():
     items = compared(runs(*RACE))
     assert list(items["lar-means"].shown.iloc[:, 3]) == pytest.approx([3, 7])  # √(2·8), √(4·16)
     assert items["lar-misses"].rows[2] == ["b", "2", "1", "0", "50", "0.1667"]
-    assert items["lar-solve-seconds"].rows[2] == ["d", "b", "3.000", "0.100 (1 failed)"]
+    assert items["lar-solve-seconds"].rows[2] == ["d", "b", "3.000", "0.100 (1 unsolved)"]
     ax = Figure().add_subplot()
     items["lar-rows-1"].draw(ax)
     assert ax.lines[1].get_xydata().tolist() == [[10, 3], [20, 0.1]]
     killed = runs(*RACE[:3], RACE[3] | {"status": "killed_time", "flag": ""})
     compared(killed)["lar-rows-1"].draw(ax)
     assert ax.lines[3].get_xydata().tolist() == [[10, 3], [20, 15]]
+
+
+@pytest.mark.parametrize(
+    ("claims", "expected"),
+    [
+        (["infeasible", "time_limit"], ["solved", "limit"]),
+        (["unbounded", "feasible"], ["solved", "unproved"]),
+        (["infeasible", "infeasible_or_unbounded"], ["solved", "unproved"]),
+        (["infeasible", "feasible"], ["unproved", "unproved"]),
+        (["unbounded", "optimal"], ["unproved", "solved"]),
+        (["infeasible", "unbounded"], ["unproved", "unproved"]),
+    ],
+)
+def test_a_claim_of_no_optimum_is_solved_unless_denied(claims, expected):
+    points = {"feasible": 5, "optimal": 5}
+    frame = runs(*(run(claim, status=claim, objective=points.get(claim)) for claim in claims))
+    assert list(frame["outcome"]) == expected
+
+
+def test_an_infeasible_instance_costs_its_own_time():
+    none = {"status": "infeasible", "objective": None}
+    items = compared(runs(*RACE[::2], run("a", "k", **none), run("b", "k", solve_seconds=3, **none)))
+    assert [row[1:4] for row in items["lar-means"].rows[1:]] == [["2", "2", "1"], ["2", "2", "3"]]
+    assert items["lar-instances"].rows[2] == ["d k", "infeasible", "1.000", "3.000"]
+    ax = Figure().add_subplot()
+    items["lar-profile"].draw(ax)
+    assert [line.get_ydata()[-1] for line in ax.lines] == [1, 1]
+    assert runs(run(known=5, **none))["outcome"][0] == "unproved"
+
+
+def test_solved_is_stated_with_its_gap():
+    loose = run("b", objective=5.2, gap=0.05, final_gap=0.04)
+    frame = runs(run(gap=0.05, final_gap=0), loose, loose | {"method": "c", "objective": 5.3})
+    items = compared(frame)
+    for table in (next(outcomes(frame)), items["lar-means"]):
+        assert r"gap of 5\%" in table.latex() and "optimal" not in table.latex()
+    assert [row[2] for row in items["lar-misses"].rows[1:]] == ["0", "0", "1"]
+    assert "not recorded" in next(outcomes(runs(run()))).note
+
+
+def test_a_row_an_instance_with_the_spread_over_seeds():
+    rows = [
+        run(method, str(size), name=f"n={size}", data="", seed=seed, final_gap=0, nodes=size + seed)
+        | {"solve_seconds": [1, 7][seed] if method == "a" else 3}
+        for size in (20, 80, 30)
+        for method in "ba"
+        for seed in (0, 1)
+    ]
+    rows[-1] |= {"status": "feasible", "final_gap": 0.031, "nodes": 50}
+    items = compared(runs(*rows))
+    head, *body = items["lar-instances"].rows
+    assert head[2:5] == ["b: time (s)", "b: gap (%)", "b: nodes"]
+    assert [row[0] for row in body] == ["n=20", "n=80", "n=30"]
+    assert body[2][5:] == ["4.000 ± 4.243 (1/2 unproved)", "3.10", "40"]
+    steady, moved = items["lar-seeds"].shown.iloc[:, 1:].to_numpy()
+    slowest = (8 * 8 * 16) ** (1 / 3) - 1
+    assert steady == pytest.approx([3, 3, 3, 0, 1])
+    assert moved == pytest.approx([3, 1, slowest, (slowest - 1) / 2**0.5, 15])
+    assert "lar-solve-seconds" not in items
+
+
+def test_latex_cuts_a_large_table_and_loses_no_cell():
+    rows = [run(f"m{m}", f"i{i}", solve_seconds=100 * m + i) for m in range(5) for i in range(31)]
+    text = compared(runs(*rows))["lar-instances"].latex()
+    assert (text.count(r"\begin{table}"), text.count(r"\label")) == (4, 1)
+    assert sorted(map(int, re.findall(r"(\d+)\.000", text))) == [r["solve_seconds"] for r in rows]
+
+
+def test_rounds_logs_hardware_and_what_really_ran(tmp_path):
+    name, costs = "<b>_1", {"rounds": 3, "master_seconds": 1.5, "pricing_seconds": 0.5}
+    usual = {"name": name, "hardware": "Z80 <i>", "seconds": 2, "error_rate": 0.1}
+    rows = [
+        run(name, run="007", algorithm="simplex", loss="hinge", **usual, **costs),
+        run("b", "j", run="9", loss="logistic", **usual),
+    ]
+    ROUNDS.to_csv(tmp_path / "rounds.csv", index=False)
+    (tmp_path / "logs").mkdir()
+    (tmp_path / "logs/007.log").touch()
+    page = write_study_report(pd.DataFrame(rows), tmp_path, title="").read_text("utf-8")
+    assert re.findall('href="(logs.*?)"', page) == ["logs/007.log"]
+    assert name not in page and "Z80 &lt;i&gt;" in page and "differ in their loss" in page
+    assert (tmp_path / "figures/lar-group-1-bound-1.pdf").exists()
+    for table in ("solved", "lar-group-2-means", "lar-group-1-instances", "error-rate"):
+        text = (tmp_path / f"tables/{table}.tex").read_text()
+        assert "; one direct solve (b)" in text and "; logistic (b)" in text and name not in text
+
+    items, ax = compared(runs(rows[0])), Figure().add_subplot()
+    assert items["lar-rounds"].rows[1] == [name, "3", "1.500", "0.500"]
+    items["lar-bound-1"].draw(ax)
+    assert ax.lines[0].get_xydata()[1:].tolist() == [[1.5, 3], [2, 5]]
+    assert differences(runs(rows[0], rows[0] | {"method": "c"}, run("old"))) == ""
 
 
 def test_profile():
@@ -173,8 +271,8 @@ def test_manifest_of_version_1(tmp_path):
     [
         ([], set()),
         ([run(status="skipped", reason="no duals", objective="")], {"solved", "skipped"}),
-        ([run(status="crashed", solve_seconds="", time_limit="")], {"solved", "failed"}),
-        ([run(error_rate=0.1)], {"solved", "lar-means", "lar-solve-seconds", "error-rate"}),
+        ([run(status="crashed", solve_seconds="", time_limit="")], {"solved", "failed", "lar-instances"}),
+        ([run(error_rate=0.1)], {"solved", "lar-means", "lar-instances", "lar-solve-seconds", "error-rate"}),
     ],
 )
 def test_only_what_applies_is_shown(tmp_path, rows, tables):
