@@ -6,14 +6,12 @@ _PLAIN_SOLVE = "one direct solve"
 
 
 def solved_meaning(runs: pd.DataFrame) -> str:
-    attempted = runs[runs["outcome"] != "skipped"]
-    gaps = [f"{100 * gap:g}%" for gap in sorted(attempted["gap"].dropna().unique())]
-    ways = [f"the run's own bound is within a gap of {' or '.join(gaps)}"] if gaps else []
-    if not gaps or (attempted["gap"].isna() & (attempted["status"] == "optimal")).any():
-        ways.append("the solver met its own gap, which was not recorded")
+    """A study that sets no gap asks for a closed one."""
+    gaps = " or ".join(f"{100 * gap:g}%" for gap in sorted(runs["gap"].fillna(0).unique()))
+    meaning = f"the run's own bound is within a relative gap of {gaps}, up to rounding"
     if (runs["verdict"] != "").any():
-        ways.append("the run found the instance infeasible or unbounded, and nothing says otherwise")
-    return ", or ".join(ways)
+        meaning += ", or it found the instance infeasible or unbounded and nothing says otherwise"
+    return meaning
 
 
 def differences(runs: pd.DataFrame) -> str:

@@ -127,7 +127,7 @@ def test_solved_is_stated_with_its_gap():
     for table in (next(outcomes(frame)), items["lar-means"]):
         assert r"gap of 5\%" in table.latex() and "optimal" not in table.latex()
     assert [row[2] for row in items["lar-misses"].rows[1:]] == ["0", "0", "1"]
-    assert "not recorded" in next(outcomes(runs(run()))).note
+    assert "gap of 0%" in next(outcomes(runs(run()))).note
 
 
 def test_a_row_an_instance_with_the_spread_over_seeds():
