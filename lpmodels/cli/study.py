@@ -20,19 +20,23 @@ def study(
     export: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also write each instance as .lp or .nl.")
     ] = None,
+    retry: Annotated[
+        bool, typer.Option("--retry", help="Repeat the runs that ended in an error or a crash.")
+    ] = False,
 ) -> None:
     """Compare solvers, formulations and estimators.
 
     Runs that DIR already holds are not repeated.
     """
     results = lpmodels.run_study(
-        file, out, jobs=jobs, scheduler=scheduler, export=export, verbose=True
+        file, out, jobs=jobs, scheduler=scheduler, export=export, retry=retry, verbose=True
     )
     counts = ", ".join(f"{n} {status}" for status, n in results["status"].value_counts().items())
     typer.echo(f"{len(results)} runs: {counts}. {(results['flag'] != '').sum()} flagged.")
-    skipped = results.loc[results["status"] == "skipped", "reason"]
-    for reason, count in skipped.value_counts().head().items():
-        typer.echo(f"{count} skipped: {reason}", err=True)
-    if len(skipped) == len(results):
+    for status in ("skipped", "error"):
+        reasons = results.loc[results["status"] == status, "reason"]
+        for reason, count in reasons.value_counts().head().items():
+            typer.echo(f"{count} {status}: {reason}", err=True)
+    if (results["status"] == "skipped").all():
         raise ValueError("No run of the study could take place.")
     typer.echo(f"{out / 'results.csv'}\n{out / 'report.html'}")

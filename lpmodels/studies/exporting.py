@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from lpmodels.files import write_atomically
-from lpmodels.reports.study_runs import best_known
+from lpmodels.studies.claims import best_bounds, best_values, proved
 from lpmodels.studies.executors import Perform
 from lpmodels.studies.plan import Planned
 from lpmodels.studies.results import FORMAT, write_table
@@ -14,15 +14,15 @@ from lpmodels.studies.runs import Row, as_json, digest, met_disk_fault
 _FACTORS = ["instance", "problem", "data", "sample", "rows", "attributes", "seed", "fold"]
 _SIZES = ["sense", "variables", "constraints", "nonzeros"]
 _COLUMNS = ["format", "file", *_FACTORS, "parameters", *_SIZES, "best_known", "proved", "reason"]
+_COLUMNS += ["name", "bound"]  # of format 2
 
 
 def export_instances(
     plan: list[Planned], table: pd.DataFrame, folder: Path, perform: Perform
 ) -> None:
     """A file for each formulation of each instance, made from the run that did best on it."""
-    proofs = (table["status"] == "optimal") & (table["flag"] == "")
-    proved = proofs.groupby(table["instance"]).transform("any")
-    table = table.assign(best_known=best_known(table), proved=proved)
+    facts = {"best_known": best_values, "bound": best_bounds, "proved": proved}
+    table = table.assign(**{name: fact(table) for name, fact in facts.items()})
     usable = table.loc[[not plan[at].skip for at in table.index]].query("problem != 'estimator'")
     distance = (usable["objective"] - usable["best_known"]).abs()
     chosen: dict[str, int] = {}
@@ -32,7 +32,7 @@ def export_instances(
         chosen.setdefault(name, place)
     lines = {}
     for name, made in perform("export", {name: plan[at].run for name, at in chosen.items()}):
-        known = table.loc[chosen[name], [*_FACTORS, "parameters", "best_known", "proved"]]
+        known = table.loc[chosen[name], [*_FACTORS, "parameters", "name", *facts]]
         lines[chosen[name]] = [known.to_dict() | line for line in _written(folder, name, made)]
     rows = [line | {"format": FORMAT} for place in sorted(lines) for line in lines[place]]
     manifest = pd.DataFrame(rows, columns=_COLUMNS, dtype=object)

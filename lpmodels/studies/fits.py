@@ -10,8 +10,13 @@ from lpmodels.datasets.generated import monotone_table
 from lpmodels.estimator import Estimator
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.kinds import KINDS
+from lpmodels.lad.engines.choose import engine_for
+from lpmodels.lad.engines.newton import NewtonMaster
+from lpmodels.lad.engines.reference import PyomoMaster
+from lpmodels.lad.engines.simplex import SimplexMaster
+from lpmodels.lad.engines.smoothed import SmoothedMaster
 from lpmodels.lad.models.margin import MARGIN_PROBLEMS
-from lpmodels.studies.measuring import Meter, examine, solver_options, solver_version
+from lpmodels.studies.measuring import Meter, examine, record_rounds, solver_options, solver_version
 from lpmodels.studies.runs import Run, Skip, digest
 from lpmodels.studies.scores import scores
 from solvers.result import SolverError
@@ -19,6 +24,14 @@ from solvers.result import SolverError
 _FACTORS = {"solver", "solver_options", "pricing", "time_limit", "verbose"}
 _SAME_OPTIMUM = {"constraints", "form", "gap", "max_iter", "random_state", "warm"}
 _TUNED = ("penalty_", "nu_", "max_degree_", "literal_cost_", "loss_", "threshold_", "scale_")
+_ALGORITHMS: dict[Any, str] = {
+    SimplexMaster: "simplex on the dual",
+    SmoothedMaster: "smoothed Newton",
+    NewtonMaster: "Newton",
+    PyomoMaster: "Pyomo master",
+    "newton": "Newton",
+    "alternating": "alternating",
+}
 
 
 def check(run: Run) -> None:
@@ -45,6 +58,14 @@ def posed(run: Run) -> dict[str, Any]:
     return values
 
 
+def loss(run: Run) -> str:
+    """Which the solver's name can decide. Empty if the parameters are refused."""
+    try:
+        return _estimator(run)._posed().loss
+    except ValueError:
+        return ""
+
+
 def perform(run: Run, meter: Meter) -> None:
     estimator, (X, y) = _estimator(run), run.training()
     path = {key: run.parameters.get(key) for key in ("constraints", "form", "loss", "warm")}
@@ -65,7 +86,11 @@ def perform(run: Run, meter: Meter) -> None:
         "rules": len(estimator.rules_) if hasattr(estimator, "rules_") else None,
         "gap": getattr(estimator, "gap_", 0.0),
         "tuned": digest([getattr(estimator, name, None) for name in _TUNED]),
+        "algorithm": _algorithm(estimator, run),
     }
+    fitted = estimator._fitted
+    proofs = [fitted.fit] if run.problem == "choquistic" else [s.proof for s in fitted.sets]
+    meter.row |= record_rounds([proof.history for proof in proofs])
     if (solver := getattr(estimator, "solver_", run.solver)) != "auto":
         meter.row["solver_version"] = solver_version(solver)
     parts = [examine(model, solved=True) for model in _solved_models(estimator)]
@@ -90,7 +115,22 @@ def _estimator(run: Run) -> Any:
     factors = {"solver": run.solver, "solver_options": solver_options(run) or None}
     factors |= {"pricing": run.pricing} if run.pricing else {}
     estimator = KINDS[run.problem].load()(time_limit=run.time_limit, random_state=run.seed)
-    return estimator.set_params(**factors, **run.parameters)
+    if run.gap is not None and "gap" in estimator.get_params():
+        estimator.set_params(gap=run.gap)
+    return estimator.set_params(**factors | run.parameters)
+
+
+def _algorithm(estimator: Any, run: Run) -> str:
+    """What solved the final problem of a fit."""
+    if run.problem == "choquistic":
+        general = _ALGORITHMS[PyomoMaster] if estimator._fitted.fit.history else "Pyomo model"
+        return _ALGORITHMS.get(estimator.solver_, general)
+    if estimator.loss_ == "hamming":
+        return _ALGORITHMS[PyomoMaster]
+    task = estimator._training.merged
+    engine = type(engine_for(task.problems(estimator._fitted.value)[0], task.spec.solving))
+    finished = engine is SmoothedMaster and estimator.solver_ == "highs"
+    return _ALGORITHMS[engine] + (", then simplex" if finished else "")
 
 
 def _fit(estimator: Estimator, X: Any, y: Any) -> Any:

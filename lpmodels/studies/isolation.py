@@ -20,6 +20,7 @@ from solvers.clock import Clock
 UNTIMED_SECONDS = 600.0
 """The least that is allowed for a run's preparation, and again for its checks."""
 _RETAINED_MB = 64.0
+_LOG_BYTES = 2**22  # the end of a longer log is kept
 _POLL_SECONDS = 0.05
 _IDLE_SECONDS = 60.0  # a cluster outlives a study that was killed
 _ONE_THREAD = ("OMP", "OPENBLAS", "MKL", "NUMBA", "NUMEXPR")
@@ -38,7 +39,7 @@ class Worker:
         self._log = TemporaryFile()  # noqa: SIM115
         arguments = [str(os.getpid()), self._scratch.name]
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "lpmodels.studies.worker", *arguments],
+            [sys.executable, "-P", "-u", "-m", "lpmodels.studies.worker", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
@@ -72,16 +73,17 @@ class Worker:
             self._child.stdin.close()
 
     def perform(self, task: str, run: Run) -> Row:
-        """The run's row, whatever becomes of the process."""
+        """The run's row, with all that it printed as ``log``, whatever becomes of the process."""
         request, logged = cloudpickle.dumps((task, run)), os.fstat(self._log.fileno()).st_size
         with suppress(OSError):  # a dead worker is found below
             assert self._child.stdin is not None
             pickle.dump(request, self._child.stdin)
             self._child.stdin.flush()
         row = self._watch(run)
+        self._log.seek(max(logged, os.fstat(self._log.fileno()).st_size - _LOG_BYTES))
+        row["log"] = log = self._log.read()
         if row.get("status") == "crashed":
-            self._log.seek(max(logged, os.fstat(self._log.fileno()).st_size - 500))
-            row["reason"] = f"{row['reason']} {self._log.read().decode(errors='replace')}".strip()
+            row["reason"] = f"{row['reason']} {log[-500:].decode(errors='replace')}".strip()
         if self._retained > _RETAINED_MB:
             self.kill()
         return row

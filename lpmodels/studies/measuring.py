@@ -1,20 +1,25 @@
 """What a run costs, and what its model says of the point that it holds."""
 
+import itertools
 import os
+import platform
+import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 import pyomo.environ as pyo
 from pyomo.core.expr.visitor import identify_variables
 
 from lpmodels.studies.runs import Row, Run
 from solvers import checks
 from solvers.building import built_seconds
+from solvers.column_generation import Round
 from solvers.problem import Problem, read_problem
 from solvers.registry import locate, require
 
@@ -59,6 +64,32 @@ def _peak_mb() -> float:
         return 0.0
     _, found, rest = Path("/proc/self/status").read_text().partition("VmHWM:")
     return int(rest.split()[0]) / 1024 if found else 0.0
+
+
+def hardware() -> str:
+    """Only Linux names the processor's model, in a file."""
+    cpus = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.+)", cpus.read_text() if cpus.exists() else "")
+    processor = model[1] if model else platform.processor() or platform.machine()
+    memory = psutil.virtual_memory().total / 2**30
+    return f"{processor}, {psutil.cpu_count()} threads, {memory:.0f} GB, {platform.system()}"
+
+
+def record_rounds(histories: Sequence[Sequence[Round]]) -> Row:
+    """The totals of column generation. Only a single problem has one bound over time."""
+    rounds = [each for history in histories for each in history]
+    if not rounds:
+        return {}
+    for each in rounds:
+        print(f"round {each.round}: objective {each.objective:.9g}, bound {each.bound:.9g}")
+    seconds = itertools.accumulate(each.master_seconds + each.pricing_seconds for each in rounds)
+    points = [[at, each.objective, each.bound] for at, each in zip(seconds, rounds, strict=True)]
+    return {
+        "rounds": len(rounds),
+        "master_seconds": sum(each.master_seconds for each in rounds),
+        "pricing_seconds": sum(each.pricing_seconds for each in rounds),
+        "history": points if len(histories) == 1 else [],
+    }
 
 
 def solver_options(run: Run) -> dict[str, Any]:

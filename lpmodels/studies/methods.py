@@ -26,10 +26,10 @@ class Competitor:
         return self.grid if self.label else self.model
 
     def traits(self) -> dict[str, str]:
-        solver = self.solver.label or " ".join([self.solver.name, *_pairs(self.solver.options)])
+        solver = self.solver.label or " ".join([self.solver.name, *spelled(self.solver.options)])
         return {
             "model": self.model,
-            **dict(zip(map(repr, self.parameters), _pairs(self.parameters), strict=True)),
+            **dict(zip(map(repr, self.parameters), spelled(self.parameters), strict=True)),
             "solver": solver,
             "pricing": self.pricing and f"pricing={self.pricing}",
         }
@@ -51,7 +51,7 @@ def method_names(competitors: list[Competitor]) -> list[str]:
     return _told_apart(names, competitors)
 
 
-def _pairs(values: dict[str, Any]) -> list[str]:
+def spelled(values: dict[str, Any]) -> list[str]:
     return [f"{key}={'none' if value is None else value}" for key, value in values.items()]
 
 

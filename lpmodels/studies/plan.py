@@ -9,11 +9,11 @@ from typing import Any
 
 from lpmodels import limits
 from lpmodels.inputs.parameters import check_choice
-from lpmodels.studies import data
+from lpmodels.studies import data, fits
 from lpmodels.studies.builders import tiny_model
 from lpmodels.studies.code import find_code, pack_solvers
 from lpmodels.studies.kinds import KINDS
-from lpmodels.studies.methods import Competitor, method_names
+from lpmodels.studies.methods import Competitor, method_names, spelled
 from lpmodels.studies.runs import Row, Run, Skip, as_json, digest
 from lpmodels.studies.schema import Data, Grid, Solver, Study, read_study, takes
 from lpmodels.studies.sizing import check_size
@@ -114,6 +114,7 @@ class _Planner:
                     split=data.NO_ROWS if grid.data else None,
                     time_limit=grid.time_limit or self._study.time_limit,
                     memory_limit=grid.memory_limit or self._study.memory_limit,
+                    gap=self._study.gap if grid.gap is None else grid.gap,
                 )
                 runs = [
                     replace(blank, parameters=dict(zip(grid.parameters, values, strict=True)))
@@ -178,6 +179,9 @@ def _planned(
         "pricing": run.pricing,
         "parameters": as_json(run.parameters),
         "time_limit": run.time_limit,
+        "gap": run.gap,
+        "name": _instance_name(run, case, columns, posed),
+        "loss": fits.loss(run) if KINDS[run.problem] is fits else "",
     }
     alone = run.problem in ("pricing", "builder")  # their other parameters make the instance
     competitor = Competitor(
@@ -190,6 +194,19 @@ def _planned(
         case=digest(case, columns, instance if alone else None),
     )
     return Planned(run, factors, formulation, skip), competitor
+
+
+def _instance_name(run: Run, case: Row, columns: Any, posed: Row) -> str:
+    """The problem, the data, and whatever the study gives that decides the optimum."""
+    cut = {
+        "rows": None if repr(case["sample"]) == "1.0" else case["sample"],
+        "attributes": ",".join(columns) if isinstance(columns, list) else columns,
+        "fold": case["fold"],
+    }
+    given = {key: value for key, value in run.parameters.items() if key in posed}
+    details = spelled({key: value for key, value in cut.items() if value is not None} | given)
+    model = run.code.name if run.code else run.problem
+    return " ".join(filter(None, [model, case["data"], *details]))
 
 
 def _objection(run: Run) -> str:

@@ -1,16 +1,17 @@
-"""The table of a study's results, with its flags."""
+"""The tables of a study's results."""
 
+import math
 from pathlib import Path
 
 import pandas as pd
 
 from lpmodels.files import write_atomically
-from lpmodels.reports.study_runs import TOLERANCE, best_known
+from lpmodels.studies.claims import judged
 from lpmodels.studies.plan import Planned
 from lpmodels.studies.runs import Row
 from lpmodels.tables.writing import csv_text
 
-FORMAT = 1
+FORMAT = 2
 
 _TEXT, _COUNT, _REAL = "object", "Int64", "float64"
 COLUMNS = {
@@ -31,24 +32,43 @@ COLUMNS = {
     **dict.fromkeys(["error_rate", "balanced_accuracy", "mean_absolute_error"], _REAL),
     "correlation": _REAL,
     **dict.fromkeys(["solver_version", "versions"], _TEXT),
+    "name": _TEXT,  # format 1 ends before this
+    **dict.fromkeys(["gap", "final_gap", "known"], _REAL),
+    **dict.fromkeys(["nodes", "rounds"], _COUNT),
+    **dict.fromkeys(["master_seconds", "pricing_seconds"], _REAL),
+    **dict.fromkeys(["algorithm", "loss", "hardware"], _TEXT),
 }
-_OPTIMA = ["optimal", "locally_optimal"]
+_UNSHOWN = {"own_gap": _REAL, "tuned": _TEXT, "known_bound": _REAL, "known_status": _TEXT}
 
 
 def results_table(plan: list[Planned], rows: dict[str, Row]) -> pd.DataFrame:
-    """A row for each planned run that has finished, indexed by its place in the plan."""
+    """A row for each planned run that has finished, indexed by its place in the plan.
+
+    Besides ``COLUMNS``, it has those that the judgement of claims rests on.
+    """
     done = {
-        place: rows[planned.factors["run"]] | planned.factors | {"format": FORMAT}
+        place: row | {"own_gap": row.get("gap")} | planned.factors | {"format": FORMAT}
         for place, planned in enumerate(plan)
-        if planned.factors["run"] in rows
+        if (row := rows.get(planned.factors["run"])) is not None
     }
-    columns = COLUMNS | {"gap": _REAL, "tuned": _TEXT}
+    columns = COLUMNS | _UNSHOWN
     table = pd.DataFrame(list(done.values()), list(done), list(columns), object).astype(columns)
     texts = [name for name, kind in columns.items() if kind == _TEXT and name != "sample"]
     table[texts] = table[texts].where(table[texts].notna(), "")
     table["instance"] = _instances(table)
-    table["flag"] = _flags(table)
-    return table[list(COLUMNS)]
+    table["name"] = _names(table)
+    return judged(table)
+
+
+def rounds_table(rows: dict[str, Row]) -> pd.DataFrame:
+    """A row for each round of column generation. A value that is not yet finite is left empty."""
+    lines = [
+        (run, number, *point)
+        for run in sorted(rows)
+        for number, point in enumerate(rows[run].get("history", []), 1)
+    ]
+    table = pd.DataFrame(lines, columns=["run", "round", "seconds", "objective", "bound"])
+    return table.mask(table.isin([math.inf, -math.inf]))
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
@@ -64,12 +84,13 @@ def _instances(table: pd.DataFrame) -> pd.Series:
     return table["instance"].mask(several & tuned.notna(), table["instance"] + "-" + table["tuned"])
 
 
-def _flags(table: pd.DataFrame) -> pd.Series:
-    objective, best, claims = table["objective"], best_known(table), table["status"].isin(_OPTIMA)
-    slack = TOLERANCE * (1 + objective.abs())
-    beaten = (objective - best).abs() > slack + table["gap"].fillna(0) * objective.abs()
-    refuted = (table["status"] == "infeasible") & best.notna()
-    misstated = (objective - table["claimed_objective"]).abs() > slack
-    flags = pd.Series("", table.index, object).mask((claims & beaten) | refuted, "not_best")
-    flags = flags.mask(claims & misstated, "wrong_objective")
-    return flags.mask(~table["feasible"].fillna(True), "infeasible")
+def _names(table: pd.DataFrame) -> pd.Series:
+    """Instances that would share a name add their seed or loss, and failing that a number."""
+    first = table.drop_duplicates("instance").set_index("instance")
+    names = first["name"]
+    for key in ("seed", "loss"):
+        varies = first[key].groupby(first["name"]).transform("nunique") > 1
+        names = names.mask(varies, names + f" {key}=" + first[key].astype(str).astype(object))
+    numbers = (names.groupby(names).cumcount() + 1).astype(str).astype(object)
+    names = names.mask(names.duplicated(keep=False), names + " (" + numbers + ")")
+    return table["instance"].map(names).astype(object)

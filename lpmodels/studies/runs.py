@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 Row = dict[str, Any]
+_UNSET: Row = {"registered": [], "gap": None, "integer": False}
 
 
 class Skip(Exception):
@@ -74,15 +75,18 @@ class Run:
     seed: int = 0
     time_limit: float
     memory_limit: float
+    gap: float | None = None
+    integer: bool = False
     registered: tuple[Code, ...] = ()  # the solvers that only the study's own process knows
 
     @property
     def id(self) -> str:
         """It depends on what is computed, and not on labels or on the place in the file."""
         ids = {"code": self.code and self.code.id, "split": self.split and self.split.id}
-        facts = {name: value for name, value in vars(self).items() if name != "registered"}
-        if self.registered:
-            facts["registered"] = [solver.id for solver in self.registered]
+        facts = vars(self) | {"registered": [solver.id for solver in self.registered]}
+        for name, unset in _UNSET.items():
+            if facts[name] == unset:  # so that the runs of format 1 keep their ids
+                del facts[name]
         return digest(facts | ids, as_json(self.parameters) if self.code else None)
 
     def training(self) -> tuple[pd.DataFrame, pd.Series]:

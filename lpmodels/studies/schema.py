@@ -76,6 +76,7 @@ def _subset(value: Any) -> Any:
 
 Levels = Annotated[list[T], BeforeValidator(_levels), AfterValidator(_distinct)]
 Limit = Annotated[float, Field(gt=0, le=1e9, allow_inf_nan=False)]
+Gap = Annotated[float, Field(ge=0, lt=1)]
 Value = Annotated[Any, BeforeValidator(_none)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
@@ -159,6 +160,7 @@ class Grid(Section):
     equivalent: Levels[str] = []
     time_limit: Limit | None = None
     memory_limit: Limit | None = None
+    gap: Gap | None = None
 
     @model_validator(mode="after")
     def _keys_fit_problem(self) -> Self:
@@ -178,10 +180,11 @@ class Grid(Section):
 
 
 class Study(Section):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
     title: str = "Study"
     time_limit: Limit = 600.0
     memory_limit: Limit = 4096.0
+    gap: Gap | None = None
     grid: Annotated[list[Any], BeforeValidator(_listed), Field(min_length=1)]
 
 

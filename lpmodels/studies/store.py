@@ -23,7 +23,7 @@ class _Stored(BaseModel, strict=True):
     objective: float | None = None
     claimed_objective: float | None = None
     bound: float | None = None
-    gap: float | None = None
+    gap: float | None = None  # an estimator's own
     tuned: str | None = None
     feasible: bool | None = None
     variables: _Count = None
@@ -42,6 +42,14 @@ class _Stored(BaseModel, strict=True):
     correlation: float | None = None
     solver_version: str | None = None
     versions: str | None = None
+    # Format 2 adds these.
+    nodes: _Count = None
+    rounds: _Count = None
+    master_seconds: _Seconds = None
+    pricing_seconds: _Seconds = None
+    history: list[Annotated[list[float], Field(min_length=3, max_length=3)]] = []
+    algorithm: str | None = None
+    hardware: str | None = None
 
 
 class Store:
@@ -64,7 +72,7 @@ def _row(content: bytes, path: Path) -> Row:
     try:
         row = json.loads(content)
         version = row["format"]
-        if version == FORMAT:
+        if version in (1, FORMAT):
             as_json(row).encode()  # JSON can escape half a character, which no file can hold
             return _Stored.model_validate(row).model_dump(exclude_unset=True)
     except (ValueError, KeyError, TypeError, RecursionError) as error:

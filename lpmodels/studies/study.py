@@ -9,16 +9,20 @@ from typing import Any
 import pandas as pd
 
 from lpmodels import progress
-from lpmodels.inputs.parameters import check_number
+from lpmodels.files import write_atomically
+from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.reports.study_report import write_study_report
 from lpmodels.studies import executors
 from lpmodels.studies.exporting import export_instances
 from lpmodels.studies.plan import Planned, plan_study
-from lpmodels.studies.results import results_table, write_table
+from lpmodels.studies.results import COLUMNS, results_table, rounds_table, write_table
 from lpmodels.studies.runs import Row, met_disk_fault
 from lpmodels.studies.store import Store
+from lpmodels.tables.writing import csv_text
 from solvers.clock import Clock
 from solvers.registry import NOT_INSTALLED
+
+_FAILED = ("error", "crashed")
 
 
 def run_study(
@@ -28,15 +32,19 @@ def run_study(
     jobs: int = 1,
     scheduler: str | None = None,
     export: str | os.PathLike[str] | None = None,
+    retry: bool = False,
     verbose: bool = False,
 ) -> pd.DataFrame:
     """Run a study, given as a TOML file or a dict of the same shape, and return a row a run.
 
     The folder ``out`` gets ``results.csv`` and ``report.html``, and runs that it already holds are
-    not repeated. ``jobs`` counts local processes; ``scheduler`` is a Dask cluster's address
-    instead. The folder ``export`` gets each instance as .lp or .nl, and ``manifest.csv``.
+    not repeated, except with ``retry`` those that ended in ``error`` or ``crashed``. ``jobs``
+    counts local processes; ``scheduler`` is a Dask cluster's address instead.
+
+    The folder ``export`` gets each instance as .lp or .nl, and ``manifest.csv``.
     """
     check_number("jobs", jobs, least=1, whole=True)
+    check_choice("retry", retry, [False, True])
     if scheduler is not None and jobs != 1:
         raise ValueError("Give jobs or a scheduler, not both: a cluster has its own workers.")
     title, plan = plan_study(study)
@@ -44,10 +52,11 @@ def run_study(
     with executor as perform, progress.showing(verbose, title):
         folder = _writable(out)
         instances = None if export is None else _writable(export)
-        table = _complete(plan, folder, perform)
+        table = _complete(plan, folder, perform, retry)
         if instances:
             progress.report("Exporting the instances")
             export_instances(plan, table, instances, perform)
+    table = table[list(COLUMNS)]
     write_study_report(table, folder, title=title)
     return table
 
@@ -61,13 +70,14 @@ def _writable(path: str | os.PathLike[str]) -> Path:
     return folder
 
 
-def _complete(plan: list[Planned], folder: Path, perform: executors.Perform) -> pd.DataFrame:
-    store = Store(_writable(folder / "runs"))
-    rows = _finished(plan, store)
+def _complete(plan: list[Planned], folder: Path, perform: executors.Perform, retry: bool) -> pd.DataFrame:
+    store, logs = Store(_writable(folder / "runs")), _writable(folder / "logs")
+    rows = _finished(plan, store, retry)
     missing = {p.factors["run"]: p.run for p in plan if p.factors["run"] not in rows}
     total, due = len(rows) + len(missing), Clock(0)
     try:
         for key, row in perform("run", missing):
+            write_atomically(logs / f"{key}.log", row.pop("log", b""))
             rows[key] = store.put(key, row)
             progress.report(f"{len(rows):,} of {total:,} runs are finished")
             if due.expired:
@@ -79,23 +89,25 @@ def _complete(plan: list[Planned], folder: Path, perform: executors.Perform) -> 
     return table
 
 
-def _finished(plan: list[Planned], store: Store) -> dict[str, Row]:
+def _finished(plan: list[Planned], store: Store, retry: bool) -> dict[str, Row]:
     rows = {}
     for planned in plan:
         key = planned.factors["run"]
         if planned.skip:
             rows[key] = {"status": "skipped", "reason": planned.skip}
-        elif (row := store.get(key)) and not _curable(row):
+        elif (row := store.get(key)) and not _curable(row, retry):
             rows[key] = row
     return rows
 
 
-def _curable(row: Row) -> bool:
+def _curable(row: Row, retry: bool) -> bool:
     """A solver may have been installed since, or room made on a disk."""
-    return NOT_INSTALLED in row.get("reason", "") or met_disk_fault(row)
+    missed = NOT_INSTALLED in row.get("reason", "") or met_disk_fault(row)
+    return missed or (retry and row["status"] in _FAILED)
 
 
 def _write(plan: list[Planned], rows: dict[str, Row], folder: Path) -> pd.DataFrame:
     table = results_table(plan, rows)
-    write_table(table, folder / "results.csv")
+    write_table(table[list(COLUMNS)], folder / "results.csv")
+    write_atomically(folder / "rounds.csv", csv_text(rounds_table(rows)))
     return table

@@ -8,6 +8,7 @@ import shutil
 import sys
 import threading
 import time
+import traceback
 import warnings
 from contextlib import nullcontext
 from importlib.metadata import version
@@ -19,7 +20,7 @@ import psutil
 
 from lpmodels.studies.code import unpack_solvers
 from lpmodels.studies.kinds import KINDS
-from lpmodels.studies.measuring import Meter, sizes
+from lpmodels.studies.measuring import Meter, hardware, sizes
 from lpmodels.studies.runs import Row, Run, Skip, as_json
 from solvers.backends.executables import kill_all
 from solvers.export import export
@@ -36,17 +37,18 @@ def serve(supervisor: int, scratch: str) -> None:
     threading.Thread(target=_end_with, args=[supervisor, scratch], daemon=True).start()
     warnings.simplefilter("ignore")
     versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+    machine = {"versions": as_json(versions), "hardware": hardware()}
     gc.freeze()
 
     def announce(phase: str, row: Row) -> None:
-        pickle.dump((phase, row), replies)
+        pickle.dump((phase, row | machine), replies)
         replies.flush()
 
     while requests.peek(1):
         _one_highs_thread()
         row = outcome(pickle.load(requests), Meter(announce))
         gc.collect()
-        announce("done", row | {"versions": as_json(versions)})
+        announce("done", row)
 
 
 def outcome(request: bytes, meter: Meter) -> Row:
@@ -61,6 +63,7 @@ def outcome(request: bytes, meter: Meter) -> Row:
     except MemoryError as error:
         return meter.row | {"status": "killed_memory", "reason": f"Out of memory. {error}"}
     except Exception as error:
+        traceback.print_exc()
         meter.row |= {"status": "error", "reason": f"{type(error).__name__}: {error}"}
         if isinstance(error, InfeasibleClaim):
             meter.row["feasible"] = False

@@ -33,8 +33,8 @@ def flags(*rows):
     [
         ({"objective": 10 - 1e-6}, ""),
         ({"objective": 9.95}, "not_best"),
-        ({"objective": 9.95, "status": "locally_optimal"}, "not_best"),
-        ({"objective": 9.95, "gap": 0.01}, ""),
+        ({"objective": 9.95, "status": "locally_optimal"}, ""),
+        ({"objective": 9.95, "bound": 10, "gap": 0.01}, ""),
         ({"objective": 5, "status": "time_limit"}, ""),
         ({"objective": 5, "tuned": "another penalty"}, ""),
         ({"objective": 99, "feasible": False}, "infeasible"),
@@ -77,10 +77,13 @@ def test_a_solver_that_lies_is_caught(monkeypatch):
 def test_a_folder_of_format_1_is_resumed_and_gives_the_same_table(tmp_path):
     out = Path(shutil.copytree(SAMPLE, tmp_path / "out"))
     lp.run_study(out / "study.toml", out)
-    pd.testing.assert_frame_equal(*(pd.read_csv(at / "results.csv") for at in (out, SAMPLE)))
+    new, old = (pd.read_csv(at / "results.csv") for at in (out, SAMPLE))
+    pd.testing.assert_frame_equal(new[list(old)], old.assign(format=2))
+    assert (new["name"][0], new["loss"][0]) == ("margin slides C=10 max_degree=2", "hinge")
+    assert new["final_gap"][0] == 0 and new["hardware"].isna().all()
     run = next((out / "runs").iterdir())
-    run.write_text(json.dumps({"format": 2}))
-    with pytest.raises(ValueError, match="format 2"):
+    run.write_text(json.dumps({"format": 3}))
+    with pytest.raises(ValueError, match="format 3"):
         lp.run_study(out / "study.toml", out)
     run.write_text("{")
     with pytest.raises(ValueError, match="damaged"):

@@ -92,7 +92,7 @@ def test_a_rival_is_prepared_on_its_training_fold(tmp_path):
     assert row["correlation"] == pytest.approx(np.corrcoef(y[test], predicted)[0, 1])
 
 
-def test_a_local_optimum_is_flagged_when_another_run_does_better(tmp_path):
+def test_a_local_optimum_is_no_false_claim_when_another_run_does_better(tmp_path):
     def two_valleys(X, y, start):
         m = pyo.ConcreteModel()
         m.x = pyo.Var(bounds=(-1, len(X)), initialize=start)
@@ -103,7 +103,7 @@ def test_a_local_optimum_is_flagged_when_another_run_does_better(tmp_path):
     grid |= {"solver": "ipopt", "parameters": {"start": [-0.9, 3]}, "equivalent": "start"}
     results = lp.run_study({"grid": grid}, tmp_path)
     assert list(results["objective"]) == pytest.approx([-1, -16])
-    assert list(results["flag"]) == ["not_best", ""]
+    assert list(results["flag"]) == ["", ""]
     assert pd.read_csv(tmp_path / "results.csv", dtype=str)["sample"].tolist() == ["4", "4"]
 
 
