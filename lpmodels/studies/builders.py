@@ -18,9 +18,13 @@ from solvers.registry import require
 from solvers.result import SolverError
 from solvers.solve import solve
 
+_SOLVING = {"solver", "solver_options", "pricing"}  # what a master and a pricer get from the grid
+
 
 def check(run: Run) -> None:
     builder, keywords = _call(run)
+    if run.problem == "column_generation":
+        keywords |= dict.fromkeys(_SOLVING & signature(builder).parameters.keys())
     try:
         signature(builder).bind(*["X", "y"] * (run.split is not None), **keywords)
     except TypeError as error:
@@ -38,11 +42,11 @@ def posed(run: Run) -> dict[str, Any]:
 
 
 def perform(run: Run, meter: Meter) -> None:
-    solve_built(_bound(run), run, meter)
+    solve_built(bound_builder(run), run, meter)
 
 
 def models(run: Run) -> list[Any]:
-    return [_bound(run)()]
+    return [bound_builder(run)()]
 
 
 def solve_built(build: Callable[[], Any], run: Run, meter: Meter) -> Any:
@@ -58,7 +62,15 @@ def solve_built(build: Callable[[], Any], run: Run, meter: Meter) -> Any:
             model = build()
         check_is_model(model)
         try:
-            result = solve(model, run.solver, time_limit=clock.left, options=solver_options(run))
+            result = solve(
+                model,
+                run.solver,
+                time_limit=clock.left,
+                options=solver_options(run),
+                gap=run.gap,
+                seed=run.solver_seed,
+                log=True,
+            )
         except ValueError as error:
             raise Skip(str(error)) from None
     meter.row |= {
@@ -67,6 +79,7 @@ def solve_built(build: Callable[[], Any], run: Run, meter: Meter) -> Any:
         "claimed_objective": result.objective,
         "bound": result.bound,
         "iterations": result.iterations,
+        "nodes": result.nodes,
         "solver_version": result.version,
     }
     meter.row |= examine(model, solved=result.objective is not None)
@@ -95,6 +108,6 @@ def _call(run: Run) -> tuple[Callable[..., Any], dict[str, Any]]:
     return builder, seed | run.parameters
 
 
-def _bound(run: Run) -> Callable[[], Any]:
+def bound_builder(run: Run) -> Callable[[], Any]:
     builder, keywords = _call(run)
     return partial(builder, *(run.training() if run.split else ()), **keywords)

@@ -1,6 +1,7 @@
 """Runs that fit one of the package's estimators."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from lpmodels.datasets.generated import monotone_table
 from lpmodels.estimator import Estimator
-from lpmodels.inputs.parameters import check_choice
+from lpmodels.inputs.parameters import check_choice, is_auto
 from lpmodels.kinds import KINDS
 from lpmodels.lad.engines.choose import engine_for
 from lpmodels.lad.engines.newton import NewtonMaster
@@ -16,7 +17,7 @@ from lpmodels.lad.engines.reference import PyomoMaster
 from lpmodels.lad.engines.simplex import SimplexMaster
 from lpmodels.lad.engines.smoothed import SmoothedMaster
 from lpmodels.lad.models.margin import MARGIN_PROBLEMS
-from lpmodels.studies.measuring import Meter, examine, record_rounds, solver_options, solver_version
+from lpmodels.studies.measuring import Meter, examine, record_rounds, seeded_options, solver_version
 from lpmodels.studies.runs import Run, Skip, digest
 from lpmodels.studies.scores import scores
 from solvers.result import SolverError
@@ -66,6 +67,17 @@ def loss(run: Run) -> str:
         return ""
 
 
+def like_for_like(run: Run, pricers: list[str]) -> dict[str, Any]:
+    """The run's parameters, with all that a solver's name would decide set as for a general one."""
+    held: dict[str, Any] = {"warm": False}
+    if run.problem != "choquistic":
+        held["loss"] = loss(replace(run, solver="highs")) or "auto"
+    elif set(pricers) - {"bnb", "auto"}:
+        held["constraints"] = "minmax"
+    given = {k: v for k, v in run.parameters.items() if k not in held or not is_auto(v)}
+    return held | given
+
+
 def perform(run: Run, meter: Meter) -> None:
     estimator, (X, y) = _estimator(run), run.training()
     path = {key: run.parameters.get(key) for key in ("constraints", "form", "loss", "warm")}
@@ -112,7 +124,7 @@ def models(run: Run) -> list[Any]:
 
 
 def _estimator(run: Run) -> Any:
-    factors = {"solver": run.solver, "solver_options": solver_options(run) or None}
+    factors = {"solver": run.solver, "solver_options": seeded_options(run) or None}
     factors |= {"pricing": run.pricing} if run.pricing else {}
     estimator = KINDS[run.problem].load()(time_limit=run.time_limit, random_state=run.seed)
     if run.gap is not None and "gap" in estimator.get_params():

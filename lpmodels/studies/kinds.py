@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol
 
-from lpmodels.studies import builders, fits, pricing, rivals
+from lpmodels.studies import builders, decompositions, fits, model_files, pricing, rivals
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.runs import Run
 
@@ -30,5 +30,7 @@ KINDS: dict[str, Kind] = {
     "lar": fits,
     "pricing": pricing,
     "builder": builders,
+    "column_generation": decompositions,
+    "file": model_files,
     "estimator": rivals,
 }

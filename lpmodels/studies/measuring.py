@@ -21,7 +21,7 @@ from solvers import checks
 from solvers.building import built_seconds
 from solvers.column_generation import Round
 from solvers.problem import Problem, read_problem
-from solvers.registry import locate, require
+from solvers.registry import definition, locate, require
 
 _THREADS = {"gurobi": "Threads", "cplex": "threads", "xpress": "threads"}
 
@@ -98,6 +98,12 @@ def solver_options(run: Run) -> dict[str, Any]:
     if option is None or option.lower() in map(str.lower, run.options):
         return run.options
     return {option: 1, **run.options}
+
+
+def seeded_options(run: Run) -> dict[str, Any]:
+    """For a master, which takes its solver's seed as an option. Seed 0 leaves the default."""
+    known = definition(run.solver) if run.seed and run.solver != "auto" else None
+    return (known.translated(None, run.solver_seed) if known else {}) | solver_options(run)
 
 
 def solver_version(name: str) -> str:

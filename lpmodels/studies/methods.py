@@ -46,6 +46,8 @@ def method_names(competitors: list[Competitor]) -> list[str]:
         shown = varying[competitor.family] | (set() if competitor.label else {"model"})
         if not competitor.label and competitor.solver.name != "auto":
             shown |= {"solver"}
+        if competitor.model == "file":  # which says nothing of the method
+            shown = (shown | (set() if competitor.label else {"solver"})) - {"model"}
         parts = [competitor.label, *(text for key, text in own.items() if key in shown)]
         names.append(" ".join(filter(None, parts)))
     return _told_apart(names, competitors)

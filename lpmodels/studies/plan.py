@@ -9,12 +9,13 @@ from typing import Any
 
 from lpmodels import limits
 from lpmodels.inputs.parameters import check_choice
-from lpmodels.studies import data, fits
+from lpmodels.studies import data, fits, model_files
 from lpmodels.studies.builders import tiny_model
 from lpmodels.studies.code import find_code, pack_solvers
 from lpmodels.studies.kinds import KINDS
+from lpmodels.studies.known import read_known
 from lpmodels.studies.methods import Competitor, method_names, spelled
-from lpmodels.studies.runs import Row, Run, Skip, as_json, digest
+from lpmodels.studies.runs import Code, Row, Run, Skip, as_json, digest
 from lpmodels.studies.schema import Data, Grid, Solver, Study, read_study, takes
 from lpmodels.studies.sizing import check_size
 from solvers import registry
@@ -74,12 +75,18 @@ class _Planner:
         cure = "Ask for fewer samples, seeds or folds."
         limits.TABLE.check(self._positions, "The study's samples and folds take", cure)
         settings = [pair for problem in grid.problem for pair in self._settings(grid, problem)]
+        known: dict[str, Row] = {}
+        if grid.known:
+            with self._noting("known"):
+                known = read_known(self._folder / grid.known.expanduser())
         if len(self._mistakes) > before:
             return
         sources: list[Any] = grid.data or [None]
         for case in itertools.product(sources, grid.rows, grid.attributes, grid.seeds):
             for setting, refusal in settings:
-                yield from self._runs(grid, setting, refusal, *case)
+                for planned, competitor in self._runs(grid, setting, refusal, *case):
+                    planned.factors.update(known.get(planned.factors["name"], {}))
+                    yield planned, competitor
 
     @contextmanager
     def _noting(self, where: str) -> Iterator[None]:
@@ -106,11 +113,12 @@ class _Planner:
 
     def _settings(self, grid: Grid, problem: str) -> Iterator[tuple[Run, str]]:
         """Each cross of the parameters, as a run without data or solver, and any objection."""
-        for given in {"builder": grid.builder, "estimator": grid.estimator}.get(problem, [None]):
+        for code in self._codes(grid, problem):
             with self._noting(problem):
                 blank = Run(
                     problem=problem,
-                    code=None if given is None else find_code(given, self._folder),
+                    code=code,
+                    integer=grid.integer and takes(problem, "integer"),
                     split=data.NO_ROWS if grid.data else None,
                     time_limit=grid.time_limit or self._study.time_limit,
                     memory_limit=grid.memory_limit or self._study.memory_limit,
@@ -120,9 +128,29 @@ class _Planner:
                     replace(blank, parameters=dict(zip(grid.parameters, values, strict=True)))
                     for values in itertools.product(*grid.parameters.values())
                 ]
+                if grid.like_for_like and takes(problem, "like_for_like"):
+                    runs = [
+                        replace(run, parameters=fits.like_for_like(run, grid.pricing))
+                        if not _objection(run) else run
+                        for run in runs
+                    ]
                 pairs = [(run, _objection(run)) for run in runs]
                 self._mistakes += [f"grid {self._number}: parameters: {m}" for m in _wrong(pairs)]
                 yield from pairs
+
+    def _codes(self, grid: Grid, problem: str) -> Iterator[Code | None]:
+        """The user's files, builders or estimators. The package's own problems have none."""
+        if problem == "file":
+            with self._noting("files"):
+                files = model_files.find_files(list(map(str, grid.files)), self._folder)
+                check_size([grid.model_copy(update={"files": files})])
+                yield from files
+        elif takes(problem, "builder") or takes(problem, "estimator"):
+            for given in grid.builder if takes(problem, "builder") else grid.estimator:
+                with self._noting(problem):
+                    yield find_code(given, self._folder)
+        else:
+            yield None
 
     def _cut(self, source: Data, seed: int, *how: Any) -> list[Any]:
         table, (rows, attributes, folds, stratified) = self._table(source, seed), how
@@ -142,6 +170,8 @@ class _Planner:
             except Skip as reason:
                 skip = str(reason)
         pricers = grid.pricing if takes(setting.problem, "pricing") else [""]
+        if setting.problem == "column_generation" and "pricing" not in grid.model_fields_set:
+            pricers = ["auto"]
         solvers = grid.solver if takes(setting.problem, "solver") else [Solver(name="")]
         for (fold, split), solver, pricer in itertools.product(enumerate(splits), solvers, pricers):
             run = replace(setting, split=split, seed=seed, pricing=pricer)
@@ -162,10 +192,12 @@ class _Planner:
 def _planned(
     number: int, grid: Grid, run: Run, solver: Solver, case: Row, columns: Any, skip: str
 ) -> tuple[Planned, Competitor]:
-    forms = {"choquistic": ["constraints", "form"], "pricing": ["form"], "builder": grid.equivalent}
+    forms = {"choquistic": ["constraints", "form"], "pricing": ["form"]}
+    forms |= dict.fromkeys(["builder", "column_generation"], grid.equivalent)
     formulation = {k: v for k, v in run.parameters.items() if k in forms.get(run.problem, [])}
     posed = KINDS[run.problem].posed(run) if run.split or not skip else run.parameters
     posed = {name: value for name, value in posed.items() if name not in formulation}
+    posed |= {"integer": True} if run.integer else {}
     rows = run.split.training_id if run.split else [case, columns] if case["data"] else None
     instance = digest(run.problem, run.code and run.code.id, rows, posed)
     rival = run.code if run.problem == "estimator" else None
@@ -183,11 +215,11 @@ def _planned(
         "name": _instance_name(run, case, columns, posed),
         "loss": fits.loss(run) if KINDS[run.problem] is fits else "",
     }
-    alone = run.problem in ("pricing", "builder")  # their other parameters make the instance
+    alone = KINDS[run.problem] is not fits and not rival  # their parameters make the instance
     competitor = Competitor(
         grid=number,
         label=grid.label,
-        model=run.code.name if run.code else run.problem,
+        model=run.code.name if run.code and run.problem != "file" else run.problem,
         parameters=formulation if alone else run.parameters,
         solver=solver,
         pricing=run.pricing,
@@ -198,6 +230,8 @@ def _planned(
 
 def _instance_name(run: Run, case: Row, columns: Any, posed: Row) -> str:
     """The problem, the data, and whatever the study gives that decides the optimum."""
+    if run.code and run.problem == "file":
+        return model_files.stem(run.code.name)
     cut = {
         "rows": None if repr(case["sample"]) == "1.0" else case["sample"],
         "attributes": ",".join(columns) if isinstance(columns, list) else columns,
@@ -206,7 +240,7 @@ def _instance_name(run: Run, case: Row, columns: Any, posed: Row) -> str:
     given = {key: value for key, value in run.parameters.items() if key in posed}
     details = spelled({key: value for key, value in cut.items() if value is not None} | given)
     model = run.code.name if run.code else run.problem
-    return " ".join(filter(None, [model, case["data"], *details]))
+    return " ".join(filter(None, [model, case["data"], *details, "integer" * run.integer]))
 
 
 def _objection(run: Run) -> str:

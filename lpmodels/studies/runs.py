@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 Row = dict[str, Any]
+_SOLVER_SEEDS = 2_000_000_000  # as many as every solver takes
 _UNSET: Row = {"registered": [], "gap": None, "integer": False}
 
 
@@ -56,7 +57,7 @@ class Split:
 
 @dataclass(frozen=True)
 class Code:
-    """A user's builder or estimator, pickled, with an id that changes when its source does."""
+    """A user's pickled builder or estimator, or a model file's bytes. Its id follows its source."""
 
     name: str
     id: str
@@ -88,6 +89,10 @@ class Run:
             if facts[name] == unset:  # so that the runs of format 1 keep their ids
                 del facts[name]
         return digest(facts | ids, as_json(self.parameters) if self.code else None)
+
+    @property
+    def solver_seed(self) -> int:
+        return self.seed % _SOLVER_SEEDS
 
     def training(self) -> tuple[pd.DataFrame, pd.Series]:
         assert self.split is not None

@@ -1,5 +1,6 @@
 """The shape of a study file."""
 
+import itertools
 import json
 import os
 import tomllib
@@ -127,22 +128,28 @@ class Solver(Section):
     label: str | None = None
 
 
-_UNUSED = {
-    "choquistic": {"builder", "estimator", "equivalent"},
-    "margin": {"builder", "estimator", "equivalent"},
-    "lar": {"builder", "estimator", "equivalent"},
-    "pricing": {"pricing", "builder", "estimator", "equivalent"},
-    "builder": {"pricing", "estimator"},
-    "estimator": {"pricing", "builder", "solver", "equivalent"},
+_TABLES = {"data", "rows", "attributes", "folds", "parameters"}
+_KEYS = {  # those that only some problems take
+    **{fit: _TABLES | {"solver", "pricing", "like_for_like"} for fit in ("choquistic", "margin", "lar")},
+    "pricing": _TABLES | {"solver"},
+    "builder": _TABLES | {"solver", "builder", "equivalent"},
+    "column_generation": _TABLES | {"solver", "pricing", "builder", "equivalent", "integer"},
+    "file": {"solver", "files", "known"},
+    "estimator": _TABLES | {"estimator"},
 }
+_NEEDED = {"builder": '"module:name"', "estimator": '"module:name"', "files": '["folder/*.mps"]'}
+_WITHOUT_DATA = {"builder", "column_generation", "file"}
+Problem = Literal[
+    "choquistic", "margin", "lar", "pricing", "builder", "column_generation", "file", "estimator"
+]
 
 
 def takes(problem: str, key: str) -> bool:
-    return key not in _UNUSED[problem]
+    return key in _KEYS[problem]
 
 
 class Grid(Section):
-    problem: Levels[Literal["choquistic", "margin", "lar", "pricing", "builder", "estimator"]]
+    problem: Levels[Problem]
     label: str | None = None
     data: Levels[Annotated[Data, BeforeValidator(_named)]] = []
     rows: Levels[Annotated[Any, AfterValidator(_sample)]] = [1.0]
@@ -158,6 +165,10 @@ class Grid(Section):
     builder: Levels[str | Callable[..., Any]] = []
     estimator: Levels[str | Callable[..., Any]] = []
     equivalent: Levels[str] = []
+    files: Levels[Annotated[Path, Field(strict=False)]] = []
+    known: Annotated[Path, Field(strict=False)] | None = None
+    integer: bool = False
+    like_for_like: bool = False
     time_limit: Limit | None = None
     memory_limit: Limit | None = None
     gap: Gap | None = None
@@ -165,13 +176,16 @@ class Grid(Section):
     @model_validator(mode="after")
     def _keys_fit_problem(self) -> Self:
         given = self.model_fields_set
-        if unused := given.intersection(*(_UNUSED[problem] for problem in self.problem)):
+        taken = {key for problem in self.problem for key in _KEYS[problem]}
+        if unused := given.intersection(set().union(*_KEYS.values())) - taken:
             raise ValueError(f"{self.problem[0]} takes no {' or '.join(sorted(unused))}; remove it")
-        for key in ("builder", "estimator"):
-            if key in self.problem and key not in given:
-                raise ValueError(f'the problem "{key}" needs {key} = "module:name"')
+        if "file" in self.problem and len(self.problem) > 1:
+            raise ValueError('give the problem "file" a grid of its own')
+        for problem, (key, example) in itertools.product(self.problem, _NEEDED.items()):
+            if takes(problem, key) and key not in given:
+                raise ValueError(f'the problem "{problem}" needs {key} = {example}')
         if not self.data and (
-            self.problem != ["builder"] or given & {"rows", "attributes", "folds"}
+            set(self.problem) - _WITHOUT_DATA or given & {"rows", "attributes", "folds"}
         ):
             raise ValueError("data is missing; name a data set, a file or a generated table")
         if strays := set(self.equivalent) - set(self.parameters):

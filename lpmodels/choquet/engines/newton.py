@@ -76,7 +76,8 @@ def fit_newton(
         clock = Clock(0)
     fit = certify(problem, solution, unproven, len(outcome.history), bound=bound, clock=clock)
     timed_out = fit.status == Status.STALLED and clock.expired  # during the proof
-    return replace(fit, status=Status.TIME_LIMIT) if timed_out else fit
+    status = Status.TIME_LIMIT if timed_out else fit.status
+    return replace(fit, status=status, history=outcome.history)
 
 
 def descend(

@@ -1,0 +1,78 @@
+"""Runs that solve a model from a file."""
+
+import glob
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from lpmodels import limits
+from lpmodels.files import read_bytes
+from lpmodels.studies.builders import solve_built
+from lpmodels.studies.measuring import Meter
+from lpmodels.studies.runs import Code, Run, digest
+from solvers.reading import read_model
+
+_SUFFIXES = tuple(kind + packed for kind in (".lp", ".mps", ".nl") for packed in ("", ".gz"))
+
+
+def find_files(patterns: list[str], folder: Path) -> list[Code]:
+    """Each model file that a pattern matches, with its content, so that it travels with its runs."""
+    paths: dict[Path, None] = {}
+    for pattern in map(os.path.expanduser, patterns):
+        exact = (folder / pattern).is_file()
+        names = [pattern] if exact else glob.glob(pattern, root_dir=folder, recursive=True)
+        found = [folder / name for name in sorted(names) if name.lower().endswith(_SUFFIXES)]
+        if not found:
+            raise ValueError(f"{pattern!r} matches no .lp, .mps or .nl file, from {folder}")
+        paths |= dict.fromkeys(found)
+    size = sum(path.stat().st_size for path in paths)
+    limits.FILE.check(size, "The files have", "Gzip them, or split the study.")
+    return list({file.id: file for file in map(_packed, paths)}.values())
+
+
+def stem(name: str) -> str:
+    return Path(name[: -len(".gz")] if name.lower().endswith(".gz") else name).stem
+
+
+def check(run: Run) -> None:
+    """A file takes no parameters, and is first read by its run."""
+
+
+def classifies(run: Run) -> bool:
+    return False
+
+
+def posed(run: Run) -> dict[str, Any]:
+    return {}
+
+
+def perform(run: Run, meter: Meter) -> None:
+    [model] = models(run)
+    solve_built(lambda: model, run, meter)
+
+
+def models(run: Run) -> list[Any]:
+    with _unpacked(run) as path:
+        return [read_model(path)]
+
+
+def _packed(path: Path) -> Code:
+    content = read_bytes(path)
+    return Code(path.name, digest(path.name, hashlib.sha256(content).hexdigest()), content)
+
+
+@contextmanager
+def _unpacked(run: Run) -> Iterator[Path]:
+    """The file on this machine. An error names it without the temporary folder."""
+    assert run.code is not None
+    with TemporaryDirectory() as folder:
+        path = Path(folder, run.code.name)
+        path.write_bytes(run.code.pickled)
+        try:
+            yield path
+        except ValueError as error:
+            raise ValueError(str(error).replace(folder + os.sep, "")) from None
