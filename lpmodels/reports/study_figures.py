@@ -93,7 +93,7 @@ def draw_bounds(courses: list[pd.DataFrame], ax: Axes) -> None:
         )
     ax.set(xlabel="Seconds in the master and in pricing", ylabel="Bound")
     ends = [own["seconds"].max() for own in courses]
-    if max(ends) > 20 * min(ends) > 0:
+    if max(ends) > 5 * min(ends) > 0:
         ax.set_xscale("log")
         _plain_ticks(ax.xaxis)
 

@@ -6,6 +6,7 @@ from functools import partial
 import pandas as pd
 
 from lpmodels.reports.study_figures import Plot, draw_bounds
+from lpmodels.reports.study_notes import solved_meaning
 from lpmodels.reports.study_tables import Table, spreads
 
 _MOST_PLOTS = 4  # for a group of instances
@@ -16,11 +17,12 @@ def instance_table(stem: str, group: str, runs: pd.DataFrame, clock: str, title:
     cells = runs.groupby(["instance", "method"], sort=False)
     numbers["sd"], numbers["successes"] = cells[clock].std(), cells["success"].sum()
     numbers["final_gap"] = numbers["final_gap"].where(cells["final_gap"].count() == cells.size())
-    failures = runs[~runs["success"]].groupby(["instance", "method"])["outcome"].agg(list)
+    unsolved = runs[~runs["outcome"].isin(["solved", "fitted"])]
+    outcomes = unsolved.groupby(["instance", "method"])["outcome"].agg(list)
     times = spreads(numbers.rename(columns={clock: "mean"}), ".3f")
     measures = {
         "time (s)": [
-            f"{time} {_shortfall(failures.get(cell, []), count)}".strip()
+            f"{time} {_shortfall(outcomes.get(cell, []), count)}".strip()
             for time, (cell, count) in zip(times, numbers["runs"].items(), strict=True)
         ],
         "gap (%)": (100 * numbers["final_gap"]).map(_percentage, na_action="ignore"),
@@ -28,7 +30,7 @@ def instance_table(stem: str, group: str, runs: pd.DataFrame, clock: str, title:
     }
     best = runs["best"].map("{:z.7g}".format, na_action="ignore").astype(object)
     best = best.mask(runs["verdict"] != "", runs["verdict"])
-    note = "A run that is not a success has its outcome in brackets."
+    note = f"Solved: {solved_meaning(runs)}. An unsolved run has its outcome in brackets."
     if runs["final_gap"].notna().any():
         note += " The gap is between a run's own objective and bound, and blank if one is missing."
     if (numbers["runs"] > 1).any():

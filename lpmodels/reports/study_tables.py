@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,7 +32,8 @@ _LATEX = str.maketrans(
 
 _METHODS_ACROSS = 3  # side by side on a page
 _ROWS_DOWN = 30  # in one LaTeX float, which cannot break across pages
-_LONGEST_LINE = 40  # characters; LaTeX wraps a column of text that has a longer cell
+_LONGEST_HEADING = 9  # characters; LaTeX stacks the words of a longer one over figures
+_LONGEST_LINE = 30  # characters; LaTeX wraps a column of text that has a longer cell
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ class Table:
         for number, page in enumerate(pages):
             lines += [
                 r"\begin{table}[htbp]",
-                r"\centering",
+                r"\centering\setlength{\tabcolsep}{4pt}\setlength{\belowcaptionskip}{4pt}",
                 rf"\caption{{{_latex(_cell(self.caption))}{' (continued)' if number else ''}.}}",
                 *([] if number else [rf"\label{{tab:{self.name}}}"]),
                 r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
@@ -119,8 +121,8 @@ class Table:
 
 
 def _tabular(panel: Panel, labels: int) -> Iterator[str]:
-    longest = [max(len(row[i]) for row in panel.body) for i in range(labels)]
-    texts = "".join(r"p{0.55\linewidth}" if size > _LONGEST_LINE else "l" for size in longest)
+    wrapped = {i for i in range(labels) if any(len(row[i]) > _LONGEST_LINE for row in panel.body)}
+    texts = "".join(r"p{0.42\linewidth}" if i in wrapped else "l" for i in range(labels))
     yield rf"\begin{{tabular}}{{{texts}{'r' * (len(panel.head) - labels)}}}"
     yield r"\toprule"
     if panel.spans:
@@ -128,8 +130,19 @@ def _tabular(panel: Panel, labels: int) -> Iterator[str]:
         yield " & ".join([""] * labels + over) + r" \\"
         edges = accumulate((width for _, width in panel.spans), initial=labels)
         yield "".join(rf"\cmidrule(lr){{{left + 1}-{right}}}" for left, right in pairwise(edges))
-    head, *body = (" & ".join(map(_latex, row)) + r" \\" for row in (panel.head, *panel.body))
-    yield from (head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}%")
+    head = [*map(_latex, panel.head[:labels]), *map(_stacked, panel.head[labels:])]
+    yield from (" & ".join(head) + r" \\", r"\midrule")
+    for row in panel.body:
+        cells = (r"\raggedright " * (i in wrapped) + _latex(cell) for i, cell in enumerate(row))
+        yield " & ".join(cells) + r" \\"
+    yield from (r"\bottomrule", r"\end{tabular}%")
+
+
+def _stacked(heading: str) -> str:
+    lines = [*map(_latex, textwrap.wrap(heading, _LONGEST_HEADING, break_long_words=False))]
+    if len(lines) < 2:
+        return _latex(heading)
+    return r"\begin{tabular}[b]{@{}r@{}}" + r"\\".join(lines) + r"\end{tabular}"
 
 
 def spreads(summary: pd.DataFrame, form: str) -> Iterable[str]:

@@ -112,7 +112,7 @@ def _times(stem: str, group: str, runs: pd.DataFrame, clock: str) -> Table:
     )
     order = {name: list(runs[name].unique()) for name in ("data", "method", "sample")}
     shown = shown.sort_index(key=lambda level: level.map(order[level.name].index))[order["sample"]]
-    shown.columns = [f"sample {sample}" if sample else "all rows" for sample in shown]
+    shown.columns = ["all rows" if sample in ("", "1") else f"sample {sample}" for sample in shown]
     return Table(
         f"{stem}-{clock.replace('_', '-')}",
         f"{_CLOCKS[clock]} in seconds by data and sample, {group}",
