@@ -33,7 +33,7 @@ _LATEX = str.maketrans(
 _METHODS_ACROSS = 3  # side by side on a page
 _ROWS_DOWN = 30  # in one LaTeX float, which cannot break across pages
 _LONGEST_HEADING = 9  # characters; LaTeX stacks the words of a longer one over figures
-_LONGEST_LINE = 30  # characters; LaTeX wraps a column of text that has a longer cell
+_LONGEST_LINE = 36  # characters; the same for a cell of text
 
 
 @dataclass(frozen=True)
@@ -121,28 +121,28 @@ class Table:
 
 
 def _tabular(panel: Panel, labels: int) -> Iterator[str]:
-    wrapped = {i for i in range(labels) if any(len(row[i]) > _LONGEST_LINE for row in panel.body)}
-    texts = "".join(r"p{0.42\linewidth}" if i in wrapped else "l" for i in range(labels))
-    yield rf"\begin{{tabular}}{{{texts}{'r' * (len(panel.head) - labels)}}}"
+    yield rf"\begin{{tabular}}{{{('l' * labels).ljust(len(panel.head), 'r')}}}"
     yield r"\toprule"
     if panel.spans:
         over = [rf"\multicolumn{{{width}}}{{c}}{{{_latex(name)}}}" for name, width in panel.spans]
         yield " & ".join([""] * labels + over) + r" \\"
         edges = accumulate((width for _, width in panel.spans), initial=labels)
         yield "".join(rf"\cmidrule(lr){{{left + 1}-{right}}}" for left, right in pairwise(edges))
-    head = [*map(_latex, panel.head[:labels]), *map(_stacked, panel.head[labels:])]
-    yield from (" & ".join(head) + r" \\", r"\midrule")
+    headings = (_stacked(text, _LONGEST_HEADING, "[b]{@{}r@{}}") for text in panel.head[labels:])
+    yield " & ".join([*map(_latex, panel.head[:labels]), *headings]) + r" \\"
+    yield r"\midrule"
     for row in panel.body:
-        cells = (r"\raggedright " * (i in wrapped) + _latex(cell) for i, cell in enumerate(row))
-        yield " & ".join(cells) + r" \\"
+        texts = (_stacked(text, _LONGEST_LINE, "[t]{@{}l@{}}") for text in row[:labels])
+        yield " & ".join([*texts, *map(_latex, row[labels:])]) + r" \\"
     yield from (r"\bottomrule", r"\end{tabular}%")
 
 
-def _stacked(heading: str) -> str:
-    lines = [*map(_latex, textwrap.wrap(heading, _LONGEST_HEADING, break_long_words=False))]
+def _stacked(text: str, width: int, alignment: str) -> str:
+    """The text in lines, broken between words."""
+    lines = [*map(_latex, textwrap.wrap(text, width, break_long_words=False))]
     if len(lines) < 2:
-        return _latex(heading)
-    return r"\begin{tabular}[b]{@{}r@{}}" + r"\\".join(lines) + r"\end{tabular}"
+        return _latex(text)
+    return r"\begin{tabular}" + alignment + r"\\".join(lines) + r"\end{tabular}"
 
 
 def spreads(summary: pd.DataFrame, form: str) -> Iterable[str]:
