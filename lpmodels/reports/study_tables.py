@@ -31,7 +31,7 @@ _LATEX = str.maketrans(
 
 
 _METHODS_ACROSS = 3  # side by side on a page
-_ROWS_DOWN = 30  # in one LaTeX float, which cannot break across pages
+_ROWS_DOWN = 18  # in one LaTeX float, which cannot break across pages
 _LONGEST_HEADING = 9  # characters; LaTeX stacks the words of a longer one over figures
 _LONGEST_LINE = 36  # characters; the same for a cell of text
 
@@ -128,21 +128,23 @@ def _tabular(panel: Panel, labels: int) -> Iterator[str]:
         yield " & ".join([""] * labels + over) + r" \\"
         edges = accumulate((width for _, width in panel.spans), initial=labels)
         yield "".join(rf"\cmidrule(lr){{{left + 1}-{right}}}" for left, right in pairwise(edges))
-    headings = (_stacked(text, _LONGEST_HEADING, "[b]{@{}r@{}}") for text in panel.head[labels:])
+    headings = (_stacked(_wrap(text, _LONGEST_HEADING), "[b]{@{}r@{}}") for text in panel.head[labels:])
     yield " & ".join([*map(_latex, panel.head[:labels]), *headings]) + r" \\"
     yield r"\midrule"
     for row in panel.body:
-        texts = (_stacked(text, _LONGEST_LINE, "[t]{@{}l@{}}") for text in row[:labels])
-        yield " & ".join([*texts, *map(_latex, row[labels:])]) + r" \\"
+        texts = (_stacked(_wrap(text, _LONGEST_LINE), "[t]{@{}l@{}}") for text in row[:labels])
+        figures = (_stacked(re.split(r" (?=\()", text), "[t]{@{}r@{}}") for text in row[labels:])
+        yield " & ".join([*texts, *figures]) + r" \\"
     yield from (r"\bottomrule", r"\end{tabular}%")
 
 
-def _stacked(text: str, width: int, alignment: str) -> str:
-    """The text in lines, broken between words."""
-    lines = [*map(_latex, textwrap.wrap(text, width, break_long_words=False))]
-    if len(lines) < 2:
-        return _latex(text)
-    return r"\begin{tabular}" + alignment + r"\\".join(lines) + r"\end{tabular}"
+def _wrap(text: str, width: int) -> list[str]:
+    return textwrap.wrap(text, width, break_long_words=False)
+
+
+def _stacked(lines: list[str], alignment: str) -> str:
+    text = r"\\".join(map(_latex, lines))
+    return rf"\begin{{tabular}}{alignment}{text}\end{{tabular}}" if len(lines) > 1 else text
 
 
 def spreads(summary: pd.DataFrame, form: str) -> Iterable[str]:
