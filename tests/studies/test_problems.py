@@ -1,5 +1,7 @@
 import gzip
 import json
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -7,7 +9,10 @@ import pyomo.environ as pyo
 import pytest
 
 import lpmodels as lp
+from lpmodels.studies import builders
+from lpmodels.studies.measuring import Meter
 from lpmodels.studies.plan import plan_study
+from solvers.backends import highs
 
 pytestmark = pytest.mark.usefixtures("warm")
 SMALL = {"generate": "monotone", "rows": 40, "attributes": 3}
@@ -61,7 +66,7 @@ def test_files_are_solved_checked_and_run_again_when_changed(tmp_path):
         plan_study({"grid": {"problem": "file", "files": tmp_path / "*.nl"}})
 
 
-def test_the_gap_and_the_seed_reach_the_solver(tmp_path):
+def test_the_gap_reaches_the_solver_and_only_a_closed_one_is_proved(tmp_path):
     grid = {"problem": "builder", "builder": packing, "parameters": {"size": 30}}
     loose = {"name": "highs", "options": {"mip_rel_gap": 0.05}}
     grids = [grid | {"solver": "highs", "gap": 0.05, "seeds": [1, 2]}, grid | {"solver": loose}]
@@ -73,6 +78,23 @@ def test_the_gap_and_the_seed_reach_the_solver(tmp_path):
     assert "HiGHS" in log(tmp_path, results["run"][0])
     line = pd.read_csv(tmp_path / "files/manifest.csv").iloc[0]
     assert not line["proved"] and line["bound"] == pytest.approx(results["bound"].min())
+
+
+def test_each_seed_is_given_to_the_solver(monkeypatch):
+    seen, run = [], highs.run
+    monkeypatch.setattr(highs, "run", lambda p, r: seen.append(r.settings({}, None)) or run(p, r))
+    grid = {"problem": "builder", "builder": builders.tiny_model, "solver": "highs"}
+    for planned in plan_study({"grid": grid | {"seeds": [4, 7]}})[1]:
+        builders.perform(planned.run, Meter(lambda *_: None))
+    assert [options["random_seed"] for options in seen if options] == [4, 7]
+
+
+def test_a_folder_of_format_2_is_resumed_and_gives_the_same_tables(tmp_path):
+    sample = Path(__file__).parent / "format2"
+    out = Path(shutil.copytree(sample, tmp_path / "out", ignore=shutil.ignore_patterns("*.csv")))
+    lp.run_study(out / "study.toml", out)
+    for name in ("results.csv", "rounds.csv"):
+        pd.testing.assert_frame_equal(*(pd.read_csv(at / name) for at in (out, sample)))
 
 
 def test_a_users_master_and_pricer(tmp_path):
