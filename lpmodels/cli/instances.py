@@ -2,7 +2,7 @@
 
 from fnmatch import filter as matching
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -25,7 +25,7 @@ def instances(
     """List the instance library, or write its models as files."""
     from lpmodels.library import LIBRARY
 
-    names = {}
+    names: dict[str, Any] = {}
     for pattern in patterns or ["*"]:
         if not (found := matching(LIBRARY, pattern.lower())):
             raise ValueError(f"No instance is named {pattern!r}. `lpmodels instances` lists them.")
