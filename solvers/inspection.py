@@ -10,9 +10,10 @@ import pyomo.environ as pyo
 
 from solvers.admission import check_is_model
 from solvers.expressions import at_any_depth, terms_of
+from solvers.reading import as_model
 from solvers.registry import available_solvers, require
 from solvers.result import SolverError
-from solvers.solve import checked_time_limit, solve
+from solvers.solve import checked_gap, checked_seed, checked_time_limit, solve
 
 _KINDS = {
     pyo.Set: "set",
@@ -31,8 +32,9 @@ def describe(model: Any) -> pd.DataFrame:
     """A row for each active component: its kind, size, form, non-zeros and documentation.
 
     ``size`` counts a set's members, and the active rows of a constraint. ``nonzeros`` counts the
-    free variables in each row of a constraint or an objective.
+    free variables in each row of a constraint or an objective. ``model`` may be a file's path.
     """
+    model = as_model(model)
     check_is_model(model)
     rows = {}
     for component in model.component_objects(active=True):
@@ -50,34 +52,42 @@ def compare(
     *,
     time_limit: float | None = None,
     options: Mapping[str, Mapping[str, Any]] | None = None,
+    gap: float | None = None,
+    seed: int | None = None,
 ) -> pd.DataFrame:
     """Solve a copy of the model with each solver (by default, each installed one): a row each.
 
     A solver that is unknown, missing or unfit has the status "skipped", and one that fails has
     "error"; ``message`` gives the reason. ``options`` maps a solver's name to its options.
+    ``model`` may be a file's path.
     """
+    shared = {
+        "time_limit": checked_time_limit(time_limit),
+        "gap": checked_gap(gap),
+        "seed": checked_seed(seed),
+    }
+    model = as_model(model)
     check_is_model(model)
-    checked_time_limit(time_limit)
     if solvers is None:
         solvers = available_solvers().query("available").index
     names = [solvers] if isinstance(solvers, str | PathLike) else list(solvers)
     options = options or {}
     if strays := [key for key in options if key not in names]:
         raise ValueError(f"options must map names among {names} to options, but has {strays}.")
-    rows = [_outcome(model, name, time_limit, options.get(name)) for name in names]
-    columns = ["status", *_NUMBERS, "route", "version", "message"]
+    rows = [_outcome(model, name, options.get(name), shared) for name in names]
+    columns = ["status", *_NUMBERS, "route", "version", "message", "gap", "nodes"]
     table = pd.DataFrame(rows, index=pd.Index(names, name="solver"), columns=columns)
-    return table.astype(dict.fromkeys(_NUMBERS, float)).astype({"iterations": "Int64"})
+    return table.astype(dict.fromkeys([*_NUMBERS, "gap", "nodes"], float)).astype({"iterations": "Int64", "nodes": "Int64"})
 
 
-def _outcome(model: Any, name: str, time_limit: float | None, options: Any) -> dict[str, Any]:
+def _outcome(model: Any, name: str, options: Any, shared: dict[str, Any]) -> dict[str, Any]:
     try:
         require(name, installed=not options)  # loads the solver before its clock starts
-        result = solve(_copy(model), name, time_limit=time_limit, options=options)
+        result = solve(_copy(model), name, options=options, **shared)
     except (ValueError, SolverError) as error:
         status = "error" if isinstance(error, SolverError) else "skipped"
         return {"status": status, "route": "", "version": "", "message": str(error)}
-    return asdict(result) | {"status": result.status.value}
+    return asdict(result) | {"status": result.status.value, "gap": result.gap}
 
 
 def _copy(block: Any) -> Any:

@@ -1,40 +1,83 @@
 """A model file as a Pyomo model."""
 
+import gzip
 import os
+import zlib
 from pathlib import Path
 from typing import Any
 
-import highspy
-import pyomo.environ as pyo
-from scipy import sparse
+from solvers.formats.lp_mps_reader import read_lp_or_mps
+from solvers.formats.nl_reader import read_nl
+
+LARGEST_FILE = 1_000_000_000
+"""In bytes, once unpacked."""
+_BLOCK = 1 << 20
+_GZIP = b"\x1f\x8b"  # how a gzipped file begins
 
 
 def read_model(path: str | os.PathLike[str]) -> Any:
-    """Read a .lp or .mps file, also gzipped, as a model with ``x``, ``rows`` and ``objective``."""
-    highs = highspy.Highs()
-    highs.setOptionValue("output_flag", False)
-    if highs.readModel(str(path)) == highspy.HighsStatus.kError or not highs.getNumCol():
-        raise ValueError(f"{path} is not a .lp or .mps file that can be read.")
-    lp, hessian = highs.getLp(), highs.getModel().hessian_
-    names, matrix = lp.col_names_, lp.a_matrix_
-    m = pyo.ConcreteModel(Path(path).name)
-    m.x = pyo.Var(names)
-    x = list(m.x.values())
-    for variable, low, high in zip(x, lp.col_lower_, lp.col_upper_, strict=True):
-        variable.bounds = (low, high)
-    for variable, kind in zip(x, lp.integrality_, strict=False):
-        variable.domain = (pyo.Reals, pyo.Integers)[int(kind)]
-    shape = (lp.num_row_, lp.num_col_)
-    A = sparse.csc_array((matrix.value_, matrix.index_, matrix.start_), shape).tocsr()
-    m.rows = pyo.Constraint(lp.row_names_)
-    for i, (name, low, high) in enumerate(zip(lp.row_names_, lp.row_lower_, lp.row_upper_, strict=True)):
-        span = slice(*A.indptr[i : i + 2])
-        entries = zip(A.indices[span].tolist(), A.data[span].tolist(), strict=True)
-        m.rows[name] = (low, sum((a * x[j] for j, a in entries), 0 * x[0]), high)
-    cost = lp.offset_ + sum(float(c) * v for c, v in zip(lp.col_cost_, x, strict=True))
-    if hessian.dim_:
-        Q = sparse.csc_array((hessian.value_, hessian.index_, hessian.start_)).tocoo()
-        for i, j, q in zip(Q.row, Q.col, Q.data.tolist(), strict=True):
-            cost += (q / 2 if i == j else q) * x[i] * x[j]
-    m.objective = pyo.Objective(expr=cost, sense=int(lp.sense_))
-    return m
+    """Read a .lp, .mps or .nl file, also gzipped, as a Pyomo model.
+
+    The model has the variables ``x`` and the constraints ``rows``, both indexed by their names in
+    the file, and ``objective``. The names of a .nl file are in a .col and a .row file beside it.
+
+    Raises ValueError for a file that is missing or damaged, or that states what would be lost.
+    """
+    if not is_path(path):
+        raise ValueError(f"path must be the path of a file, not {type(path).__name__}.")
+    file = Path(path).expanduser()
+    plain = file.with_suffix("") if file.suffix.lower() == ".gz" else file
+    suffix = plain.suffix.lower()
+    try:
+        if suffix not in (".lp", ".mps", ".nl"):
+            raise ValueError("a model file's name must end in .lp, .mps or .nl, and perhaps .gz.")
+        text = _text(file)
+        if not text.strip():
+            raise ValueError("it is empty.")
+        if suffix == ".nl":
+            model = read_nl(text, *(_names(plain.with_suffix(end)) for end in (".col", ".row")))
+        else:
+            model = read_lp_or_mps(text, suffix)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise ValueError(f"Cannot read {file}: its gzip data are damaged ({error}).") from error
+    except OSError as error:
+        raise ValueError(f"Cannot read {error.filename or file}: {error.strerror}.") from error
+    except ValueError as error:
+        raise ValueError(f"Cannot read {file}: {error}") from error
+    model.name = plain.stem
+    return model
+
+
+def is_path(model: object) -> bool:
+    return isinstance(model, str | os.PathLike)
+
+
+def as_model(model: Any) -> Any:
+    """The model itself, or that in the file of which it is the path."""
+    return read_model(model) if is_path(model) else model
+
+
+def _text(file: Path) -> str:
+    _check_size(file.stat().st_size)
+    content = bytearray()
+    with file.open("rb") as raw:
+        source = gzip.open(raw) if raw.peek().startswith(_GZIP) else raw  # noqa: SIM115
+        while block := source.read(_BLOCK):
+            if b"\0" in block:
+                raise ValueError("it is not text. Give a model that was written as text.")
+            content += block
+            _check_size(len(content))
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = content.decode("latin-1")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _check_size(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise ValueError(f"it is past the limit of {LARGEST_FILE:,} bytes. Give a smaller file.")
+
+
+def _names(file: Path) -> list[str] | None:
+    return _text(file).splitlines() if file.exists() else None

@@ -42,6 +42,7 @@ class Result:
     ``objective`` is that of the point loaded into the model, or None if there is no point.
     ``bound`` is a proven bound on the optimum, or None if the solver proved none.
     ``log`` is the solver's own text, if it was asked for.
+    ``values`` is the point by the variables' names, if the model was given as a file.
     """
 
     status: Status
@@ -55,6 +56,7 @@ class Result:
     message: str = ""
     nodes: int | None = None
     log: str = field(default="", repr=False)
+    values: dict[str, float] | None = field(default=None, repr=False, hash=False)
 
     @property
     def gap(self) -> float | None:

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from io import StringIO
@@ -22,6 +23,7 @@ from solvers.backends.base import Answer, Request, Route
 from solvers.backends.executables import find
 from solvers.clock import Clock, Overdue
 from solvers.problem import Problem, read_problem
+from solvers.reading import as_model, is_path
 from solvers.result import Result, SolverError, Status
 
 _CUTOFF = re.compile("(?<!rel)(?<!add)cutoff|objective_bound", re.IGNORECASE)
@@ -41,6 +43,8 @@ def solve(
 ) -> Result:
     """Solve the model as it stands, check the point, and load it into the variables.
 
+    ``model`` may be the path of a file for ``read_model``. The point is then the result's ``values``.
+
     The duals of a solved continuous model go to ``model.dual``, as d objective / d right-hand
     side, and its reduced costs to ``model.rc``, unless that name is taken. Other import suffixes
     are emptied. Without a feasible point, the variables keep their values. A feasible current
@@ -59,13 +63,14 @@ def solve(
     limit, gap, seed = checked_time_limit(time_limit), checked_gap(gap), checked_seed(seed)
     if not isinstance(options, Mapping | None):
         raise ValueError(f"options must be a dict of the solver's options, not {options!r}.")
+    from_file, model = is_path(model), as_model(model)
     check_is_model(model)
-    if not log:
-        return _solve(model, solver, Clock(limit), options, False, gap, seed)
     text = StringIO()
     streams = [text] if log == "keep" else [text, sys.stdout]
-    with capture_output(TeeStream(*streams), capture_fd=True):
-        result = _solve(model, solver, Clock(limit), options, True, gap, seed)
+    with capture_output(TeeStream(*streams), capture_fd=True) if log else nullcontext():
+        result = _solve(model, solver, Clock(limit), options, bool(log), gap, seed)
+    if from_file and result.objective is not None:
+        result = replace(result, values={name: float(x.value) for name, x in model.x.items()})
     return replace(result, log=text.getvalue())
 
 

@@ -14,6 +14,7 @@ from lpmodels.cli.fit import fit
 from lpmodels.cli.instances import instances
 from lpmodels.cli.predict import predict
 from lpmodels.cli.saved import show, sql, verify
+from lpmodels.cli.solve import solve
 from lpmodels.cli.solvers import solvers
 from lpmodels.cli.study import study
 from solvers.result import SolverError
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (fit, show, predict, sql, verify, export, study, instances, solvers):
+for command in (fit, show, predict, sql, verify, export, solve, study, instances, solvers):
     app.command()(command)
 
 

@@ -10,6 +10,7 @@ from solvers.result import Status
 
 ERRORS = (xpress.SolverError, xpress.ModelError, xpress.InterfaceError)
 _DEFAULTS = {"miprelstop": GAP, "mipabsstop": GAP, "miprelcutoff": 0.0, "mipaddcutoff": -GAP}
+_QUADRATIC = {"bargapstop": GAP}  # by default, the barrier may stop 1e-5 from the optimum
 _FINDINGS = {
     xpress.SolStatus.OPTIMAL: Status.OPTIMAL,
     xpress.SolStatus.INFEASIBLE: Status.INFEASIBLE,
@@ -37,7 +38,8 @@ def run(problem: Problem, request: Request) -> Answer:
     with scratch() as folder:
         write_mps(problem, folder / "model.mps")
         model.readProb(str(folder / "model.mps"))
-    configure("xpress", model.setControl, request.settings(_DEFAULTS, "timelimit"))
+    defaults = _DEFAULTS | (_QUADRATIC if problem.quadratic else {})
+    configure("xpress", model.setControl, request.settings(defaults, "timelimit"))
     if problem.incumbent is not None:
         model.addMipSol(problem.incumbent.tolist(), list(range(len(problem.c))))
     _, finding = model.optimize()

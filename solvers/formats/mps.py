@@ -11,7 +11,7 @@ from solvers.formats.names import Names
 from solvers.problem import Problem
 
 CONSTANT = "ONE_VAR_CONSTANT"  # a fixed column, as readers differ on a constant's sign
-_NEGATED = "* The model maximises. This file minimises the NEGATED objective: negate its optimum."
+NEGATED = "* The model maximises. This file minimises the NEGATED objective: negate its optimum."
 
 
 def write_mps(problem: Problem, path: Path, names: Names | None = None) -> None:
@@ -49,7 +49,7 @@ def _multiplied_out(problem: Problem) -> Problem:
 def _lines(problem: Problem, cost: str, rows: list[str], columns: list[str]) -> Iterator[str]:
     limits = list(zip(rows, problem.row_lower.tolist(), problem.row_upper.tolist(), strict=True))
     if problem.sign < 0:
-        yield _NEGATED
+        yield NEGATED
     yield from ("NAME model FREE", "ROWS", f" N {cost}")
     for row, low, high in limits:
         yield f" {'E' if low == high else 'L' if low == -np.inf else 'G'} {row}"

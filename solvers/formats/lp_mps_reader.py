@@ -1,0 +1,166 @@
+"""Reading .lp and .mps with HiGHS, and refusing whatever its reader would pass over."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from typing import Any
+
+import highspy
+import numpy as np
+import pyomo.environ as pyo
+from scipy import sparse
+
+from solvers.backends.base import scratch
+from solvers.formats.assembly import add_rows, new_model
+from solvers.formats.mps import CONSTANT, NEGATED
+
+_SMALLEST = 1e-12  # the least coefficient that HiGHS can be told to keep
+_CONSTANTS = (CONSTANT, f"x_{CONSTANT}")  # as an export names that column in .mps, and in .lp
+_SECTIONS = {"NAME", "OBJSENSE", "ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS", "ENDATA"}
+_SECTIONS |= {"QUADOBJ", "QMATRIX", "QSECTION"}
+_UNSUPPORTED = {
+    "SOS": "SOS constraints",
+    "SETS": "SOS constraints",
+    "QCMATRIX": "quadratic rows",
+    "CSECTION": "cones",
+    "INDICATORS": "indicator rows",
+    "GENCONS": "general constraints",
+    "PWLOBJ": "a piecewise-linear objective",
+    "OBJNAME": "a choice among objectives",
+}
+_SENSES = dict.fromkeys(("MIN", "MINIMIZE", "MINIMISE"), 1)
+_SENSES |= dict.fromkeys(("MAX", "MAXIMIZE", "MAXIMISE"), -1)
+_LOSS = re.compile("ignored|same name")  # in a warning that the model is not the file's
+_NUMBER = re.compile(r"[+-]?(\.?\d|inf)", re.IGNORECASE)  # how one begins
+
+Sections = dict[str, list[list[str]]]
+
+
+def read_lp_or_mps(text: str, suffix: str) -> Any:
+    sections = _sections(text) if suffix == ".mps" else None
+    found = _parsed(text, suffix)
+    lp = found.lp_
+    names, kinds = lp.col_names_, [int(kind) for kind in lp.integrality_] or [0] * lp.num_col_
+    bounds = list(zip(lp.col_lower_, lp.col_upper_, strict=True))
+    for name, kind in zip(names, kinds, strict=True):
+        if kind > int(highspy.HighsVarType.kInteger):
+            raise ValueError(f"{name} is semi-continuous, which is not supported. Use a binary.")
+    if sections is None:
+        sense = int(lp.sense_)
+        _check_integers(text, [name for name, kind in zip(names, kinds, strict=True) if kind])
+    else:
+        sense = _sense(sections, int(lp.sense_))
+        _check_bounds(sections, dict(zip(names, bounds, strict=True)))
+
+    kept = [j for j, name in enumerate(names) if name not in _CONSTANTS or bounds[j] != (1, 1)]
+    m = new_model([names[j] for j in kept], (bounds[j] for j in kept), (kinds[j] > 0 for j in kept))
+    x = [m.x[name] if name in m.x else 1.0 for name in names]
+    columns, shape = lp.a_matrix_, (lp.num_row_, lp.num_col_)
+    A = sparse.csc_array((columns.value_, columns.index_, columns.start_), shape).tocsr()
+    spans = map(slice, A.indptr[:-1], A.indptr[1:])
+    bodies = (_linear(A.data[span], A.indices[span], x) for span in spans)
+    add_rows(m, lp.row_names_, bodies, zip(lp.row_lower_, lp.row_upper_, strict=True))
+
+    sign = -1 if text.startswith(NEGATED) else 1
+    c = sign * np.asarray(lp.col_cost_)
+    if not np.isfinite(c).all():
+        raise ValueError(f"the cost of {names[np.isfinite(c).argmin()]} is infinite.")
+    cost = sign * lp.offset_ + _linear(c[c != 0], np.flatnonzero(c), x)
+    if n := found.hessian_.dim_:  # a triangle of Q, in x'Qx / 2
+        hessian = found.hessian_
+        Q = sparse.csc_array((hessian.value_, hessian.index_, hessian.start_), (n, n)).tocoo()
+        entries = zip(Q.row, Q.col, (sign * Q.data).tolist(), strict=True)
+        cost += sum((q / 2 if i == j else q) * x[i] * x[j] for i, j, q in entries if q)
+    m.objective = pyo.Objective(expr=cost, sense=sign * sense)
+    return m
+
+
+def _linear(coefficients: np.ndarray, columns: np.ndarray, x: list[Any]) -> Any:
+    return pyo.quicksum(a * x[j] for a, j in zip(coefficients.tolist(), columns.tolist(), strict=True))
+
+
+def _parsed(text: str, suffix: str) -> highspy.HighsModel:
+    highs, log = highspy.Highs(), list[str]()
+    highs.setOptionValue("log_to_console", False)
+    highs.setOptionValue("small_matrix_value", _SMALLEST)
+    highs.setOptionValue("large_matrix_value", math.inf)
+    highs.cbLogging.subscribe(lambda event: log.append(event.message))
+    with scratch() as folder:
+        path = folder / f"model{suffix}"
+        path.write_text(text, encoding="utf-8", newline="\n")
+        failed = highs.readModel(str(path)) == highspy.HighsStatus.kError
+    complaints = [
+        re.sub(r"^\w+:\s+", "", line).replace(f"{path}:", "line ").replace(str(path), "it").strip()
+        for line in log
+        if line.startswith("ERROR") or (line.startswith("WARNING") and _LOSS.search(line))
+    ]
+    if failed or complaints:
+        what = "fails on it" if failed else "would not keep all of it"
+        raise ValueError(f"HiGHS's reader {what}: {next(iter(complaints), 'no reason given.')}")
+    return highs.getModel()
+
+
+def _sections(text: str) -> Sections:
+    """The words on each line of each section of an .mps file."""
+    sections: Sections = defaultdict(list)
+    current = ""
+    for number, line in enumerate(text.split("\n"), 1):
+        if not (words := line.split()) or line.startswith("*"):
+            continue
+        key, at_margin = words[0].upper(), not line[0].isspace()
+        may_be_heading = len(words) == 1 or (at_margin and (len(words) == 2 or key == "NAME"))
+        if may_be_heading and key in _UNSUPPORTED:
+            raise ValueError(f"it has {_UNSUPPORTED[key]} (line {number}), which cannot be read.")
+        if may_be_heading and key in _SECTIONS:
+            if current == "ENDATA" or key in sections:
+                raise ValueError(f"{key} (line {number}) is repeated, or comes after ENDATA.")
+            current = key
+            sections[key] = [words[1:]] if words[1:] else []
+        elif not _is_entry(current, words, at_margin):
+            raise ValueError(f"line {number}, {line.strip()[:40]!r}, is no MPS section or entry.")
+        else:
+            sections[current].append(words)
+    for key in ("ROWS", "COLUMNS", "ENDATA"):
+        if key not in sections:
+            raise ValueError(f"it has no {key} line. It may have been cut short.")
+    return sections
+
+
+def _is_entry(section: str, words: list[str], at_margin: bool) -> bool:
+    if section in ("OBJSENSE", "ENDATA"):
+        return True
+    if section in ("", "NAME"):
+        return section == "NAME" and not at_margin
+    if section in ("COLUMNS", "RHS", "RANGES") and "'MARKER'" not in words:
+        # HiGHS passes over a last name that has no value.
+        return len(words) > 1 and bool(_NUMBER.match(words[-1]))
+    return len(words) > 1
+
+
+def _sense(sections: Sections, default: int) -> int:
+    """HiGHS takes some spellings of a maximisation, and any unknown word, for a minimisation."""
+    if "OBJSENSE" not in sections:
+        return default
+    stated = " ".join(word for words in sections["OBJSENSE"] for word in words)
+    if stated.upper() not in _SENSES:
+        raise ValueError(f"OBJSENSE must be MIN or MAX, not {stated[:40]!r}.")
+    return _SENSES[stated.upper()]
+
+
+def _check_bounds(sections: Sections, bounds: dict[str, tuple[float, float]]) -> None:
+    """HiGHS makes a new column of an unknown name, and readers differ on a negative UP alone."""
+    declared = {words[0] for words in sections["COLUMNS"]}
+    with_lower = {word for words in sections["BOUNDS"] if words[0] in ("LO", "LI") for word in words}
+    for name, (low, high) in bounds.items():
+        if name.split()[0] not in declared:  # in the fixed format, a name may hold spaces
+            raise ValueError(f"{name!r} is used, but is not in COLUMNS.")
+        if high < low == 0 and name not in with_lower:
+            raise ValueError(f"{name} has a negative upper bound alone. Give it an LO or MI line.")
+
+
+def _check_integers(text: str, names: list[str]) -> None:
+    """In an .lp file, an unknown heading after a list of integers reads as one more of them."""
+    counts = Counter(re.split(r"[\s+\-*^<>=:]+", text))
+    for name in names:
+        if counts[name] == 1 and not re.search(rf"[\d.\[]{re.escape(name)}|{re.escape(name)}\]", text):
+            raise ValueError(f"{name!r} is neither a section nor a variable that is used.")
