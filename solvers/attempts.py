@@ -63,6 +63,21 @@ class Attempts:
         return no_worse(problem, self._solved(), x, self._units, self._floor)
 
     def _solved(self) -> Answer:
+        """The solver's answer, unless it left open what one variable's column shows."""
+        problem, answer = self._problem, self._asked()
+        settled = answer.status in (*SOLVED, Status.INFEASIBLE, Status.UNBOUNDED)
+        if settled or (j := rays.descent_column(problem)) is None:
+            return answer
+        if self._best().answer.x is None:
+            costless = replace(problem, model=None, c=0 * problem.c)
+            with suppress(SolverError):
+                self._keep(self._ask(costless))
+        if self._best().answer.x is None:
+            return answer
+        message = f"nothing stops {problem.variables[j].name} from improving the objective"
+        return Answer(Status.UNBOUNDED, message=message)
+
+    def _asked(self) -> Answer:
         """The first claim that stands, or else the best point with no claim."""
         problem = self._problem
         # The user's options may be in the model's own units, so those come first.
@@ -131,11 +146,13 @@ class Attempts:
         """Solve another problem, and keep only its point, if that is feasible in this one."""
         units = scaling.natural_units(other)
         with suppress(SolverError):
-            answer = _in_own_units(self._ask(scaling.rescaled(other, units)), units, 0.0)
-            point = self._with_feasible_point(Answer(Status.FEASIBLE, answer.x))
-            if point.x is not None:
-                value = checks.objective_at(self._problem, point.x)
-                self._verdicts.insert(0, _Verdict(point, value, stands=False))
+            self._keep(_in_own_units(self._ask(scaling.rescaled(other, units)), units, 0.0))
+
+    def _keep(self, answer: Answer) -> None:
+        point = self._with_feasible_point(Answer(Status.FEASIBLE, answer.x))
+        if point.x is not None:
+            value = checks.objective_at(self._problem, point.x)
+            self._verdicts.insert(0, _Verdict(point, value, stands=False))
 
     def _try(self, version: Problem, units: scaling.Units | None) -> bool:
         """Solve a version of the problem in these units, and say whether that settles it."""

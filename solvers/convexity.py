@@ -41,6 +41,41 @@ def softplus_argument(node: Any) -> Any:
     return None
 
 
+def sum_with_softplus(*terms: Any) -> Any:
+    """Their sum, written with ``softplus`` wherever two are what a .nl file keeps of one.
+
+    The file holds the linear term of ``softplus(z)`` elsewhere, which leaves
+    |z| + 2 log(exp(-(|z| + z) / 2) + exp(-(|z| - z) / 2)) = 2 softplus(z) - z.
+    """
+    parts = list(terms)
+    for k in range(len(parts) - 1):
+        if _is_call(parts[k], "abs"):
+            z = parts[k].arg(0)
+            match list(summands(parts[k + 1])):
+                case [(2, log, _)] if _is_call(log, "log"):
+                    signs = [_sign_in(t, z) if w == 1 else 0 for w, t, _ in summands(log.arg(0))]
+                    if sorted(signs) == [-1, 1]:
+                        parts[k : k + 2] = 2 * softplus(z), -z
+    return total(parts)
+
+
+def _sign_in(power: Any, z: Any) -> int:
+    """The sign s for which the node is exp(-(|z| + s z) / 2), or 0."""
+    if not _is_call(power, "exp"):
+        return 0
+    parts = list(summands(power.arg(0)))
+    sizes = [(weight, term.arg(0)) for weight, term, _ in parts if _is_call(term, "abs")]
+    if len(sizes) != 1 or sizes[0][0] != -0.5 or not _is_zero([sizes[0][1], -z]):
+        return 0
+    linear = [weight * term for weight, term, _ in parts if not _is_call(term, "abs")]
+    return next((s for s in (1, -1) if _is_zero([*linear, s / 2 * z])), 0)
+
+
+def _is_zero(parts: list[Any]) -> bool:
+    terms = terms_of(total(parts), quadratic=False)
+    return terms.is_linear() and not terms.constant and not any(terms.linear_coefs)
+
+
 def summands(expression: Any) -> Iterator[tuple[float, Any, Any]]:
     """Open sums and constant factors. Yields (weight, term, the term's softplus argument)."""
     stack = [(1.0, expression)]

@@ -13,6 +13,19 @@ _ROUNDING = 1e-9  # the share of its terms by which a sum may miss zero
 _NOISE = 1e-13  # the share of a vector's largest entry below which an entry is taken for zero
 
 
+def descent_column(problem: Problem) -> int | None:
+    """A variable that is a ray by itself: no bound or row stops it from lowering the cost."""
+    if problem.curved or problem.opaque or problem.sos:
+        return None
+    way = -np.sign(problem.c)
+    free = (way != 0) & np.isinf(np.where(way > 0, problem.upper, problem.lower))
+    entries = problem.A.tocoo()
+    change = entries.data * way[entries.col]
+    limit = np.where(change > 0, problem.row_upper[entries.row], problem.row_lower[entries.row])
+    free[entries.col[(change != 0) & np.isfinite(limit)]] = False
+    return int(free.argmax()) if free.any() else None
+
+
 def has_descent_ray(problem: Problem, ask: Callable[[Problem], Answer]) -> bool:
     """Whether the solver finds a direction in which the cost falls and no limit is ever met."""
     lower, upper, row_lower, row_upper = (

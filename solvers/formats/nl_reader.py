@@ -9,6 +9,7 @@ from typing import Any
 
 import pyomo.environ as pyo
 
+from solvers.convexity import sum_with_softplus
 from solvers.expressions import total
 from solvers.formats.assembly import Limits, add_rows, new_model
 
@@ -16,7 +17,7 @@ _FUNCTIONS = {13: "floor", 14: "ceil", 37: "tanh", 38: "tan", 39: "sqrt", 40: "s
 _FUNCTIONS |= {42: "log10", 43: "log", 44: "exp", 45: "cosh", 46: "cos", 47: "atanh", 49: "atan"}
 _FUNCTIONS |= {50: "asinh", 51: "asin", 52: "acosh", 53: "acos"}
 _OPERATORS: dict[int, tuple[int | None, Callable[..., Any]]] = {  # with their numbers of arguments
-    0: (2, lambda a, b: total([a, b])),
+    0: (2, sum_with_softplus),
     1: (2, lambda a, b: total([a, -b])),
     2: (2, operator.mul),
     3: (2, operator.truediv),
@@ -29,7 +30,7 @@ _OPERATORS: dict[int, tuple[int | None, Callable[..., Any]]] = {  # with their n
     28: (2, operator.ge),
     29: (2, operator.gt),
     35: (3, pyo.Expr_if),
-    54: (None, lambda *terms: total(list(terms))),
+    54: (None, sum_with_softplus),
 } | {code: (1, getattr(pyo, name)) for code, name in _FUNCTIONS.items()}
 _UNSUPPORTED = {"F": "an imported function", "L": "a logical constraint"}
 

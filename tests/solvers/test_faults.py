@@ -196,4 +196,4 @@ def test_bad_arguments(small_lp):
     with pytest.raises(ValueError, match="options"):
         solve(small_lp(), options="threads=1")
     with pytest.raises(ValueError, match="ConcreteModel"):
-        solve("model.lp")
+        solve(42)

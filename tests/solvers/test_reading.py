@@ -5,7 +5,8 @@ import pytest
 from pytest import approx
 
 from lpmodels import compare, describe, export, read_model, solve
-from solvers import reading
+from solvers import reading, registry
+from solvers.convexity import softplus
 
 MPS = """NAME t
 ROWS
@@ -164,3 +165,18 @@ def test_nl_keeps_nonlinear_terms_integers_and_sets(tmp_path):
         read_model(tmp_path / "a.nl")
     (tmp_path / "a.col").unlink()
     assert list(read_model(tmp_path / "a.nl").x)[:2] == ["x0", "x1"]
+
+
+def test_a_likelihood_is_still_known_to_be_convex(tmp_path):
+    m = pyo.ConcreteModel()
+    m.x, m.y = pyo.Var(), pyo.Var()
+    scores = (m.x, 0.3 * m.y - m.x + 1, 2 - m.y, -0.7 * m.x - 0.1 * m.y)
+    m.loss = pyo.Objective(expr=sum(k * softplus(z) for k, z in enumerate(scores, 1)))
+    export(m, tmp_path / "a.nl")
+    result = solve(tmp_path / "a.nl", "ipopt")
+    assert (result.status, result.objective) == ("optimal", approx(solve(m, "ipopt").objective))
+
+
+def test_one_variable_is_a_ray_that_glpk_overlooks(data_dir, need):
+    need(registry.locate("glpk"), "glpk is not installed")
+    assert solve(data_dir / "mps" / "gas11.mps", "glpk").status == "unbounded"
