@@ -3,7 +3,7 @@
 import argparse
 import warnings
 
-from benchmarks import building, cutting_stock, limits, milp, peers, size
+from benchmarks import boosting, building, cutting_stock, limits, milp, peers, size
 from benchmarks.measure import HEADER, hardware
 from lpmodels import ModelWarning
 
@@ -19,6 +19,9 @@ BENCHMARKS = {
     "scaling": size.scaling,
     "large": size.large,
     "defaults": size.defaults,
+    "boosting": boosting.tables,
+    "million": boosting.million,
+    "predict": boosting.predict,
     "help": peers.command_line,
     "time-limit": limits.overruns,
     "builders": building.builders,

@@ -68,14 +68,15 @@ def _mean(name: str, races: list[tuple[Timed, Timed]], most: float) -> Row:
 
 
 def logistic() -> Iterator[Row]:
-    """Both get the same frame, and scikit-learn keeps its defaults."""
-    tables = [split(lp.load_dataset(f"monotone/{name}")) for name in NOT_SEPARABLE]
+    """Both get the same plain arrays, and scikit-learn keeps its defaults."""
+    frames = [split(lp.load_dataset(f"monotone/{name}")) for name in NOT_SEPARABLE]
+    tables = [(X.to_numpy(float), y.to_numpy()) for X, y in frames]
     ours = [timed(lp.ChoquisticClassifier(k=2, penalty=0).fit, X, y) for X, y in tables]
     yield slower(
         f"`ChoquisticClassifier(k=2, penalty=0)` against `LogisticRegression`, {len(ours)} sets",
         sum(run.seconds for run in ours),
         sum(timed(LogisticRegression().fit, X, y).seconds for X, y in tables),
-        2,
+        1.5,
         *(run.result.status_ for run in ours),
     )
 

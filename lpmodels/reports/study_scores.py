@@ -9,7 +9,7 @@ from lpmodels.reports.study_runs import SCORES, data_labels
 from lpmodels.reports.study_statistics import LEVEL, borda, p_value
 from lpmodels.reports.study_tables import Table, spreads
 
-_LOWER_IS_BETTER = ("error_rate", "mean_absolute_error")
+_LOWER_IS_BETTER = ("error_rate", "log_loss", "mean_absolute_error")
 
 
 def predictions(runs: pd.DataFrame) -> Iterator[Table]:

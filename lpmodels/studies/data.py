@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
 from lpmodels.datasets import generated
 from lpmodels.datasets.loading import NAMES, load_dataset
@@ -81,7 +81,7 @@ def _frame(data: Data, folder: Path, seed: int) -> pd.DataFrame:
         known = list(signature(read_table).parameters)[1:]
         if strays := [key for key in data.read if key not in known]:
             raise ValueError(f"read has no option {strays[0]!r}; it has {', '.join(known)}")
-        return read_table(folder / os.path.expanduser(data.file), **data.read)
+        return read_table(folder / os.path.expanduser(os.path.expandvars(data.file)), **data.read)
     if data.generate:
         make = getattr(generated, f"{data.generate}_table")
         return make(data.rows, data.attributes, seed=seed)
@@ -96,9 +96,9 @@ def require_columns(frame: pd.DataFrame, names: list[str]) -> None:
 
 
 def splits(
-    table: Table, rows: Any, attributes: Any, seed: int, folds: int | None, stratified: bool
+    table: Table, seed: int, rows: Any, attributes: Any, folds: int | None, test: float | None, stratified: bool
 ) -> list[Split]:
-    """A split for each fold of the sample; without folds, the sample against the other rows."""
+    """The sample cut into folds, or once by the share ``test``, or else set against the rest."""
     for_rows, for_columns = np.random.default_rng(seed).spawn(2)
     count = rows if isinstance(rows, int) else max(2, round(rows * len(table.X)))
     sample = _sampled(len(table.X), count, for_rows, "rows")
@@ -114,7 +114,13 @@ def splits(
             pairs = [(sample[train], sample[test]) for train, test in cutter.split(sample, labels)]
         except ValueError as error:
             raise Skip(f"The sample has too few rows for {folds} folds: {error}") from None
-    return [_split(table, columns, train, test) for train, test in pairs]
+    elif test:
+        strata = table.y.to_numpy()[sample] if stratified else None
+        try:
+            pairs = [train_test_split(sample, test_size=test, random_state=seed, stratify=strata)]
+        except ValueError as error:
+            raise Skip(f"The sample has too few rows to hold out {test}: {error}") from None
+    return [_split(table, columns, *pair) for pair in pairs]
 
 
 def _sampled(total: int, count: int, random: np.random.Generator, what: str) -> np.ndarray:

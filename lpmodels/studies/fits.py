@@ -18,7 +18,7 @@ from lpmodels.lad.engines.simplex import SimplexMaster
 from lpmodels.lad.engines.smoothed import SmoothedMaster
 from lpmodels.lad.models.margin import MARGIN_PROBLEMS
 from lpmodels.studies.measuring import Meter, examine, record_rounds, seeded_options, solver_version
-from lpmodels.studies.runs import Run, Skip, digest
+from lpmodels.studies.runs import Row, Run, Skip, digest
 from lpmodels.studies.scores import scores
 from solvers.result import SolverError
 
@@ -105,11 +105,16 @@ def perform(run: Run, meter: Meter) -> None:
     meter.row |= record_rounds([proof.history for proof in proofs])
     if (solver := getattr(estimator, "solver_", run.solver)) != "auto":
         meter.row["solver_version"] = solver_version(solver)
-    parts = [examine(model, solved=True) for model in _solved_models(estimator)]
-    meter.row |= min(parts, key=lambda part: part["feasible"])
-    for total in ("objective", "variables", "constraints", "nonzeros"):
-        meter.row[total] = sum(part[total] for part in parts)
+    meter.row |= _checked(estimator) if run.check else {"objective": np.sum(estimator.objective_)}
     meter.row |= scores(estimator, run)
+
+
+def _checked(estimator: Estimator) -> Row:
+    """What the Pyomo models say of the fit's point."""
+    parts = [examine(model, solved=True) for model in _solved_models(estimator)]
+    totals = ("objective", "variables", "constraints", "nonzeros")
+    worst = min(parts, key=lambda part: part["feasible"])
+    return worst | {total: sum(part[total] for part in parts) for total in totals}
 
 
 def models(run: Run) -> list[Any]:

@@ -119,6 +119,8 @@ class _Planner:
                     problem=problem,
                     code=code,
                     integer=grid.integer and takes(problem, "integer"),
+                    encode=grid.encode or not takes(problem, "encode"),
+                    check=grid.check or not takes(problem, "check"),
                     split=data.NO_ROWS if grid.data else None,
                     time_limit=grid.time_limit or self._study.time_limit,
                     memory_limit=grid.memory_limit or self._study.memory_limit,
@@ -153,10 +155,10 @@ class _Planner:
             yield None
 
     def _cut(self, source: Data, seed: int, *how: Any) -> list[Any]:
-        table, (rows, attributes, folds, stratified) = self._table(source, seed), how
+        table = self._table(source, seed)
         key = as_json([table.id, seed, *how])
         if key not in self._splits:
-            self._splits[key] = data.splits(table, rows, attributes, seed, folds, stratified)
+            self._splits[key] = data.splits(table, seed, *how)
         return self._splits[key]
 
     def _runs(
@@ -166,7 +168,7 @@ class _Planner:
         if source and not skip:
             stratified = KINDS[setting.problem].classifies(setting)
             try:
-                splits = self._cut(source, seed, rows, columns, grid.folds, stratified)
+                splits = self._cut(source, seed, rows, columns, grid.folds, grid.test, stratified)
             except Skip as reason:
                 skip = str(reason)
         pricers = grid.pricing if takes(setting.problem, "pricing") else [""]
@@ -198,6 +200,7 @@ def _planned(
     posed = KINDS[run.problem].posed(run) if run.split or not skip else run.parameters
     posed = {name: value for name, value in posed.items() if name not in formulation}
     posed |= {"integer": True} if run.integer else {}
+    posed |= {} if run.encode else {"encode": False}
     rows = run.split.training_id if run.split else [case, columns] if case["data"] else None
     instance = digest(run.problem, run.code and run.code.id, rows, posed)
     rival = run.code if run.problem == "estimator" else None

@@ -37,6 +37,7 @@ COLUMNS = {
     **dict.fromkeys(["nodes", "rounds"], _COUNT),
     **dict.fromkeys(["master_seconds", "pricing_seconds"], _REAL),
     **dict.fromkeys(["algorithm", "loss", "hardware"], _TEXT),
+    "log_loss": _REAL,
 }
 _UNSHOWN = {"own_gap": _REAL, "tuned": _TEXT, "known_bound": _REAL, "known_status": _TEXT}
 

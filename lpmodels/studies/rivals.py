@@ -67,8 +67,16 @@ def _estimator(run: Run) -> Any:
 
 
 def _pipeline(run: Run, X: pd.DataFrame) -> Any:
-    """Numbers get their median and are standardised. A missing text is a category of its own."""
+    """Numbers get their median and are standardised. A missing text is a category of its own.
+
+    Without ``encode``, cells stay as they are and text becomes pandas' categories.
+    """
     numbers = list(X.select_dtypes(["number", "bool", "datetime"]))
+    if not run.encode:
+        assert run.split is not None
+        types = {name: run.split.X[name].astype("category").dtype for name in X if name not in numbers}
+        typed = FunctionTransformer(lambda X: X.assign(**_as_numbers(X[numbers])).astype(types))
+        return make_pipeline(typed, _estimator(run))
     numeric = FunctionTransformer(_as_numbers), SimpleImputer(strategy="median"), StandardScaler()
     one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
     columns = make_column_transformer(

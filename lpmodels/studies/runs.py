@@ -12,7 +12,7 @@ import pandas as pd
 
 Row = dict[str, Any]
 _SOLVER_SEEDS = 2_000_000_000  # as many as every solver takes
-_UNSET: Row = {"registered": [], "gap": None, "integer": False}
+_UNSET: Row = {"registered": [], "gap": None, "integer": False, "encode": True, "check": True}
 
 
 class Skip(Exception):
@@ -78,6 +78,8 @@ class Run:
     memory_limit: float
     gap: float | None = None
     integer: bool = False
+    encode: bool = True
+    check: bool = True
     registered: tuple[Code, ...] = ()  # the solvers that only the study's own process knows
 
     @property

@@ -128,14 +128,14 @@ class Solver(Section):
     label: str | None = None
 
 
-_TABLES = {"data", "rows", "attributes", "folds", "parameters"}
+_TABLES = {"data", "rows", "attributes", "folds", "test", "parameters"}
 _KEYS = {  # those that only some problems take
-    **{fit: _TABLES | {"solver", "pricing", "like_for_like"} for fit in ("choquistic", "margin", "lar")},
+    **{fit: _TABLES | {"solver", "pricing", "like_for_like", "check"} for fit in ("choquistic", "margin", "lar")},
     "pricing": _TABLES | {"solver"},
     "builder": _TABLES | {"solver", "builder", "equivalent"},
     "column_generation": _TABLES | {"solver", "pricing", "builder", "equivalent", "integer"},
     "file": {"solver", "files", "known"},
-    "estimator": _TABLES | {"estimator"},
+    "estimator": _TABLES | {"estimator", "encode"},
 }
 _NEEDED = {"builder": '"module:name"', "estimator": '"module:name"', "files": '["folder/*.mps"]'}
 _WITHOUT_DATA = {"builder", "column_generation", "file"}
@@ -161,12 +161,15 @@ class Grid(Section):
     pricing: Levels[Annotated[str, AfterValidator(str.lower)]] = ["bnb"]
     seeds: Levels[Seed] = [0]
     folds: Annotated[int, Field(ge=2)] | None = None
+    test: Annotated[float, Field(gt=0, lt=1)] | None = None
     parameters: dict[str, Levels[Value]] = {}
     builder: Levels[str | Callable[..., Any]] = []
     estimator: Levels[str | Callable[..., Any]] = []
     equivalent: Levels[str] = []
     files: Levels[Annotated[Path, Field(strict=False)]] = []
     known: Annotated[Path, Field(strict=False)] | None = None
+    encode: bool = True
+    check: bool = True
     integer: bool = False
     like_for_like: bool = False
     time_limit: Limit | None = None
@@ -185,9 +188,11 @@ class Grid(Section):
             if takes(problem, key) and key not in given:
                 raise ValueError(f'the problem "{problem}" needs {key} = {example}')
         if not self.data and (
-            set(self.problem) - _WITHOUT_DATA or given & {"rows", "attributes", "folds"}
+            set(self.problem) - _WITHOUT_DATA or given & {"rows", "attributes", "folds", "test"}
         ):
             raise ValueError("data is missing; name a data set, a file or a generated table")
+        if self.folds and self.test:
+            raise ValueError("give folds or test, not both")
         if strays := set(self.equivalent) - set(self.parameters):
             raise ValueError(f"equivalent names {sorted(strays)}, which parameters lacks")
         return self

@@ -8,6 +8,8 @@ from sklearn.base import is_classifier
 
 from lpmodels.studies.runs import Row, Run
 
+_LEAST_PROBABILITY = np.finfo(float).eps  # as in scikit-learn, so that no row costs infinity
+
 
 def scores(estimator: Any, run: Run) -> Row:
     assert run.split is not None
@@ -18,7 +20,11 @@ def scores(estimator: Any, run: Run) -> Row:
     if is_classifier(estimator):
         right = pd.Series(truth == predicted)
         recalls = right.groupby(truth).mean()
-        return {"error_rate": 1 - right.mean(), "balanced_accuracy": recalls.mean()}
+        row = {"error_rate": 1 - right.mean(), "balanced_accuracy": recalls.mean()}
+        if hasattr(estimator, "predict_proba"):
+            own = (estimator.predict_proba(X) * (truth[:, None] == estimator.classes_)).sum(axis=1)
+            row["log_loss"] = -np.log(np.maximum(own, _LEAST_PROBABILITY)).mean()
+        return row
     varied = np.ptp(truth) > 0 and np.ptp(predicted) > 0
     return {
         "mean_absolute_error": np.abs(truth - predicted).mean(),

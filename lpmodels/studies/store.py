@@ -50,6 +50,7 @@ class _Stored(BaseModel, strict=True):
     history: list[Annotated[list[float], Field(min_length=3, max_length=3)]] = []
     algorithm: str | None = None
     hardware: str | None = None
+    log_loss: float | None = None
 
 
 class Store:

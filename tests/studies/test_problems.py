@@ -94,7 +94,8 @@ def test_a_folder_of_format_2_is_resumed_and_gives_the_same_tables(tmp_path):
     out = Path(shutil.copytree(sample, tmp_path / "out", ignore=shutil.ignore_patterns("*.csv")))
     lp.run_study(out / "study.toml", out)
     for name in ("results.csv", "rounds.csv"):
-        pd.testing.assert_frame_equal(*(pd.read_csv(at / name) for at in (out, sample)))
+        new, old = (pd.read_csv(at / name) for at in (out, sample))
+        pd.testing.assert_frame_equal(new.drop(columns="log_loss", errors="ignore"), old)
 
 
 def test_a_users_master_and_pricer(tmp_path):

@@ -3,9 +3,10 @@ import numpy as np
 import pandas as pd
 import pyomo.environ as pyo
 import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import Ridge
-from sklearn.metrics import balanced_accuracy_score, mean_absolute_error
-from sklearn.model_selection import KFold, StratifiedKFold
+from sklearn.metrics import balanced_accuracy_score, log_loss, mean_absolute_error
+from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
 import lpmodels as lp
 from lpmodels.datasets.generated import monotone_table
@@ -45,6 +46,33 @@ def test_choquistic_runs_match_a_direct_fit(tmp_path):
     header = (tmp_path / "files" / manifest["file"][0]).read_text().splitlines()
     assert [int(n) for n in header[1].split()[:2]] == [ipopt.variables, ipopt.constraints]
     assert int(header[7].split()[0]) == ipopt.nonzeros
+
+
+def test_a_held_out_share_and_raw_categories_match_a_direct_fit(tmp_path, monkeypatch):
+    table = monotone_table(90, 2)
+    table["x1"] = pd.cut(table["x1"], 4, labels=list("cadb")).astype(str)
+    table.loc[::7, "x2"] = np.nan
+    table.to_csv(tmp_path / "table.csv", index=False)
+    monkeypatch.setenv("FOLDER", str(tmp_path))
+    given = {"max_iter": 5, "min_samples_leaf": 3}
+    grid = {"problem": "estimator", "estimator": HistGradientBoostingClassifier, "encode": False}
+    grid |= {"data": {"file": "$FOLDER/table.csv"}, "test": 0.3, "parameters": given}
+    row = lp.run_study({"grid": grid}, tmp_path / "out").iloc[0]
+    X, y = table.iloc[:, :-1].astype({"x1": "category"}), table["class"]
+    X, X_test, y, y_test = train_test_split(X, y, test_size=0.3, random_state=0, stratify=y)
+    direct = HistGradientBoostingClassifier(**given).fit(X, y)
+    assert row["rows"] == 63
+    assert row["log_loss"] == pytest.approx(log_loss(y_test, direct.predict_proba(X_test)))
+    with pytest.raises(ValueError, match="folds or test"):
+        lp.run_study({"grid": grid | {"folds": 2}}, tmp_path / "out")
+
+
+def test_an_unchecked_fit_reports_its_own_objective(tmp_path):
+    grid = {"problem": "margin", "data": "slides", "parameters": {"C": 10, "max_degree": 2}}
+    results = lp.run_study({"grid": [grid, grid | {"check": False}]}, tmp_path)
+    assert results["objective"][1] == pytest.approx(results["objective"][0])
+    assert list(results["status"]) == ["optimal"] * 2
+    assert list(results["variables"].isna()) == list(results["feasible"].isna()) == [False, True]
 
 
 def test_rule_models_and_pricing_export_their_optima(tmp_path):
