@@ -146,6 +146,8 @@ def _packed(value: Any) -> Any:
         return os.fspath(value)
     if isinstance(value, Decimal):
         return float(value)
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        value = pd.Timestamp(value) if isinstance(value, np.datetime64) else pd.Timedelta(value)
     if isinstance(value, date | time | timedelta | pd.Period | pd.Interval):  # it names a category
         return level_text(value)
     is_list = hasattr(value, "__iter__") and not isinstance(value, str)

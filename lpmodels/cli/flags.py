@@ -12,6 +12,7 @@ import typer
 
 PAIRS = "NAME=VALUE"  # a flag that is repeated to fill a dict
 ORDERS = "COLUMN=ORDER"  # likewise, and commas make a list
+CUTS = "COLUMN=X,..."  # likewise, and always a list
 WEIGHTS = "CLASS=X|balanced|none"  # like PAIRS
 LABEL = "CLASS"  # these three stay as typed until the table is read
 LABELS = "CLASS,..."
@@ -49,6 +50,9 @@ FLAGS = {
     "signed": Flag(SWITCH, "lar: allow negative weights."),
     "max_degree": Flag("N|auto|none", "margin, lar: the most conditions in a rule."),
     "max_cuts": Flag("N|auto|none", "margin, lar: the most thresholds on a column."),
+    "cuts": Flag(CUTS, "margin, lar: your own thresholds on a column. Repeat it for more."),
+    "is_missing": Flag(SWITCH, "margin, lar: allow 'a is missing'; on if the penalty is tuned."),
+    "category_sets": Flag(SWITCH, "margin, lar: allow 'a in {b, c}'; on if the penalty is tuned."),
     "max_rules": Flag("N|none", "margin, lar: the most rules in the model."),
     "monotone": Flag(PAIRS, "margin, lar: COLUMN=1 if more must not lower the score, or -1."),
     "exclude": Flag(COLUMNS, "margin, lar: columns that no rule may use."),
@@ -98,7 +102,7 @@ def _annotation(name: str, flag: Flag) -> Any:
         both = f"{spelling(name)}/{spelling('no_' + name)}"
         return Annotated[bool | None, typer.Option(both, help=flag.help)]
     option = typer.Option(spelling(name), metavar=flag.takes, help=flag.help)
-    if flag.takes in (PAIRS, ORDERS, STATEMENTS, WEIGHTS, LABELS, COLUMNS):
+    if flag.takes in (PAIRS, ORDERS, CUTS, STATEMENTS, WEIGHTS, LABELS, COLUMNS):
         return Annotated[list[str] | None, option]
     return Annotated[str | None, option]
 
@@ -130,13 +134,17 @@ def _parameter(name: str, typed: bool | str | list[str]) -> Any:
     for key, _, value in pairs:
         if not key:
             raise ValueError(f"{spelling(name)} takes {takes}, not {value!r}.")
-    read = _order if takes == ORDERS else _value
+    read = {ORDERS: _order, CUTS: _values}.get(takes, _value)
     return {key.strip(): read(value.strip()) for key, _, value in pairs}
 
 
 def _order(text: str) -> Any:
     """A number, or a list of categories, which stay text until the table is read."""
     return [word.strip() for word in text.split(",")] if "," in text else _value(text)
+
+
+def _values(text: str) -> Any:
+    return [_value(word.strip()) for word in text.split(",")] if text else []
 
 
 def _value(text: str) -> Any:

@@ -11,7 +11,7 @@ from lpmodels.choquet.features.scaler import criteria_of
 from lpmodels.estimator import Estimator, set_source, source_of
 from lpmodels.inputs.frames import input_names
 from lpmodels.lad.base import RuleEstimator
-from lpmodels.lad.features.attributes import Attribute, Levels
+from lpmodels.lad.features.attributes import Cuts, Levels
 from lpmodels.lad.features.binarizer import attributes_of
 from lpmodels.tables.cells import Cells
 from lpmodels.tables.formats import cell_text
@@ -54,13 +54,13 @@ def _heading(name: str, names: list[str], headings: list[str]) -> str:
     return alike[0] if len(alike) == 1 and alike[0] not in names else name
 
 
-def _columns_used(estimator: Estimator) -> Sequence[Attribute | Criterion]:
+def _columns_used(estimator: Estimator) -> Sequence[Cuts | Levels | Criterion]:
     if isinstance(estimator, RuleEstimator):
         return attributes_of(estimator.binarizer_)
     return in_use(criteria_of(estimator.scaler_))
 
 
-def _read(column: Attribute | Criterion, cells: Cells, name: str) -> pd.Series:
+def _read(column: Cuts | Levels | Criterion, cells: Cells, name: str) -> pd.Series:
     if isinstance(column, Levels):
         return cells.levels(name, column.categories)
     if isinstance(column, Criterion) and column.levels is not None:

@@ -91,6 +91,15 @@ def prediction_frame(estimator: BaseEstimator, X: Any, needed: Collection[str]) 
     return frame.set_axis(names, axis=1)
 
 
+def named_column(column: Any, columns: pd.Index, parameter: str) -> str:
+    """The column that a parameter gives by name or by position."""
+    if str(column) in columns:
+        return str(column)
+    if isinstance(column, int | np.integer) and 0 <= column < len(columns):
+        return str(columns[column])
+    raise ValueError(f"{parameter} names the column {column!r}, which X does not have.")
+
+
 def numeric_column(column: pd.Series) -> np.ndarray:
     """A column as floats with NaN for missing cells; a date counts its days from 1970-01-01."""
     if column.dtype.kind == "M" and pd.api.types.is_datetime64_any_dtype(column):

@@ -26,6 +26,7 @@ from lpmodels.inputs.spellings import NUMBER, PADDING, TRUTH, is_blank
 
 DAY = 86_400  # seconds
 _SECOND_DIGITS = 5  # a number of days with more decimals than this splits a second
+_SINGLE_DIGITS, _LARGEST_SINGLE = 6, 1e38  # what any float32 keeps
 _CLOCK = re.compile(r"\d\d?:\d\d")
 _OBJECTS = {
     "date": "date",
@@ -95,6 +96,12 @@ def spelled(value: float, kind: str) -> str:
         parts = [f"{days:.0f} day{'s' * (days != 1)}"] if days else []
         return "-" * (value < 0) + " ".join([*parts, clock] if seconds or not days else parts)
     return str(pd.Period(ordinal=int(np.floor(value)), freq=pd.PeriodDtype(kind).freq))
+
+
+def in_single_precision(cut: float) -> float:
+    """The greater of a short number and what a float32 holds for it. A long one stays as it is."""
+    short = abs(cut) < _LARGEST_SINGLE and float(f"{cut:.{_SINGLE_DIGITS}g}") == cut
+    return max(cut, float(np.float32(cut))) if short else cut
 
 
 def round_unit(values: np.ndarray, kind: str) -> float:

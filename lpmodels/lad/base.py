@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, Self
 
 import numpy as np
@@ -20,8 +20,9 @@ from lpmodels.lad.features.binarizer import (
     binarizer_of,
     binary_table,
     later_table,
-    learn_attributes,
 )
+from lpmodels.lad.features.learning import Literals, learn_attributes
+from lpmodels.lad.features.attributes import sources
 from lpmodels.lad.fit import RuleTraining, require_solvers
 from lpmodels.lad.models.restrictions import Restrictions
 from lpmodels.lad.result import saved, verify
@@ -38,7 +39,8 @@ from solvers.column_generation import Round
 from solvers.result import Status
 
 _RESTRICTIONS = (
-    "max_rules monotone exclude min_coverage min_purity signed quantile class_weight max_cuts"
+    "max_rules monotone exclude min_coverage min_purity signed quantile class_weight max_cuts "
+    "cuts is_missing category_sets"
 )
 
 
@@ -55,22 +57,30 @@ class RuleEstimator(Estimator):
     def _task(self, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Task:
         raise NotImplementedError
 
+    def _target(self, y: Any, weights: np.ndarray) -> np.ndarray:
+        """y as floats, or as each row's position among the classes."""
+        raise NotImplementedError
+
     def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> Self:
         self._begin(y)
         spec = self._spec(self._given)
         require_solvers(spec)
         clock, frame = Clock(spec.solving.time_limit), training_frame(self, X, TESTS)
         weights = row_weights(sample_weight, len(frame))
+        literals = Literals.of(spec.given, frame, weights, tuned=spec.value is None and not spec.fewest_patterns)
         limits = Restrictions.of(spec.given, frame.columns)
         usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame
-        attributes = learn_attributes(usable, weights, spec.given["max_cuts"], limits.monotone)
+        target = self._target(y, weights) if literals.category_sets else None
+        attributes = learn_attributes(usable, weights, literals, limits.monotone, target)
         if spec.tunes and groups is None and attributes:
-            warn_of_repeats(frame[[each.name for each in attributes]])
+            warn_of_repeats(frame[[each.name for each in sources(attributes)]])
         table = binary_table(attributes, frame)
         task = self._task(spec, y, weights, table=table, attributes=attributes, restrictions=limits)
         self._training = RuleTraining(task, group_numbers(groups, weights))
         with progress.showing(self.verbose, "column generation"):
-            return self._keep(self._training.fit(clock))._warn()
+            fitted = self._training.fit(clock)
+        needed = literals.parameters(fitted.attributes, fitted.literals.get("cuts", {}))
+        return self._keep(replace(fitted, literals=needed))._warn()
 
     def _fit_pyomo(self, model: Any, output: int) -> Self:
         training, given = self._known_training(), self._solving_now("gap")
@@ -84,7 +94,7 @@ class RuleEstimator(Estimator):
     def _keep(self, fitted: RuleModel) -> Self:
         """Set every fitted attribute."""
         self._fitted, proofs = fitted, [rules.proof for rules in fitted.sets]
-        self.binarizer_ = binarizer_of(self, fitted.attributes, self._given["max_cuts"])
+        self.binarizer_ = binarizer_of(self, fitted.attributes, self._given | fitted.literals)
         self.max_degree_, self.gap_, self.loss_ = fitted.degree, fitted.gap, fitted.loss
         self.literal_cost_, self.solver_ = fitted.literal_cost, fitted.solver
         self.penalty_ = fitted.value if fitted.parameter == "penalty" else None

@@ -42,6 +42,10 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         Of two classes, the one for which positive weights speak. None is the last.
     max_degree, max_cuts : int, "auto" or None
         The most literals in a rule, and the most cuts in a number column. None is no limit.
+    cuts : dict or None
+        Your own cuts, as {column: [cut, ...]}. An empty list leaves a column without tests.
+    is_missing, category_sets : bool or "auto"
+        Allow ``a is missing``, and ``a in {b, c}``. "auto": with a tuned penalty.
     literal_cost : float or "auto"
         The extra price of a unit of weight for each literal. "auto" is a tuned penalty, else 0.
     max_rules, monotone, exclude, min_coverage, min_purity
@@ -76,6 +80,9 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         literal_cost: float | str = "auto",
         max_degree: int | str | None = "auto",
         max_cuts: int | str | None = "auto",
+        cuts: Mapping[Any, Collection[Any]] | None = None,
+        is_missing: bool | str = "auto",
+        category_sets: bool | str = "auto",
         threshold: Literal["middle", "zero"] = "middle",
         class_weight: Mapping[Any, float] | str | None = "auto",
         positive_class: Any = None,
@@ -101,6 +108,9 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self.literal_cost = literal_cost
         self.max_degree = max_degree
         self.max_cuts = max_cuts
+        self.cuts = cuts
+        self.is_missing = is_missing
+        self.category_sets = category_sets
         self.threshold = threshold
         self.class_weight = class_weight
         self.positive_class = positive_class
@@ -227,6 +237,9 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         return "\n".join(lines + self._closing_lines())
 
     _spec = staticmethod(classifier_spec)
+
+    def _target(self, y: Any, weights: np.ndarray) -> np.ndarray:
+        return encode_classes(y, weights)[1]
 
     def _task(self, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Classification:
         classes = self.classes_ if hasattr(self, "_fitted") else encode_classes(y, weights)[0]

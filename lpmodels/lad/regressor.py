@@ -10,6 +10,7 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
+from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.result.rules import RuleModel
@@ -35,6 +36,10 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         The quantile to predict; the residual at which Huber's loss turns linear.
     max_degree, max_cuts : int, "auto" or None
         The most literals in a rule, and the most cuts in a number column. None is no limit.
+    cuts : dict or None
+        Your own cuts, as {column: [cut, ...]}. An empty list leaves a column without tests.
+    is_missing, category_sets : bool or "auto"
+        Allow ``a is missing``, and ``a in {b, c}``. "auto": with a tuned penalty.
     literal_cost : float or "auto"
         The extra price of a unit of weight for each literal. "auto" is a tuned penalty, else 0.
     max_rules, monotone, exclude, min_coverage
@@ -70,6 +75,9 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         literal_cost: float | str = "auto",
         max_degree: int | str | None = "auto",
         max_cuts: int | str | None = "auto",
+        cuts: Mapping[Any, Collection[Any]] | None = None,
+        is_missing: bool | str = "auto",
+        category_sets: bool | str = "auto",
         max_rules: int | None = None,
         monotone: Mapping[Any, int] | None = None,
         exclude: Collection[Any] | None = None,
@@ -92,6 +100,9 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         self.literal_cost = literal_cost
         self.max_degree = max_degree
         self.max_cuts = max_cuts
+        self.cuts = cuts
+        self.is_missing = is_missing
+        self.category_sets = category_sets
         self.max_rules = max_rules
         self.monotone = monotone
         self.exclude = exclude
@@ -157,6 +168,9 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         return "\n".join([heading, *self._fitted.rule_lines(0), *self._closing_lines()])
 
     _spec = staticmethod(regressor_spec)
+
+    def _target(self, y: Any, weights: np.ndarray) -> np.ndarray:
+        return finite_vector(y, len(weights), "y")
 
     def _task(self, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Regression:
         return Regression.of(spec, y, weights, **rows)

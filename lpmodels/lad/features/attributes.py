@@ -1,20 +1,28 @@
-"""One column of a raw table as binary tests: its bins, and its conditions in words."""
+"""One column of a raw table as binary tests: its bins, and the conditions that they stand for.
+
+``Cuts`` and ``Levels`` read a column. ``LevelSets`` and ``Missing`` are more tests of the same
+column, whose bins follow from those of that ``source``.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from lpmodels.inputs.frames import level_positions, unknown_levels
-from lpmodels.inputs.quantities import measured, spelled
+from lpmodels.inputs.quantities import in_single_precision, measured, spelled
 
 Test = tuple[int, bool]  # an attribute's column, and whether the literal is its negation
 
 
 class Condition(NamedTuple):
-    """What a conjunction asks of one attribute, as ``=``, ``!=``, ``<=`` or ``>`` a value."""
+    """What a conjunction asks of one column.
+
+    That is ``=``, ``!=``, ``<=`` or ``>`` a value, ``in`` or ``not in`` a tuple of levels, or
+    ``is missing`` or ``is not missing``, with None.
+    """
 
     operator: str
     value: Any
@@ -29,6 +37,10 @@ class Cuts:
     kind: str = "number"
 
     @property
+    def source(self) -> Self:
+        return self
+
+    @property
     def ordered(self) -> bool:
         return True
 
@@ -36,14 +48,19 @@ class Cuts:
     def width(self) -> int:
         return len(self.cuts)
 
+    def values(self, column: pd.Series) -> np.ndarray:
+        return measured(column, self.kind)
+
     def bins(self, column: pd.Series) -> np.ndarray:
-        values = measured(column, self.kind)
-        return np.where(np.isnan(values), self.width + 1, np.searchsorted(self.cuts, values))
+        values, cuts = self.values(column), np.array(self.cuts, float)
+        if column.dtype in (np.float32, pd.Float32Dtype()):  # where 3.4 must not exceed 3.4
+            cuts = np.maximum.accumulate(np.array([*map(in_single_precision, self.cuts)], float))
+        return np.where(np.isnan(values), self.width + 1, np.searchsorted(cuts, values))
 
     def conditions(self, tests: Sequence[Test]) -> list[Condition]:
         return _interval(tests, self.cuts)
 
-    def spell(self, value: float) -> str:
+    def spell(self, value: Any) -> str:
         return spelled(value, self.kind)
 
 
@@ -60,6 +77,10 @@ class Levels:
     levels: tuple[str, ...]
     in_order: bool = False
     declared: tuple[str, ...] = ()
+
+    @property
+    def source(self) -> Self:
+        return self
 
     @property
     def categories(self) -> tuple[str, ...]:
@@ -92,19 +113,82 @@ class Levels:
             return [Condition("=", self.levels[not negated]) for _, negated in tests]
         return [Condition("!=" if negated else "=", self.levels[t]) for t, negated in tests]
 
-    def spell(self, value: str) -> str:
-        return value
+    def passes(self, test: Test) -> np.ndarray:
+        """Without an order: whether each level passes, and last whether an unseen one does."""
+        return (np.arange(len(self.levels) + 1) == test[0]) != test[1]
+
+    def spell(self, value: Any) -> str:
+        return str(value)
 
 
-Attribute = Cuts | Levels
+@dataclass(frozen=True)
+class LevelSets:
+    """Levels in ordered parts: column t is true of the levels whose part is above t.
+
+    ``parts`` has each level's part, and last that of a level that training never had.
+    """
+
+    source: Levels
+    parts: tuple[int, ...]
+    ordered = True
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def width(self) -> int:
+        return max(self.parts)
+
+    def bins_from(self, bins: np.ndarray) -> np.ndarray:
+        return np.append(self.parts, self.width + 1)[bins]
+
+    def passes(self, test: Test) -> np.ndarray:
+        return (np.array(self.parts) > test[0]) != test[1]
+
+    def conditions(self, tests: Sequence[Test]) -> list[Condition]:
+        return [among(self.source.levels, np.all([*map(self.passes, tests)], axis=0))]
 
 
-def phrase(attribute: Attribute, tests: Sequence[Test]) -> str:
-    """The attribute's part of a rule, such as ``2 < a <= 5`` or ``sex = F``."""
-    conditions = [(op, attribute.spell(value)) for op, value in attribute.conditions(tests)]
-    if [op for op, _ in conditions] == [">", "<="]:
-        return f"{conditions[0][1]} < {attribute.name} <= {conditions[1][1]}"
-    return " and ".join(f"{attribute.name} {op} {value}" for op, value in conditions)
+@dataclass(frozen=True)
+class Missing:
+    """One column, which is true where the source's are unknown, and is never unknown itself."""
+
+    source: Cuts | Levels
+    ordered = True
+    width = 1
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    def bins_from(self, bins: np.ndarray) -> np.ndarray:
+        return bins > self.source.width
+
+    def conditions(self, tests: Sequence[Test]) -> list[Condition]:
+        return [Condition("is not missing" if no else "is missing", None) for _, no in tests]
+
+
+Attribute = Cuts | Levels | LevelSets | Missing
+
+
+def family(source: Cuts | Levels, sets: LevelSets | None, missing: bool) -> list[Attribute]:
+    """One column's attributes, in their order in a table. A constant has no test of its value."""
+    own: list[Attribute | None] = [source, sets, Missing(source) if missing else None]
+    return [attribute for attribute in own if attribute and attribute.width]
+
+
+def sources(attributes: Sequence[Attribute]) -> list[Cuts | Levels]:
+    """How each column that is tested is read."""
+    return list({attribute.name: attribute.source for attribute in attributes}.values())
+
+
+def among(levels: Sequence[str], passed: np.ndarray) -> Condition:
+    """The condition that these levels pass. The last entry is for a level that is none of them."""
+    named = tuple(levels[at] for at in np.flatnonzero(passed != passed[-1]).tolist())
+    if len(named) == 1:
+        return Condition("!=" if passed[-1] else "=", named[0])
+    return Condition("not in" if passed[-1] else "in", named)
 
 
 def _interval(tests: Sequence[Test], values: Sequence[Any]) -> list[Condition]:

@@ -1,41 +1,128 @@
-"""Where to cut a number column."""
+"""Where to cut a column of numbers or dates."""
 
 import math
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+from numbers import Real
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from lpmodels.inputs.frames import named_column
+from lpmodels.inputs.quantities import in_single_precision, kind_of, measured, round_unit, spelled
 from lpmodels.limits import CUTS
+
+_FINER_ROWS, _FINEST = (500, 5000), 128  # over these rows, a tuned fit's cuts rise to this many
+_NEARBY = 0.4  # of the rows between two cuts: how far a cut may move to reach a round number
+_CLEARANCE = 1e-3  # of a gap: a cut any nearer to the upper value may be that value, rounded
+_DIGITS = 17  # tell any two floats apart
+
+
+def cut_count(rows: float, tuned: bool) -> int:
+    """What ``max_cuts="auto"`` means. A tuned penalty guards against the noise of finer cuts."""
+    usual = int(np.clip(round(rows ** (1 / 3)), 9, 31))  # as a histogram's bins grow
+    share = np.interp(math.log(rows), np.log(_FINER_ROWS), (0, 1)) if tuned else 0
+    return round(usual * (_FINEST / usual) ** float(share))
 
 
 def choose_cuts(
-    values: np.ndarray, weights: np.ndarray, most: int | None, name: str
+    values: np.ndarray, kind: str, weights: np.ndarray, most: int | None, name: str, move: bool
 ) -> tuple[float, ...]:
-    """A cut between each two neighbouring values, or ``most`` of them at equal shares of weight."""
-    known = ~np.isnan(values)
-    distinct, position = np.unique(values[known], return_inverse=True)
-    gaps = np.arange(len(distinct) - 1)
+    """A cut between each two neighbouring values, or ``most`` of them at equal shares of weight.
+
+    With ``move``, each of the latter goes to the nearby gap that holds the roundest number.
+    """
+    unit, known = round_unit(values, kind), ~np.isnan(values)
+    if not known.all():
+        values, weights = values[known], weights[known]
+    if (weights == 1).all():  # sorting values is many times quicker than sorting their positions
+        distinct, mass = np.unique(values, return_counts=True)
+    else:
+        distinct, position = np.unique(values, return_inverse=True)
+        mass = np.bincount(position, weights)
+    distinct, gaps = distinct / unit, np.arange(len(distinct) - 1)
     CUTS.check(min(len(gaps), most or len(gaps)), f"Column {name!r} would get", "Lower max_cuts.")
     if most is not None and len(gaps) > most:
-        mass = np.bincount(position, weights[known])
-        for _ in range(most):  # a value that many rows share must not use up the cuts
-            share = mass.sum() / (most + 1)
-            if mass.max() <= 1.05 * share:
-                break
-            mass = np.minimum(mass, share)
-        below = np.cumsum(mass) / mass.sum()
-        wanted = np.arange(1, most + 1) / (most + 1)
-        gaps = np.unique(np.searchsorted((below[:-2] + below[1:-1]) / 2, wanted - 1e-12))
-    whole = bool((distinct == np.floor(distinct)).all())
-    return tuple(_between(float(distinct[g]), float(distinct[g + 1]), whole) for g in gaps)
+        gaps = _spread(distinct, mass, most, move and kind == "number")
+    calendar = kind not in ("number", "duration", "time")
+    return tuple(unit * _between(distinct.item(g), distinct.item(g + 1), calendar) for g in gaps)
 
 
-def _between(low: float, high: float, whole: bool) -> float:
-    """A number of few digits near the middle, with ``low <= cut < high``."""
-    middle, quarter = low / 2 + high / 2, high / 4 - low / 4
-    if whole and high - low <= 3:
-        middle = float(math.floor(middle))
-    elif quarter > 0:
-        coarsest = -math.floor(math.log10(quarter)) - 2
-        rounded = (round(middle, digits) for digits in range(max(coarsest, -307), coarsest + 4))
-        middle = next((cut for cut in rounded if abs(cut - middle) <= quarter), middle)
-    return middle + 0.0 if low <= middle < high else low
+def _spread(distinct: np.ndarray, mass: np.ndarray, most: int, move: bool) -> np.ndarray:
+    """The gaps between the distinct values that split their mass most evenly."""
+    for _ in range(most):  # a value that many rows share must not use up the cuts
+        share = mass.sum() / (most + 1)
+        if mass.max() <= 1.05 * share:
+            break
+        mass = np.minimum(mass, share)
+    below = (np.cumsum(mass) / mass.sum())[:-1]
+    wanted = np.arange(1, most + 1) / (most + 1)
+    gaps = np.unique(np.searchsorted((below[:-1] + below[1:]) / 2, wanted - 1e-12))
+    if not move:
+        return gaps
+    reach = _NEARBY / (most + 1) + 1e-12
+    lows, highs = (distinct[np.searchsorted(below, below[gaps] + x)] for x in (-reach, reach))
+    cuts = [_between(*ends, False) for ends in zip(lows.tolist(), highs.tolist(), strict=True)]
+    return np.unique(np.searchsorted(distinct, cuts, side="right") - 1)
+
+
+def _between(low: float, high: float, calendar: bool) -> float:
+    """Of the numbers of fewest digits with ``low <= cut < high``, the nearest to the middle.
+
+    In a calendar, no whole day or period is rounder than another.
+    """
+    if low <= 0 < high and not calendar:
+        return 0.0
+    middle, top = low / 2 + high / 2, high - (_CLEARANCE * high - _CLEARANCE * low)
+    coarsest = 0 if calendar else -math.floor(math.log10(max(abs(middle), 1e-300)))
+    for places in range(max(coarsest, -307), coarsest + _DIGITS):
+        for cut in (round(middle, places), round(low, places)):
+            if low <= cut <= top and in_single_precision(cut) < high:
+                return cut + 0.0
+    return low
+
+
+def cut_kind(column: pd.Series) -> str | None:
+    """The kind of quantity as which a column can be cut. Truth values are numbers here."""
+    return "number" if pd.api.types.infer_dtype(column) == "boolean" else kind_of(column)
+
+
+def given_cuts(cuts: Any, frame: pd.DataFrame) -> dict[str, list[Any]]:
+    """The parameter ``cuts`` by column name, sorted, as floats or as the text of dates."""
+    if not isinstance(cuts, Mapping | None):
+        raise ValueError(f"cuts must be a dict like {{'albumin': [3.5]}}, not {cuts!r}.")
+    found: dict[str, list[Any]] = {}
+    for column, own in (cuts or {}).items():
+        name = named_column(column, frame.columns, "cuts")
+        if name in found:
+            raise ValueError(f"cuts names the column {name!r} twice. Give it one list.")
+        if isinstance(own, str | Mapping) or not isinstance(own, Collection):
+            raise ValueError(f"cuts[{column!r}] must be a list, such as [{own!r}].")
+        CUTS.check(len(own), f"cuts[{column!r}] has", "Give fewer.")
+        kind = cut_kind(frame[name])
+        if len(own) and kind is None:
+            raise ValueError(
+                f"cuts needs numbers or dates, and column {name!r} holds categories. Convert the "
+                "column, or take it out of cuts."
+            )
+        values = measured_cuts(name, own, kind) if kind else ()
+        found[name] = [x if kind == "number" else spelled(x, str(kind)) for x in values]
+    return found
+
+
+def measured_cuts(name: str, cuts: Collection[Any], kind: str) -> tuple[float, ...]:
+    """Distinct cuts in rising order, as ``measured`` counts the column's cells."""
+    values = set()
+    for cut in cuts:
+        value, is_number = math.nan, isinstance(cut, Real | Decimal)
+        if is_number == (kind == "number") and not isinstance(cut, bool):
+            try:
+                value = float(cut if is_number else measured(pd.Series([cut]), kind)[0])
+            except (ValueError, TypeError, OverflowError):
+                value = math.nan
+        if not math.isfinite(value):
+            wanted = "finite numbers" if kind == "number" else f"{kind}s like {spelled(0, kind)!r}"
+            raise ValueError(f"cuts[{name!r}] must hold {wanted}, not {cut!r}.")
+        values.add(value + 0.0)
+    return tuple(sorted(values))

@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from lpmodels.inputs.frames import named_column
 from lpmodels.inputs.parameters import check_number
-from lpmodels.lad.features.attributes import Attribute, Levels
+from lpmodels.lad.features.attributes import Attribute, Levels, Missing
 from lpmodels.pricing.problem import Admissible
 
 
@@ -18,6 +19,7 @@ class Restrictions:
     exclude: tuple[str, ...]
     min_coverage: float
     min_purity: float
+    cuts: tuple[str, ...] = ()  # the columns whose cuts are the user's own
 
     @classmethod
     def of(cls, given: Mapping[str, Any], columns: pd.Index) -> Self:
@@ -34,12 +36,13 @@ class Restrictions:
             if isinstance(direction, bool) or direction not in (1, -1):
                 raise ValueError(f"monotone[{column!r}] must be +1 or -1, not {direction!r}.")
         return cls(
-            monotone={_named(c, columns, "monotone"): int(d) for c, d in (monotone or {}).items()},
+            monotone={named_column(c, columns, "monotone"): int(d) for c, d in (monotone or {}).items()},
             exclude=tuple(
-                _named(c, columns, "exclude") for c in (() if exclude is None else exclude)
+                named_column(c, columns, "exclude") for c in (() if exclude is None else exclude)
             ),
             min_coverage=float(given["min_coverage"]),
             min_purity=float(purity),
+            cuts=tuple(named_column(c, columns, "cuts") for c in given["cuts"] or ()),
         )
 
     @property
@@ -47,13 +50,17 @@ class Restrictions:
         """Whether a rule that may raise the score is thereby not free to lower it."""
         return bool(self.monotone or self.min_purity)
 
+    def direction(self, attribute: Attribute) -> int:
+        """+1 or -1 if it is monotone, else 0. A blank is neither more nor less than a value."""
+        return 0 if isinstance(attribute, Missing) else self.monotone.get(attribute.name, 0)
+
     def literals(self, attributes: Sequence[Attribute], sign: int) -> np.ndarray | None:
         """A rule that raises the score may only ask for more of what must raise it."""
         if not self.monotone:
             return None
         allowed = [np.ones(0, bool)]
         for attribute in attributes:
-            rising = sign * self.monotone.get(attribute.name, 0)
+            rising = sign * self.direction(attribute)
             if rising and isinstance(attribute, Levels) and not attribute.in_order:
                 raise ValueError(
                     f"monotone needs an order in column {attribute.name!r}. Make it numbers or an "
@@ -80,11 +87,3 @@ class Restrictions:
             )
             for sign in (1, -1)
         }
-
-
-def _named(column: Any, columns: pd.Index, parameter: str) -> str:
-    if str(column) in columns:
-        return str(column)
-    if isinstance(column, int | np.integer) and 0 <= column < len(columns):
-        return str(columns[column])
-    raise ValueError(f"{parameter} names the column {column!r}, which X does not have.")

@@ -64,7 +64,7 @@ def _opposed_directions(task: Task, rules: RuleSet) -> Iterator[str]:
         what = f"the chance of class {task.classes.tolist()[task.positives[0]]!r}"
     outcomes = mid_ranks(y, task.weights), np.array(rules.proof.duals) / task.weights
     for attribute, bins in zip(task.attributes, task.table.bins, strict=True):
-        if direction := task.restrictions.monotone.get(attribute.name):
+        if direction := task.restrictions.direction(attribute):
             values = np.where(bins > attribute.width, np.nan, direction * bins)
             alone, unexplained = (trend(values, each, task.weights) for each in outcomes)
             if unexplained < 0 and min(alone, unexplained) < -CLEAR_TREND:

@@ -1,6 +1,6 @@
 """A fitted LAD model as plain data, with its scores and its rules in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 
 from lpmodels.edits import Edit
 from lpmodels.lad.features.attributes import Attribute
-from lpmodels.lad.features.binarizer import rule_text
+from lpmodels.lad.features.conditions import rule_text
 from lpmodels.lad.models.margin import MarginProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, scores_of
 from lpmodels.lad.result.decision import Decision
@@ -86,6 +86,7 @@ class RuleModel:
     solver: str
     path: tuple[Candidate, ...]
     metric: str
+    literals: dict[str, Any] = field(default_factory=dict)  # parameters that give the attributes
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -96,6 +97,7 @@ class RuleModel:
             "literal_cost": self.literal_cost,
             "max_degree": self.degree,
             "gap": self.gap,
+            **self.literals,
         }
 
     @property

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
-from pydantic import NonNegativeInt
+from pydantic import NonNegativeInt, PositiveInt
 
 from lpmodels.edits import Edit
 from lpmodels.inputs.classes import stored_classes
-from lpmodels.lad.features.attributes import Attribute, Cuts, Levels
+from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, Missing, family, sources
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.decision import Decision
 from lpmodels.lad.result.rules import Rule, RuleModel, RuleSet
@@ -40,6 +40,7 @@ class SavedCuts(Record):
     cuts: tuple[float, ...]
     dates: bool
     kind: str | None = None
+    is_missing: bool = False
 
 
 class SavedLevels(Record):
@@ -47,6 +48,15 @@ class SavedLevels(Record):
     levels: tuple[str, ...]
     in_order: bool
     declared: tuple[str, ...] = ()
+    parts: tuple[NonNegativeInt, ...] = ()
+    is_missing: bool = False
+
+
+class SavedLiterals(Record):
+    max_cuts: PositiveInt | None
+    is_missing: bool = False
+    category_sets: bool = False
+    cuts: tuple[tuple[str, list[float] | list[str]], ...] = ()
 
 
 class SavedCalibration(Record):
@@ -111,6 +121,7 @@ class SavedModel(Record):
     solver: str
     path: tuple[SavedCandidate, ...]
     metric: str
+    literals: SavedLiterals | None = None
 
 
 class State(Record):
@@ -130,10 +141,12 @@ def state_of(model: RuleModel, columns: Sequence[str], named: bool, certificate:
     attributes, classes, decision = (fields.pop(x) for x in ("attributes", "classes", "decision"))
     fields["sets"] = [_saved_rule_set(rules, certificate) for rules in model.sets]
     fields["path"] = [vars(candidate) for candidate in model.path]
+    cuts = tuple(model.literals.get("cuts", {}).items())
+    fields["literals"] = model.literals | {"cuts": cuts} if model.literals else None
     return State(
         columns=tuple(columns),
         named=named,
-        attributes=tuple(map(_saved_attribute, attributes)),
+        attributes=tuple(_saved_column(each, attributes) for each in sources(attributes)),
         classes=None if classes is None else classes.tolist(),
         decision=decision and SavedDecision(**asdict(decision)),
         model=SavedModel(**fields),
@@ -148,23 +161,33 @@ def model_of(state: State, columns: Sequence[str], classifier: bool) -> RuleMode
         calibration: Any = Calibration(**dict(state.decision.calibration))
         fields["classes"] = stored_classes(state.classes)
         fields["decision"] = Decision(**dict(state.decision, calibration=calibration))
-    model = RuleModel(attributes=tuple(map(_attribute, state.attributes)), **fields)
+    fields["literals"] = literals = state.model.literals.written() if state.model.literals else {}
+    if "cuts" in literals:
+        literals["cuts"] = dict(literals["cuts"])
+    attributes = tuple(each for column in state.attributes for each in _attributes(column))
+    model = RuleModel(attributes=attributes, **fields)
     _check(state, model, classifier)
     if not set(columns) >= {attribute.name for attribute in model.attributes}:
         raise ValueError("a rule tests a column that the model does not have")
     return model
 
 
-def _saved_attribute(attribute: Attribute) -> SavedCuts | SavedLevels:
-    if isinstance(attribute, Cuts):
-        return SavedCuts(**with_saved_kind(vars(attribute)))
-    return SavedLevels(**vars(attribute))
+def _saved_column(source: Cuts | Levels, attributes: Sequence[Attribute]) -> SavedCuts | SavedLevels:
+    """One record holds all the attributes of a column."""
+    own = [each for each in attributes if each.name == source.name]
+    fields: dict[str, Any] = vars(source) | {"is_missing": any(isinstance(each, Missing) for each in own)}
+    if isinstance(source, Cuts):
+        return SavedCuts(**with_saved_kind(fields))
+    return SavedLevels(**fields, parts=next((a.parts for a in own if isinstance(a, LevelSets)), ()))
 
 
-def _attribute(saved: SavedCuts | SavedLevels) -> Attribute:
-    return (
-        Cuts(**with_restored_kind(saved)) if isinstance(saved, SavedCuts) else Levels(**dict(saved))
-    )
+def _attributes(saved: SavedCuts | SavedLevels) -> list[Attribute]:
+    fields = with_restored_kind(saved) if isinstance(saved, SavedCuts) else dict(saved)
+    missing, parts = fields.pop("is_missing"), fields.pop("parts", ())
+    if isinstance(saved, SavedCuts):
+        return family(Cuts(**fields), None, missing)
+    levels = Levels(**fields)
+    return family(levels, LevelSets(levels, parts) if parts else None, missing)
 
 
 def _saved_rule_set(rules: RuleSet, certificate: bool) -> SavedRuleSet:
@@ -218,7 +241,14 @@ def _check(state: State, fitted: RuleModel, classifier: bool) -> None:
             not a.in_order or a.levels != tuple(x for x in a.declared if x in a.levels)
             for a in declared
         ),
-        "a column has no test": any(a.width < 1 for a in attributes),
+        "a column has no test": not all(map(_attributes, state.attributes)),
+        "sets do not fit their levels": any(
+            a.source.ordered
+            or len(a.parts) != len(a.source.levels) + 1
+            or len(set(a.parts)) <= a.width
+            for a in attributes
+            if isinstance(a, LevelSets)
+        ),
         "a rule is empty": not all(rule.conjunction.degree for rule in rules),
         "a rule names no test": max(tested, default=-1) >= sum(a.width for a in attributes),
     }

@@ -5,9 +5,11 @@ from typing import Any
 
 from lpmodels import sql
 from lpmodels.lad.features.attributes import Attribute, Condition, Cuts, Levels
-from lpmodels.lad.features.binarizer import tests_by_attribute
+from lpmodels.lad.features.conditions import conditions_by_column
 from lpmodels.lad.result.rules import RuleSet
 from lpmodels.pricing.conjunction import Conjunction
+
+_NULL_TESTS = {"is missing": "IS NULL", "is not missing": "IS NOT NULL"}
 
 
 def score_sql(attributes: Sequence[Attribute], rules: RuleSet, shift: float, row: sql.Row) -> str:
@@ -34,23 +36,31 @@ def best_class_sql(scores: Sequence[str], labels: Sequence[Any], tie: float) -> 
 def _holds(attributes: Sequence[Attribute], conjunction: Conjunction, row: sql.Row) -> str:
     """A NULL makes every comparison fail, as a missing cell does."""
     return " AND ".join(
-        _compared(attribute, condition, row)
-        if isinstance(attribute, Cuts)
-        else _among(attribute, condition, row)
-        for attribute, tests in tests_by_attribute(attributes, conjunction)
-        for condition in attribute.conditions(tests)
+        _compared(column, condition, row)
+        if isinstance(column, Cuts)
+        else _among(column, condition, row)
+        for column, conditions in conditions_by_column(attributes, conjunction)
+        for condition in conditions
     )
 
 
 def _compared(attribute: Cuts, condition: Condition, row: sql.Row) -> str:
     column = row.quantity(attribute.name, attribute.kind)
+    if condition.value is None:
+        return f"{column} {_NULL_TESTS[condition.operator]}"
     return f"{column} {condition.operator} {sql.literal(condition.value)}"
 
 
 def _among(attribute: Levels, condition: Condition, row: sql.Row) -> str:
-    levels = attribute.categories
-    column, at = row.category(attribute.name, levels), levels.index(condition.value)
+    levels, (operator, value) = attribute.categories, condition
+    column = row.category(attribute.name, levels)
+    if value is None:
+        if attribute.ordered:  # an unknown level counts as missing
+            column = f"CASE WHEN {column} IN ({sql.listed(levels)}) THEN 1 END"
+        return f"{column} {_NULL_TESTS[operator]}"
+    if isinstance(value, tuple):
+        return f"{column} {operator.upper()} ({sql.listed(value)})"
     if not attribute.in_order:
-        return f"{column} {condition.operator} {sql.literal(condition.value)}"
-    chosen = levels[at + 1 :] if condition.operator == ">" else levels[: at + 1]
-    return f"{column} IN ({sql.listed(chosen)})"
+        return f"{column} {operator} {sql.literal(value)}"
+    at = levels.index(value)
+    return f"{column} IN ({sql.listed(levels[at + 1 :] if operator == '>' else levels[: at + 1])})"

@@ -9,6 +9,8 @@ import numpy as np
 
 from lpmodels.inputs.parameters import is_auto
 from lpmodels.lad.engines.cover import candidates
+from lpmodels.lad.features.attributes import Cuts, LevelSets, Missing, sources
+from lpmodels.lad.features.cuts import measured_cuts
 from lpmodels.lad.fit import LOOSE_GAP
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, scores_of
@@ -81,7 +83,7 @@ def checks(
 
 
 def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
-    spec, used = task.spec, [each.name for each in task.attributes]
+    spec, used = task.spec, [each.name for each in sources(task.attributes)]
     asked = {
         "loss": spec.loss,
         "parameter": spec.parameter,
@@ -97,7 +99,16 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
     if isinstance(task, Classification) and fitted.decision:
         asked |= asdict(task.decision()) | {"calibration": "auto"}
         stored |= asdict(fitted.decision)
-    words = ", ".join(f"{name} {value}" for name, value in fitted.parameters.items())
+    for name, kind in (("is_missing", Missing), ("category_sets", LevelSets)):
+        asked[name] = "auto" if spec.given[name] else False  # a table may have no use for it
+        stored[name] = any(isinstance(each, kind) for each in task.attributes)
+    tested = {each.name: each for each in sources(task.attributes)}
+    for name, cuts in zip(task.restrictions.cuts, (spec.given["cuts"] or {}).values(), strict=True):
+        if name not in task.restrictions.exclude:
+            own, key = tested.get(name), f"cuts of {name!r}"
+            asked[key] = measured_cuts(name, cuts, own.kind) if isinstance(own, Cuts) else len(cuts)
+            stored[key] = own.cuts if isinstance(own, Cuts) else own.levels if own else 0
+    words = ", ".join(f"{name} {x}" for name, x in fitted.parameters.items() if name != "cuts")
     tests = f"{len(task.table.names)} tests on {columns_used(columns, used)}"
     return settings_check(asked, stored, f"{words}; {tests}")
 

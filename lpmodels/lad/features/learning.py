@@ -1,0 +1,144 @@
+"""Which tests the columns of a training table get."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from lpmodels.inputs.columns import identifier_columns, warn_of_constants
+from lpmodels.inputs.frames import check_category_count, level_text
+from lpmodels.inputs.parameters import check_choice, is_auto
+from lpmodels.inputs.quantities import kind_of, measured
+from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, Missing, family
+from lpmodels.lad.features.cuts import choose_cuts, cut_count, cut_kind, given_cuts, measured_cuts
+from lpmodels.lad.features.level_order import MOST_TESTS, has_sets, level_sets
+from lpmodels.limits import TESTS
+from lpmodels.tuning import whole_counts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Literals:
+    """The parameters that say which literals there are, with each "auto" resolved."""
+
+    max_cuts: int | None
+    cuts: Mapping[str, list[Any]] = field(default_factory=dict)
+    is_missing: bool = False
+    category_sets: bool = False
+    finer: bool = False  # whether tuning raised max_cuts, and so may move cuts to round numbers
+
+    @classmethod
+    def of(
+        cls, given: Mapping[str, Any], frame: pd.DataFrame, weights: np.ndarray, tuned: bool
+    ) -> Self:
+        """``tuned`` says whether the penalty is. A call that fixes it gets no new literals."""
+        switches = {}
+        for name in ("is_missing", "category_sets"):
+            check_choice(name, given[name], ["auto", True, False])
+            switches[name] = tuned if is_auto(given[name]) else given[name]
+        most, finer = given["max_cuts"], False
+        if is_auto(most):
+            rows = float(weights.sum() if whole_counts(weights) else np.count_nonzero(weights))
+            most = cut_count(rows, tuned)
+            finer = most != cut_count(rows, False)
+        return cls(max_cuts=most, cuts=given_cuts(given["cuts"], frame), finer=finer, **switches)
+
+    def parameters(self, attributes: Collection[Attribute], cuts: Mapping[str, Any]) -> dict:
+        """What a call that tunes nothing needs to learn these attributes, after these ``cuts``."""
+        numbers = [a for a in attributes if isinstance(a, Cuts) and a.kind == "number"]
+        moved = {a.name: list(a.cuts) for a in numbers if self.finer}
+        needed = {
+            "is_missing": any(isinstance(a, Missing) for a in attributes),
+            "category_sets": any(isinstance(a, LevelSets) for a in attributes),
+            "cuts": {**self.cuts, **moved, **cuts},
+        }
+        needed = {name: value for name, value in needed.items() if value}
+        return {"max_cuts": self.max_cuts} | needed if needed or self.finer else {}
+
+
+def learn_attributes(
+    frame: pd.DataFrame,
+    weights: np.ndarray,
+    literals: Literals,
+    ordered: Collection[str] = (),
+    target: np.ndarray | None = None,
+) -> tuple[Attribute, ...]:
+    """The tests of each column that has any. Truth values named ``ordered`` count as numbers.
+
+    Sets of categories need the ``target``: floats for numbers, or whole numbers for classes.
+    """
+    if not weights.all():
+        kept = weights > 0
+        frame, weights, target = frame[kept], weights[kept], None if target is None else target[kept]
+    identifiers = identifier_columns(frame.drop(columns=list(literals.cuts), errors="ignore"))
+    frame = frame.drop(columns=identifiers)
+    learned: dict[str, Cuts | Levels] = {}
+    tests = 0
+    for name, column in frame.items():
+        if name not in literals.cuts:
+            learned[name] = _attribute(column, weights, literals, name in ordered)
+        elif literals.cuts[name]:
+            kind = str(cut_kind(column))
+            learned[name] = Cuts(name, measured_cuts(name, literals.cuts[name], kind), kind)
+        else:
+            continue
+        tests += learned[name].width
+        TESTS.check(tests, "X would give at least", "Lower max_cuts, or drop columns.")
+    sets = {}
+    if literals.category_sets and any(map(has_sets, learned.values())):
+        assert target is not None
+        sets = _level_sets(frame, weights, learned, target)
+    families = {
+        name: family(each, sets.get(name), literals.is_missing and _partly_blank(each, frame[name]))
+        for name, each in learned.items()
+    }
+    warn_of_constants([name for name, own in families.items() if not own])
+    return tuple(attribute for own in families.values() for attribute in own)
+
+
+def _partly_blank(attribute: Cuts | Levels, column: pd.Series) -> bool:
+    blank = column.isna() if isinstance(attribute, Levels) else np.isnan(attribute.values(column))
+    return bool(blank.any() and not blank.all())
+
+
+def _level_sets(
+    frame: pd.DataFrame,
+    weights: np.ndarray,
+    learned: Mapping[str, Cuts | Levels],
+    target: np.ndarray,
+) -> dict[str, LevelSets]:
+    """Every column counts, with cuts of its own, so that dropping unused cuts changes no set."""
+    coarse, attributes = Literals(max_cuts=MOST_TESTS), []
+    for name, column in frame.items():
+        if isinstance(learned.get(name), Levels):
+            attributes.append(learned[name])
+        else:
+            with suppress(ValueError):  # a column without tests need not be one that could have any
+                attributes.append(_attribute(column, weights, coarse, False))
+    return level_sets(attributes, [a.bins(frame[a.name]) for a in attributes], target, weights)
+
+
+def _attribute(
+    column: pd.Series, weights: np.ndarray, literals: Literals, ordered: bool
+) -> Cuts | Levels:
+    name, kind = str(column.name), kind_of(column)
+    if types.infer_dtype(column) == "boolean":
+        kind = "number" if ordered else None
+    if kind is not None:
+        values = measured(column, kind)
+        cuts = choose_cuts(values, kind, weights, literals.max_cuts, name, literals.finer)
+        if not cuts and kind == "number" and np.isnan(values).any():
+            cuts = (0.0,) * bool(np.isin(values, (0, 1)).any())  # ones, or zeros, beside blanks
+        return Cuts(name, cuts, kind)
+    codes, distinct = pd.factorize(column, sort=isinstance(column.dtype, pd.CategoricalDtype))
+    levels = list(dict.fromkeys(map(level_text, distinct)))
+    check_category_count(name, len(levels))
+    if len(levels) == 1 and codes.min() == 0:  # one level tells rows apart only beside blanks
+        return Levels(name, ())
+    if len(levels) > 1 and getattr(column.dtype, "ordered", False):
+        declared = tuple(dict.fromkeys(map(level_text, column.cat.categories)))
+        return Levels(name, tuple(levels), True, declared if len(declared) > len(levels) else ())
+    return Levels(name, tuple(sorted(levels)))

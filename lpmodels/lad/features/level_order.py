@@ -1,0 +1,153 @@
+"""Which levels of a category belong together, judged by their effect on the target.
+
+For one column and a squared loss, the best split of the levels into two sets is a cut in the order
+of their means (Fisher 1958). A mean is confounded with the other columns, so the order here is
+that of each level's effect in an additive model of them all.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lpmodels.lad.features.attributes import Attribute, Levels, LevelSets
+from lpmodels.pricing.table import BinaryTable
+from lpmodels.trends import mid_ranks
+from lpmodels.tuning import whole_counts
+
+MOST_TESTS = 15  # of one column's sets, and of a number in the additive model
+_FEWEST_LEVELS = 4  # among three, every set is one level or all but one
+_RARE = 5  # rows; a level with fewer has no effect of its own
+_SHRINKAGE = 10  # rows of no effect that are added to each bin
+_PASSES = 5  # of backfitting
+_DECIMALS = 9  # the rest of an effect depends on the order in which rows are summed
+
+
+def has_sets(attribute: Attribute) -> bool:
+    return (
+        isinstance(attribute, Levels)
+        and not attribute.ordered
+        and len(attribute.levels) >= _FEWEST_LEVELS
+    )
+
+
+def level_sets(
+    attributes: Sequence[Attribute],
+    bins: Sequence[np.ndarray],
+    target: np.ndarray,
+    weights: np.ndarray,
+) -> dict[str, LevelSets]:
+    """The sets of each column that has enough common levels.
+
+    ``target`` holds floats for numbers, or whole numbers from 0 for classes.
+    """
+    found = {}
+    for name, (levels, effects, rows) in _effects(attributes, bins, target, weights).items():
+        parts = _parts(effects, rows, MOST_TESTS)
+        if max(parts):
+            found[name] = LevelSets(levels, parts)
+    return found
+
+
+def regrouped(
+    table: BinaryTable, attributes: Sequence[Attribute], target: np.ndarray, weights: np.ndarray
+) -> BinaryTable:
+    """The table with its sets learned from the rows with weight alone, as an inner fold needs.
+
+    Widths and names stay, so the names of those tests no longer say which levels they hold.
+    """
+    if not any(isinstance(each, LevelSets) for each in attributes):
+        return table
+    own = [a for a, each in enumerate(attributes) if each.source is each or not each.source.width]
+    kept = np.flatnonzero(weights)
+    effects = _effects(
+        [attributes[a] for a in own],
+        [table.bins[a, kept] for a in own],
+        target[kept],
+        weights[kept],
+    )
+    bins = table.bins.copy()
+    for a, each in enumerate(attributes):
+        if isinstance(each, LevelSets):
+            parts = _parts(*effects[each.name][1:], each.width)
+            bins[a] = np.append(parts, each.width + 1)[bins[attributes.index(each.source)]]
+    return replace(table, bins=bins)
+
+
+def _effects(
+    attributes: Sequence[Attribute],
+    bins: Sequence[np.ndarray],
+    target: np.ndarray,
+    weights: np.ndarray,
+) -> dict[str, tuple[Levels, np.ndarray, np.ndarray]]:
+    """Each level's effect and rows, by backfitting shrunk means. Categories come last in a pass."""
+    counts = weights if whole_counts(weights) else weights / weights.mean()
+    residuals = _responses(target, counts)
+    codes = [_coarse(each, own) for each, own in zip(attributes, bins, strict=True)]
+    rows = [
+        np.bincount(own, counts, each.width + 2)
+        for each, own in zip(attributes, codes, strict=True)
+    ]
+    effects = [np.zeros((len(residuals), len(each))) for each in rows]
+    order = sorted(range(len(codes)), key=lambda a: not attributes[a].ordered)
+    for a in order * _PASSES:
+        for residual, effect in zip(residuals, effects[a], strict=True):
+            sums = np.bincount(codes[a], counts * residual, len(effect)) + rows[a] * effect
+            step = sums / (rows[a] + _SHRINKAGE) - effect
+            effect += step
+            residual -= step[codes[a]]
+    return {
+        each.name: (each, _leading(effect[:, :-2], size[:-2]), size[:-2])
+        for each, effect, size in zip(attributes, effects, rows, strict=True)
+        if isinstance(each, Levels) and has_sets(each)
+    }
+
+
+def _responses(target: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """A centred row for each class, or one of ranks, which a wild target cannot sway."""
+    if target.dtype.kind == "f":
+        ranks = mid_ranks(target, counts)
+        responses = (ranks / ranks.max())[None]
+    else:
+        classes = np.arange(target.max() + 1)
+        responses = 1.0 * (target == classes[1 if len(classes) == 2 else 0 :, None])
+    return responses - np.average(responses, axis=1, weights=counts)[:, None]
+
+
+def _coarse(attribute: Attribute, bins: np.ndarray) -> np.ndarray:
+    """Neighbouring bins joined where there are many. Missing cells keep a bin of their own."""
+    bins, width = bins.astype(np.intp), attribute.width
+    if not attribute.ordered or width <= MOST_TESTS:
+        return bins
+    return bins * (MOST_TESTS + 1) // (width + 1)
+
+
+def _leading(effects: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The levels' effects along the direction, among the classes, in which they differ most."""
+    direction = np.linalg.eigh((effects * rows) @ effects.T)[1][:, -1]
+    direction *= np.sign(direction[np.abs(direction).round(_DECIMALS).argmax()])
+    return (direction @ effects).round(_DECIMALS)
+
+
+def _parts(effects: np.ndarray, rows: np.ndarray, most: int) -> tuple[int, ...]:
+    """The part of each level, and last of an unseen one, which goes with the rare at effect 0.
+
+    Each step makes the cut that lowers the squared error most. None sets one level apart from all
+    others, which ``=`` does already.
+    """
+    common = np.flatnonzero(rows >= _RARE - 1e-9)
+    effects, sizes = np.append(effects[common], 0.0), np.append(rows[common], _RARE)
+    order = np.argsort(effects, kind="stable")
+    size, total = (np.append(0, x[order].cumsum()) for x in (sizes, sizes * effects))
+    ends, free = np.array([0, len(order)]), np.arange(2, len(order) - 1)
+    for _ in range(min(most, len(free))):
+        after = np.searchsorted(ends, free)
+        start, stop = ends[after - 1], ends[after]
+        left, right = size[free] - size[start], size[stop] - size[free]
+        step = (total[stop] - total[free]) / right - (total[free] - total[start]) / left
+        best = np.argmax((np.abs(step) * np.sqrt(left * right / (left + right))).round(_DECIMALS))
+        ends, free = np.insert(ends, after[best], free[best]), np.delete(free, best)
+    found = np.searchsorted(ends, np.argsort(order), side="right") - 1
+    parts = np.full(len(rows) + 1, found[-1])
+    parts[common] = found[:-1]
+    return tuple(parts.tolist())
