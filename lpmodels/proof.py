@@ -21,6 +21,7 @@ class Proof:
     status: Status
     history: tuple[Round, ...] = ()
     duals: tuple[float, ...] | None = None  # those that prove the bound
+    partial: tuple[int, float] | None = None  # or they prove, up to this degree, this bound
 
 
 def judge(

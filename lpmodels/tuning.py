@@ -35,7 +35,9 @@ class Trial:
     row_scores: np.ndarray  # higher is better
     score: float  # their weighted mean
     rank: int = 0  # of trials that tie, one of the least rank wins, and then the smallest
+    slack: float = 0.0  # if it is the best, any trial within this much of its score ties
     outputs: Any = None
+    models: Any = None  # the folds' own
 
 
 class Search(Protocol):
@@ -99,12 +101,13 @@ def held_out_weights(
     *,
     groups: np.ndarray | None = None,
     every_fold: bool = False,
+    enough: tuple[int, int] = (_ENOUGH_HELD_OUT, 0),
 ) -> np.ndarray:
     """A row for each fold: the weight that it holds out of each row. The rest trains.
 
     Each stratum is spread evenly, and one that a fold would take whole stays in training. With
-    plenty of rows only some of the folds are used, unless ``every_fold`` is set, and with too few
-    none. The rows of a group, numbered from 0 in ``groups``, all go to the same fold.
+    plenty of rows, and unless ``every_fold`` is set, only as many folds are used as hold out
+    ``enough`` rows of the rarest stratum and in all. With too few rows none is. The rows of a group, numbered from 0 in ``groups``, all go to the same fold.
     """
     random = check_random_state(random_state)
     counts = weights if whole_counts(weights) else 1.0 * (weights > 0)
@@ -114,7 +117,7 @@ def held_out_weights(
         held[:, sizes[strata] < 2] = 0.0
     else:
         held = _dealt_groups(strata, counts, groups, random) * weights
-    used = int(np.ceil(_ENOUGH_HELD_OUT * FOLDS / sizes[sizes > 0].min()))
+    used = int(np.ceil(FOLDS * np.divide(enough, [sizes[sizes > 0].min(), sizes.sum()]).max()))
     return held[held.any(axis=1)][: FOLDS if every_fold else used]
 
 
@@ -146,10 +149,12 @@ def _dealt_groups(
 def choose(trials: Sequence[Trial], weights: np.ndarray) -> Trial:
     """The simplest trial among those that tie with the best."""
     scores, shares = np.array([trial.row_scores for trial in trials]), weights / weights.sum()
-    behind = scores[np.argmax(scores @ shares)] - scores
+    best = int(np.argmax(scores @ shares))
+    behind = scores[best] - scores
     mean = behind @ shares
     error = np.sqrt((behind - mean[:, None]) ** 2 @ shares / len(weights))
-    ties = np.flatnonzero(mean <= _TIE * error + 1e-9 * np.median(np.abs(scores)))
+    allowed = np.maximum(_TIE * error, trials[best].slack) + 1e-9 * np.median(np.abs(scores))
+    ties = np.flatnonzero(mean <= allowed)
     return min((trials[at] for at in ties.tolist()), key=lambda trial: (trial.rank, trial.size))
 
 

@@ -15,6 +15,7 @@ from lpmodels.estimator import NO_ROWS, Estimator, Posed, restrictions_line, war
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.frames import input_names, record_inputs, training_frame
+from lpmodels.inputs.parameters import is_auto
 from lpmodels.inputs.groups import group_numbers, warn_of_repeats
 from lpmodels.lad.features.binarizer import (
     binarizer_of,
@@ -76,7 +77,7 @@ class RuleEstimator(Estimator):
             warn_of_repeats(frame[[each.name for each in sources(attributes)]])
         table = binary_table(attributes, frame)
         task = self._task(spec, y, weights, table=table, attributes=attributes, restrictions=limits)
-        self._training = RuleTraining(task, group_numbers(groups, weights))
+        self._training = RuleTraining(task, group_numbers(groups, weights), literals.cuts)
         with progress.showing(self.verbose, "column generation"):
             fitted = self._training.fit(clock)
         needed = literals.parameters(fitted.attributes, fitted.literals.get("cuts", {}))
@@ -171,6 +172,9 @@ class RuleEstimator(Estimator):
 
     def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
         spec, table, names = self._spec(self._given), self._table(X), input_names(self)
+        if spec.value is None:  # what "auto" picks may differ from one release to the next
+            picked = {"coverage_discount": self._fitted.discount, "log_odds": self._fitted.log_odds}
+            spec = self._spec({k: picked.get(k, x) if is_auto(x) else x for k, x in self._given.items()})
         limits, weights = (
             Restrictions.of(spec.given, pd.Index(names)),
             row_weights(sample_weight, table.rows),

@@ -1,6 +1,7 @@
 """One fit from top to bottom, and the two ways back from a Pyomo model."""
 
 import math
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +13,10 @@ from lpmodels.inputs.solved import require_solved
 from lpmodels.lad.engines.choose import engine_for
 from lpmodels.lad.engines.edited import EditedMaster
 from lpmodels.lad.engines.path import Effort, judged
-from lpmodels.lad.folds import RuleFolds, affordable_degrees, path_for
+from lpmodels.lad.engines.searches import BEAM, provable_degree
+from lpmodels.lad.features.pruning import pruned, with_cuts
+from lpmodels.pricing.histogram import sweep_work
+from lpmodels.lad.folds import RuleFolds, degrees_to_try, in_parallel, path_for
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.rules import RuleModel, RuleSet, rule_set
@@ -28,6 +32,7 @@ from solvers.result import Status
 
 TIGHT_GAP, LOOSE_GAP = 1e-6, 0.01
 _MOST_ROWS_FOR_A_TIGHT_GAP = 5000
+_LITTLE_WORK = 3e7  # of one exhaustive search
 _TUNING_SHARE = 0.6  # of time_limit
 _AFTER_CTRL_C = 0.5  # seconds for each score, so that an interrupted fit still has a model
 
@@ -35,24 +40,29 @@ _AFTER_CTRL_C = 0.5  # seconds for each score, so that an interrupted fit still 
 def require_solvers(spec: Spec) -> None:
     if normal_name(spec.solving.solver) != "newton":
         require(spec.solving.solver, duals=True)
-    require_pricer(spec.solving.pricing)
+    if normal_name(spec.solving.pricing) != BEAM:
+        require_pricer(spec.solving.pricing)
 
 
 class RuleTraining:
     """The training rows of a fit. The estimator keeps them, for Pyomo and for calibration."""
 
-    def __init__(self, task: Task, groups: np.ndarray | None) -> None:
+    def __init__(self, task: Task, groups: np.ndarray | None, own_cuts: Collection[str]) -> None:
+        self._own_cuts = own_cuts  # the columns whose cuts the user gave
         self.task, self.merged, self._groups = task, task.merged(), groups
-        outputs, most = len(getattr(task, "positives", [0])), task.spec.max_rules
-        self._max_rules = most and most // outputs  # each class gets an equal share
+        most = task.spec.max_rules
+        self._max_rules = most and most // task.scores  # each class gets an equal share
         self._calibration: Calibration | None = None
 
     @one_blas_thread()
     def fit(self, clock: Clock) -> RuleModel:
         """Tune what is left open, generate each score's rules on all rows, and place the cut."""
-        task, spec = self.merged, self.task.spec
         value, degree, tuned = self._settings(clock)
-        gap = spec.gap
+        cuts = self._keep_used_cuts(tuned, degree)
+        task, spec = self.merged, self.task.spec
+        gap, solving = spec.gap, spec.solving
+        if spec.value is None and spec.guesses and provable_degree(task.table, degree) != degree:
+            solving = replace(solving, pricing=BEAM)
         if gap is None:
             small = task.table.rows <= _MOST_ROWS_FOR_A_TIGHT_GAP
             gap = (
@@ -61,18 +71,19 @@ class RuleTraining:
                 else LOOSE_GAP
             )
 
-        problems, sets, solvers = task.problems(value), [], set()
-        interrupted = tuned.stopped == Status.INTERRUPTED
-        for output, problem in enumerate(problems):
-            own = Clock(_AFTER_CTRL_C if interrupted else clock.share(1 / (len(problems) - output)))
-            effort = Effort(solving=spec.solving, gap=gap, clock=own, max_rules=self._max_rules)
+        problems, stopped = task.problems(value), [tuned.stopped]
+
+        def solved(output: int, problem: ConjunctionProblem) -> tuple[RuleSet, str]:
+            late, share = Status.INTERRUPTED in stopped, 1 / (len(problems) - output)
+            own = Clock(_AFTER_CTRL_C if late else clock.share(share))
+            effort = Effort(solving=solving, gap=gap, clock=own, max_rules=self._max_rules)
             path = path_for(task, output, degree, effort)
             weights, proof = path.solve(problem, final=True)
-            interrupted |= proof.status == Status.INTERRUPTED
-            proof = replace(proof, status=Status.INTERRUPTED) if interrupted else proof
-            sets.append(rule_set(problem, weights, proof, task.weights))
-            solvers.add(path.solver)
+            proof = replace(proof, status=Status.INTERRUPTED) if late else proof
+            stopped.append(proof.status)
+            return rule_set(problem, weights, proof, task.weights), path.solver
 
+        sets, solvers = zip(*in_parallel(task, solved, enumerate(problems)), strict=True)
         model = RuleModel(
             attributes=task.attributes,
             classes=getattr(task, "classes", None),
@@ -88,8 +99,25 @@ class RuleTraining:
             solver=min(solvers, key=lambda name: name == "newton"),  # HiGHS may finish some classes
             path=tuned.candidates,
             metric=task.metric,
+            literals={"cuts": cuts} if cuts else {},
+            discount=spec.discount,
+            log_odds=spec.log_odds,
         )
         return self._with_cut(model)
+
+    def _keep_used_cuts(self, tuned: Tuned, degree: int | None) -> dict[str, list[float]]:
+        """Where a proof over all cuts would be slow, keep those that the chosen folds' rules use."""
+        task, spec = self.task, self.task.spec
+        if tuned.best is None or spec.value is not None or not spec.guesses:
+            return {}
+        used = {j for model in tuned.best.models for c in model for j in c.ones + c.zeros}
+        if not used or (degree and sweep_work(self.merged.table, degree) <= _LITTLE_WORK):
+            return {}
+        cuts = pruned(task.attributes, used, keep=[*self._own_cuts, *task.restrictions.monotone])
+        attributes, table = with_cuts(task.attributes, task.table, cuts)
+        self.task = replace(task, attributes=attributes, table=table)
+        self.merged = self.task.merged()
+        return cuts
 
     def _settings(self, clock: Clock) -> tuple[float, Any, Tuned]:
         """The strength of regularisation and the degree. Without folds, they are middling ones."""
@@ -100,20 +128,20 @@ class RuleTraining:
         for problem in task.problems(values[0]):  # refuses a bad C or solver before any work
             if isinstance(problem, RuleProblem):
                 engine_for(problem, spec.solving)
-        degrees = affordable_degrees(task.table) if is_auto(spec.max_degree) else [spec.max_degree]
+        degrees = degrees_to_try(task) if is_auto(spec.max_degree) else [spec.max_degree]
         tuned = self._cross_validate(values, degrees, clock.share(_TUNING_SHARE))
         if tuned.best is None:
-            return values[len(values) // 3], degrees[:2][-1], tuned
+            return values[len(values) // 3], min(degrees[:2][-1] or 3, 3) if len(degrees) > 1 else degrees[0], tuned
         return tuned.best.parameters[spec.parameter], tuned.best.parameters["max_degree"], tuned
 
     def _cross_validate(
-        self, values: list[float], degrees: list[Any], limit: float | None
+        self, values: list[float], degrees: Sequence[Any], limit: float | None
     ) -> Tuned:
         """The best trial's held-out outputs also calibrate a classifier."""
         task = self.merged if self._groups is None else self.task
         folds = RuleFolds(task, self._groups, values, self._max_rules, limit)
         tuned = tune(folds, degrees)
-        if tuned.best is not None and isinstance(task, Classification):
+        if tuned.best and isinstance(task, Classification) and not task.decision().calibration:
             self._calibration = task.calibration(tuned.best.outputs, folds.y, folds.counts)
         return tuned
 
@@ -138,6 +166,8 @@ class RuleTraining:
         """
         task, edited = self.task, any(rules.edit for rules in model.sets)
         assert isinstance(task, Classification) and model.decision is not None
+        if exact := task.decision().calibration:
+            return replace(model, decision=replace(model.decision, calibration=exact))
         if self._calibration is None and not edited and model.status != Status.INTERRUPTED:
             limit = task.spec.solving.time_limit
             if self._cross_validate([model.value], [model.degree], limit).stopped == "interrupted":

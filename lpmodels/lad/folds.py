@@ -1,27 +1,32 @@
 """The inner folds of a rule model, along which ``lpmodels.tuning.tune`` walks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from joblib import Parallel, delayed
 
 from lpmodels import progress
 from lpmodels.estimator import Solving
 from lpmodels.lad.engines.cover import CoverPath
 from lpmodels.lad.engines.path import Effort, RulePath
+from lpmodels.lad.models.problem import RuleWeights, columns_of
 from lpmodels.lad.tasks import Task
 from lpmodels.pricing.bnb import search_work
-from lpmodels.pricing.table import BinaryTable
 from lpmodels.proof import CUT_SHORT
 from lpmodels.tuning import Stopped, Trial, held_out_weights
 from solvers.clock import Clock
 from solvers.result import Status
 
 _MOST_WORK = {2: 2e9, 3: 5e7}  # by degree; pairs gain far more than triples, so may cost more
+_MANY_ROWS = 1500  # from which the beam search starts at degree 3
+_DEEP = (3, 4, 6)
+_ENOUGH = 150, 1200  # held-out rows for the beam search: of the rarest class, and in all
 _GAP = 0.02  # closer than this, held-out scores no longer change
 _PATIENCE = 2  # steps with next to no gain after which a path ends
 _GAIN = 0.02  # of the held-out error, which a degree must save for the next to be tried
-_FEW_RULES, _MOST_RULES = 10, 400
+_TIE = 0.005
+_FEW_RULES, _MOST_RULES = 10, 400  # for each score
 _NO_ERROR = 1e-3
 
 
@@ -30,11 +35,22 @@ def path_for(task: Task, output: int, degree: int | None, effort: Effort) -> Any
     limits = task.limits(output, degree)
     if task.spec.loss == "hamming":
         return CoverPath(limits[1], effort)
-    return RulePath(task.table, limits, effort)
+    return RulePath(limits, effort)
 
 
-def affordable_degrees(table: BinaryTable) -> list[int]:
-    """What max_degree="auto" tries. Tuning takes hundreds of searches."""
+def in_parallel(task: Task, work: Callable[..., Any], calls: Iterable[tuple]) -> list[Any]:
+    """In threads, since the kernels release the interpreter's lock and a path keeps its state."""
+    jobs = task.spec.given["n_jobs"]
+    if jobs in (None, 1):
+        return [work(*call) for call in calls]
+    return Parallel(jobs, require="sharedmem")(delayed(work)(*call) for call in calls)
+
+
+def degrees_to_try(task: Task) -> Sequence[int]:
+    """For max_degree="auto". Tuning takes hundreds of searches, which bnb cannot always afford."""
+    table = task.table
+    if task.spec.guesses:
+        return _DEEP if table.rows >= _MANY_ROWS else (1, 2, *_DEEP)
     size = table.rows, len(table.widths), 2 * len(table.names)
     return [1, *(d for d, most in _MOST_WORK.items() if search_work(*size, d) <= most)]
 
@@ -55,57 +71,72 @@ class RuleFolds:
             solving=Solving(), gap=_GAP, clock=Clock(seconds), max_rules=max_rules
         )
         seed = task.spec.given["random_state"]
-        held = held_out_weights(task.strata(), task.weights, seed, groups=groups)
-        self._folds = [(task.without(h), task.table.take(np.flatnonzero(h))) for h in held]
+        enough: dict[str, Any] = {"enough": _ENOUGH} if task.spec.guesses else {}
+        held = held_out_weights(task.strata(), task.weights, seed, groups=groups, **enough)
+        self._folds = [task.split(h) for h in held]
         if groups is not None:  # equal rows could not be merged before they were dealt out
             self._folds = [(training.merged(), held_out) for training, held_out in self._folds]
         self.y, self.counts = task.y[np.nonzero(held)[1]], held[held > 0]
         self.weights = task.score_weights(self.y, self.counts)
 
     def path(self, order: int | None, earlier: Sequence[Trial]) -> Iterator[Trial]:
-        """It starts two steps before the best value of the lower degrees."""
-        task, name, first = self._task, self._task.spec.parameter, 0
+        """It starts two steps before the best value of the lower degrees, from their rules."""
+        task, name, first, starts = self._task, self._task.spec.parameter, 0, None
         if earlier:
             best = max(earlier, key=lambda trial: trial.score)
             first = max(0, self._values.index(best.parameters[name]) - 2)
-        paths: dict[tuple[int, int], Any] = {}
+            before = [t for t in earlier if t.parameters[name] == self._values[first]]
+            starts = before[-1].models if before and task.spec.guesses else None
+        paths = [
+            [path_for(training, output, order, self._effort) for output in range(task.scores)]
+            for training, _ in self._folds
+        ]
         for value in self._values[first:]:
             progress.report(f"tuning: {name} {value:g}, degree {order}")
-            outputs, size = [], 0
-            for fold, (training, held_out) in enumerate(self._folds):
-                models = []
-                for output, problem in enumerate(training.problems(value)):
-                    if (fold, output) not in paths:
-                        paths[fold, output] = path_for(training, output, order, self._effort)
-                    weights, proof = paths[fold, output].solve(problem)
-                    if proof.status in CUT_SHORT or self._effort.clock.expired:
-                        raise Stopped(
-                            proof.status if proof.status in CUT_SHORT else Status.TIME_LIMIT
-                        )
-                    models.append(weights)
-                outputs.append(training.outputs(value, models, held_out))
-                size += sum(c.degree > 0 for model in models for c in model)
-            row_scores = task.row_scores(np.vstack(outputs), self.y, self.counts)
+            calls = [
+                (path, problem)
+                for own, (training, _) in zip(paths, self._folds, strict=True)
+                for path, problem in zip(own, training.problems(value), strict=True)
+            ]
+            begun = zip(calls, starts or [{}] * len(calls), strict=True)
+            models, starts = in_parallel(task, self._solve, [(*c, s) for c, s in begun]), None
+            outputs = np.vstack(
+                [
+                    training.outputs(value, models[at * task.scores :][: task.scores], held_out)
+                    for at, (training, held_out) in enumerate(self._folds)
+                ]
+            )
+            row_scores = task.row_scores(outputs, self.y, self.counts)
             cost = task.spec.literal_cost_at(value)
             yield Trial(
                 parameters={name: value, "literal_cost": cost, "max_degree": order},
-                size=size / len(self._folds),
+                size=sum(c.degree > 0 for model in models for c in model) / len(self._folds),
                 row_scores=row_scores,
                 score=float(np.average(row_scores, weights=self.weights)),
-                outputs=np.vstack(outputs),
+                rank=max(0, (order or 0) - _DEEP[0]),
+                slack=_TIE * self._error(row_scores) * task.spec.guesses,
+                outputs=outputs,
+                models=models,
             )
+
+    def _solve(self, path: Any, problem: Any, start: RuleWeights) -> RuleWeights:
+        rules = columns_of({c: weight for c, weight in start.items() if c.degree})
+        weights, proof = path.solve(problem, rules) if rules else path.solve(problem)
+        if proof.status in CUT_SHORT or self._effort.clock.expired:
+            raise Stopped(proof.status if proof.status in CUT_SHORT else Status.TIME_LIMIT)
+        return weights
 
     def ends_path(self, path: Sequence[Trial]) -> bool:
         """A few rules often hold for many steps, which says nothing yet."""
-        scores, size, error = [trial.score for trial in path], path[-1].size, self._error(path[-1])
-        gain = max(scores) - max(scores[:-_PATIENCE], default=-np.inf)
+        scores, error = [trial.score for trial in path], self._error(path[-1].row_scores)
+        gain, size = max(scores) - max(scores[:-_PATIENCE], default=-np.inf), path[-1].size
         level = gain <= _GAIN / 2 * error and (size > _FEW_RULES or error < _NO_ERROR)
-        return level or size > _MOST_RULES
+        return level or size > _MOST_RULES * self._task.scores
 
     def ends_search(self, earlier: Sequence[Trial], path: Sequence[Trial]) -> bool:
         best = max(path, key=lambda trial: trial.score)
         before = max((trial.score for trial in earlier), default=-np.inf)
-        return best.score - before <= _GAIN * self._error(best)
+        return best.score - before <= _GAIN * self._error(best.row_scores)
 
-    def _error(self, trial: Trial) -> float:
-        return float(np.average(self._task.errors(trial.row_scores), weights=self.weights))
+    def _error(self, row_scores: np.ndarray) -> float:
+        return float(np.average(self._task.errors(row_scores), weights=self.weights))

@@ -42,15 +42,21 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         Allow ``a is missing``, and ``a in {b, c}``. "auto": with a tuned penalty.
     literal_cost : float or "auto"
         The extra price of a unit of weight for each literal. "auto" is a tuned penalty, else 0.
+    coverage_discount : float or "auto"
+        The share of its charge that a rule of next to no rows is spared. "auto" is 0 unless the
+        penalty is tuned.
     max_rules, monotone, exclude, min_coverage
         Limits on the rules: their number; {column: +1 or -1}; columns that they may not use; the
         least share of all rows that each covers.
     solver, solver_options, pricing
-        The master's solver and its options; "bnb" or a MILP solver to search for rules.
+        The master's solver and its options; "bnb" or a MILP solver to search for rules, or "beam",
+        which proves only as much as it quickly can.
     warm : bool
         False runs the plain loop on the Pyomo model, whichever the solver.
     gap, time_limit, max_iter
         Stop at this relative distance from the bound, after these seconds, or after these rounds.
+    n_jobs : int or None
+        The threads for folds and classes; -1 is all. The model does not depend on it.
     random_state, verbose
         The seed of the inner folds; whether a long fit shows progress on standard error.
 
@@ -73,6 +79,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         quantile: float | None = None,
         delta: float | str = "auto",
         literal_cost: float | str = "auto",
+        coverage_discount: float | str = "auto",
         max_degree: int | str | None = "auto",
         max_cuts: int | str | None = "auto",
         cuts: Mapping[Any, Collection[Any]] | None = None,
@@ -90,6 +97,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         solver_options: Mapping[str, Any] | None = None,
         random_state: Any = 0,
         warm: bool = True,
+        n_jobs: int | None = None,
         verbose: bool = False,
     ) -> None:
         self.penalty = penalty
@@ -98,6 +106,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         self.quantile = quantile
         self.delta = delta
         self.literal_cost = literal_cost
+        self.coverage_discount = coverage_discount
         self.max_degree = max_degree
         self.max_cuts = max_cuts
         self.cuts = cuts
@@ -115,6 +124,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         self.solver_options = solver_options
         self.random_state = random_state
         self.warm = warm
+        self.n_jobs = n_jobs
         self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:

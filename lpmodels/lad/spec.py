@@ -11,6 +11,11 @@ from lpmodels.lad.models.margin import MARGIN_PROBLEMS
 from lpmodels.losses import REGRESSION_LOSSES, regression_loss_name
 from lpmodels.losses.logistic import Logistic
 from solvers.registry import normal_name
+from lpmodels.losses.base import Smooth
+from lpmodels.lad.engines.searches import BEAM
+from lpmodels.pricing.coverage import check_discount
+
+_DISCOUNT = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +31,9 @@ class Spec:
     max_rules: int | None
     gap: float | None  # None: by the size of the problem
     solving: Solving
+    discount: float = 0.0
+    log_odds: bool = False  # whether the logistic loss leaves the classes unweighted
+    guesses: bool = False  # whether tuning prices by the beam search
 
     @property
     def tunes(self) -> bool:
@@ -79,6 +87,11 @@ def classifier_spec(given: Mapping[str, Any]) -> Spec:
     if loss == "hamming" and not numbers and given["max_rules"] is not None:
         return _spec(given, loss, name, 0.0)  # the budget keeps the model small
     spec = _spec(given, loss, name, given[name] if numbers else None)
+    check_choice("log_odds", given["log_odds"], ["auto", False, True])
+    if given["log_odds"] is True and loss != "logistic":
+        raise ValueError(f"log_odds is for the logistic loss, and the loss is {loss!r}.")
+    odds = loss == "logistic" and spec.value is None
+    spec = replace(spec, log_odds=odds if is_auto(given["log_odds"]) else given["log_odds"])
     return replace(spec, literal_cost=spec.literal_cost or 0.0) if spec.fewest_patterns else spec
 
 
@@ -98,6 +111,25 @@ def _names_general_solver(given: Mapping[str, Any]) -> bool:
     return normal_name(given["solver"]) not in ("auto", "newton")
 
 
+def _discount(given: Mapping[str, Any], loss: Any, tuned: bool) -> tuple[float, bool]:
+    """The discount for coverage, and whether the beam search suits the problem."""
+    check_discount(discount := given["coverage_discount"], also=["auto"])
+    pricing = normal_name(given["pricing"])
+    penalised = loss is not None and not given.get("min_purity")
+    smooth = penalised and issubclass(loss, Smooth)
+    if pricing == BEAM and not smooth:
+        raise ValueError("pricing='beam' needs a smooth loss with a penalty, and no min_purity.")
+    own_search = penalised and pricing in ("auto", "bnb", BEAM)
+    if is_auto(discount):
+        return _DISCOUNT * (tuned and smooth and own_search), smooth and own_search
+    if discount and not own_search:
+        raise ValueError(
+            "coverage_discount needs a loss with a penalty on the weights, no min_purity, and "
+            "pricing by 'bnb' or 'beam'."
+        )
+    return float(discount), smooth and own_search
+
+
 def _spec(given: Mapping[str, Any], loss: str, parameter: str, value: float | None) -> Spec:
     for name in ("max_degree", "max_cuts"):
         check_number(name, given[name], least=1, whole=True, also=["auto", None])
@@ -105,7 +137,14 @@ def _spec(given: Mapping[str, Any], loss: str, parameter: str, value: float | No
     for name in ("gap", "literal_cost"):
         check_number(name, given[name], least=0, also=["auto"])
     usual_cost = None if parameter == "penalty" and value is None else 0.0
+    check_number("n_jobs", given["n_jobs"], whole=True, also=[None])
+    if given["n_jobs"] == 0:
+        raise ValueError("n_jobs must be a number of threads, or -1 for all, and not 0.")
+    measure = {**REGRESSION_LOSSES, "logistic": Logistic}.get(loss)
+    discount, searched = _discount(given, measure, value is None)
     return Spec(
+        discount=discount,
+        guesses=searched,
         given=given,
         loss=loss,
         parameter=parameter,

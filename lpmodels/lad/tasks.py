@@ -11,6 +11,7 @@ from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.classes import class_factors, known_classes, positive_position
 from lpmodels.inputs.parameters import is_auto
 from lpmodels.lad.features.attributes import Attribute
+from lpmodels.lad.features.level_order import regrouped
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.margin import MARGIN_PROBLEMS, slack_costs
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, scores_of
@@ -28,6 +29,7 @@ from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning import whole_counts
 
 _STEPS = 0.7 ** np.arange(1, 15)  # of the charge at which a rule gains no more than by chance
+_FIRST_CHARGE, _TOP = 0.04, 2.0
 _COVER_STEPS = 6  # by then a rule pays for itself with a row or two
 _NUS = {
     "hinge": [0.8, 0.7, 0.6, 0.5, 0.42, 0.35, 0.28, 0.2, 0.14, 0.1, 0.06, 0.035, 0.02, 0.01],
@@ -53,10 +55,19 @@ class _Task:
         starts = np.flatnonzero(np.append(True, differs))
         return self._on(rows[starts], np.add.reduceat(self.weights[rows], starts))
 
-    def without(self, held_out: np.ndarray) -> Self:
+    def split(self, held_out: np.ndarray) -> tuple[Self, BinaryTable]:
+        """A fold's training task and held-out rows. Only the former decide the sets of levels."""
         left = self.weights - held_out
-        rows = np.flatnonzero(left > 1e-9 * self.weights)
-        return replace(self._on(rows, left[rows]), share=left.sum() / self.weights.sum())
+        left[left <= 1e-9 * self.weights] = 0.0
+        own = replace(self, table=regrouped(self.table, self.attributes, self.y, left))
+        rows, share = np.flatnonzero(left), left.sum() / self.weights.sum()
+        training = replace(own._on(rows, left[rows]), share=share)
+        return training, own.table.take(np.flatnonzero(held_out))
+
+    @property
+    def scores(self) -> int:
+        """How many a model has, each with its own rules."""
+        return len(getattr(self, "positives", [0]))
 
     def _on(self, rows: np.ndarray, weights: np.ndarray) -> Self:
         return replace(self, table=self.table.take(rows), y=self.y[rows], weights=weights)
@@ -70,7 +81,11 @@ class _Task:
         """Penalties from strong to weak. Chance alone moves a sum of n duals by sqrt(n) of them."""
         chance = self._losses()[0].slope() * np.sqrt(self.row_unit * self.weights.sum())
         share = 0.5 if self.spec.literal_cost is None else 1.0  # a literal then costs as much
-        return [float(f"{share * chance * step:.2g}") for step in _STEPS]
+        steps = _STEPS
+        if self.spec.guesses:  # halving, from where a model has a few rules
+            first = _FIRST_CHARGE * np.sqrt(self.weights.sum() / self.row_unit)
+            steps = np.append(2.0 ** np.arange(int(np.log2(first)), -1, -1) * _TOP, _TOP * _STEPS)
+        return [float(f"{share * chance * step:.2g}") for step in steps]
 
     def problems(self, value: float) -> list[ConjunctionProblem]:
         """One for each score. By the same reasoning, a fold's charges go with sqrt(n) too."""
@@ -80,7 +95,8 @@ class _Task:
     @cached_property
     def _uncharged(self) -> list[PenalisedProblem]:
         signed, directed = self.spec.given.get("signed", True), self.restrictions.directed
-        return [PenalisedProblem(self.table, x, 0, signed, 0, directed) for x in self._losses()]
+        rest = signed, 0, directed, self.spec.discount, self.weights
+        return [PenalisedProblem(self.table, loss, 0, *rest) for loss in self._losses()]
 
     def _losses(self) -> Sequence[Loss]:
         raise NotImplementedError
@@ -139,7 +155,9 @@ class Classification(_Task):
     positives: tuple[int, ...]
     factors: np.ndarray  # the class weights
 
-    metric = "1 - balanced Brier loss"
+    @property
+    def metric(self) -> str:
+        return "negative log loss" if self.spec.log_odds else "1 - balanced Brier loss"
 
     @classmethod
     def of(cls, spec: Spec, y: Any, weights: np.ndarray, classes: np.ndarray, **rows: Any) -> Self:
@@ -170,8 +188,10 @@ class Classification(_Task):
         """Class weights that are not in the objective move the cut."""
         given = self.spec.given
         moved = not _weighs_classes(self.spec) and not isinstance(given["class_weight"], str)
-        shifts = tuple(np.log(self.factors).tolist()) if moved else None
-        return Decision(self.positives, given["threshold"], shifts)
+        shifts = tuple(np.log(self.factors).tolist()) if moved or self.spec.log_odds else None
+        exact = self.spec.log_odds and len(self.positives) == 1
+        calibration = Calibration(1.0, (0.0, 0.0)) if exact else None
+        return Decision(self.positives, given["threshold"], shifts, calibration)
 
     def grid(self) -> list[float]:
         if self.spec.fewest_patterns:  # a pattern then costs less than any row that it would miss
@@ -186,8 +206,10 @@ class Classification(_Task):
         return self.weights * self.factors[self.y]
 
     def _losses(self) -> list[Loss]:
-        """Both sides weigh the same, and together as much as before."""
+        """Unless for true log-odds, both sides weigh the same, and together as much as before."""
         sides = [1 * (self.y == positive) for positive in self.positives]
+        if self.spec.log_odds:
+            return [Logistic(1.0 * y, self.weights) for y in sides]
         halves = [self.weights.sum() / 2 / np.bincount(y, self.weights) for y in sides]
         return [Logistic(1.0 * y, self.weights * x[y]) for y, x in zip(sides, halves, strict=True)]
 
@@ -242,10 +264,13 @@ class Classification(_Task):
         return calibrate(outputs, self._ordered(y), weights / self.row_unit, sizes)
 
     def score_weights(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        return weights / np.bincount(y, weights)[y]
+        return weights if self.spec.log_odds else weights / np.bincount(y, weights)[y]
 
     def row_scores(self, outputs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """One less the Brier loss, with the classes weighing the same."""
+        """The ``metric`` on each row."""
+        if self.spec.log_odds:
+            calibration = self.decision().calibration or self.calibration(outputs, y, weights)
+            return calibration.log_probabilities(outputs)[np.arange(len(y)), self._ordered(y)]
         log_odds = self.spec.loss == "logistic"
         slope = 1.0 if log_odds else self.calibration(outputs, y, weights).slope
         classes = max(2, outputs.shape[1])
@@ -253,7 +278,7 @@ class Classification(_Task):
         return 1 - ((chances - np.eye(classes)[self._ordered(y)]) ** 2).sum(axis=1) / 2
 
     def errors(self, row_scores: np.ndarray) -> np.ndarray:
-        return 1 - row_scores
+        return -row_scores if self.spec.log_odds else 1 - row_scores
 
     def _ordered(self, y: np.ndarray) -> np.ndarray:
         """Of two classes, the positive one comes last."""

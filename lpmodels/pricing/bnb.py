@@ -10,7 +10,6 @@ from lpmodels.pricing.conjunction import Conjunction, conjunction_of
 from lpmodels.pricing.problem import PricedConjunctions, PricingProblem
 from lpmodels.pricing.table import BinaryTable
 from solvers.clock import Clock
-from solvers.native.conjunction_kernels import Bins
 from solvers.native.conjunction_search import Search
 
 _SLICE = 10_000_000  # steps between looks at the clock and at Ctrl-C: some milliseconds
@@ -30,10 +29,7 @@ class BranchAndBound:
     """Solves (S1) and (S2) on one table, again and again."""
 
     def __init__(self, table: BinaryTable) -> None:
-        self._table = table
-        offsets = table.first[:-1] + 2 * np.arange(len(table.widths), dtype=np.int32)
-        codes = np.ascontiguousarray(table.bins.T + offsets, dtype=np.int32)
-        self._bins = Bins(codes, table.first, table.ordered, table.attribute)
+        self._table, self._bins = table, table.encoded()
         self._patience = 2.0  # slices that a search which may stop early gets all the same
 
     def find(self, request: PricingProblem, clock: Clock) -> PricedConjunctions:

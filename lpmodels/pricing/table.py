@@ -13,6 +13,7 @@ from lpmodels.inputs.arrays import numeric_matrix
 from lpmodels.inputs.parameters import check_number
 from lpmodels.limits import BINARY_MATRIX, CONJUNCTIONS
 from lpmodels.pricing.conjunction import NEVER, Conjunction, conjunction_of, literals_of, wording
+from solvers.native.conjunction_kernels import Bins
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,12 @@ class BinaryTable:
     def attribute(self) -> np.ndarray:
         """Each column's attribute."""
         return np.repeat(np.arange(len(self.widths), dtype=np.int32), self.widths)
+
+    def encoded(self) -> Bins:
+        """As the compiled searches read it."""
+        offsets = self.first[:-1] + 2 * np.arange(len(self.widths), dtype=np.int32)
+        codes = np.add(self.bins.T, offsets, dtype=np.int32, order="C")
+        return Bins(codes, self.first, self.ordered, self.attribute)
 
     def take(self, rows: np.ndarray) -> Self:
         return replace(self, bins=np.ascontiguousarray(self.bins[:, rows]))

@@ -1,10 +1,16 @@
 """Products with a Boolean matrix, which has a row for each cover, without a copy in floats."""
 
+from typing import Any
+
 import numba
 import numpy as np
-from scipy.linalg.lapack import dpotrf
+from numba.extending import intrinsic
 
 from solvers.native.compiled import kernel, summing_kernel
+
+_MANY_ROWS = 768
+_WORDS_AT_ONCE = 256  # of each cover, so that they stay in the cache
+_LOWEST_BITS, _GATHER = np.uint64(0x0101010101010101), np.uint64(0x0102040810204080)
 
 
 @kernel
@@ -51,7 +57,6 @@ class SignedCovers:
 
     def __init__(self, covers: np.ndarray, signs: np.ndarray) -> None:
         self._covers, self._signs = covers, signs
-        self._sizes = np.array([np.count_nonzero(cover) for cover in covers])
 
     def __matmul__(self, weights: np.ndarray) -> np.ndarray:
         return spread(self._covers, self._signs * weights)
@@ -60,31 +65,59 @@ class SignedCovers:
         return self._signs * gather(self._covers, values)
 
     def gram(self, curvatures: np.ndarray) -> np.ndarray:
-        """A' diag(curvatures) A in single precision, with a diagonal that outweighs the error.
+        """A' diag(curvatures) A. With many rows, each 64 of like curvature count with their mean.
 
-        Rows that are all but flat, often the most, count on the diagonal alone.
+        That is still a Gram matrix of these columns, and takes one population count a word.
         """
-        flat = curvatures.min() if curvatures.min() < 0.01 * curvatures.mean() else 0.0
-        rows, unit = np.flatnonzero(curvatures > flat), curvatures.max() or 1.0
-        roots = np.sqrt(curvatures / unit + 1e-20).astype(np.float32)
-        H = np.zeros((len(self._signs),) * 2)
-        for first in range(0, len(rows), 2048):
-            block = _scaled(self._covers, roots, rows[first : first + 2048])
-            H += block @ block.T
-        diagonal = H.diagonal() + flat / unit * self._sizes + 1e-30
-        for ridge in (3e-6, 3e-5, 1e-3):
-            np.fill_diagonal(H, diagonal * (1 + ridge))
-            if dpotrf(H)[1] == 0:  # positive definite
-                np.fill_diagonal(H, diagonal * (1 + 1.5 * ridge))
-                break
-        return H * (unit * self._signs) * self._signs[:, None]
+        if len(curvatures) < _MANY_ROWS:
+            block = self._covers * np.sqrt(curvatures)
+            return block @ block.T * self._signs * self._signs[:, None]
+        order = np.argsort(curvatures.astype(np.float32)).astype(np.uint32)
+        starts = np.arange(0, len(order), 64)
+        means = np.add.reduceat(curvatures[order], starts) / np.diff(starts, append=len(order))
+        return _word_gram(_words(self._covers, order), means, self._signs)
 
 
 @kernel
-def _scaled(covers: np.ndarray, factors: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    block = np.empty((len(covers), len(rows)), np.float32)
-    for j in range(len(covers)):
-        for at in range(len(rows)):
-            i = np.uint64(rows[at])
-            block[j, at] = factors[i] * np.float32(numba.uint8(covers[j, i]))
-    return block
+def _words(covers: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """The covers as bits, with the rows in this order. Eight covers share each random read."""
+    count, size = len(covers), (len(order) + 63) // 64
+    words = np.zeros((count, size), np.uint64)
+    eight, moved = np.empty(len(order), np.uint8), np.zeros(64 * size, np.uint8)
+    for first in range(0, count, 8):
+        eight[:] = 0
+        for j in range(first, min(first + 8, count)):
+            cover, bit = covers[j], np.uint8(1 << (j - first))
+            for i in range(len(eight)):
+                eight[i] |= np.uint8(cover[i]) * bit
+        for i in range(len(order)):
+            moved[i] = eight[order[i]]
+        octets = moved.view(np.uint64)
+        for j in range(first, min(first + 8, count)):
+            own, shift = words[j].view(np.uint8), np.uint64(j - first)
+            for at in range(len(octets)):  # the product gathers the lowest bit of each byte
+                own[at] = (((octets[at] >> shift) & _LOWEST_BITS) * _GATHER) >> np.uint64(56)
+    return words
+
+
+@intrinsic
+def _population(context: Any, word: Any) -> Any:
+    return word(word), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@summing_kernel
+def _word_gram(words: np.ndarray, weights: np.ndarray, signs: np.ndarray) -> np.ndarray:
+    H = np.zeros((len(words), len(words)))
+    for start in range(0, len(weights), _WORDS_AT_ONCE):
+        part = weights[start : start + _WORDS_AT_ONCE]
+        for j in range(len(words)):
+            one = words[j, start : start + _WORDS_AT_ONCE]
+            for k in range(j + 1):
+                other, total = words[k, start : start + _WORDS_AT_ONCE], 0.0
+                for w in range(len(part)):
+                    total += part[w] * np.int32(_population(one[w] & other[w]))
+                H[j, k] += total * signs[j] * signs[k]
+    for j in range(len(words)):
+        for k in range(j):
+            H[k, j] = H[j, k]
+    return H

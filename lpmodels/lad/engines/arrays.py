@@ -48,7 +48,7 @@ def cover_rows(problem: RuleProblem, pool: ColumnPool) -> CoverRows:
         covers=np.vstack([np.ones(problem.table.rows, bool), pool.covers]),
         sign=np.append(1.0, signs),
         lower=np.append(0.0 if problem.signed else -np.inf, free),
-        upper=np.append(0.0, problem.charges(pool.degrees)),
+        upper=np.append(0.0, problem.charges(pool.degrees) * pool.factors),
         theta=np.full(1 + len(signs), -1),
     )
 

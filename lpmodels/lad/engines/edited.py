@@ -23,11 +23,12 @@ from lpmodels.inputs.solved import fault_in
 from lpmodels.lad.engines.path import Effort, report
 from lpmodels.lad.engines.pool import ColumnPool
 from lpmodels.lad.engines.reference import general_solver, solve_over
+from lpmodels.lad.engines.searches import exact_pricer
 from lpmodels.lad.engines.sparsify import basic_weights, tidy
 from lpmodels.lad.models.margin import MarginProblem
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, columns_of, scores_of
 from lpmodels.pricing.conjunction import ALWAYS, NEVER
-from lpmodels.pricing.pricer import Column, Prices, TablePricer
+from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.problem import Admissible
 from lpmodels.proof import Proof, judge
 from solvers.column_generation import MasterSolution, Priced, generate_columns
@@ -77,7 +78,7 @@ class EditedMaster:
         self.add(self.columns)
         outcome = generate_columns(
             self,
-            TablePricer(problem.table, self._limits, solving.pricing),
+            exact_pricer(problem, self._limits, solving.pricing),
             gap=effort.gap * problem.gap_share,
             absolute_gap=problem.resolution,
             time_limit=effort.clock.left,

@@ -6,14 +6,18 @@ from dataclasses import dataclass, replace
 from lpmodels import progress
 from lpmodels.estimator import Solving
 from lpmodels.lad.engines.choose import engine_for
+from lpmodels.lad.engines.heuristic import approach, descend, prove_in_part
+from lpmodels.lad.engines.newton import NewtonMaster
 from lpmodels.lad.engines.pool import Engine
+from lpmodels.lad.engines.searches import BEAM, exact_pricer, is_guessed, provable_degree
 from lpmodels.lad.engines.sparsify import basic_weights, tidy, within_budget
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, RuleWeights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS
-from lpmodels.pricing.pricer import Column, TablePricer
+from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.problem import Admissible
-from lpmodels.pricing.table import BinaryTable
-from lpmodels.proof import Proof, judge
+from lpmodels.pricing.histogram import HistogramPricer
+from solvers.registry import normal_name
+from lpmodels.proof import CUT_SHORT, Proof, judge
 from solvers.clock import Clock
 from solvers.column_generation import Pricer, Round, generate_columns
 from solvers.result import Status
@@ -34,12 +38,12 @@ class Effort:
 class RulePath:
     """Solves each problem from the columns and the solution of the one before."""
 
-    def __init__(
-        self, table: BinaryTable, limits: Mapping[int, Admissible], effort: Effort
-    ) -> None:
+    def __init__(self, limits: Mapping[int, Admissible], effort: Effort) -> None:
         self._effort, self._row_weights = effort, limits[1].mass
-        self._pricer = TablePricer(table, limits, effort.solving.pricing)
+        self._limits = limits
         self._master: Engine | None = None
+        self._pricer: Pricer | None = None
+        self._beam: HistogramPricer | None = None
 
     @property
     def solver(self) -> str:
@@ -48,15 +52,20 @@ class RulePath:
     def solve(
         self, problem: RuleProblem, start: Sequence[Column] = (), *, final: bool = False
     ) -> tuple[RuleWeights, Proof]:
-        """A ``final`` model is tidied, and its rounds are reported."""
+        """A ``final`` model is proved and tidied, and its rounds are reported."""
         effort = self._effort
         if self._master is None:
             self._master = engine_for(problem, effort.solving)
+            if isinstance(self._master, NewtonMaster) and is_guessed(problem, self._limits):
+                self._beam = HistogramPricer(problem.table, self._limits, problem.discount)
         else:
             self._master.retarget(problem)
         if start:
             self._master.add(start)
-        weights, proof = _generate(self._master, self._pricer, effort, report if final else None)
+        if final or self._beam is None:
+            weights, proof = self._proved(self._master, cold=not start, final=final)
+        else:
+            weights, proof = descend(self._master, self._beam, effort.gap, effort.clock)
         if effort.max_rules is not None and len(weights.keys() - {ALWAYS}) > effort.max_rules:
             weights = tidy(problem.table, weights)
             refit = self._refit(problem)
@@ -71,6 +80,21 @@ class RulePath:
                 return found
         weights, tidied = judged(problem, weights, proof, effort.gap)
         return weights, replace(tidied, status=proof.status)
+
+    def _proved(self, master: Engine, cold: bool, final: bool) -> tuple[RuleWeights, Proof]:
+        effort, problem, longest = self._effort, master.problem, self._limits[1].max_degree
+        pricing, degree = effort.solving.pricing, None
+        if normal_name(pricing) == BEAM:
+            degree = provable_degree(problem.table, longest)
+        self._pricer = self._pricer or exact_pricer(problem, self._limits, pricing, degree)
+        guessed = self._beam is not None and isinstance(self._pricer, HistogramPricer)
+        if self._beam and guessed and effort.solving.max_iter is None:
+            weights, proof = approach(master, self._beam, effort.gap, effort.clock, cold)
+            if proof.status in CUT_SHORT:
+                return weights, proof
+        if degree not in (None, longest):
+            return prove_in_part(master, self._pricer, degree, effort.gap, effort.clock)
+        return _generate(master, self._pricer, effort, report if final else None)
 
     def _refit(self, problem: RuleProblem) -> Callable[[Pricer], RuleWeights]:
         def refit(pricer: Pricer) -> RuleWeights:
@@ -130,7 +154,7 @@ def judged(
     )
     status = proof.status if problem.admits(weights) else otherwise
     duals = earlier.duals if abs(proof.bound) < float("inf") else None
-    return weights, replace(proof, status=status, history=earlier.history, duals=duals)
+    return weights, replace(proof, status=status, history=earlier.history, duals=duals, partial=earlier.partial)
 
 
 def report(last: Round) -> None:

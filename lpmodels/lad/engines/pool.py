@@ -36,6 +36,7 @@ class ColumnPool:
         self.covers = np.vstack([self.covers, *covers])
         self.signs = np.array([column.sign for column in self.columns], float)
         self.degrees = np.array([charged_degree(column.conjunction) for column in self.columns])
+        self.factors = self.problem.factors([column.conjunction for column in self.columns])
         return len(covers)
 
     def keep(self, kept: np.ndarray) -> np.ndarray:
@@ -44,12 +45,13 @@ class ColumnPool:
         self.columns = [self.columns[j] for j in np.flatnonzero(kept)]
         self._keys = [self._keys[j] for j in np.flatnonzero(kept)]
         self.covers, self.signs = self.covers[kept], self.signs[kept]
-        self.degrees = self.degrees[kept]
+        self.degrees, self.factors = self.degrees[kept], self.factors[kept]
         return kept
 
     def values(self, v: np.ndarray) -> np.ndarray:
         """Each column's value in its pricing problem."""
-        return self.signs * gather(self.covers, v) - self.problem.literal_cost * self.degrees
+        covered = self.signs * gather(self.covers, v)
+        return covered / self.factors - self.problem.literal_cost * self.degrees
 
     def gains(self, prices: Prices) -> np.ndarray:
         """Each column's reduced cost, signed so that a positive one improves the master."""

@@ -44,7 +44,7 @@ def solve_over(
     pool: ColumnPool, master: LinkedMaster, time_limit: float | None
 ) -> tuple[Restricted, RuleWeights, np.ndarray] | None:
     """Solve over the pool's columns: the optimum, its weights, and the price of each link."""
-    sums = pool.problem.sums(pool.signs, pool.degrees).T
+    sums = (pool.problem.sums(pool.signs, pool.degrees) * pool.factors).T
     for column, cover, own in zip(pool.columns, pool.covers, sums, strict=True):
         master.add(column, np.append(column.sign * cover, own))
     if (answer := master.solve(time_limit)) is None:

@@ -54,6 +54,7 @@ def basic_weights(problem: RuleProblem, weights: RuleWeights, literals: bool) ->
         return kept
     signs = np.array([column.sign for column in columns])
     sums = problem.sums(signs, np.array([c.degree for c in kept]))[: None if literals else -1]
+    sums = sums * problem.factors([*kept])
     A = np.vstack([problem.table.covers(kept).T * signs, sums])
     wanted = np.append(scores_of(problem.table, kept), sums @ np.abs([*kept.values()]))
     return net_weights(columns, nnls(A, wanted, maxiter=30 * len(columns))[0], zero)

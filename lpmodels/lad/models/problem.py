@@ -30,6 +30,7 @@ class ConjunctionProblem(ABC):
     model_name: str
     resolution: float  # differences in the objective below this are rounding error
     maximize: ClassVar[bool]
+    discount = 0.0  # on the charge of a narrow rule: see pricing.coverage
     start: ClassVar[Sequence[Column]] = ()  # columns that make the master feasible
 
     # The Pyomo model
@@ -106,6 +107,10 @@ class RuleProblem(ConjunctionProblem):
     @abstractmethod
     def sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
         """What a unit of each column adds to each of those sums. The last counts literals."""
+
+    def factors(self, conjunctions: Sequence[Conjunction]) -> np.ndarray:
+        """By which each one's part in those sums, and so its charge, is multiplied."""
+        return np.ones(len(conjunctions))
 
     def standardised(self) -> tuple[Self, Units]:
         """The same problem with numbers of about 1, which is the one that solvers are given."""

@@ -24,10 +24,12 @@ from lpmodels.losses import REGRESSION_LOSSES, regression_loss_name
 from lpmodels.losses.base import Loss, Units
 from lpmodels.losses.logistic import Logistic
 from lpmodels.pricing.conjunction import ALWAYS, NEVER, Conjunction
+from lpmodels.pricing.coverage import charge_factors, check_discount
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.proof import balanced
 from solvers.building import building
+from solvers.native.covers import gather
 
 _DUAL_TOLERANCE = 2e-8  # of a typical v; a column that gains less gains only by rounding
 
@@ -43,6 +45,7 @@ def lar_master(
     quantile: float | None = None,
     delta: float | str = "auto",
     literal_cost: float = 0.0,
+    coverage_discount: float = 0.0,
     sample_weight: Any = None,
 ) -> pyo.ConcreteModel:
     """The least absolute residual that an intercept and these conjunctions give.
@@ -58,9 +61,13 @@ def lar_master(
     ``"squared"`` charges e_i^2 / 2. ``"huber"`` adds a free z_i to f_i in both rows, and charges
     z_i^2 / 2 + ``delta`` * e_i. "auto" is the LP above unless ``quantile`` or ``delta`` is given.
     The model's ``penalty`` and ``literal_cost`` are mutable.
+
+    With a ``coverage_discount`` d, the charge of a conjunction that covers the share q of the rows
+    is multiplied by sqrt((1 - d)^2 + (1 - (1 - d)^2) 4 q (1 - q)).
     """
+    check_discount(coverage_discount)
     problem = checked_lar(B, y, penalty, signed, loss, quantile, delta, literal_cost, sample_weight)
-    return problem.model([Column(1, c) for c in conjunctions])
+    return replace(problem, discount=coverage_discount).model([Column(1, c) for c in conjunctions])
 
 
 def logistic_master(
@@ -70,18 +77,22 @@ def logistic_master(
     *,
     penalty: float = 0.0,
     literal_cost: float = 0.0,
+    coverage_discount: float = 0.0,
     sample_weight: Any = None,
 ) -> pyo.ConcreteModel:
     """Logistic regression on an intercept and these conjunctions.
 
     min  sum_i log(1 + exp(-+z_i)) + sum_j (penalty + literal_cost * degree_j) |beta_j|
     s.t. z_i = beta0 + sum_j beta_j C_j(omega_i)    log_odds
+
+    ``coverage_discount`` is as in ``lar_master``.
     """
+    check_discount(coverage_discount)
     _check_charges(penalty, literal_cost)
     table = BinaryTable.from_matrix(B)
     weights = row_weights(sample_weight, table.rows)
     loss = Logistic(1.0 * binary_labels(y, weights), weights)
-    problem = PenalisedProblem(table, loss, penalty, True, literal_cost)
+    problem = PenalisedProblem(table, loss, penalty, True, literal_cost, discount=coverage_discount)
     return problem.model([Column(1, c) for c in conjunctions])
 
 
@@ -90,7 +101,7 @@ class PenalisedProblem(RuleProblem):
     """A loss plus a penalty, over all conjunctions. Its dual is
 
     max  loss.dual(v)
-    s.t. sum(v * C) <= penalty + literal_cost * degree(C)   for all conjunctions C
+    s.t. sum(v * C) <= (penalty + literal_cost * degree(C)) * factor(C)   for all conjunctions C
          the same for -v if signed
          sum(v) <= 0, with equality if signed,  and v within the loss's limits.
     """
@@ -101,12 +112,16 @@ class PenalisedProblem(RuleProblem):
     signed: bool = True
     literal_cost: float = 0.0
     directed: bool = False  # whether a column's coefficient must keep its sign
+    discount: float = 0.0
+    mass: np.ndarray | None = None  # each row's weight in coverage, if not that in the loss
 
     maximize = False
     rule_parts = ("beta0", "beta", "magnitude", "magnitude_covers")
 
     def __post_init__(self) -> None:
         loss, rows = self.loss, self.table.rows
+        mass = loss.weights if self.mass is None else self.mass
+        self._shares, self._factors = mass / mass.sum(), dict[Conjunction, float]()
         self.kind, self.model_name = loss.kind, loss.model_name
         standard, units = loss.standardised(self.signed)
         weight = float(loss.weights.mean())
@@ -137,8 +152,8 @@ class PenalisedProblem(RuleProblem):
         m.beta0 = pyo.Var(domain=self._domain, doc="intercept")
 
         m.f = pyo.Expression(m.Omega, doc="fitted value")
-        m.total_weight = pyo.Expression(doc="sum of |beta|")
-        m.total_literals = pyo.Expression(doc="sum of each |beta| times its conjunction's degree")
+        m.total_weight = pyo.Expression(doc="sum of |beta|, less any discount for coverage")
+        m.total_literals = pyo.Expression(doc="the same, each times its conjunction's degree")
         self.set_columns(m, columns)
 
         losses = zip(self.loss.weights.tolist(), self.loss.add_to(m), strict=True)
@@ -162,7 +177,7 @@ class PenalisedProblem(RuleProblem):
         for j in m.J if self.directed else ():
             up, down = (Column(sign, m.conjunction[j]) in given for sign in (1, -1))
             m.beta[j].bounds = (None if down else 0, None if up else 0)
-        totals = self._signed_totals(m) if self.signed else _totals(m, m.beta)
+        totals = self._signed_totals(m) if self.signed else self._totals(m, m.beta)
         m.total_weight, m.total_literals = totals
 
     def _signed_totals(self, m: pyo.ConcreteModel) -> list[Any]:
@@ -174,9 +189,15 @@ class PenalisedProblem(RuleProblem):
             return m.magnitude[j] - sign * m.beta[j] >= least
 
         pairs = zip(
-            _totals(m, m.magnitude), _totals(m, {j: abs(m.beta[j]) for j in m.J}), strict=True
+            self._totals(m, m.magnitude), self._totals(m, {j: abs(m.beta[j]) for j in m.J}), strict=True
         )
         return [self._if_charged(m, linear, absolute) for linear, absolute in pairs]
+
+    def _totals(self, m: pyo.ConcreteModel, size: Any) -> list[Any]:
+        factors = self.factors([m.conjunction[j] for j in m.J]).tolist()
+        scaled = {j: factor * size[j] for j, factor in zip(m.J, factors, strict=True)}
+        literals = pyo.quicksum(m.conjunction[j].degree * scaled[j] for j in m.J)
+        return [pyo.quicksum(scaled.values()), literals]
 
     def _if_charged(self, m: pyo.ConcreteModel, usual: Any, otherwise: Any) -> Any:
         """Magnitudes that cost nothing drift in an interior-point method. So a model that is built
@@ -215,6 +236,14 @@ class PenalisedProblem(RuleProblem):
     def sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
         return np.array([degrees > 0, degrees], float)
 
+    def factors(self, conjunctions: Sequence[Conjunction]) -> np.ndarray:
+        if not self.discount:
+            return super().factors(conjunctions)
+        if new := [c for c in conjunctions if c not in self._factors]:
+            shares = np.clip(gather(self.table.covers(new), self._shares), 0, 1)
+            self._factors.update(zip(new, charge_factors(shares, self.discount), strict=True))
+        return np.array([self._factors[c] for c in conjunctions])
+
     def standardised(self) -> tuple[Self, Units]:
         standard = self.charging(*np.divide([self.penalty, self.literal_cost], self._units.dual))
         standard.loss = self._standard  # only its model is ever used
@@ -238,7 +267,7 @@ class PenalisedProblem(RuleProblem):
         return (self.penalty + self.literal_cost * degrees) * (degrees > 0)
 
     def objective(self, weights: RuleWeights, scores: np.ndarray) -> float:
-        charges = self.charges(np.array([c.degree for c in weights]))
+        charges = self.charges(np.array([c.degree for c in weights])) * self.factors([*weights])
         return self.loss.value(scores) + float(charges @ np.abs(list(weights.values())))
 
     def feasible(self, v: np.ndarray) -> np.ndarray:
@@ -265,11 +294,6 @@ class PenalisedProblem(RuleProblem):
             points.append((v + step * lowest) / (1 + step))
         _, score, dual = self._units
         return max(0.0, *(score * dual * self._standard.dual(point / dual) for point in points))
-
-
-def _totals(m: pyo.ConcreteModel, size: Any) -> list[Any]:
-    literals = pyo.quicksum(m.conjunction[j].degree * size[j] for j in m.J)
-    return [pyo.quicksum(size[j] for j in m.J), literals]
 
 
 def checked_lar(

@@ -87,10 +87,18 @@ class RuleModel:
     path: tuple[Candidate, ...]
     metric: str
     literals: dict[str, Any] = field(default_factory=dict)  # parameters that give the attributes
+    discount: float = 0.0
+    log_odds: bool = False
 
     @property
     def parameters(self) -> dict[str, Any]:
         """The estimator's, with which it fits this model again without tuning."""
+        partial = any(rules.proof.partial for rules in self.sets)
+        unusual = {
+            "coverage_discount": self.discount,
+            "log_odds": self.log_odds,
+            "pricing": "beam" * partial,
+        }
         return {
             "loss": self.loss,
             self.parameter: self.value,
@@ -98,7 +106,7 @@ class RuleModel:
             "max_degree": self.degree,
             "gap": self.gap,
             **self.literals,
-        }
+        } | {name: value for name, value in unusual.items() if value}
 
     @property
     def status(self) -> Status:
@@ -156,12 +164,23 @@ class RuleModel:
     def closing_lines(self, max_rules: int | None) -> list[str]:
         tuned = " (chosen by cross-validation)" * bool(self.path)
         cost = f", literal_cost {self.literal_cost:g}" * bool(self.literal_cost)
+        cost += f", coverage_discount {self.discount:g}" * bool(self.discount)
         setting = f"{self.parameter} {self.value:g}{cost}, max_degree {self.degree}{tuned}"
         lines = [
             f"{self.loss} loss, {setting}, gap {self.gap:g}",
             f"{self.proof_text()}, status {self.status}",
         ]
-        if max_rules is None or self.status != Status.FEASIBLE:
+        if "cuts" in self.literals and self.path:
+            tests = sum(attribute.width for attribute in self.attributes)
+            lines.insert(0, f"The bound is over rules of the {tests} tests in binarizer_.")
+        if partial := [s.proof.partial for s in self.sets if s.proof.partial]:
+            lines.insert(
+                0,
+                f"Proved: no model whose rules have at most {partial[0][0]} literals has an "
+                f"objective below {sum(bound for _, bound in partial):.8g}. Longer rules were "
+                "sought by a beam search, which proves nothing.",
+            )
+        if partial or max_rules is None or self.status != Status.FEASIBLE:
             return lines
         loss = sum(abs(s.proof.bound - s.proof.objective) for s in self.sets)
         return [

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from lpmodels.edits import Edit
 from lpmodels.inputs.classes import stored_classes
@@ -102,6 +102,7 @@ class SavedRuleSet(Record):
     history: tuple[SavedRound, ...]
     duals: tuple[float, ...] | None
     edit: SavedEdit | None = None
+    partial: tuple[PositiveInt, float] | None = None
 
 
 class SavedModel(Record):
@@ -122,6 +123,8 @@ class SavedModel(Record):
     path: tuple[SavedCandidate, ...]
     metric: str
     literals: SavedLiterals | None = None
+    discount: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    log_odds: bool = False
 
 
 class State(Record):
@@ -208,6 +211,7 @@ def _rule_set(saved: SavedRuleSet) -> RuleSet:
         status=Status(saved.status),
         history=tuple(Round(**dict(each)) for each in saved.history),
         duals=saved.duals,
+        partial=saved.partial,
     )
     rules = (Rule(Conjunction(**dict(x.conjunction)), x.weight, x.coverage) for x in saved.rules)
     edit = Edit(**dict(saved.edit)) if saved.edit else None

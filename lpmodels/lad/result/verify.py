@@ -11,6 +11,8 @@ from lpmodels.inputs.parameters import is_auto
 from lpmodels.lad.engines.cover import candidates
 from lpmodels.lad.features.attributes import Cuts, LevelSets, Missing, sources
 from lpmodels.lad.features.cuts import measured_cuts
+from lpmodels.lad.engines.searches import exact_pricer
+from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.lad.fit import LOOSE_GAP
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, scores_of
@@ -71,6 +73,12 @@ def checks(
         if isinstance(fresh, Check):
             yield fresh
             continue
+        if rules.proof.partial:
+            degree, part = rules.proof.partial
+            holds = part <= fresh + TOLERANCE * abs(objective) + problem.resolution
+            detail = f"{fresh:.10g} over rules of up to {degree} literals; claimed {part:.10g}"
+            yield Check("partial bound", bool(holds), detail)
+            fresh = 0.0  # no loss is negative
         yield from proof_checks(
             sense=1 if problem.maximize else -1,
             objective=objective,
@@ -92,12 +100,16 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
         "max_degree": spec.max_degree,
         "gap": min(fitted.gap, LOOSE_GAP) if spec.gap is None else spec.gap,
         "delta": huber_delta(task),
+        "coverage_discount": spec.discount,
+        "log_odds": spec.log_odds,
         "excluded columns": [],
     }
     stored = fitted.parameters | {"parameter": fitted.parameter, "delta": fitted.delta}
+    stored |= {"coverage_discount": fitted.discount, "log_odds": fitted.log_odds}
     stored["excluded columns"] = [name for name in used if name in task.restrictions.exclude]
     if isinstance(task, Classification) and fitted.decision:
-        asked |= asdict(task.decision()) | {"calibration": "auto"}
+        asked |= asdict(task.decision())
+        asked["calibration"] = asked["calibration"] or "auto"
         stored |= asdict(fitted.decision)
     for name, kind in (("is_missing", Missing), ("category_sets", LevelSets)):
         asked[name] = "auto" if spec.given[name] else False  # a table may have no use for it
@@ -142,6 +154,8 @@ def _fresh_bound(
     """Any duals, once made feasible, prove some bound. So nothing stored has to be trusted."""
     if proof.duals is None and np.isinf(proof.bound):
         return np.inf if problem.maximize else -np.inf  # which needs no proof
+    if proof.duals is None and proof.bound == 0 and not (problem.maximize or proof.partial):
+        return 0.0  # nor does this
     if proof.duals is None:
         return Check("bound", None, "the model carries no certificate")
     if len(proof.duals) != problem.table.rows:
@@ -150,8 +164,11 @@ def _fresh_bound(
     v = problem.feasible(np.array(proof.duals))
     empty = isinstance(problem, CoverProblem) and limits[1].admit(ALWAYS, problem.table)
     prices = problem.prices(v, {1: float(v.sum()) * empty, -1: 0.0})
-    search, bounds = searcher(problem.table, "bnb"), []
-    for sign, floor in prices.floors.items():
+    search, bounds = searcher(problem.table, "bnb"), list[float]()
+    pricer = exact_pricer(problem, limits, "bnb", proof.partial[0] if proof.partial else None)
+    if isinstance(pricer, HistogramPricer):
+        bounds += pricer.price(prices, clock.left).bounds
+    for sign, floor in () if bounds else prices.floors.items():
         request = PricingProblem(
             weights=sign * v,
             limits=limits[sign],
