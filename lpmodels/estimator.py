@@ -5,6 +5,7 @@ import inspect
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import Any, ClassVar, Literal, Self, TypeVar
 
 from sklearn.base import BaseEstimator
@@ -41,6 +42,7 @@ class Solving:
     warm: bool = True
     time_limit: float | None = None
     max_iter: int | None = None
+    n_jobs: int | None = None
 
     @classmethod
     def of(cls, parameters: Mapping[str, Any]) -> Self:
@@ -48,6 +50,9 @@ class Solving:
         given = cls(**{f.name: parameters[f.name] for f in fields(cls) if f.name in parameters})
         check_number("time_limit", given.time_limit, above=0, also=[None])
         check_number("max_iter", given.max_iter, least=1, whole=True, also=[None])
+        check_number("n_jobs", given.n_jobs, whole=True, also=[None])
+        if given.n_jobs == 0:
+            raise ValueError("n_jobs must be a number of threads, or -1 for all cores, not 0.")
         check_choice("warm", given.warm, [False, True])
         if not isinstance(given.solver_options, Mapping | None):
             raise ValueError(f"solver_options must be a dict, not {given.solver_options!r}.")
@@ -77,6 +82,12 @@ class Estimator(BaseEstimator):
     verbose: bool
     _source = Source()
     _State: ClassVar[type[Record]]  # the schema of a saved model
+
+    @classmethod
+    @cache
+    def _get_param_names(cls) -> list[str]:
+        """scikit-learn reads the signature at every call, which shows in a fit of milliseconds."""
+        return super()._get_param_names()
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")

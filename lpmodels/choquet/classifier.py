@@ -81,6 +81,8 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
         Seconds, after which the fit keeps its best model so far. Tuning takes at most half.
     max_iter : int or None
         A limit on Newton's rounds, IPOPT's iterations or the alternating scheme's rounds.
+    n_jobs : int or None
+        Threads for the inner folds, as in joblib. The model is the same for any number.
     random_state : int or None
         Seeds the folds that tune the penalty.
     verbose : bool
@@ -132,6 +134,7 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
         solver_options: Mapping[str, Any] | None = None,
         time_limit: float | None = None,
         max_iter: int | None = None,
+        n_jobs: int | None = None,
         random_state: int | None = 0,
         verbose: bool = False,
     ) -> None:
@@ -155,6 +158,7 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
         self.solver_options = solver_options
         self.time_limit = time_limit
         self.max_iter = max_iter
+        self.n_jobs = n_jobs
         self.random_state = random_state
         self.verbose = verbose
 
@@ -164,7 +168,7 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
         Rows with the same label in ``groups``, such as a patient's, stay in one inner fold.
         """
         self._begin(y)
-        spec, frame = ChoquetSpec.of(self.get_params(deep=False)), training_frame(self, X, CRITERIA)
+        spec, frame = ChoquetSpec.of(self._given), training_frame(self, X, CRITERIA)
         with showing(self.verbose, "Building the choquistic model"):
             fitted, problem = fit_choquistic(spec, X, frame, y, sample_weight, groups)
         return self._keep(fitted, problem)._warn(problem)

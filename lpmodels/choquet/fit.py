@@ -49,7 +49,7 @@ def fit_choquistic(
     )
 
     learner = Learner.checked(spec.scale, spec.directions, list(frame))
-    criteria = learner.criteria(rows.frame, rows.ranks, rows.weights)
+    criteria = learner.criteria(rows.columns, rows.ranks, rows.weights)
     if not (used := in_use(criteria)):
         raise ValueError(
             "Every column of X is constant or an identifier. Give at least one criterion."

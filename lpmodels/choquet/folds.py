@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from joblib import Parallel, delayed
 
 from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.engines.general import improve, solver_options
@@ -21,6 +22,7 @@ from lpmodels.progress import report
 from lpmodels.proof import CUT_SHORT
 from lpmodels.tuning import Stopped, Trial, choose, held_out_weights
 from solvers.clock import Clock
+from solvers.native.threads import one_blas_thread
 
 METRIC = "mean log-likelihood"
 _SHARES = 0.5 ** np.arange(1, 15)  # of the penalty at which no criterion is worth its price
@@ -78,10 +80,14 @@ class ChoquetFolds:
         for fold in self._folds:
             part = fold.problem = replace(fold.problem, formulation=replace(order, form="convex"))
             fold.solution = part.class_shares() if part.free_threshold else part.equal_weights()
+        threads = self._spec.solving.n_jobs if accepts(order) else 1  # Pyomo is not thread-safe
         for penalty in self._penalties:
             report(f"Cross-validating k {order.k}, penalty {penalty:.4g}")
-            for fold in self._folds:
-                self._solve(fold, penalty / self._weight * fold.problem.weight)
+            with one_blas_thread():
+                Parallel(threads, require="sharedmem")(
+                    delayed(self._solve)(fold, penalty / self._weight * fold.problem.weight)
+                    for fold in self._folds
+                )
             scores = np.concatenate([fold.log_likelihoods() for fold in self._folds])
             yield Trial(
                 parameters=({"k": order.k} if self._spec.tunes_k else {}) | {"penalty": penalty},

@@ -35,6 +35,8 @@ def encode_classes(y: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]
         raise ValueError(
             f"y has one class only ({classes.tolist()[0]!r}). Give rows of at least two classes."
         )
+    if labels.dtype.kind in "biuf" and weights.all():
+        return classes, classes.searchsorted(labels)
     return classes, np.maximum(pd.Index(classes).get_indexer(labels), 0)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 from typing import Any
@@ -119,18 +119,19 @@ def _holds_quantities(column: pd.Series, cells: list[str]) -> bool:
     return True
 
 
-def identifier_columns(frame: pd.DataFrame) -> list[str]:
+def identifier_columns(columns: pd.DataFrame | Mapping[Any, pd.Series]) -> list[str]:
     """The columns to leave out as identifiers. A warning names them, and the doubtful ones too."""
     certain, doubtful = [], []
-    for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
+    for label, column in columns.items():
+        name, dtype = str(label), column.dtype
         if _is_text(dtype):
-            if _distinct(frame[name], 0.9 if _ID_NAME.search(name) else 1):
+            if _distinct(column, 0.9 if _ID_NAME.search(name) else 1):
                 certain.append(name)
         elif dtype.kind in "iuf":
             if _ID_NAME.search(name):
-                if _distinct_whole_numbers(frame[name]):
+                if _distinct_whole_numbers(column):
                     certain.append(name)
-            elif _may_be_code(name, frame) and _distinct_whole_numbers(frame[name]):
+            elif _may_be_code(name, column) and _distinct_whole_numbers(column):
                 doubtful.append(name)
     if certain:
         warnings.warn(
@@ -162,10 +163,10 @@ def _is_text(dtype: object) -> bool:
     return isinstance(dtype, pd.StringDtype) or dtype == np.dtype(object)
 
 
-def _may_be_code(name: str, frame: pd.DataFrame) -> bool:
+def _may_be_code(name: str, column: pd.Series) -> bool:
     """Named like a serial number, or the long numbers that open a table with no header."""
     if name == "x1":
-        return bool((frame[name].to_numpy(float, na_value=np.nan) >= 10_000).all())
+        return bool((column.to_numpy(float, na_value=np.nan) >= 10_000).all())
     return bool(_CODE_NAME.search(name))
 
 

@@ -20,6 +20,8 @@ from lpmodels.limits import CATEGORIES, Limit
 
 def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
     """The table with text column names, and whether those names are the user's own."""
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "biuf":
+        return pd.DataFrame(X, columns=pd.Index(default_names(X.shape[1]), object)), False
     X = as_pandas(X)
     if isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X):
         X = pd.DataFrame(list(X))
@@ -46,7 +48,8 @@ def training_frame(estimator: BaseEstimator, X: Any, columns: Limit) -> pd.DataF
     frame, named = _as_frame(X)
     columns.check(frame.shape[1], "The columns of X make", "Drop some.")
     record_inputs(estimator, frame.columns.tolist(), named)
-    return with_types_restored(frame)
+    numbers = isinstance(X, np.ndarray) and X.dtype.kind in "biuf"
+    return frame if numbers else with_types_restored(frame)
 
 
 def forget(estimator: BaseEstimator, *private: str) -> None:

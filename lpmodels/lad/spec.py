@@ -137,9 +137,6 @@ def _spec(given: Mapping[str, Any], loss: str, parameter: str, value: float | No
     for name in ("gap", "literal_cost"):
         check_number(name, given[name], least=0, also=["auto"])
     usual_cost = None if parameter == "penalty" and value is None else 0.0
-    check_number("n_jobs", given["n_jobs"], whole=True, also=[None])
-    if given["n_jobs"] == 0:
-        raise ValueError("n_jobs must be a number of threads, or -1 for all, and not 0.")
     measure = {**REGRESSION_LOSSES, "logistic": Logistic}.get(loss)
     discount, searched = _discount(given, measure, value is None)
     return Spec(

@@ -23,7 +23,7 @@ from lpmodels.studies.scores import scores
 from solvers.result import SolverError
 
 _FACTORS = {"solver", "solver_options", "pricing", "time_limit", "verbose"}
-_SAME_OPTIMUM = {"constraints", "form", "gap", "max_iter", "random_state", "warm"}
+_SAME_OPTIMUM = {"constraints", "form", "gap", "max_iter", "n_jobs", "random_state", "warm"}
 _TUNED = ("penalty_", "nu_", "max_degree_", "literal_cost_", "loss_", "threshold_", "scale_")
 _ALGORITHMS: dict[Any, str] = {
     SimplexMaster: "simplex on the dual",

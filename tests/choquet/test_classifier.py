@@ -106,7 +106,7 @@ def test_alternating_is_optimal_where_alpha_has_no_choice(ratings):
         ({"time_limit": 1e-6}, "time_limit"),
         ({"time_limit": 1e-6, "constraints": "ai", "solver": "alternating"}, "time_limit"),
         ({"time_limit": 1e-6, "solver": "ipopt"}, "time_limit"),
-        ({"max_iter": 2}, "iteration_limit"),
+        ({"max_iter": 1}, "iteration_limit"),
         ({"max_iter": 2, "solver": "ipopt"}, "iteration_limit"),
     ],
 )

@@ -7,6 +7,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from lpmodels import ChoquisticClassifier, CriteriaScaler, ModelWarning
+from lpmodels.datasets.generated import monotone_table
 
 
 def test_the_default_is_the_fit_at_the_chosen_penalty(ratings):
@@ -79,3 +80,13 @@ def test_a_grid_search_over_a_pipeline(ratings):
     pipeline = make_pipeline(CriteriaScaler(scale="quantile"), ChoquisticClassifier(scale=None))
     search = GridSearchCV(pipeline, {"choquisticclassifier__k": [1, 2]}, cv=2, error_score="raise")
     assert search.fit(*ratings(rows=300)).best_score_ > 0.65
+
+
+def test_any_number_of_threads_gives_the_same_model():
+    table = monotone_table(120, 4)
+    X, y = table.iloc[:, :-1], table.iloc[:, -1]
+    one, two = (ChoquisticClassifier(n_jobs=n).fit(X, y) for n in (None, 2))
+    assert list(one.path_["score"]) == list(two.path_["score"])
+    assert (one.predict_proba(X) == two.predict_proba(X)).all()
+    with pytest.raises(ValueError, match="n_jobs"):
+        ChoquisticClassifier(n_jobs=0).fit(X, y)

@@ -51,7 +51,14 @@ class Capacity:
                 f"All criteria together must have the value 1, the sum of the Möbius masses, "
                 f"not {total:.7g}. Divide every number by it."
             )
-        self._terms = {t: terms[t] for t in sorted(terms, key=lambda t: (len(t.members), t))}
+        self._terms = _in_order(terms)
+
+    @classmethod
+    def _of_terms(cls, terms: Mapping[Term, float], criteria: Iterable[Hashable]) -> Self:
+        """From weights that need no check: those of a solver, which sum to 1."""
+        capacity = cls.__new__(cls)
+        capacity._positions, capacity._terms = _positions((), criteria), _in_order(terms)
+        return capacity
 
     @classmethod
     def from_values(
@@ -213,6 +220,10 @@ class Capacity:
             row, j = np.argwhere(~np.isfinite(rows))[0]
             raise ValueError(f"Column {names[j]!r} is NaN or infinity at position {row}.")
         return rows
+
+
+def _in_order(terms: Mapping[Term, float]) -> dict[Term, float]:
+    return {t: terms[t] for t in sorted(terms, key=lambda t: (len(t.members), t))}
 
 
 def _members(subset: Any) -> list[Hashable]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import reduce
 from math import comb
 from typing import NamedTuple
 
@@ -25,7 +24,10 @@ class Term(NamedTuple):
     def values(self, criteria: np.ndarray) -> np.ndarray:
         """The minimum or maximum on every row, from an array with a line for each criterion."""
         extreme = np.maximum if self.maximum else np.minimum
-        return reduce(extreme, [criteria[i] for i in self.members])
+        values = criteria[self.members[0]]
+        for i in self.members[1:]:
+            values = extreme(values, criteria[i])
+        return values
 
     def parts(self, X: np.ndarray) -> np.ndarray:
         """Each member's Shapley share of those values, against a row of zeros.

@@ -47,7 +47,8 @@ from solvers.result import Status
 
 _GAP = 1e-9  # per unit of weight; far inside the certificate's, since the last steps are cheap
 _SEARCH_GAP = 3e-8  # the same where each of them takes an exact search
-_FEW_TERMS = 60  # below this, a second step costs less than the round around it
+_FEW_TERMS = 60  # below this, more steps cost less than the rounds around them
+_STEPS = 4  # in a round of so few terms
 _MOST_IDLE_ROUNDS = 300  # without a new term; by then gamma is only creeping towards infinity
 _SLOPE = 1e-12  # per unit of weight; a gentler one counts as 0
 _QUADRATIC = (
@@ -156,7 +157,7 @@ class MixtureMaster:
         return as_solution(self.problem, *self.point)
 
     def solve(self, time_limit: float | None) -> MasterSolution:
-        """A Newton step or two. Free thresholds, then slacks, follow the terms at no cost."""
+        """A few Newton steps. Free thresholds, then slacks, follow the terms at no cost."""
         problem, (mixture, rises) = self.problem, self.point
         count, shifts, weights = len(mixture), problem.shifts, list(mixture.values())
         moving, scores = count + problem.cuts * problem.free_threshold, shifts.shape[1]
@@ -177,7 +178,7 @@ class MixtureMaster:
             free=(count <= order) & (order < moving),
             tolerance=_SLOPE * problem.weight,
             time_limit=time_limit,
-            max_iter=2 if problem.formulation.pairwise and count < _FEW_TERMS else 1,
+            max_iter=_STEPS if problem.formulation.pairwise and count < _FEW_TERMS else 1,
         )
         mixture = dict(zip(mixture, descent.w[:count].tolist(), strict=True))
         self.point = mixture, descent.w[count:moving] if problem.free_threshold else rises

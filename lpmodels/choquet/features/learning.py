@@ -29,18 +29,18 @@ class Learner:
         return cls(scale, _given_directions(directions, names))
 
     def criteria(
-        self, frame: pd.DataFrame, ranks: np.ndarray | None, weights: np.ndarray
+        self, columns: Mapping[Any, pd.Series], ranks: np.ndarray | None, weights: np.ndarray
     ) -> tuple[Criterion, ...]:
         """From rows of positive weight. Warns of the columns that are left out."""
-        identifiers = identifier_columns(frame.drop(columns=[*self.given]) if self.given else frame)
+        identifiers = identifier_columns({n: x for n, x in columns.items() if n not in self.given})
         criteria = tuple(
             Criterion(name=name, fill=0.0, unused="identifier")
             if name in identifiers
             else self.criterion(column, ranks, weights)
-            for name, column in frame.items()
+            for name, column in columns.items()
         )
         for criterion in criteria if self.scale is None else ():
-            criterion.scaled(frame[criterion.name])  # refuses a cell outside [0, 1]
+            criterion.scaled(columns[criterion.name])  # refuses a cell outside [0, 1]
         warn_of_constants([each.name for each in criteria if each.unused == "constant"])
         return criteria
 
@@ -63,23 +63,26 @@ def _learned(
     distinct, group = np.unique(values[known], return_inverse=True)
     if len(distinct) < 2:
         return replace(criterion, fill=0.0, unused="constant")
-    shares = np.bincount(group, weights[known]) / weights[known].sum()
+    weights = weights[known]
+    total = weights.sum()
+    shares = np.bincount(group, weights) / total
     up_to = shares.cumsum()
     mid_ranks = up_to - shares / 2
     knots = np.array([0, len(distinct) - 1])
     if scale == "quantile":
         knots = np.union1d(knots, up_to.searchsorted(_QUANTILES[1:-1] - 1e-12))
     heights = (mid_ranks[knots] - mid_ranks[0]) / (mid_ranks[-1] - mid_ranks[0])
-    criterion = replace(
+    inferred: dict[str, Any] = {}
+    if given is None and ranks is not None and not criterion.inferred:
+        covariance = (mid_ranks[group] - 0.5) @ (ranks[known] * weights) / total
+        inferred = {"direction": -1 if covariance < -1e-12 else 1, "inferred": True}
+    return replace(
         criterion,
         knots=tuple(distinct[knots].tolist()),
         heights=tuple(heights.tolist()),
         fill=float(distinct[up_to.searchsorted(0.5 - 1e-12)]),
+        **inferred,
     )
-    if given is not None or ranks is None or criterion.inferred:
-        return criterion
-    covariance = (mid_ranks[group] - 0.5) @ (ranks * weights)[known] / weights[known].sum()
-    return replace(criterion, direction=-1 if covariance < -1e-12 else 1, inferred=True)
 
 
 def _unscaled(

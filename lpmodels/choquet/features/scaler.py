@@ -62,7 +62,7 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             if declared_order(y) or isinstance(classes[0], str):
                 ranks = class_positions(classes, y, None).argsort()[ranks]
         learner = Learner.checked(self.scale, self.directions, frame.columns.tolist())
-        return self._keep(learner.criteria(frame[kept], ranks, weights[kept]))
+        return self._keep(learner.criteria(dict(frame[kept].items()), ranks, weights[kept]))
 
     def transform(self, X: Any) -> np.ndarray:
         """The criteria, a column each."""

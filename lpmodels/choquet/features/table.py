@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -45,6 +46,11 @@ class RankedTable:
         )
         return rows if weights.all() else rows.reweighted(weights)
 
+    @cached_property
+    def columns(self) -> dict[Any, pd.Series]:
+        """The frame's, read once."""
+        return dict(self.frame.items())
+
     @property
     def importance(self) -> np.ndarray:
         """Each row's weight in the likelihood."""
@@ -57,7 +63,7 @@ class RankedTable:
 
     def canonical(self, criteria: Sequence[Criterion]) -> Self:
         """The same table whatever the order of its rows, and whether repeated or counted."""
-        columns = [each.numbers(self.frame[each.name]) for each in criteria]
+        columns = [each.numbers(self.columns[each.name]) for each in criteria]
         apart = [] if whole_counts(self.weights) else [self.weights]
         subjects = [] if self.groups is None else [self.groups]
         first, group = distinct_rows(np.column_stack([self.ranks, *columns, *subjects, *apart]))
@@ -70,7 +76,7 @@ class RankedTable:
         return replace(self, frame=frame, ranks=self.ranks[rows], weights=weights, groups=groups)
 
     def scaled(self, criteria: Sequence[Criterion]) -> np.ndarray:
-        return np.column_stack([each.scaled(self.frame[each.name]) for each in criteria])
+        return np.column_stack([each.scaled(self.columns[each.name]) for each in criteria])
 
     def problem(
         self, criteria: Sequence[Criterion], formulation: Formulation, penalty: float = 0.0

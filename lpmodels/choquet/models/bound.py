@@ -121,4 +121,6 @@ def lower_bound(problem: ChoquetProblem, u: np.ndarray, gain: float, gamma: floa
 
 def strict_bound(problem: ChoquetProblem, u: np.ndarray, gain: float) -> float:
     """The bound without a tolerance: u is scaled down until it gains no more than the penalty."""
+    if gain > problem.penalty == 0:
+        return problem.likelihood.least
     return problem.likelihood.entropy(u * problem.penalty / gain if gain > problem.penalty else u)

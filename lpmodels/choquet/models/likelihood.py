@@ -11,6 +11,7 @@ A vector of scores, or of residuals, has an entry for each such row and then one
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import entr, log_expit
@@ -46,6 +47,11 @@ class Likelihood:
         u, v = self._split(residuals)
         q = v / self.middle
         return self.rows.dual(u) + float(self.middle @ (entr(q) - entr(1 + q)))
+
+    @cached_property
+    def least(self) -> float:
+        """The least value over all scores: that of predicting each row's own class shares."""
+        return self.entropy(np.zeros(len(self.rows.y) + len(self.middle)))
 
     def _split(self, vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         count = len(self.rows.y)

@@ -96,9 +96,9 @@ def opposed_statements(
 
 
 def _no_better_than_a_constant(problem: ChoquetProblem, fit: Fit) -> bool:
-    constant = problem.objective(problem.class_shares())
+    constant = -problem.class_weights @ np.log(problem.class_weights / problem.weight)
     objective = fit.edit.unedited_objective if fit.edit else fit.objective
-    return objective - problem.charge(fit.solution) >= constant * (1 - 1e-6)
+    return bool(objective - problem.charge(fit.solution) >= constant * (1 - 1e-6))
 
 
 def _deciding_criterion(problem: ChoquetProblem) -> str | None:

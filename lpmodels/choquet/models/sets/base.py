@@ -1,6 +1,7 @@
 """What a constraint set provides, and the sets that are rows on the Möbius masses."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations
@@ -87,11 +88,10 @@ class CapacitySet(ABC):
         """A member that meets the statements."""
         interior = problem.formulation.knowledge.interior
         repaired = self.repair(problem, interior) if interior else None
-        return (
-            repaired[0]
-            if repaired
-            else Capacity(dict.fromkeys(problem.names, 1 / len(problem.names)))
-        )
+        if repaired:
+            return repaired[0]
+        count = len(problem.names)
+        return Capacity._of_terms({Term((i,)): 1 / count for i in range(count)}, problem.names)
 
     @abstractmethod
     def best_gain(self, problem: ChoquetProblem, u: np.ndarray, clock: Clock) -> float:
@@ -220,11 +220,11 @@ def normalised(problem: ChoquetProblem, weights: Mapping[Term, float]) -> Scaled
     gamma = float(sum(weights.values()))
     if gamma < LEAST_GAMMA:
         return None
-    minima, maxima = (
-        {problem.named(t.members): w / gamma for t, w in weights.items() if t.maximum == kind}
-        for kind in (False, True)
-    )
-    return Capacity(minima, maxima=maxima, criteria=problem.names), gamma
+    shares: dict[Term, float] = defaultdict(float)
+    for (T, maximum, _), w in weights.items():
+        if w:
+            shares[Term(tuple(sorted(map(int, T))), maximum and len(T) > 1)] += float(w / gamma)
+    return Capacity._of_terms(shares, problem.names), gamma
 
 
 def check_size(problem: ChoquetProblem, terms: int) -> None:
