@@ -49,10 +49,9 @@ class _Task:
 
     def merged(self) -> Self:
         """Equal rows merged and weightless ones dropped, in an order that is the data's own."""
-        bins, y, rows = self.table.bins, self.y, np.flatnonzero(self.weights)
-        rows = rows[np.lexsort((*bins[:, rows], y[rows]))]
-        differs = np.diff(bins[:, rows]).any(axis=0) | (y[rows][1:] != y[rows][:-1])
-        starts = np.flatnonzero(np.append(True, differs))
+        ranks, rows = self.table.ranks(self.y), np.flatnonzero(self.weights)
+        rows = rows[np.argsort(ranks[rows], kind="stable")]
+        starts = np.flatnonzero(np.diff(ranks[rows], prepend=-1))
         return self._on(rows[starts], np.add.reduceat(self.weights[rows], starts))
 
     def split(self, held_out: np.ndarray) -> tuple[Self, BinaryTable]:

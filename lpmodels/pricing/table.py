@@ -71,7 +71,25 @@ class BinaryTable:
         return Bins(codes, self.first, self.ordered, self.attribute)
 
     def take(self, rows: np.ndarray) -> Self:
-        return replace(self, bins=np.ascontiguousarray(self.bins[:, rows]))
+        return replace(self, bins=self.bins.take(np.arange(self.rows)[rows], axis=1))
+
+    def ranks(self, first: np.ndarray) -> np.ndarray:
+        """Each row's place among the distinct ones: by ``first``, then by bins from the last back.
+
+        As many attributes as fit in one integer are sorted at once, until no two rows are alike.
+        """
+        distinct, keys = np.unique(first, return_inverse=True)
+        count = len(distinct)
+        for bins, size in zip(self.bins[::-1], (self.widths[::-1] + 2).tolist(), strict=True):
+            if count * size > np.iinfo(keys.dtype).max:
+                distinct, keys = np.unique(keys, return_inverse=True)
+                count = len(distinct)
+                if count == self.rows:
+                    return keys
+            keys *= size
+            keys += bins
+            count *= size
+        return np.unique(keys, return_inverse=True)[1]
 
     def holds(self, literal: int) -> np.ndarray:
         """The rows on which a literal is true."""

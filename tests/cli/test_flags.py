@@ -22,6 +22,7 @@ def test_the_flags_are_the_estimators_parameters():
         ("directions", ["a=b=+1", "debt = -1"], {"a=b": 1, "debt": -1}),
         ("directions", ["doors=2, 3, 5more"], {"doors": ["2", "3", "5more"]}),
         ("directions", ["grade=3,1,2"], {"grade": ["3", "1", "2"]}),
+        ("cuts", ["a=3.5, 4", "b=2024-01-31", "c="], {"a": [3.5, 4], "b": ["2024-01-31"], "c": []}),
         ("complements", ["a, 2", "a,c,0.1"], [("a", "2"), ("a", "c", 0.1)]),
         ("class_weight", ["balanced"], "balanced"),
         ("class_weight", ["1=2.5"], {"1": 2.5}),

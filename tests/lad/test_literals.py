@@ -5,6 +5,7 @@ import re
 import sqlite3
 from contextlib import closing
 from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ from lpmodels.lad.features.binarizer import binary_table
 from lpmodels.lad.features.learning import Literals, learn_attributes
 from lpmodels.lad.features.level_order import regrouped
 from lpmodels.lad.features.pruning import pruned, with_cuts
+from lpmodels.pricing.table import BinaryTable
+from solvers.native.binning import bins_of
 
 rng, ROWS = np.random.default_rng(0), 240
 X = pd.DataFrame(
@@ -185,3 +188,41 @@ def test_a_cut_has_the_fewest_digits_that_split_the_rows_alike():
     assert np.array_equal(binarizer.transform(values.astype("f4")), binarizer.transform(values))
     assert names([[3.4], [3.51]]) == ["x1 > 3.5"]
     assert names(np.float32([[3.3], [3.4]])) == ["x1 > 3.3"]
+
+
+def test_a_saved_sample_keeps_its_meaning():
+    model = lp.load(Path(__file__).parent / "saved/literals-v2.json")
+    by_hand = sum(x.weight * holds(x.rule, X) for x in model.rules_.itertuples())
+    assert np.allclose(model.predict(X), by_hand + model.intercept_)
+    assert model.score(X, Y) > 0.95
+
+
+def test_finer_cuts_move_to_round_numbers():
+    table = pd.DataFrame({"a": np.random.default_rng(0).uniform(10, 99, 5000)})
+    weights = np.ones(len(table))
+    (moved,) = learn_attributes(table, weights, Literals(max_cuts=40, finer=True))
+    assert len(moved.cuts) == 40 and all(cut == round(cut) for cut in moved.cuts)
+    shares = [np.mean(table.a <= cut) for cut in moved.cuts]
+    assert shares == pytest.approx(np.arange(1, 41) / 41, abs=0.5 / 41)
+
+
+def test_many_rows_are_predicted_as_few_are(fitted):
+    many = X.iloc[np.tile(np.arange(ROWS), 150)]
+    assert np.array_equal(fitted.predict(many), np.tile(fitted.predict(X), 150))
+
+
+@pytest.mark.parametrize("count", [0, 1, 7, 8, 100])
+def test_the_kernel_bins_as_numpy_does(count):
+    values, cuts = np.tile([np.nan, *range(-1, 102)], 200), np.arange(count, dtype=float)
+    expected = np.where(np.isnan(values), count + 1, np.searchsorted(cuts, values))
+    assert np.array_equal(bins_of(values, cuts), expected)
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+def test_rows_are_ranked_in_the_order_that_saved_duals_have(copies):
+    rng = np.random.default_rng(0)
+    bins = np.tile(rng.choice([0, 501], (30, 200), p=[0.8, 0.2]).astype(np.int32), copies)
+    y = np.tile(rng.integers(0, 2, 200), copies)
+    table = BinaryTable(bins, np.full(30, 500), np.ones(30, bool), [], str)
+    expected = np.unique(np.vstack([y, bins[::-1]]).T, axis=0, return_inverse=True)[1]
+    assert np.array_equal(table.ranks(y), expected.ravel())

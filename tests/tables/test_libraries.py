@@ -18,7 +18,7 @@ import lpmodels as lp
 U = np.random.default_rng(0).permutation(80)
 SIZES = ["XS", "S", "M", "L", "XL"]
 ORDERED = {  # each rises with U; and what a rule says of the split between 39 and 40
-    "decimal": ([Decimal(int(u)) / 10 for u in U], "3.95"),
+    "decimal": ([Decimal(int(u)) / 10 for u in U], "3.9"),
     "objects": (pd.Series(U, dtype=object), "39"),
     "hours": (pd.to_timedelta(U, "h"), "1 day 15:00:00"),
     "negative": (pd.to_timedelta(U - 50, "D"), "-11 days"),

@@ -13,6 +13,7 @@ import pandas as pd
 
 from lpmodels.inputs.frames import level_positions, unknown_levels
 from lpmodels.inputs.quantities import in_single_precision, measured, spelled
+from solvers.native.binning import bins_of
 
 Test = tuple[int, bool]  # an attribute's column, and whether the literal is its negation
 
@@ -48,14 +49,11 @@ class Cuts:
     def width(self) -> int:
         return len(self.cuts)
 
-    def values(self, column: pd.Series) -> np.ndarray:
-        return measured(column, self.kind)
-
     def bins(self, column: pd.Series) -> np.ndarray:
-        values, cuts = self.values(column), np.array(self.cuts, float)
+        values, cuts = measured(column, self.kind), np.array(self.cuts, float)
         if column.dtype in (np.float32, pd.Float32Dtype()):  # where 3.4 must not exceed 3.4
             cuts = np.maximum.accumulate(np.array([*map(in_single_precision, self.cuts)], float))
-        return np.where(np.isnan(values), self.width + 1, np.searchsorted(cuts, values))
+        return bins_of(values, cuts)
 
     def conditions(self, tests: Sequence[Test]) -> list[Condition]:
         return _interval(tests, self.cuts)

@@ -22,7 +22,7 @@ from lpmodels.inputs.frames import (
 )
 from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, sources
-from lpmodels.lad.features.conditions import names_of_tests, rule_text
+from lpmodels.lad.features.conditions import NamesOfTests, rule_text
 from lpmodels.lad.features.learning import Literals, learn_attributes
 from lpmodels.limits import TESTS
 from lpmodels.pricing.table import BinaryTable
@@ -72,7 +72,7 @@ class Binarizer(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         check_is_fitted(self, "_attributes")
         OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # checks the names given
-        return np.array(names_of_tests(self._attributes), dtype=object)
+        return np.array(NamesOfTests(self._attributes), dtype=object)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -115,7 +115,7 @@ def table_of_bins(attributes: Sequence[Attribute], bins: np.ndarray) -> BinaryTa
         bins,
         np.array([attribute.width for attribute in attributes], int),
         np.array([attribute.ordered for attribute in attributes], bool),
-        names_of_tests(attributes),
+        NamesOfTests(attributes),
         partial(rule_text, attributes),
     )
 

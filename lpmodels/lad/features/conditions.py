@@ -3,6 +3,8 @@
 import bisect
 import itertools
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -41,10 +43,22 @@ def rule_text(attributes: Sequence[Attribute], conjunction: Conjunction) -> str:
     return " and ".join(_phrase(*pair) for pair in conditions_by_column(attributes, conjunction))
 
 
-def names_of_tests(attributes: Sequence[Attribute]) -> list[str]:
-    return [
-        _phrase(a.source, a.conditions([(t, False)])) for a in attributes for t in range(a.width)
-    ]
+class NamesOfTests(Sequence[str]):
+    """Each test in words. They are spelled at first use, since a prediction needs none."""
+
+    def __init__(self, attributes: Sequence[Attribute]) -> None:
+        self._attributes, self._count = attributes, sum(each.width for each in attributes)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._names[at]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        tests = ((a, t) for a in self._attributes for t in range(a.width))
+        return [_phrase(a.source, a.conditions([(t, False)])) for a, t in tests]
 
 
 def _joined(asked: Sequence[tuple[Attribute, list[Test]]], as_sets: bool) -> list[Condition]:

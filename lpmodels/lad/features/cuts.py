@@ -41,10 +41,12 @@ def choose_cuts(
     else:
         distinct, position = np.unique(values, return_inverse=True)
         mass = np.bincount(position, weights)
-    distinct, gaps = distinct / unit, np.arange(len(distinct) - 1)
-    CUTS.check(min(len(gaps), most or len(gaps)), f"Column {name!r} would get", "Lower max_cuts.")
-    if most is not None and len(gaps) > most:
-        gaps = _spread(distinct, mass, most, move and kind == "number")
+    distinct /= unit
+    count = min(len(distinct) - 1, most or len(distinct))
+    CUTS.check(count, f"Column {name!r} would get", "Lower max_cuts.")
+    gaps = np.arange(count)
+    if count < len(distinct) - 1:
+        gaps = _spread(distinct, mass, count, move and kind == "number")
     calendar = kind not in ("number", "duration", "time")
     return tuple(unit * _between(distinct.item(g), distinct.item(g + 1), calendar) for g in gaps)
 
@@ -56,9 +58,11 @@ def _spread(distinct: np.ndarray, mass: np.ndarray, most: int, move: bool) -> np
         if mass.max() <= 1.05 * share:
             break
         mass = np.minimum(mass, share)
-    below = (np.cumsum(mass) / mass.sum())[:-1]
-    wanted = np.arange(1, most + 1) / (most + 1)
-    gaps = np.unique(np.searchsorted((below[:-1] + below[1:]) / 2, wanted - 1e-12))
+    below = np.cumsum(mass[:-1], dtype=float)
+    below /= mass.sum()
+    wanted = np.arange(1, most + 1) / (most + 1) - 1e-12
+    after = np.searchsorted(below, wanted).clip(1, len(below) - 1)
+    gaps = np.unique(after - ((below[after - 1] + below[after]) / 2 >= wanted))  # the nearer gap
     if not move:
         return gaps
     reach = _NEARBY / (most + 1) + 1e-12

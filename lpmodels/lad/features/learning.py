@@ -100,7 +100,8 @@ def learn_attributes(
 
 
 def _partly_blank(attribute: Cuts | Levels, column: pd.Series) -> bool:
-    blank = column.isna() if isinstance(attribute, Levels) else np.isnan(attribute.values(column))
+    as_text = isinstance(attribute, Cuts) and column.dtype.kind == "O"
+    blank = attribute.bins(column) > attribute.width if as_text else column.isna()
     return bool(blank.any() and not blank.all())
 
 

@@ -18,6 +18,8 @@ from lpmodels.proof import Proof
 from lpmodels.tuning import Candidate
 from solvers.result import Status
 
+_BLOCK = 32_768  # rows whose scores stay in the cache while every rule is added
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -115,7 +117,11 @@ class RuleModel:
 
     def scores(self, table: BinaryTable) -> np.ndarray:
         """A column for each rule set."""
-        return np.column_stack([scores_of(table, rules.weights) for rules in self.sets])
+        blocks = np.array_split(np.arange(table.rows), -(-table.rows // _BLOCK))
+        sets = [rules.weights for rules in self.sets]
+        return np.vstack(
+            [np.column_stack([scores_of(part, w) for w in sets]) for part in map(table.take, blocks)]
+        )
 
     def listed(self, output: int) -> pd.DataFrame:
         rules = self.sets[output].rules
