@@ -50,6 +50,7 @@ FLAGS = {
     "coverage_discount": Flag("X|auto", "margin, lar: how much less a narrow rule is charged."),
     "log_odds": Flag(SWITCH, "margin: leave the classes unweighted, for true log-odds."),
     "signed": Flag(SWITCH, "lar: allow negative weights."),
+    "linear": Flag(SWITCH, "margin, lar: allow clipped linear terms beside the rules."),
     "max_degree": Flag("N|auto|none", "margin, lar: the most conditions in a rule."),
     "max_cuts": Flag("N|auto|none", "margin, lar: the most thresholds on a column."),
     "cuts": Flag(CUTS, "margin, lar: your own thresholds on a column. Repeat it for more."),

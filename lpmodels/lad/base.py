@@ -10,6 +10,8 @@ import pandas as pd
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from lpmodels.lad.features.linear import learn_terms, with_terms
+from lpmodels.lad.result.linear import listed_terms
 from lpmodels import progress
 from lpmodels.estimator import NO_ROWS, Estimator, Posed, restrictions_line, warn_unproved
 from lpmodels.exceptions import ModelWarning
@@ -41,7 +43,7 @@ from solvers.result import Status
 
 _RESTRICTIONS = (
     "max_rules monotone exclude min_coverage min_purity signed quantile class_weight max_cuts "
-    "cuts is_missing category_sets"
+    "cuts is_missing category_sets linear"
 )
 
 
@@ -75,7 +77,8 @@ class RuleEstimator(Estimator):
         attributes = learn_attributes(usable, weights, literals, limits.monotone, target)
         if spec.tunes and groups is None and attributes:
             warn_of_repeats(frame[[each.name for each in sources(attributes)]])
-        table = binary_table(attributes, frame)
+        terms = learn_terms(attributes, frame, weights) if spec.given["linear"] else ()
+        table = with_terms(binary_table(attributes, frame), terms, frame)
         task = self._task(spec, y, weights, table=table, attributes=attributes, restrictions=limits)
         self._training = RuleTraining(task, group_numbers(groups, weights), literals.cuts)
         with progress.showing(self.verbose, "column generation"):
@@ -110,6 +113,7 @@ class RuleEstimator(Estimator):
             [pd.DataFrame(map(vars, p.history), columns=names) for p in proofs]
         )
         self.rules_ = self._stacked([fitted.listed(output) for output in range(len(proofs))])
+        self.terms_ = self._stacked([listed_terms(rules.terms) for rules in fitted.sets])
         return self
 
     def _warn(self) -> Self:
@@ -130,7 +134,7 @@ class RuleEstimator(Estimator):
 
     def _table(self, X: Any) -> BinaryTable:
         check_is_fitted(self)
-        return later_table(self, self._fitted.attributes, X)
+        return later_table(self, self._fitted.attributes, X, self._fitted.terms)
 
     def _scores(self, X: Any) -> np.ndarray:
         table = self._table(X)
@@ -181,7 +185,7 @@ class RuleEstimator(Estimator):
         )
         attributes = self._fitted.attributes
         task = self._task(spec, y, weights, table=table, attributes=attributes, restrictions=limits)
-        claims = verify.Claims(self.rules_["weight"], self.objective_, self.bound_)
+        claims = verify.Claims([*self.rules_["weight"], *self.terms_["weight"]], self.objective_, self.bound_)
         return verify.checks(task.merged(), self._fitted, claims, names, clock)
 
     def __sklearn_tags__(self) -> Tags:

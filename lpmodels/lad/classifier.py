@@ -48,6 +48,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         Allow ``a is missing``, and ``a in {b, c}``. "auto": with a tuned penalty.
     literal_cost : float or "auto"
         The extra price of a unit of weight for each literal. "auto" is a tuned penalty, else 0.
+    linear : bool
+        Whether clipped linear terms of the number columns may stand beside the rules.
     coverage_discount : float or "auto"
         The share of its charge that a rule of next to no rows is spared. "auto" is 0 unless the
         penalty is tuned.
@@ -71,7 +73,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
 
     Attributes
     ----------
-    rules_, intercept_, cut_
+    rules_, terms_, intercept_, cut_
         The model.
     objective_, bound_, status_, history_
         Its objective, the proven bound, why the fit stopped, and a row for each round.
@@ -87,6 +89,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         loss: str = "auto",
         penalty: float | str = "auto",
         literal_cost: float | str = "auto",
+        linear: bool = False,
         coverage_discount: float | str = "auto",
         log_odds: bool | str = "auto",
         max_degree: int | str | None = "auto",
@@ -118,6 +121,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self.loss = loss
         self.penalty = penalty
         self.literal_cost = literal_cost
+        self.linear = linear
         self.coverage_discount = coverage_discount
         self.log_odds = log_odds
         self.max_degree = max_degree
@@ -187,7 +191,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         return decisions
 
     def explain(self, X: Any, *, for_class: Any = None) -> pd.DataFrame:
-        """A column for each rule, and the intercept. A row's entries sum to Delta less the cut.
+        """A column for each rule and term, and the intercept. A row's entries sum to Delta less the cut.
 
         With more than two classes that is the score of ``for_class``, or of the predicted one.
         """

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyomo.environ as pyo
 
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.inputs.parameters import is_auto
 from lpmodels.inputs.solved import require_solved
 from lpmodels.lad.engines.choose import engine_for
@@ -100,6 +101,7 @@ class RuleTraining:
             path=tuned.candidates,
             metric=task.metric,
             literals={"cuts": cuts} if cuts else {},
+            terms=task.table.terms,
             discount=spec.discount,
             log_odds=spec.log_odds,
         )
@@ -113,7 +115,8 @@ class RuleTraining:
         used = {j for model in tuned.best.models for c in model for j in c.ones + c.zeros}
         if not used or (degree and sweep_work(self.merged.table, degree) <= _LITTLE_WORK):
             return {}
-        cuts = pruned(task.attributes, used, keep=[*self._own_cuts, *task.restrictions.monotone])
+        linear = {c.column for model in tuned.best.models for c in model if isinstance(c, LinearTerm)}
+        cuts = pruned(task.attributes, used, [*self._own_cuts, *task.restrictions.monotone], linear)
         attributes, table = with_cuts(task.attributes, task.table, cuts)
         self.task = replace(task, attributes=attributes, table=table)
         self.merged = self.task.merged()

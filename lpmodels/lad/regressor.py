@@ -42,6 +42,8 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         Allow ``a is missing``, and ``a in {b, c}``. "auto": with a tuned penalty.
     literal_cost : float or "auto"
         The extra price of a unit of weight for each literal. "auto" is a tuned penalty, else 0.
+    linear : bool
+        Whether clipped linear terms of the number columns may stand beside the rules.
     coverage_discount : float or "auto"
         The share of its charge that a rule of next to no rows is spared. "auto" is 0 unless the
         penalty is tuned.
@@ -62,7 +64,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
 
     Attributes
     ----------
-    rules_, intercept_
+    rules_, terms_, intercept_
         The model.
     objective_, bound_, status_, history_
         Its objective, the proven bound, why the fit stopped, and a row for each round.
@@ -79,6 +81,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         quantile: float | None = None,
         delta: float | str = "auto",
         literal_cost: float | str = "auto",
+        linear: bool = False,
         coverage_discount: float | str = "auto",
         max_degree: int | str | None = "auto",
         max_cuts: int | str | None = "auto",
@@ -106,6 +109,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         self.quantile = quantile
         self.delta = delta
         self.literal_cost = literal_cost
+        self.linear = linear
         self.coverage_discount = coverage_discount
         self.max_degree = max_degree
         self.max_cuts = max_cuts
@@ -135,12 +139,15 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         return self._fit(X, y, sample_weight, groups)
 
     def predict(self, X: Any) -> np.ndarray:
-        """The intercept plus the weights of the rules that hold. For "poisson", exp of that."""
+        """The intercept plus the weights of the rules that hold, and any linear terms.
+
+        For "poisson" it is exp of that.
+        """
         scores = self._scores(X)[:, 0]
         return REGRESSION_LOSSES[self.loss_].prediction(scores)
 
     def explain(self, X: Any) -> pd.DataFrame:
-        """A column for each rule, and the intercept. A row's entries sum to its score.
+        """A column for each rule and term, and the intercept. A row's entries sum to its score.
 
         That is the prediction, or for "poisson" its logarithm.
         """

@@ -57,7 +57,7 @@ class Spec:
             if margin
             else f"minimises the {self.loss} loss of the training rows, plus its penalty",
             rivals=f"{'choice' if self.loss == 'hamming' else 'weighting'} of any rules that the "
-            "degree and the cut points allow",
+            f"degree and the cut points allow{', and of the linear terms,' * self.given['linear']}",
         )
 
     def literal_cost_at(self, value: float) -> float:
@@ -138,6 +138,12 @@ def _spec(given: Mapping[str, Any], loss: str, parameter: str, value: float | No
         check_number(name, given[name], least=0, also=["auto"])
     usual_cost = None if parameter == "penalty" and value is None else 0.0
     measure = {**REGRESSION_LOSSES, "logistic": Logistic}.get(loss)
+    check_choice("linear", given["linear"], [False, True])
+    if given["linear"] and measure is None:
+        raise ValueError(
+            f"linear=True needs a loss with a penalty on the weights, and the loss is {loss!r}. "
+            "Use loss='logistic', without C or nu."
+        )
     discount, searched = _discount(given, measure, value is None)
     return Spec(
         discount=discount,

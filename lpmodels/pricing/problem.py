@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.parameters import check_number
 from lpmodels.pricing.conjunction import Conjunction, literals_of
@@ -23,6 +24,7 @@ class Admissible:
     min_coverage: float = 0.0  # share of all the mass
     members: np.ndarray | None = None  # the rows of the class for which a pattern speaks
     min_purity: float = 0.0  # the members' share of the mass covered
+    barred: frozenset[str] = frozenset()  # columns that may have no linear term
 
     @classmethod
     def checked(
@@ -41,6 +43,8 @@ class Admissible:
         )
 
     def admit(self, conjunction: Conjunction, table: BinaryTable) -> bool:
+        if isinstance(conjunction, LinearTerm):
+            return conjunction.column not in self.barred
         terms, needs = self.conditions(table.rows)
         return bool(
             (self.max_degree is None or conjunction.degree <= self.max_degree)

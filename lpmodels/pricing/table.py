@@ -2,13 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
 
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.inputs.arrays import numeric_matrix
 from lpmodels.inputs.parameters import check_number
 from lpmodels.limits import BINARY_MATRIX, CONJUNCTIONS
@@ -29,6 +30,8 @@ class BinaryTable:
     ordered: np.ndarray
     names: Sequence[str]
     wording: Callable[[Conjunction], str]
+    terms: tuple[LinearTerm, ...] = ()  # that a model may have beside conjunctions
+    numbers: Mapping[str, np.ndarray] = field(default_factory=dict)  # of their columns
 
     @classmethod
     def from_matrix(cls, B: Any) -> Self:
@@ -71,7 +74,8 @@ class BinaryTable:
         return Bins(codes, self.first, self.ordered, self.attribute)
 
     def take(self, rows: np.ndarray) -> Self:
-        return replace(self, bins=self.bins.take(np.arange(self.rows)[rows], axis=1))
+        numbers = {name: values[rows] for name, values in self.numbers.items()}
+        return replace(self, numbers=numbers, bins=self.bins.take(np.arange(self.rows)[rows], axis=1))
 
     def ranks(self, first: np.ndarray) -> np.ndarray:
         """Each row's place among the distinct ones: by ``first``, then by bins from the last back.
@@ -79,6 +83,9 @@ class BinaryTable:
         As many attributes as fit in one integer are sorted at once, until no two rows are alike.
         """
         distinct, keys = np.unique(first, return_inverse=True)
+        for values in self.numbers.values():  # rows that a linear term tells apart are not equal
+            places = np.unique(values, return_inverse=True)[1]
+            distinct, keys = np.unique(keys * self.rows + places, return_inverse=True)
         count = len(distinct)
         for bins, size in zip(self.bins[::-1], (self.widths[::-1] + 2).tolist(), strict=True):
             if count * size > np.iinfo(keys.dtype).max:
@@ -100,7 +107,9 @@ class BinaryTable:
         return (bins != t) & (bins <= width) if literal & 1 else bins == t
 
     def cover(self, conjunction: Conjunction) -> np.ndarray:
-        """The rows on which every literal is true."""
+        """The rows on which every literal is true. A linear term covers each row in part."""
+        if isinstance(conjunction, LinearTerm):
+            return conjunction.values(self.numbers)
         if conjunction == NEVER:
             return np.zeros(self.rows, bool)
         covered = np.ones(self.rows, bool)
@@ -109,8 +118,8 @@ class BinaryTable:
         return covered
 
     def covers(self, conjunctions: Iterable[Conjunction]) -> np.ndarray:
-        """A row of booleans for each conjunction."""
-        return np.array([self.cover(c) for c in conjunctions], bool).reshape(-1, self.rows)
+        """A row for each conjunction: of booleans, unless there is a linear term among them."""
+        return np.array([self.cover(c) for c in conjunctions] or np.zeros(0, bool)).reshape(-1, self.rows)
 
     def matrix(self) -> np.ndarray:
         """The table as 0, 1 and NaN."""
@@ -132,7 +141,10 @@ class BinaryTable:
                 raise ValueError(
                     f"{conjunction!r} does not fit the {len(self.names)} columns of B."
                 )
-            label = self.wording(conjunction)
+            linear = isinstance(conjunction, LinearTerm)
+            if linear and conjunction not in self.terms:
+                raise ValueError(f"{conjunction} is not among the linear terms of this fit.")
+            label = str(conjunction) if linear else self.wording(conjunction)
             while label in labels:
                 label += "'"
             labels[label] = conjunction

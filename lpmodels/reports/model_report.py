@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import is_classifier
 
+from lpmodels.lad.result.linear import term_note
 from lpmodels import progress
 from lpmodels.choquet.classifier import ChoquisticClassifier
 from lpmodels.choquet.features.scaler import criteria_of
@@ -156,14 +157,16 @@ def _rules(estimator: Estimator) -> dict[str, Any]:
         estimator.objective_,
         estimator.bound_,
     ]
-    lists = []
+    lists: list[dict[str, Any]] = []
     for owner, intercept, cut, objective, bound in np.broadcast(np.array(owners, object), *numbers):
         own = rules if owner is None else rules[rules["class"] == owner]
+        terms = estimator._fitted.sets[len(lists)].terms
         lists.append(
             {
                 "owner": owner,
                 "rules": own[["rule", "weight", "coverage"]].to_dict("records"),
                 "heaviest": own["weight"].abs().max(),
+                "terms": [(str(t), term_note(t), w / t.span) for t, w in terms.items()],
                 "intercept": intercept,
                 "cut": cut,
                 "objective": objective,

@@ -69,13 +69,19 @@ class SignedCovers:
 
         That is still a Gram matrix of these columns, and takes one population count a word.
         """
+        return self._gram(curvatures)[0]
+
+    def _gram(self, curvatures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """That matrix, and the curvature with which each row counted."""
         if len(curvatures) < _MANY_ROWS:
             block = self._covers * np.sqrt(curvatures)
-            return block @ block.T * self._signs * self._signs[:, None]
+            return block @ block.T * self._signs * self._signs[:, None], curvatures
         order = np.argsort(curvatures.astype(np.float32)).astype(np.uint32)
         starts = np.arange(0, len(order), 64)
         means = np.add.reduceat(curvatures[order], starts) / np.diff(starts, append=len(order))
-        return _word_gram(_words(self._covers, order), means, self._signs)
+        used = np.empty(len(order))
+        used[order] = means.repeat(64)[: len(order)]
+        return _word_gram(_words(self._covers, order), means, self._signs), used
 
 
 @kernel

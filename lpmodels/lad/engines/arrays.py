@@ -18,9 +18,9 @@ from solvers.native.cover_lp import CoverRows, Observations
 
 
 def is_cover_lp(problem: RuleProblem) -> bool:
-    """Whether it is one of the two linear programs whose duals are written here."""
+    """Whether it is one of the two linear programs whose duals are written here, on covers alone."""
     lar = type(problem) is PenalisedProblem and isinstance(problem.loss, Absolute)
-    return lar or type(problem) is MarginProblem
+    return (lar and not problem.table.terms) or type(problem) is MarginProblem
 
 
 def observations(problem: RuleProblem) -> Observations:

@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyomo.environ as pyo
 
+from lpmodels.lad.engines.linear import with_term_pricing
 from lpmodels import edits
 from lpmodels.inputs.solved import fault_in
 from lpmodels.lad.engines.path import Effort, report
@@ -76,9 +77,10 @@ class EditedMaster:
         self._linked.require_priceable(self._weights, _CURE)
         self.maximize, self._pool = self._linked.maximize, ColumnPool(problem)
         self.add(self.columns)
+        search = exact_pricer(problem, self._limits, solving.pricing)
         outcome = generate_columns(
             self,
-            exact_pricer(problem, self._limits, solving.pricing),
+            with_term_pricing(search, problem, self._limits),
             gap=effort.gap * problem.gap_share,
             absolute_gap=problem.resolution,
             time_limit=effort.clock.left,
@@ -204,7 +206,7 @@ def _checked_columns(
     for sign, c in columns:
         if c not in (ALWAYS, NEVER) and not limits[sign].admit(c, problem.table):
             raise ValueError(
-                f"The model's rule {problem.table.wording(c)!r} is outside the limits of the fit, "
+                f"The model's rule {next(iter(problem.table.labelled([c])))!r} is outside the limits of the fit, "
                 "such as max_degree. Fit with wider limits, and start from to_pyomo()."
             )
     return columns

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from solvers.native.real_columns import WithRealColumns
 from lpmodels.lad.engines.arrays import DescentMaster, cover_rows, weights_from
 from lpmodels.lad.engines.pool import greatest_gain
 from lpmodels.lad.models.margin import SquaredMarginProblem
@@ -51,7 +52,7 @@ class NewtonMaster(DescentMaster):
         else:
             assert isinstance(problem, PenalisedProblem) and isinstance(problem.loss, Smooth)
             descent = minimise(
-                SignedCovers(rows.covers, rows.sign),
+                self._matrix(rows),
                 problem.loss,
                 rows.upper,
                 self.last_point(),
@@ -70,6 +71,12 @@ class NewtonMaster(DescentMaster):
         wanted = greatest_gain(solution.duals, priced) / self._threshold / 10
         self._tolerance = max(np.clip(wanted, *np.multiply(_SHRINKING, self._tolerance)), _FINEST)
         return super().bound(solution, priced)
+
+    def _matrix(self, rows: CoverRows) -> SignedCovers:
+        if not self.pool.linear.any():
+            return SignedCovers(rows.covers, rows.sign)
+        positions = self._own + np.flatnonzero(self.pool.linear)
+        return WithRealColumns(rows.covers, rows.sign, positions, self.pool.numbers)
 
     def _widest_margin(
         self, problem: SquaredMarginProblem, rows: CoverRows, tolerance: float, limit: float | None

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from lpmodels.lad.engines.linear import with_term_pricing
 from lpmodels import progress
 from lpmodels.estimator import Solving
 from lpmodels.lad.engines.choose import engine_for
@@ -57,7 +58,8 @@ class RulePath:
         if self._master is None:
             self._master = engine_for(problem, effort.solving)
             if isinstance(self._master, NewtonMaster) and is_guessed(problem, self._limits):
-                self._beam = HistogramPricer(problem.table, self._limits, problem.discount)
+                beam = HistogramPricer(problem.table, self._limits, problem.discount)
+                self._beam = with_term_pricing(beam, problem, self._limits)
         else:
             self._master.retarget(problem)
         if start:
@@ -92,9 +94,10 @@ class RulePath:
             weights, proof = approach(master, self._beam, effort.gap, effort.clock, cold)
             if proof.status in CUT_SHORT:
                 return weights, proof
+        pricer = with_term_pricing(self._pricer, problem, self._limits)
         if degree not in (None, longest):
-            return prove_in_part(master, self._pricer, degree, effort.gap, effort.clock)
-        return _generate(master, self._pricer, effort, report if final else None)
+            return prove_in_part(master, pricer, degree, effort.gap, effort.clock)
+        return _generate(master, pricer, effort, report if final else None)
 
     def _refit(self, problem: RuleProblem) -> Callable[[Pricer], RuleWeights]:
         def refit(pricer: Pricer) -> RuleWeights:

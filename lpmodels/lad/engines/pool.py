@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.estimator import Solving
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights
 from lpmodels.pricing.conjunction import charged_degree
@@ -14,26 +15,36 @@ from solvers.native.covers import gather, spread
 
 
 class ColumnPool:
-    """At most one column for each sign, cover and charge. ``problem`` may change, but no row."""
+    """At most one column for each sign, cover and charge. ``problem`` may change, but no row.
+
+    A linear term's row of ``covers`` is empty. ``linear`` marks it, and ``numbers`` has its values.
+    """
 
     def __init__(self, problem: RuleProblem) -> None:
         self.problem, self.columns = problem, list[Column]()
         self.covers = np.empty((0, problem.table.rows), bool)
+        self.numbers = np.empty((0, problem.table.rows))
         self._keys: list[tuple[int, int, bytes]] = []
         self._starters = self.add(problem.start)
 
     def add(self, columns: Sequence[Column], by_degree: bool = False) -> int:
         known, listed, covers = set(self._keys), set(self.columns), []
+        numbers = []
         for column in (column for column in columns if column not in listed):
             cover = self.problem.table.cover(column.conjunction)
             degree = column.conjunction.degree if self.problem.literal_cost or by_degree else 0
-            key = (column.sign, degree, np.packbits(cover).tobytes())
+            linear = isinstance(column.conjunction, LinearTerm)
+            content = repr(column.conjunction).encode() if linear else np.packbits(cover).tobytes()
+            key = (column.sign, degree, content)
             if key not in known:
                 known.add(key)
                 self._keys.append(key)
                 self.columns.append(column)
-                covers.append(cover)
+                covers.append(np.zeros(len(cover), bool) if linear else cover)
+                numbers += [cover] * linear
         self.covers = np.vstack([self.covers, *covers])
+        self.numbers = np.vstack([self.numbers, *numbers])
+        self.linear = np.array([isinstance(c, LinearTerm) for _, c in self.columns], bool)
         self.signs = np.array([column.sign for column in self.columns], float)
         self.degrees = np.array([charged_degree(column.conjunction) for column in self.columns])
         self.factors = self.problem.factors([column.conjunction for column in self.columns])
@@ -46,12 +57,14 @@ class ColumnPool:
         self._keys = [self._keys[j] for j in np.flatnonzero(kept)]
         self.covers, self.signs = self.covers[kept], self.signs[kept]
         self.degrees, self.factors = self.degrees[kept], self.factors[kept]
+        self.numbers, self.linear = self.numbers[kept[self.linear]], self.linear[kept]
         return kept
 
     def values(self, v: np.ndarray) -> np.ndarray:
         """Each column's value in its pricing problem."""
-        covered = self.signs * gather(self.covers, v)
-        return covered / self.factors - self.problem.literal_cost * self.degrees
+        covered = gather(self.covers, v)
+        covered[self.linear] = self.numbers @ v
+        return self.signs * covered / self.factors - self.problem.literal_cost * self.degrees
 
     def gains(self, prices: Prices) -> np.ndarray:
         """Each column's reduced cost, signed so that a positive one improves the master."""
@@ -66,6 +79,8 @@ class ColumnPool:
         rest = dict(weights)
         known = np.array([rest.pop(conjunction, 0.0) for _, conjunction in self.columns])
         others = sum(weight * self.problem.table.cover(c) for c, weight in rest.items())
+        if self.linear.any():
+            others = others + known[self.linear] @ self.numbers
         return spread(self.covers, known) + others
 
 

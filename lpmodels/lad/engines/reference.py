@@ -45,7 +45,9 @@ def solve_over(
 ) -> tuple[Restricted, RuleWeights, np.ndarray] | None:
     """Solve over the pool's columns: the optimum, its weights, and the price of each link."""
     sums = (pool.problem.sums(pool.signs, pool.degrees) * pool.factors).T
-    for column, cover, own in zip(pool.columns, pool.covers, sums, strict=True):
+    numbers = iter(pool.numbers)
+    for j, (column, own) in enumerate(zip(pool.columns, sums, strict=True)):
+        cover = next(numbers) if pool.linear[j] else pool.covers[j]
         master.add(column, np.append(column.sign * cover, own))
     if (answer := master.solve(time_limit)) is None:
         return None

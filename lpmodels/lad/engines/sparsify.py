@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.optimize import nnls
 
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.lad.engines.pool import ColumnPool
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, columns_of, net_weights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
@@ -18,18 +19,21 @@ _INTERIOR_ZERO = 1e-7  # of the largest weight: what an interior-point method le
 def tidy(table: BinaryTable, weights: RuleWeights) -> RuleWeights:
     """The same scores from the shortest conjunction for each cover, heaviest first.
 
-    The one kept had the sign of the sum, since it may be admissible with that sign only.
+    The one kept had the sign of the sum, since it may be admissible with that sign only. Linear
+    terms come last.
     """
     alike: dict[bytes, list[tuple[Conjunction, float]]] = {}
+    terms: RuleWeights = {c: w for c, w in weights.items() if isinstance(c, LinearTerm) and w}
     for conjunction, weight in weights.items():
-        if (cover := table.cover(conjunction)).any():
+        if not isinstance(conjunction, LinearTerm) and (cover := table.cover(conjunction)).any():
             alike.setdefault(cover.tobytes(), []).append((_shortened(table, conjunction), weight))
     merged: RuleWeights = {}
     for pairs in alike.values():
         if total := sum(weight for _, weight in pairs):
             same_sign = [c for c, weight in pairs if (weight > 0) == (total > 0) and weight]
             merged[min(same_sign, key=lambda c: (c.degree, c))] = total
-    return dict(sorted(merged.items(), key=lambda pair: (-abs(pair[1]), pair[0])))
+    rules = sorted(merged.items(), key=lambda pair: (-abs(pair[1]), pair[0]))
+    return dict(rules + sorted(terms.items(), key=lambda pair: -abs(pair[1])))
 
 
 def _shortened(table: BinaryTable, conjunction: Conjunction) -> Conjunction:

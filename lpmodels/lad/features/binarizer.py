@@ -10,6 +10,8 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from lpmodels.pricing.linear import LinearTerm
+from lpmodels.lad.features.linear import with_terms
 from lpmodels.inputs.arrays import finite_vector, one_per_row, row_weights
 from lpmodels.inputs.classes import encode_classes
 from lpmodels.inputs.frames import (
@@ -120,7 +122,7 @@ def table_of_bins(attributes: Sequence[Attribute], bins: np.ndarray) -> BinaryTa
     )
 
 
-def later_table(estimator: BaseEstimator, attributes: Sequence[Attribute], X: Any) -> BinaryTable:
+def later_table(estimator: BaseEstimator, attributes: Sequence[Attribute], X: Any, terms: Sequence[LinearTerm] = ()) -> BinaryTable:
     """The table of rows that a fitted estimator is given."""
     frame = prediction_frame(estimator, X, [each.name for each in attributes])
     for each in attributes:
@@ -128,6 +130,6 @@ def later_table(estimator: BaseEstimator, attributes: Sequence[Attribute], X: An
             column = frame[each.name]
             outcome = "They count as missing." if each.ordered else "They equal no known one."
             warn_of_unknown(column, each.unknown(column), outcome)
-    return binary_table(attributes, frame)
+    return with_terms(binary_table(attributes, frame), terms, frame)
 
 

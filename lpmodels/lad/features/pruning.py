@@ -11,15 +11,16 @@ from lpmodels.pricing.table import BinaryTable
 
 
 def pruned(
-    attributes: Sequence[Attribute], used: Collection[int], keep: Collection[str] = ()
+    attributes: Sequence[Attribute], used: Collection[int], keep: Collection[str] = (), linear: Collection[str] = ()
 ) -> dict[str, list[float]]:
     """The parameter ``cuts`` that leaves the ``used`` tests, and the columns to ``keep`` whole.
 
-    Only numbers lose single cuts. One that is used only for being missing keeps its middle cut.
+    Only numbers lose single cuts. One that is used only for being missing, or in ``linear`` terms,
+    keeps its middle cut.
     """
     tests = [(attribute, t) for attribute in attributes for t in range(attribute.width)]
     needed = [tests[j] for j in sorted(used)]
-    names = {attribute.name for attribute, _ in needed}
+    names = {attribute.name for attribute, _ in needed} | set(linear)
     cuts: dict[str, list[float]] = {}
     for a in attributes:
         if a.name in keep:
@@ -50,4 +51,7 @@ def with_cuts(
             joined = np.append(np.searchsorted(chosen, source.cuts), [len(chosen), len(chosen) + 1])
             own = joined.astype(own.dtype)[own]
         bins.append(own)
-    return tuple(kept), table_of_bins(kept, np.array(bins, table.bins.dtype).reshape(-1, table.rows))
+    fewer = table_of_bins(kept, np.array(bins, table.bins.dtype).reshape(-1, table.rows))
+    numbers = {name: x for name, x in table.numbers.items() if cuts.get(name, True)}
+    terms = tuple(term for term in table.terms if term.column in numbers)
+    return tuple(kept), replace(fewer, terms=terms, numbers=numbers)

@@ -163,7 +163,10 @@ def declare_weights(
     m.add_component(meanings, meaning)
     m.add_component(weights, pyo.Var(J, **variable))
     terms = np.fromiter(m.component(weights).values(), object, len(labelled))
-    return [LinearExpression(terms[row].tolist()) for row in table.covers(labelled.values()).T]
+    covers = table.covers(labelled.values()).T
+    if covers.dtype == bool:
+        return [LinearExpression(terms[row].tolist()) for row in covers]
+    return [LinearExpression((row[row > 0] * terms[row > 0]).tolist()) for row in covers]
 
 
 def pricing_weights(solved_master: pyo.ConcreteModel) -> np.ndarray:

@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 import pyomo.environ as pyo
 
+from lpmodels.pricing.linear import LinearTerm, term_factor
 from lpmodels.inputs.arrays import binary_labels, finite_vector, row_weights
 from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.lad.models.problem import (
@@ -237,8 +238,11 @@ class PenalisedProblem(RuleProblem):
         return np.array([degrees > 0, degrees], float)
 
     def factors(self, conjunctions: Sequence[Conjunction]) -> np.ndarray:
-        if not self.discount:
+        if not (self.discount or self.table.terms):
             return super().factors(conjunctions)
+        for c in conjunctions:
+            if isinstance(c, LinearTerm) and c not in self._factors:
+                self._factors[c] = term_factor(self.table.cover(c), self._shares)
         if new := [c for c in conjunctions if c not in self._factors]:
             shares = np.clip(gather(self.table.covers(new), self._shares), 0, 1)
             self._factors.update(zip(new, charge_factors(shares, self.discount), strict=True))
@@ -288,7 +292,8 @@ class PenalisedProblem(RuleProblem):
         if 0.01 * least < excess <= min(_DUAL_TOLERANCE * self.slope, 1e-6 * np.abs(v).sum()):
             excess = 0.0  # rounding, which with next to no charge would scale v down to 0
         points = [v * least / (least + excess) if excess else v]
-        if excess and not self._balanced and np.isfinite(lowest := self._dual_limits()[0]).all():
+        lowered = excess and not (self._balanced or self.table.terms)
+        if lowered and np.isfinite(lowest := self._dual_limits()[0]).all():
             # Lowering v on every row lowers each conjunction that covers any row by as much.
             step = excess / -lowest[lowest < 0].max()
             points.append((v + step * lowest) / (1 + step))

@@ -84,6 +84,7 @@ class Restrictions:
                 min_coverage=self.min_coverage,
                 members=None if positive is None else positive == (sign > 0),
                 min_purity=self.min_purity,
+                barred=frozenset(name for name, x in self.monotone.items() if x != sign),
             )
             for sign in (1, -1)
         }

@@ -37,7 +37,7 @@ def _without_rules(task: Task, fitted: RuleModel) -> Iterator[str]:
     looser = "".join(f", or loosen {name}" for name, given in limits.items() if given)
     cure = "Raise nu (or lower C) or max_degree" if margin else "Lower penalty or raise max_degree"
     cure += f"{looser}; if that fails, the columns carry no signal."
-    empty = [rules for rules in fitted.sets if not rules.rules]
+    empty = [rules for rules in fitted.sets if not (rules.rules or rules.terms)]
     if margin and min(rules.proof.bound for rules in fitted.sets) < _NO_MARGIN:
         yield f"No rule is worth having: the best margin is 0, so the model is arbitrary. {cure}"
     elif max_rules and any(

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lpmodels.pricing.linear import LinearTerm
+from lpmodels.lad.result.linear import term_lines
 from lpmodels.edits import Edit
 from lpmodels.lad.features.attributes import Attribute
 from lpmodels.lad.features.conditions import rule_text
@@ -41,6 +43,7 @@ class RuleSet:
     s: float
     proof: Proof
     edit: Edit | None = None
+    terms: dict[LinearTerm, float] = field(default_factory=dict)
 
     @property
     def middle(self) -> float:
@@ -49,7 +52,8 @@ class RuleSet:
 
     @property
     def weights(self) -> RuleWeights:
-        return {rule.conjunction: rule.weight for rule in self.rules} | {ALWAYS: self.intercept}
+        rules = [(rule.conjunction, rule.weight) for rule in self.rules]
+        return dict([*rules, *self.terms.items(), (ALWAYS, self.intercept)])
 
 
 def rule_set(
@@ -63,11 +67,12 @@ def rule_set(
     r, s = problem.margins(scores_of(table, weights))
     if edit and edit.model is not None and isinstance(problem, MarginProblem):
         r, s = edit.model.r.value, edit.model.s.value
+    terms = {c: w for c, w in weights.items() if isinstance(c, LinearTerm)}
     rules = (
-        Rule(c, w, float(shares[table.cover(c)].sum())) for c, w in weights.items() if c.degree
+        Rule(c, w, float(shares[table.cover(c)].sum())) for c, w in weights.items() if c.degree and c not in terms
     )
     intercept = weights.get(ALWAYS, 0.0)
-    return RuleSet(rules=tuple(rules), intercept=intercept, r=r, s=s, proof=proof, edit=edit)
+    return RuleSet(rules=tuple(rules), intercept=intercept, r=r, s=s, proof=proof, edit=edit, terms=terms)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -89,6 +94,7 @@ class RuleModel:
     path: tuple[Candidate, ...]
     metric: str
     literals: dict[str, Any] = field(default_factory=dict)  # parameters that give the attributes
+    terms: tuple[LinearTerm, ...] = ()  # all that the model might have had
     discount: float = 0.0
     log_odds: bool = False
 
@@ -99,6 +105,7 @@ class RuleModel:
         unusual = {
             "coverage_discount": self.discount,
             "log_odds": self.log_odds,
+            "linear": bool(self.terms),
             "pricing": "beam" * partial,
         }
         return {
@@ -137,12 +144,13 @@ class RuleModel:
         )
 
     def parts(self, table: BinaryTable, output: int, shift: float) -> pd.DataFrame:
-        """What each rule adds to each row's score, then the intercept plus ``shift``."""
-        listed = self.listed(output)
+        """What each rule and term adds to each row's score, then the intercept plus ``shift``."""
+        listed, terms = self.listed(output), self.sets[output].terms
+        linear = [weight * table.cover(term) for term, weight in terms.items()]
         parts = np.where(table.covers(listed.conjunction).T, listed.weight, 0.0)
         intercept = np.full(table.rows, self.sets[output].intercept + shift)
         return pd.DataFrame(
-            np.column_stack([parts, intercept]), columns=[*listed.rule, "intercept"]
+            np.column_stack([parts, *linear, intercept]), columns=[*listed.rule, *map(str, terms), "intercept"]
         )
 
     def rule_lines(self, output: int) -> list[str]:
@@ -151,7 +159,7 @@ class RuleModel:
         rows += [(rules.intercept, 1.0, "always (intercept)")] if rules.intercept else []
         lines = [f"{weight:+10.4g}  {share:6.1%}  {text}" for weight, share, text in rows]
         edit = [*rules.edit.lines(), ""] if rules.edit else []
-        return ["", f"{'weight':>10}  {'covers':>6}  rule", *lines, "", *edit]
+        return ["", f"{'weight':>10}  {'covers':>6}  rule", *lines, "", *term_lines(rules.terms), *edit]
 
     def disjunction_lines(self, positive: Any, negative: Any) -> list[str]:
         """An OR of ANDs."""

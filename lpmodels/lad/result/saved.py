@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.edits import Edit
 from lpmodels.inputs.classes import stored_classes
 from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, Missing, family, sources
@@ -82,6 +83,14 @@ class SavedRule(Record):
     coverage: float
 
 
+class SavedTerm(Record):
+    column: str
+    low: float
+    high: float
+    missing: float
+    kind: str
+
+
 class SavedRound(Record):
     round: int
     objective: float
@@ -102,6 +111,7 @@ class SavedRuleSet(Record):
     history: tuple[SavedRound, ...]
     duals: tuple[float, ...] | None
     edit: SavedEdit | None = None
+    terms: tuple[tuple[SavedTerm, float], ...] = ()
     partial: tuple[PositiveInt, float] | None = None
 
 
@@ -125,6 +135,7 @@ class SavedModel(Record):
     literals: SavedLiterals | None = None
     discount: Annotated[float, Field(ge=0, lt=1)] = 0.0
     log_odds: bool = False
+    terms: tuple[SavedTerm, ...] = ()
 
 
 class State(Record):
@@ -144,6 +155,7 @@ def state_of(model: RuleModel, columns: Sequence[str], named: bool, certificate:
     attributes, classes, decision = (fields.pop(x) for x in ("attributes", "classes", "decision"))
     fields["sets"] = [_saved_rule_set(rules, certificate) for rules in model.sets]
     fields["path"] = [vars(candidate) for candidate in model.path]
+    fields["terms"] = list(map(_saved_term, model.terms))
     cuts = tuple(model.literals.get("cuts", {}).items())
     fields["literals"] = model.literals | {"cuts": cuts} if model.literals else None
     return State(
@@ -160,6 +172,7 @@ def model_of(state: State, columns: Sequence[str], classifier: bool) -> RuleMode
     fields: dict[str, Any] = dict(state.model, classes=None, decision=None)
     fields["sets"] = tuple(map(_rule_set, state.model.sets))
     fields["path"] = tuple(Candidate(**dict(candidate)) for candidate in state.model.path)
+    fields["terms"] = tuple(LinearTerm(**dict(term)) for term in state.model.terms)
     if state.classes and state.decision:
         calibration: Any = Calibration(**dict(state.decision.calibration))
         fields["classes"] = stored_classes(state.classes)
@@ -193,9 +206,14 @@ def _attributes(saved: SavedCuts | SavedLevels) -> list[Attribute]:
     return family(levels, LevelSets(levels, parts) if parts else None, missing)
 
 
+def _saved_term(term: LinearTerm) -> SavedTerm:
+    return SavedTerm(**{name: getattr(term, name) for name in SavedTerm.model_fields})
+
+
 def _saved_rule_set(rules: RuleSet, certificate: bool) -> SavedRuleSet:
     edit, fields = rules.edit, vars(rules) | asdict(rules.proof)
     del fields["proof"]
+    fields["terms"] = [(_saved_term(term), weight) for term, weight in rules.terms.items()]
     fields["rules"], fields["status"] = list(map(asdict, rules.rules)), rules.proof.status.value
     fields["edit"] = edit and {
         "changes": edit.changes,
@@ -215,8 +233,9 @@ def _rule_set(saved: SavedRuleSet) -> RuleSet:
     )
     rules = (Rule(Conjunction(**dict(x.conjunction)), x.weight, x.coverage) for x in saved.rules)
     edit = Edit(**dict(saved.edit)) if saved.edit else None
+    terms = {LinearTerm(**dict(term)): weight for term, weight in saved.terms}
     return RuleSet(
-        rules=tuple(rules), intercept=saved.intercept, r=saved.r, s=saved.s, proof=proof, edit=edit
+        rules=tuple(rules), intercept=saved.intercept, r=saved.r, s=saved.s, proof=proof, edit=edit, terms=terms
     )
 
 
@@ -230,6 +249,9 @@ def _check(state: State, fitted: RuleModel, classifier: bool) -> None:
     numbers = [rule.weight for rule in rules] + [x for s in sets for x in (s.intercept, s.r, s.s)]
     numbers += [v for rule_set in sets for v in rule_set.proof.duals or ()]
     numbers += [fitted.value, fitted.gap, *itertools.chain(*cuts)]
+    numbers += [weight for rule_set in sets for weight in rule_set.terms.values()]
+    numbers += [x for term in fitted.terms for x in (term.span, term.missing)]
+    quantities = {(a.name, a.kind) for a in attributes if isinstance(a, Cuts)}
     degree = (fitted.degree or 1) - 1
     fits = _decides(state.decision, classes) if classifier else not (classes or state.decision)
     faults = {
@@ -253,6 +275,10 @@ def _check(state: State, fitted: RuleModel, classifier: bool) -> None:
             for a in attributes
             if isinstance(a, LevelSets)
         ),
+        "a linear term does not fit its column": any(
+            term.span <= 0 or (term.column, term.kind) not in quantities for term in fitted.terms
+        ),
+        "a linear term is not listed": any(s.terms.keys() - set(fitted.terms) for s in sets),
         "a rule is empty": not all(rule.conjunction.degree for rule in rules),
         "a rule names no test": max(tested, default=-1) >= sum(a.width for a in attributes),
     }

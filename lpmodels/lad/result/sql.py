@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from lpmodels.lad.result.linear import term_sql
 from lpmodels import sql
 from lpmodels.lad.features.attributes import Attribute, Condition, Cuts, Levels
 from lpmodels.lad.features.conditions import conditions_by_column
@@ -13,12 +14,13 @@ _NULL_TESTS = {"is missing": "IS NULL", "is not missing": "IS NOT NULL"}
 
 
 def score_sql(attributes: Sequence[Attribute], rules: RuleSet, shift: float, row: sql.Row) -> str:
-    """The weights of the rules that hold, plus the intercept and ``shift``."""
+    """The weights of the rules that hold, plus any linear terms, the intercept and ``shift``."""
     terms = [
         f"CASE WHEN {_holds(attributes, rule.conjunction, row)} "
         f"THEN {sql.literal(rule.weight)} ELSE 0 END"
         for rule in rules.rules
     ]
+    terms += [term_sql(term, weight, row) for term, weight in rules.terms.items()]
     return sql.total([*terms, sql.literal(rules.intercept + shift)])
 
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lpmodels.lad.engines.linear import TermPricer
+from solvers.column_generation import Priced
 from lpmodels.inputs.parameters import is_auto
 from lpmodels.lad.engines.cover import candidates
 from lpmodels.lad.features.attributes import Cuts, LevelSets, Missing, sources
@@ -15,7 +17,7 @@ from lpmodels.lad.engines.searches import exact_pricer
 from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.lad.fit import LOOSE_GAP
 from lpmodels.lad.models.cover import CoverProblem
-from lpmodels.lad.models.problem import ConjunctionProblem, scores_of
+from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, scores_of
 from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.lad.tasks import Classification, Regression, Task, huber_delta
 from lpmodels.pricing.conjunction import ALWAYS
@@ -51,6 +53,7 @@ def checks(
         task = replace(task, loss=replace(loss, delta=fitted.delta)) if huber_delta(task) else task
     yield _settings(task, fitted, columns)
     listed = [rule.weight for rules in fitted.sets for rule in rules.rules]
+    listed += [weight for rules in fitted.sets for weight in rules.terms.values()]
     within = len(listed) <= (task.spec.max_rules or len(listed))
     yield Check(
         "rules",
@@ -102,10 +105,12 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
         "delta": huber_delta(task),
         "coverage_discount": spec.discount,
         "log_odds": spec.log_odds,
+        "linear": "auto" if spec.given["linear"] else False,  # a table may have no numbers
         "excluded columns": [],
     }
     stored = fitted.parameters | {"parameter": fitted.parameter, "delta": fitted.delta}
     stored |= {"coverage_discount": fitted.discount, "log_odds": fitted.log_odds}
+    stored["linear"] = bool(fitted.terms)
     stored["excluded columns"] = [name for name in used if name in task.restrictions.exclude]
     if isinstance(task, Classification) and fitted.decision:
         asked |= asdict(task.decision())
@@ -122,6 +127,7 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
             stored[key] = own.cuts if isinstance(own, Cuts) else own.levels if own else 0
     words = ", ".join(f"{name} {x}" for name, x in fitted.parameters.items() if name != "cuts")
     tests = f"{len(task.table.names)} tests on {columns_used(columns, used)}"
+    tests += f"; {len(fitted.terms)} linear terms" * bool(fitted.terms)
     return settings_check(asked, stored, f"{words}; {tests}")
 
 
@@ -141,6 +147,9 @@ def _feasibility(
             )
         if not limits[1 if rule.weight > 0 else -1].admit(rule.conjunction, problem.table):
             return Check("feasibility", False, f"the rule {text!r} breaks the model's limits")
+    for term, weight in rules.terms.items():
+        if not limits[1 if weight > 0 else -1].admit(term, problem.table):
+            return Check("feasibility", False, f"the slope of {term} has the wrong sign")
     margins = (rules.r, rules.s)  # an edit may move them
     if not (rules.edit or np.allclose(problem.margins(scores), margins, 0, TOLERANCE)):
         return Check("feasibility", False, "r and s are not those of these weights on this data")
@@ -181,6 +190,9 @@ def _fresh_bound(
         return Check("bound", None, "pricing did not end within time_limit")
     if isinstance(problem, CoverProblem):
         return _whole_bound(problem, v, bounds[0], proof.bound, limits[1], clock)
+    if isinstance(problem, RuleProblem) and problem.table.terms:
+        found = Priced(columns=[], bounds=bounds)
+        return problem.bound(v, TermPricer(problem, limits, pricer).joined(found, prices).bounds)
     return problem.bound(v, bounds)
 
 

@@ -1,0 +1,44 @@
+"""A fitted model's linear terms as a table, in words and in SQL."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from lpmodels import sql
+from lpmodels.inputs.quantities import spelled
+from lpmodels.pricing.linear import LinearTerm
+
+TermWeights = Mapping[LinearTerm, float]
+_UNITS = {"date": "days", "duration": "seconds", "time": "seconds"}
+
+
+def listed_terms(terms: TermWeights) -> pd.DataFrame:
+    """``weight`` is what a term adds from ``low`` to ``high``."""
+    numbers = [(w / t.span, w, t.low, t.high, t.missing) for t, w in terms.items()]
+    columns = ["slope", "weight", "low", "high", "missing"]
+    listed = pd.DataFrame(np.reshape(numbers, (-1, len(columns))), columns=columns)
+    listed.insert(0, "term", pd.Series([str(term) for term in terms], dtype=str))
+    listed.insert(3, "column", pd.Series([term.column for term in terms], dtype=str))
+    return listed
+
+
+def term_note(term: LinearTerm) -> str:
+    """What a reader needs besides the term's own words."""
+    unit = "" if term.kind == "number" else f"in {_UNITS.get(term.kind, 'periods')}; "
+    return f"{unit}{spelled(term.missing, term.kind)} if missing"
+
+
+def term_lines(terms: TermWeights) -> list[str]:
+    lines = [f"{w / t.span:+10.4g}  times   {t}  ({term_note(t)})" for t, w in terms.items()]
+    return [f"{'slope':>10}          linear term, added to the weights", *lines, ""] if terms else []
+
+
+def term_sql(term: LinearTerm, weight: float, row: sql.Row) -> str:
+    x, (low, high) = row.quantity(term.column, term.kind), map(sql.literal, (term.low, term.high))
+    missing = sql.literal(min(max(term.missing, term.low), term.high))
+    clipped = (
+        f"CASE WHEN {x} IS NULL THEN {missing} WHEN {x} < {low} THEN {low} "
+        f"WHEN {x} > {high} THEN {high} ELSE {x} END"
+    )
+    return f"{sql.literal(weight / term.span)} * ({clipped} - {low})"
