@@ -8,7 +8,7 @@ import numpy as np
 from lpmodels.inputs.quantities import spelled
 from lpmodels.pricing.conjunction import Conjunction
 
-_LEAST_FACTOR = 0.1  # a term that costs nothing would leave no bound
+_LEAST_FACTOR = 0.05  # a term that costs nothing would leave no bound
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,12 +44,12 @@ class LinearTerm(Conjunction):
 
 
 def term_factor(values: np.ndarray, shares: np.ndarray) -> float:
-    """What multiplies a term's charge: twice its standard deviation, as RuleFit standardises.
+    """What multiplies a term's charge: its standard deviation, as RuleFit standardises.
 
     A term is a mean of rules of one literal, so at their full charge it would never be preferred.
     """
     variance = shares @ (values - shares @ values) ** 2
-    return max(2 * float(variance) ** 0.5, _LEAST_FACTOR)
+    return max(float(variance) ** 0.5, _LEAST_FACTOR)
 
 
 def term_sums(

@@ -35,7 +35,7 @@ def every_column(fitted, X):
     covers = [(B[:, c.ones] == 1).all(axis=1) & (B[:, c.zeros] == 0).all(axis=1) for c in rules]
     terms = [term_values(X, t.column, t.low, t.high, t.missing) for t in fitted._fitted.terms]
     charges = [fitted.penalty_ + fitted.literal_cost_ * c.degree for c in rules]
-    charges += [(fitted.penalty_ + fitted.literal_cost_) * 2 * x.std() for x in terms]
+    charges += [(fitted.penalty_ + fitted.literal_cost_) * x.std() for x in terms]
     return np.column_stack(covers + terms), np.array(charges)
 
 
