@@ -35,6 +35,7 @@ class Trial:
     row_scores: np.ndarray  # higher is better
     score: float  # their weighted mean
     rank: int = 0  # of trials that tie, one of the least rank wins, and then the smallest
+    handicap: float = 0.0  # taken off its score when trials are compared
     slack: float = 0.0  # if it is the best, any trial within this much of its score ties
     outputs: Any = None
     models: Any = None  # the folds' own
@@ -148,7 +149,7 @@ def _dealt_groups(
 
 def choose(trials: Sequence[Trial], weights: np.ndarray) -> Trial:
     """The simplest trial among those that tie with the best."""
-    scores, shares = np.array([trial.row_scores for trial in trials]), weights / weights.sum()
+    scores, shares = np.array([t.row_scores - t.handicap for t in trials]), weights / weights.sum()
     best = int(np.argmax(scores @ shares))
     behind = scores[best] - scores
     mean = behind @ shares

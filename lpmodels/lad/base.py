@@ -35,7 +35,7 @@ from lpmodels.lad.spec import Spec
 from lpmodels.lad.tasks import Task
 from lpmodels.limits import TESTS
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.tuning import path_frame
+from lpmodels.tuning import path_frame, whole_counts
 from lpmodels.verdict import Check
 from solvers.clock import Clock
 from solvers.column_generation import Round
@@ -70,6 +70,7 @@ class RuleEstimator(Estimator):
         require_solvers(spec)
         clock, frame = Clock(spec.solving.time_limit), training_frame(self, X, TESTS)
         weights = row_weights(sample_weight, len(frame))
+        spec = spec.for_rows(weights.sum() if whole_counts(weights) else np.count_nonzero(weights))
         literals = Literals.of(spec.given, frame, weights, tuned=spec.value is None and not spec.fewest_patterns)
         limits = Restrictions.of(spec.given, frame.columns)
         usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame

@@ -1,6 +1,7 @@
 """One fit from top to bottom, and the two ways back from a Pyomo model."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
@@ -33,6 +34,7 @@ from solvers.result import Status
 
 TIGHT_GAP, LOOSE_GAP = 1e-6, 0.01
 _MOST_ROWS_FOR_A_TIGHT_GAP = 5000
+_MOST_TESTS = 700
 _LITTLE_WORK = 3e7  # of one exhaustive search
 _TUNING_SHARE = 0.6  # of time_limit
 _AFTER_CTRL_C = 0.5  # seconds for each score, so that an interrupted fit still has a model
@@ -112,11 +114,14 @@ class RuleTraining:
         task, spec = self.task, self.task.spec
         if tuned.best is None or spec.value is not None or not spec.guesses:
             return {}
-        used = {j for model in tuned.best.models for c in model for j in c.ones + c.zeros}
+        used = Counter[int]()
+        for c, weight in (pair for model in tuned.best.models for pair in model.items()):
+            used.update(dict.fromkeys(c.ones + c.zeros, abs(weight)))
         if not used or (degree and sweep_work(self.merged.table, degree) <= _LITTLE_WORK):
             return {}
+        most = int(_MOST_TESTS / task.scores ** (1 / 3))  # a sweep costs their cube, for each score
         linear = {c.column for model in tuned.best.models for c in model if isinstance(c, LinearTerm)}
-        cuts = pruned(task.attributes, used, [*self._own_cuts, *task.restrictions.monotone], linear)
+        cuts = pruned(task.attributes, [j for j, _ in used.most_common(most)], [*self._own_cuts, *task.restrictions.monotone], linear)
         attributes, table = with_cuts(task.attributes, task.table, cuts)
         self.task = replace(task, attributes=attributes, table=table)
         self.merged = self.task.merged()

@@ -11,6 +11,7 @@ from lpmodels.estimator import Solving
 from lpmodels.lad.engines.cover import CoverPath
 from lpmodels.lad.engines.path import Effort, RulePath
 from lpmodels.lad.models.problem import RuleWeights, columns_of
+from lpmodels.lad.spec import MANY_ROWS
 from lpmodels.lad.tasks import Task
 from lpmodels.pricing.bnb import search_work
 from lpmodels.proof import CUT_SHORT
@@ -19,14 +20,13 @@ from solvers.clock import Clock
 from solvers.result import Status
 
 _MOST_WORK = {2: 2e9, 3: 5e7}  # by degree; pairs gain far more than triples, so may cost more
-_MANY_ROWS = 1500  # from which the beam search starts at degree 3
-_DEEP = (3, 4, 6)
+_DEEP = (3, 4, 5, 6)
 _ENOUGH = 150, 1200  # held-out rows for the beam search: of the rarest class, and in all
 _GAP = 0.02  # closer than this, held-out scores no longer change
 _PATIENCE = 2  # steps with next to no gain after which a path ends
 _GAIN = 0.02  # of the held-out error, which a degree must save for the next to be tried
-_TIE = 0.005
-_FEW_RULES, _MOST_RULES = 10, 400  # for each score
+_TIE = 0.01  # of that error: a smaller model that is this near the best is preferred
+_FEW_RULES, _MOST_RULES = 10, 250  # for each score
 _NO_ERROR = 1e-3
 
 
@@ -50,7 +50,7 @@ def degrees_to_try(task: Task) -> Sequence[int]:
     """For max_degree="auto". Tuning takes hundreds of searches, which bnb cannot always afford."""
     table = task.table
     if task.spec.guesses:
-        return _DEEP if table.rows >= _MANY_ROWS else (1, 2, *_DEEP)
+        return _DEEP if table.rows >= MANY_ROWS else (1, 2, *_DEEP)
     size = table.rows, len(table.widths), 2 * len(table.names)
     return [1, *(d for d, most in _MOST_WORK.items() if search_work(*size, d) <= most)]
 
@@ -80,18 +80,22 @@ class RuleFolds:
         self.weights = task.score_weights(self.y, self.counts)
 
     def path(self, order: int | None, earlier: Sequence[Trial]) -> Iterator[Trial]:
-        """It starts two steps before the best value of the lower degrees, from their rules."""
+        """It starts two steps before the best value of the lower degrees, from their rules.
+
+        A degree past 3 is tried at that best value alone.
+        """
         task, name, first, starts = self._task, self._task.spec.parameter, 0, None
+        deep = (order or 0) > _DEEP[0]
         if earlier:
             best = max(earlier, key=lambda trial: trial.score)
-            first = max(0, self._values.index(best.parameters[name]) - 2)
+            first = max(0, self._values.index(best.parameters[name]) - (0 if deep else 2))
             before = [t for t in earlier if t.parameters[name] == self._values[first]]
             starts = before[-1].models if before and task.spec.guesses else None
         paths = [
             [path_for(training, output, order, self._effort) for output in range(task.scores)]
             for training, _ in self._folds
         ]
-        for value in self._values[first:]:
+        for value in self._values[first : first + 1 if deep and earlier else None]:
             progress.report(f"tuning: {name} {value:g}, degree {order}")
             calls = [
                 (path, problem)
@@ -107,14 +111,14 @@ class RuleFolds:
                 ]
             )
             row_scores = task.row_scores(outputs, self.y, self.counts)
-            cost = task.spec.literal_cost_at(value)
+            cost, error = task.spec.literal_cost_at(value), self._error(row_scores)
             yield Trial(
                 parameters={name: value, "literal_cost": cost, "max_degree": order},
                 size=sum(c.degree > 0 for model in models for c in model) / len(self._folds),
                 row_scores=row_scores,
                 score=float(np.average(row_scores, weights=self.weights)),
-                rank=max(0, (order or 0) - _DEEP[0]),
-                slack=_TIE * self._error(row_scores) * task.spec.guesses,
+                handicap=self._deep_gain(earlier, error) * (order - _DEEP[0]) if deep else 0.0,
+                slack=_TIE * error * (task.spec.guesses and task.table.rows >= MANY_ROWS),
                 outputs=outputs,
                 models=models,
             )
@@ -136,7 +140,13 @@ class RuleFolds:
     def ends_search(self, earlier: Sequence[Trial], path: Sequence[Trial]) -> bool:
         best = max(path, key=lambda trial: trial.score)
         before = max((trial.score for trial in earlier), default=-np.inf)
-        return best.score - before <= _GAIN * self._error(best.row_scores)
+        error, deep = self._error(best.row_scores), (best.parameters["max_degree"] or 0) > _DEEP[0]
+        return best.score - before <= (self._deep_gain(earlier, error) if deep else _GAIN * error)
+
+    def _deep_gain(self, earlier: Sequence[Trial], error: float) -> float:
+        """What a degree past 3 must save, as it may cost the proof. A share of next to no error
+        is not enough, so the first trial's error counts too."""
+        return _GAIN * max(error, self._error(earlier[0].row_scores) if earlier else 0.0)
 
     def _error(self, row_scores: np.ndarray) -> float:
         return float(np.average(self._task.errors(row_scores), weights=self.weights))

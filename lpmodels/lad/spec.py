@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from lpmodels.estimator import Posed, Solving
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
@@ -15,6 +15,7 @@ from lpmodels.losses.base import Smooth
 from lpmodels.lad.engines.searches import BEAM
 from lpmodels.pricing.coverage import check_discount
 
+MANY_ROWS = 1500  # from which tuning treats a table as large
 _DISCOUNT = 0.8
 
 
@@ -59,6 +60,11 @@ class Spec:
             rivals=f"{'choice' if self.loss == 'hamming' else 'weighting'} of any rules that the "
             f"degree and the cut points allow{', and of the linear terms,' * self.given['linear']}",
         )
+
+    def for_rows(self, rows: float) -> Self:
+        """With few rows a narrow rule rests on a handful, so "auto" gives it no discount."""
+        small = is_auto(self.given["coverage_discount"]) and rows < MANY_ROWS
+        return replace(self, discount=0.0) if small else self
 
     def literal_cost_at(self, value: float) -> float:
         return value if self.literal_cost is None else self.literal_cost

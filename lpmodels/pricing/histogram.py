@@ -17,10 +17,9 @@ from solvers.clock import Clock
 from solvers.column_generation import Priced
 from solvers.native.histograms import Terms, add_rows, extend, packed, sweep
 
-_RESTARTS = 60  # parents taken from the rules in use, in one round
-_BEAM = 12  # conjunctions that are extended in each step
-_CHILDREN = 3  # of one parent
-_MOST_FINDS = 60
+_LEAST_WIDTH, _MOST_WIDTH = 32, 200  # conjunctions that are extended in a step, and columns a round
+_CHILDREN = 2  # of one parent
+_NEAR, _MOST_WAITING = 0.1, 2000  # a sweep also lists what comes within this share of its charge
 _SWEPT = 3  # the literals that one sweep adds
 
 Literals = tuple[int, ...]
@@ -36,7 +35,12 @@ def sweep_work(table: BinaryTable, degree: int) -> float:
 
 
 class HistogramPricer:
-    """``price`` is exact up to ``degree`` literals, which by default is all that are allowed."""
+    """``price`` is exact up to ``degree`` literals, which by default is all that are allowed.
+
+    With ``relative``, a bound is that of one literal that exceeds its charge in the same ratio.
+    """
+
+    relative = False
 
     def __init__(
         self,
@@ -50,6 +54,7 @@ class HistogramPricer:
         mass = np.ones(table.rows) if limits[1].mass is None else limits[1].mass
         self._shares, self._longest = mass / mass.sum(), limits[1].max_degree or literals
         self._degree = min(literals, self._longest if degree is None else degree)
+        self._waiting, self._width, self._ordered = list[Literals](), _LEAST_WIDTH, table.ordered.tolist()
         self._random, self._attribute = np.random.default_rng(0), table.attribute.tolist()
 
     def _terms(self, prices: Prices) -> Terms:
@@ -69,23 +74,28 @@ class HistogramPricer:
         rows, unit = packed(prices.weights, self._shares)
         whole = np.zeros(len(table.names) + 2 * len(table.widths), np.int64)
         add_rows(self._bins.codes, rows, np.arange(table.rows, dtype=np.uint32), whole)
-        restarts = list(dict.fromkeys(x for c in rules for x in self._parents(literals_of(c))))
-        chosen = self._random.permutation(len(restarts))[:_RESTARTS]
-        parents, finds = list(dict.fromkeys([(), *(restarts[at] for at in chosen)])), Finds()
+        restarts = [literals_of(c) for c in rules if isinstance(c, Conjunction)]
+        self._width = width = int(np.clip(len(restarts) // 3, _LEAST_WIDTH, _MOST_WIDTH))
+        restarts = [restarts[at] for at in self._random.permutation(len(restarts))[: width // 2]]
+        restarts += self._waiting[: width // 2]
+        del self._waiting[: width // 2]
+        parents = list(dict.fromkeys([(), *(x for c in restarts for x in self._parents(c))]))
+        finds = Finds()
         seen = set(parents)
         for _ in range(min(self._longest, 2 * _SWEPT) + 1):
             padded = np.full((len(parents), max(map(len, parents))), -1, np.int32)
             for at, parent in enumerate(parents):
                 padded[at, : len(parent)] = parent
             values, choices = extend(self._bins, table.bins, rows, whole, unit, padded, terms)
-            for at, best in enumerate(np.argsort(-values, axis=1)[:, :_CHILDREN].tolist()):
-                for a in best[: len(best) if parents[at] else 0] or np.argsort(-values[at])[:_BEAM]:
-                    literal, lowers = divmod(int(choices[at, a]), 2)
-                    self._record(finds, values[at, a], lowers, (*parents[at], literal))
+            ranked = np.argsort(-values, axis=1)
+            for parent, best, value, choice in zip(parents, ranked, values, choices, strict=True):
+                for a in best[: _CHILDREN if parent else width].tolist():
+                    literal, lowers = divmod(int(choice[a]), 2)
+                    self._record(finds, float(value[a]), lowers, (*parent, literal))
             parents = []
             for _, _, literals in sorted(finds.values(), reverse=True):
                 parents += [x for x in self._parents(literals) if not (x in seen or seen.add(x))]
-                if len(parents) >= _BEAM:
+                if len(parents) >= width:
                     break
             if not parents:
                 break
@@ -106,7 +116,7 @@ class HistogramPricer:
         kinds: dict[int, int] = {}
         for literal in sorted(literals):
             a = self._attribute[literal >> 1]
-            kind = ~(2 * a + (literal & 1)) if self._table.ordered[a] else literal
+            kind = ~(2 * a + (literal & 1)) if self._ordered[a] else literal
             kinds[kind] = kinds.get(kind, literal) if literal & 1 else literal  # the tighter
         key = (lowers, *sorted(kinds))
         if value > finds.get(key, (-math.inf,))[0]:
@@ -122,12 +132,14 @@ class HistogramPricer:
                 if clock.expired:
                     most = np.abs(duals.weights).sum() / (1 - self._discount)
                     return self._priced(duals, finds, float(most))
-                best, found = np.array([floor], float), np.full(4, -1)
                 degree = len(prefix) + 1 + (a >= 0) + (b >= 0)
+                least = floor - _NEAR * (floor + terms.cost * degree)
+                slots = self._table.widths[a] if a >= 0 else 1
+                best, found = np.full(slots, least), np.full((slots, 4), -1)
                 sweep(bins, own, starts, a, b, degree, signs, terms, best, found)
-                if found[3] >= 0:
-                    literals = [*prefix, *(x for x in found[:3].tolist() if x >= 0)]
-                    self._record(finds, best[0], int(found[3]), literals)
+                for value, (*path, lowers) in zip(best.tolist(), found.tolist(), strict=True):
+                    if lowers >= 0:
+                        self._record(finds, value, lowers, [*prefix, *(x for x in path if x >= 0)])
         return self._priced(duals, finds, floor)
 
     def _prefixes(
@@ -160,11 +172,21 @@ class HistogramPricer:
                 yield bins, own, starts, a, b
 
     def _priced(self, prices: Prices, finds: Finds, least: float) -> Priced:
-        best = sorted(finds.values(), reverse=True)[:_MOST_FINDS]
+        """The finds that are not taken are kept for the next beam search to start from."""
+        floor, cost = min(prices.floors.values()), prices.literal_cost
+        best = sorted(finds.values(), reverse=True)
         columns = [
             Column(1 - 2 * lowers, conjunction_of(literals))
-            for value, lowers, literals in best
+            for value, lowers, literals in best[: self._width]
             if value > prices.floors[1 - 2 * lowers]
         ]
-        bound = max(least, best[0][0]) if best else least
+        self._waiting = [literals for _, _, literals in best[len(columns) :]] + self._waiting
+        del self._waiting[_MOST_WAITING:]
+        values = (
+            floor + (value - floor) * (floor + cost) / (floor + cost * len(literals))
+            if self.relative and floor + cost
+            else value
+            for value, _, literals in best
+        )
+        bound = max(least, max(values, default=least))
         return Priced(columns=columns, bounds=[max(bound, x) for x in prices.floors.values()])

@@ -5,7 +5,11 @@ The Cholesky factor of the moving variables is updated as one joins or leaves, i
 
 import numpy as np
 
-from solvers.native.compiled import kernel
+from solvers.native.compiled import kernel, summing_kernel
+from solvers.native.conjunction_kernels import sort_both
+
+
+_FEW, _SWEEPS = 50, 25  # with more variables, coordinate descent first finds most of those that move
 
 
 @kernel
@@ -16,26 +20,35 @@ def bounded_step(H: np.ndarray, g: np.ndarray, lower: np.ndarray, tolerance: flo
     """
     count = len(g)
     d, slope, step = np.zeros(count), g.copy(), np.zeros(count)
-    L, moving, size = np.zeros((count, count)), np.zeros(count, np.int64), 0
-    for j in range(count):
-        if lower[j] < 0:
+    for _ in range(_SWEEPS if count > _FEW else 0):
+        for j in range(count):
+            moved = max(d[j] - slope[j], lower[j])
+            if moved != d[j]:
+                _add(slope, moved - d[j], H[j])
+                d[j] = moved
+    order, room = np.arange(count), lower - d
+    sort_both(order, room, True)
+    L, moving, size = np.empty((count, count)), np.zeros(count, np.int64), 0
+    for j in order:  # those likely to leave go last, where that is cheap
+        if lower[j] < d[j]:
             size = _join(H, L, moving, size, j)
     for _ in range(10 * count + 10):  # every pass descends, so the last one is usable too
         _descent(L, moving, size, slope, step)
         length, blocking = 1.0, -1
         for a in range(size):
-            room = lower[moving[a]] - d[moving[a]]
-            if length * step[a] < room:
-                length, blocking = room / step[a], a
+            left = lower[moving[a]] - d[moving[a]]
+            if length * step[a] < left:
+                length, blocking = left / step[a], a
         for a in range(size):
-            j, change = moving[a], length * step[a]
-            d[j] = max(d[j] + change, lower[j])
-            for k in range(count):
-                slope[k] += change * H[j, k]
+            j = moving[a]
+            d[j] = max(d[j] + length * step[a], lower[j])
+            slope[j] *= 1 - length
         if blocking >= 0:
             d[moving[blocking]] = lower[moving[blocking]]
             size = _leave(L, moving, size, blocking)
             continue
+        for j in range(count):
+            slope[j] = g[j] + _dot(H[j], d, count) if d[j] == lower[j] else 0.0
         for a in range(size):
             slope[moving[a]] = 0.0
         steepest = 0
@@ -48,15 +61,26 @@ def bounded_step(H: np.ndarray, g: np.ndarray, lower: np.ndarray, tolerance: flo
     return d
 
 
+@summing_kernel
+def _dot(x: np.ndarray, y: np.ndarray, count: int) -> float:
+    total = 0.0
+    for k in range(count):
+        total += x[k] * y[k]
+    return total
+
+
+@kernel
+def _add(x: np.ndarray, factor: float, y: np.ndarray) -> None:
+    for k in range(len(y)):
+        x[k] += factor * y[k]
+
+
 @kernel
 def _join(H: np.ndarray, L: np.ndarray, moving: np.ndarray, size: int, j: int) -> int:
-    pivot = H[j, j]
+    new = L[size]
     for a in range(size):
-        entry = H[j, moving[a]]
-        for b in range(a):
-            entry -= L[a, b] * L[size, b]
-        L[size, a] = entry / L[a, a]
-        pivot -= L[size, a] * L[size, a]
+        new[a] = (H[j, moving[a]] - _dot(L[a], new, a)) / L[a, a]
+    pivot = H[j, j] - _dot(new, new, size)
     L[size, size], moving[size] = np.sqrt(max(pivot, 1e-14)), j
     return size + 1
 
@@ -83,11 +107,7 @@ def _descent(
 ) -> None:
     """Solve LL' step = -slope over the moving variables."""
     for a in range(size):
-        entry = -slope[moving[a]]
-        for b in range(a):
-            entry -= L[a, b] * step[b]
-        step[a] = entry / L[a, a]
+        step[a] = (-slope[moving[a]] - _dot(L[a], step, a)) / L[a, a]
     for a in range(size - 1, -1, -1):
-        entry = step[a] = step[a] / L[a, a]
-        for b in range(a):
-            step[b] -= L[a, b] * entry
+        step[a] /= L[a, a]
+        _add(step, -step[a], L[a, :a])

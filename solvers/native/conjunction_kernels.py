@@ -165,7 +165,7 @@ def _expand(
     if left > 2:
         # Far from the leaves, weak children go first: they take the long lists and die early.
         # The sweep needs its literals by attribute.
-        _sort(tree.literals[depth + 1, :count], tree.bounds[depth + 1, :count], left > 3)
+        sort_both(tree.literals[depth + 1, :count], tree.bounds[depth + 1, :count], left > 3)
     tree.length[depth + 1], tree.cursor[depth + 1] = count, 0
     return tree.size[depth] * len(live) + histograms.size + 4 * len(offered)
 
@@ -333,7 +333,7 @@ def _keep(bins: Bins, rows: np.ndarray, literal: int) -> int:
 
 
 @kernel
-def _sort(literals: np.ndarray, bounds: np.ndarray, by_bound: bool) -> None:
+def sort_both(literals: np.ndarray, bounds: np.ndarray, by_bound: bool) -> None:
     """Shell sort of both arrays, which compiles far sooner than numpy's."""
     step = len(literals) // 2
     while step:

@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 from solvers.native.compiled import kernel, summing_kernel
 
 _MANY_ROWS = 768
-_WORDS_AT_ONCE = 256  # of each cover, so that they stay in the cache
+_ROWS_AT_ONCE, _WORDS_AT_ONCE = 4096, 256  # of each cover, so that they stay in the cache
 _LOWEST_BITS, _GATHER = np.uint64(0x0101010101010101), np.uint64(0x0102040810204080)
 
 
@@ -17,11 +17,13 @@ _LOWEST_BITS, _GATHER = np.uint64(0x0101010101010101), np.uint64(0x0102040810204
 def spread(covers: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """``weights @ covers``."""
     total = np.zeros(covers.shape[1])
-    for j in range(len(covers)):
-        if weights[j] != 0:
-            weight, cover = weights[j], covers[j]
-            for i in range(len(total)):
-                total[i] += weight * numba.uint8(cover[i])
+    for start in range(0, len(total), _ROWS_AT_ONCE):
+        part = total[start : start + _ROWS_AT_ONCE]
+        for j in range(len(covers)):
+            if weights[j] != 0:
+                weight, cover = weights[j], covers[j, start : start + _ROWS_AT_ONCE]
+                for i in range(len(part)):
+                    part[i] += weight if cover[i] else 0.0
     return total
 
 
@@ -29,11 +31,14 @@ def spread(covers: np.ndarray, weights: np.ndarray) -> np.ndarray:
 def gather(covers: np.ndarray, values: np.ndarray) -> np.ndarray:
     """``covers @ values``."""
     totals = np.zeros(len(covers))
-    for j in range(len(covers)):
-        cover, total = covers[j], 0.0
-        for i in range(len(values)):
-            total += values[i] * numba.uint8(cover[i])
-        totals[j] = total
+    for start in range(0, len(values), _ROWS_AT_ONCE):
+        part = values[start : start + _ROWS_AT_ONCE]
+        for j in range(len(covers)):
+            cover, total = covers[j, start : start + _ROWS_AT_ONCE], 0.0
+            for i in range(len(part)):
+                value = part[i]
+                total += value if cover[i] else 0.0
+            totals[j] += total
     return totals
 
 
@@ -108,22 +113,33 @@ def _words(covers: np.ndarray, order: np.ndarray) -> np.ndarray:
 
 @intrinsic
 def _population(context: Any, word: Any) -> Any:
-    return word(word), lambda context, builder, signature, args: builder.ctpop(args[0])
+    return numba.int64(word), lambda context, builder, signature, args: builder.ctpop(args[0])
 
 
 @summing_kernel
 def _word_gram(words: np.ndarray, weights: np.ndarray, signs: np.ndarray) -> np.ndarray:
-    H = np.zeros((len(words), len(words)))
+    """Four rows of the matrix at a time, which share their reads."""
+    count = len(words)
+    H = np.zeros((count + 3, count))
     for start in range(0, len(weights), _WORDS_AT_ONCE):
-        part = weights[start : start + _WORDS_AT_ONCE]
-        for j in range(len(words)):
-            one = words[j, start : start + _WORDS_AT_ONCE]
-            for k in range(j + 1):
-                other, total = words[k, start : start + _WORDS_AT_ONCE], 0.0
+        end = start + _WORDS_AT_ONCE
+        part = weights[start:end]
+        for j in range(0, count, 4):
+            a, b = words[j, start:end], words[min(j + 1, count - 1), start:end]
+            c, d = words[min(j + 2, count - 1), start:end], words[min(j + 3, count - 1), start:end]
+            for k in range(min(j + 4, count)):
+                other, with_a, with_b, with_c, with_d = words[k, start:end], 0.0, 0.0, 0.0, 0.0
                 for w in range(len(part)):
-                    total += part[w] * np.int32(_population(one[w] & other[w]))
-                H[j, k] += total * signs[j] * signs[k]
+                    word, weight = other[w], part[w]
+                    with_a += weight * _population(a[w] & word)
+                    with_b += weight * _population(b[w] & word)
+                    with_c += weight * _population(c[w] & word)
+                    with_d += weight * _population(d[w] & word)
+                H[j, k] += with_a
+                H[j + 1, k] += with_b
+                H[j + 2, k] += with_c
+                H[j + 3, k] += with_d
     for j in range(len(words)):
-        for k in range(j):
-            H[k, j] = H[j, k]
-    return H
+        for k in range(j + 1):
+            H[k, j] = H[j, k] = H[j, k] * signs[j] * signs[k]
+    return H[:count]

@@ -134,7 +134,8 @@ def sweep(
 
     ``rows`` has each row's weight and share, sorted as ``bins.codes`` is by the bin of a, which
     begin at ``starts``. An a of -1 leaves its literal out, and a b of -1 too. ``signs`` says which
-    are allowed. ``found`` gets the three literals, and 1 if they lower the score.
+    are allowed. ``best`` and ``found`` have a row for each test of a. The latter gets the three
+    literals, and 1 if they lower the score.
     """
     codes, first = bins.codes, max(b, 0)
     base, lowest = bins.first[first] + 2 * first, 2 * bins.first[first]
@@ -166,11 +167,11 @@ def sweep(
                     flat, every = inside.reshape(-1), known.reshape(-1)
                     for at in range(len(flat)):
                         flat[at] = every[at] - flat[at]
-                _plane(bins, inside, b, sums, path, degree, signs, terms, best, found)
+                _plane(bins, inside, b, sums, path, degree, signs, terms, best[t:], found[t])
         if stage == 0:
             _literal_sums(bins, histogram, first, known)
     if a < 0:
-        _plane(bins, known, b, sums, path, degree, signs, terms, best, found)
+        _plane(bins, known, b, sums, path, degree, signs, terms, best, found[0])
 
 
 @kernel

@@ -77,7 +77,7 @@ class EditedMaster:
         self._linked.require_priceable(self._weights, _CURE)
         self.maximize, self._pool = self._linked.maximize, ColumnPool(problem)
         self.add(self.columns)
-        search = exact_pricer(problem, self._limits, solving.pricing)
+        search = exact_pricer(problem, self._limits, solving.pricing, edited=True)
         outcome = generate_columns(
             self,
             with_term_pricing(search, problem, self._limits),

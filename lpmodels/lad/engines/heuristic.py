@@ -1,41 +1,54 @@
 """Column generation on the beam search. Its best find stands in for a bound, and is never kept."""
 
 import math
+from contextlib import suppress
+from collections.abc import Sequence
+from typing import Any
+from lpmodels.pricing.pricer import Column
 from dataclasses import replace
 
 from lpmodels.lad.engines.pool import Engine
 from lpmodels.lad.models.problem import RuleWeights, scores_of
 from lpmodels.lad.models.regression import PenalisedProblem
-from lpmodels.pricing.histogram import HistogramPricer
+from lpmodels.pricing.histogram import HistogramPricer, sweep_work
 from lpmodels.proof import CUT_SHORT, Proof
 from solvers.clock import Clock
 from solvers.column_generation import MasterSolution, Pricer
 from solvers.result import Status
 
-_ROUNDS, _LAST_ROUNDS = 3, 12  # at one penalty of a path, and at that of the final model
+_ROUNDS, _LAST_ROUNDS = 3, 20  # at one penalty of a path, and at that of the final model
 _FIRST_CHARGE = 0.02  # of the sum of typical duals: about where the first rules enter
 _LOOSE, _TIGHT = 0.02, 0.002  # the range of the gaps that the beam search can speak for
 _EXACT_ROUNDS = 4
+_USUAL_DEGREE, _BEAM_WORK = 3, 200  # the steps of a beam search, for each cell of the table
+_THINNINGS, _PART = 5, 0.5  # steps of dropping rules, each with this share of what the gap has left
 
 
 def descend(
     master: Engine, beam: HistogramPricer, gap: float, clock: Clock, rounds: int = _ROUNDS
 ) -> tuple[RuleWeights, Proof]:
-    """A few rounds, or fewer if the search finds nothing that could close more than the gap."""
-    solution, status = None, Status.FEASIBLE
+    """The model after a few rounds."""
     try:
-        solution = master.solve(clock.left)
-        for _ in range(rounds):
-            if solution is None or clock.expired:
-                break
-            found = beam.guess(solution.duals, solution.values)
-            if _within(solution, master.bound(solution, found), gap, master):
-                break
-            master.add(found.columns)
-            solution = master.solve(clock.left)
+        solution, status = _rounds(master, beam, gap, clock, rounds), Status.FEASIBLE
     except KeyboardInterrupt:
-        status = Status.INTERRUPTED
+        solution, status = master.solve(0.0), Status.INTERRUPTED
     return _unproved(master, solution, Status.TIME_LIMIT if clock.expired else status)
+
+
+def _rounds(
+    master: Engine, beam: HistogramPricer, gap: float, clock: Clock, most: int
+) -> MasterSolution | None:
+    """They end early if the search finds nothing that could close more than the gap."""
+    solution = master.solve(clock.left)
+    for _ in range(most):
+        if solution is None or clock.expired:
+            break
+        found = beam.guess(solution.duals, solution.values)
+        if _within(solution, master.bound(solution, found), gap, master):
+            break
+        master.add(found.columns)
+        solution = master.solve(clock.left)
+    return solution
 
 
 def approach(
@@ -53,7 +66,28 @@ def approach(
         if proof.status in CUT_SHORT:
             objective = problem.objective(weights, scores_of(problem.table, weights))
             return weights, replace(proof, objective=objective)
-    return descend(master, beam, max(gap / 2, _TIGHT), clock, _LAST_ROUNDS)
+    return descend(master, beam, max(gap, _TIGHT), clock, _LAST_ROUNDS)
+
+
+class Guessing:
+    """A master that, after each exact round, takes what the beam search finds before it answers."""
+
+    def __init__(self, master: Engine, beam: HistogramPricer, gap: float, clock: Clock) -> None:
+        self._master, self._beam, self._gap, self._clock = master, beam, gap, clock
+        self._added, table = False, master.problem.table
+        work = sweep_work(table, _USUAL_DEGREE) / (_BEAM_WORK * table.bins.size)
+        self._rounds = int(min(max(work, 1), _LAST_ROUNDS))  # about as dear as one exact round
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._master, name)
+
+    def add(self, columns: Sequence[Column]) -> int:
+        self._added = bool(added := self._master.add(columns))
+        return added
+
+    def solve(self, time_limit: float | None) -> MasterSolution | None:
+        rounds, self._added = self._rounds * self._added, False
+        return _rounds(self._master, self._beam, max(0.7 * self._gap, _TIGHT), self._clock, rounds)
 
 
 def prove_in_part(
@@ -76,6 +110,25 @@ def prove_in_part(
         status = Status.INTERRUPTED
     weights, proof = _unproved(master, solution, Status.TIME_LIMIT if clock.expired else status)
     return weights, replace(proof, partial=partial, duals=duals)
+
+
+def thinned(
+    master: Any, weights: RuleWeights, proof: Proof, gap: float, clock: Clock
+) -> tuple[RuleWeights, Proof]:
+    """Drop the rules that matter least, for as long as the objective stays within the gap."""
+    problem, objective = master.problem, proof.objective
+    allowed = problem.allowed_gap(objective, gap * problem.gap_share)
+    most = (objective - _PART * allowed if proof.partial else proof.bound) + allowed
+    part = _PART
+    with suppress(KeyboardInterrupt):
+        for _ in range(_THINNINGS):
+            if clock.expired or not (fewer := master.with_fewer_rules(part * (most - objective))):
+                break
+            if (solution := fewer.solve(clock.left)).objective > most:
+                part /= 3
+            else:
+                master, weights, objective = fewer, solution.values, solution.objective
+    return weights, replace(proof, objective=objective)
 
 
 def _within(solution: MasterSolution, bound: float, gap: float, master: Engine) -> bool:

@@ -1,12 +1,15 @@
 """The master of a smooth loss, solved by Newton's method only as closely as each round needs."""
 
+import copy
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from solvers.native.real_columns import WithRealColumns
 from lpmodels.lad.engines.arrays import DescentMaster, cover_rows, weights_from
 from lpmodels.lad.engines.pool import greatest_gain
+from lpmodels.lad.engines.sparsify import eliminations
 from lpmodels.lad.models.margin import SquaredMarginProblem
 from lpmodels.lad.models.problem import RuleProblem
 from lpmodels.lad.models.regression import PenalisedProblem
@@ -22,6 +25,9 @@ _FIRST, _FINEST = 0.05, 1e-9  # Newton's tolerance, which is then a tenth of the
 _SHRINKING = 1 / 30, 0.8  # the least and the greatest factor on that tolerance in one round
 _PROMISING = 0.3  # a column without weight stays if its reduced cost is this near 0
 _PENALTY = 5  # the weight of the quadratic penalty on (3), as a multiple of the sum of C
+_FLATTEST = 0.02  # of the usual curvature, added so that a Hessian can be inverted
+_STEPS, _FEW_STEPS, _MANY_COLUMNS = 100, 2, 100  # Newton's in a round; fewer where each is dear
+_MOST_IDLE = 100  # such columns, unless more would improve the master
 _UPDATES = 4  # of the multipliers of (3), in one round
 
 
@@ -29,6 +35,7 @@ class NewtonMaster(DescentMaster):
     """Every solution is provisional until the tolerance is at its finest."""
 
     solver = "newton"
+    _steps = _FEW_STEPS
 
     @classmethod
     def accepts(cls, problem: RuleProblem, solver: str) -> bool:
@@ -59,13 +66,35 @@ class NewtonMaster(DescentMaster):
                 tolerance=tolerance,
                 free=rows.lower == rows.upper,
                 time_limit=time_limit,
-                max_iter=100,
+                max_iter=self._steps if np.count_nonzero(self._point) > _MANY_COLUMNS else _STEPS,
             )
             v, point = -descent.row_gradients, descent.w
         weights = weights_from(self.pool, point, zero=0.0)
         found = self.solution(weights, v, provisional=self._tolerance > _FINEST)
-        self.move_to(point, self.pool.gains(found.duals) > -_PROMISING * self._threshold)
+        gains = np.where(point[self._own :] > 0, -np.inf, self.pool.gains(found.duals))
+        least = np.sort(gains)[-_MOST_IDLE:].min(initial=0.0)
+        self.move_to(point, gains >= max(least, -_PROMISING * self._threshold))
         return found
+
+    def with_fewer_rules(self, allowance: float) -> Self | None:
+        """A copy without as many as should cost no more than this; None if that is none."""
+        problem = self.standard
+        assert isinstance(problem, PenalisedProblem) and isinstance(problem.loss, Smooth)
+        self.move_to(self.last_point(), np.zeros(len(self.pool.columns), bool))
+        A, point = self._matrix(cover_rows(problem, self.pool)), self.last_point()
+        curvatures = problem.loss.derivatives(A @ point)[1]
+        H = A.gram(curvatures + _FLATTEST * (curvatures.mean() or 1.0))
+        steps = eliminations(H + 1e-6 * np.diag(H.diagonal()), point, fixed=self._own)
+        left, dropped = allowance / self.units.score / self.units.dual, []
+        for j, cost in steps:
+            if (left := left - cost) < 0:
+                break
+            dropped.append(j)
+        other, point[dropped] = copy.copy(self), 0.0
+        other.pool = copy.copy(self.pool)
+        other.move_to(point, np.zeros(len(self.pool.columns), bool))
+        other._steps = _STEPS
+        return other if dropped else None
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
         wanted = greatest_gain(solution.duals, priced) / self._threshold / 10

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from lpmodels.lad.engines.linear import with_term_pricing
 from lpmodels import progress
 from lpmodels.estimator import Solving
 from lpmodels.lad.engines.choose import engine_for
-from lpmodels.lad.engines.heuristic import approach, descend, prove_in_part
+from lpmodels.lad.engines.heuristic import Guessing, approach, descend, prove_in_part, thinned
 from lpmodels.lad.engines.newton import NewtonMaster
 from lpmodels.lad.engines.pool import Engine
 from lpmodels.lad.engines.searches import BEAM, exact_pricer, is_guessed, provable_degree
@@ -23,6 +24,7 @@ from solvers.clock import Clock
 from solvers.column_generation import Pricer, Round, generate_columns
 from solvers.result import Status
 
+_LEAST_GAP_TO_THIN, _PROVED_SHARE = 1e-3, 0.7  # of the gap; dropping rules may use the rest
 _LAST_REFIT = 0.1  # seconds past the time limit, since a model over its budget is no answer
 
 
@@ -83,21 +85,29 @@ class RulePath:
         weights, tidied = judged(problem, weights, proof, effort.gap)
         return weights, replace(tidied, status=proof.status)
 
-    def _proved(self, master: Engine, cold: bool, final: bool) -> tuple[RuleWeights, Proof]:
+    def _proved(self, master: Any, cold: bool, final: bool) -> tuple[RuleWeights, Proof]:
         effort, problem, longest = self._effort, master.problem, self._limits[1].max_degree
         pricing, degree = effort.solving.pricing, None
         if normal_name(pricing) == BEAM:
             degree = provable_degree(problem.table, longest)
-        self._pricer = self._pricer or exact_pricer(problem, self._limits, pricing, degree)
-        guessed = self._beam is not None and isinstance(self._pricer, HistogramPricer)
-        if self._beam and guessed and effort.solving.max_iter is None:
-            weights, proof = approach(master, self._beam, effort.gap, effort.clock, cold)
+        search = self._pricer = self._pricer or exact_pricer(problem, self._limits, pricing, degree)
+        pricer, callback = with_term_pricing(search, problem, self._limits), report if final else None
+        guessed = self._beam and isinstance(search, HistogramPricer) and not effort.solving.max_iter
+        # With a discount, the last tenths of a percent take a great many rules of little weight.
+        thins = guessed and problem.discount > 0 and effort.gap >= _LEAST_GAP_TO_THIN
+        effort = replace(effort, gap=effort.gap * (_PROVED_SHARE if thins else 1))
+        if guessed:
+            weights, proof = approach(master, pricer, effort.gap, effort.clock, cold)
             if proof.status in CUT_SHORT:
                 return weights, proof
-        pricer = with_term_pricing(self._pricer, problem, self._limits)
+            master = Guessing(master, pricer, effort.gap, effort.clock)
         if degree not in (None, longest):
-            return prove_in_part(master, pricer, degree, effort.gap, effort.clock)
-        return _generate(master, pricer, effort, report if final else None)
+            weights, proof = prove_in_part(master, pricer, degree, effort.gap, effort.clock)
+        else:
+            weights, proof = _generate(master, pricer, effort, callback)
+        if not thins or proof.status not in (Status.OPTIMAL, Status.FEASIBLE):
+            return weights, proof
+        return thinned(master, weights, proof, self._effort.gap, effort.clock)
 
     def _refit(self, problem: RuleProblem) -> Callable[[Pricer], RuleWeights]:
         def refit(pricer: Pricer) -> RuleWeights:

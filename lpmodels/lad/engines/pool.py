@@ -55,7 +55,7 @@ class ColumnPool:
         kept = kept | (np.arange(len(kept)) < self._starters)
         self.columns = [self.columns[j] for j in np.flatnonzero(kept)]
         self._keys = [self._keys[j] for j in np.flatnonzero(kept)]
-        self.covers, self.signs = self.covers[kept], self.signs[kept]
+        self.covers, self.signs = self.covers.compress(kept, axis=0), self.signs[kept]
         self.degrees, self.factors = self.degrees[kept], self.factors[kept]
         self.numbers, self.linear = self.numbers[kept[self.linear]], self.linear[kept]
         return kept
@@ -71,6 +71,8 @@ class ColumnPool:
         return self.values(prices.weights) - [prices.floors[sign] for sign, _ in self.columns]
 
     def prices(self, v: np.ndarray) -> Prices:
+        if not self.problem.maximize:  # only the margin's thresholds depend on the columns
+            return self.problem.prices(v, {})
         values = self.values(v)
         best = {sign: values[self.signs == sign].max(initial=0.0) for sign in (1, -1)}
         return self.problem.prices(v, best)

@@ -39,11 +39,15 @@ def exact_pricer(
     limits: Mapping[int, Admissible],
     pricing: str,
     degree: int | None = None,
+    *,
+    edited: bool = False,
 ) -> Pricer:
     """With a ``degree``, it is exact only up to that many literals."""
     table, name = problem.table, normal_name(pricing)
     shallow = (limits[1].max_degree or np.inf) <= _DEEPEST_SWEEP
     large = name in ("auto", "bnb") and shallow and table.rows >= _MANY_ROWS
     if problem.discount or degree or name == BEAM or (large and is_guessed(problem, limits)):
-        return HistogramPricer(table, limits, problem.discount, degree)
+        pricer = HistogramPricer(table, limits, problem.discount, degree)
+        pricer.relative = not edited and getattr(problem, 'signed', False)
+        return pricer
     return TablePricer(table, limits, pricing)

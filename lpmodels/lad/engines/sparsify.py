@@ -1,8 +1,10 @@
 """Fewer and shorter rules: with the same scores, or within a limit on their number."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
+from scipy.linalg.blas import dger
 from scipy.optimize import nnls
 
 from lpmodels.pricing.linear import LinearTerm
@@ -95,21 +97,25 @@ def within_budget(
     while len(rules := {c: w for c, w in weights.items() if c != ALWAYS}) > most:
         size = most if len(rules) < 1.5 * most + 2 else max(most, 2 * len(rules) // 3)
         columns, covers = columns_of(rules), problem.table.covers(rules)
-        kept = _hardest_to_replace(covers, np.array(list(rules.values())), row_weights, size)
-        weights = refit(ListPricer(problem, [columns[j] for j in kept]))
+        covariance = np.cov(covers, aweights=row_weights, bias=True) + 1e-6 * np.eye(len(rules))
+        steps = eliminations(covariance, np.array(list(rules.values())))
+        kept = set(range(len(rules))) - {j for j, _ in islice(steps, len(rules) - size)}
+        weights = refit(ListPricer(problem, [columns[j] for j in sorted(kept)]))
     return weights
 
 
-def _hardest_to_replace(
-    covers: np.ndarray, weights: np.ndarray, row_weights: np.ndarray | None, size: int
-) -> np.ndarray:
-    """Each step drops the rule whose loss moves the scores least, in the sense of least squares."""
-    covariance = np.cov(covers, aweights=row_weights, bias=True)
-    inverse = np.linalg.inv(covariance + 1e-6 * np.eye(len(weights)))
-    left = np.ones(len(weights), bool)
-    for _ in range(len(weights) - size):
-        j = np.flatnonzero(left)[np.argmin(weights[left] ** 2 / inverse.diagonal()[left])]
-        share = inverse[j] / inverse[j, j]
-        weights, inverse = weights - weights[j] * share, inverse - np.outer(share, inverse[j])
+def eliminations(H: np.ndarray, weights: np.ndarray, fixed: int = 0) -> Iterator[tuple[int, float]]:
+    """Backward elimination from the minimum of a quadratic with the Hessian H.
+
+    Each step gives the weight whose removal costs least once the others adjust, and that cost. The
+    first ``fixed`` ones stay.
+    """
+    inverse, left = np.asfortranarray(np.linalg.inv(H)), np.arange(len(weights)) >= fixed
+    while left.any():
+        costs = weights[left] ** 2 / inverse.diagonal()[left] / 2
+        j = int(np.flatnonzero(left)[costs.argmin()])
+        yield j, float(costs.min())
+        column = inverse[:, j].copy()
+        weights = weights - weights[j] / column[j] * column
+        inverse = dger(-1 / column[j], column, column, a=inverse, overwrite_a=True)
         left[j] = False
-    return np.flatnonzero(left)

@@ -13,7 +13,7 @@ from lpmodels.inputs.frames import named_column
 from lpmodels.inputs.quantities import in_single_precision, kind_of, measured, round_unit, spelled
 from lpmodels.limits import CUTS
 
-_FINER_ROWS, _FINEST = (500, 5000), 128  # over these rows, a tuned fit's cuts rise to this many
+_FINER_ROWS, _FINEST = (500, 5000), 64  # over these rows, a tuned fit's cuts rise to this many
 _NEARBY = 0.4  # of the rows between two cuts: how far a cut may move to reach a round number
 _CLEARANCE = 1e-3  # of a gap: a cut any nearer to the upper value may be that value, rounded
 _DIGITS = 17  # tell any two floats apart
