@@ -70,7 +70,7 @@ class RuleEstimator(Estimator):
         require_solvers(spec)
         clock, frame = Clock(spec.solving.time_limit), training_frame(self, X, TESTS)
         weights = row_weights(sample_weight, len(frame))
-        spec = spec.for_rows(weights.sum() if whole_counts(weights) else np.count_nonzero(weights))
+        spec = spec.for_rows((weights if whole_counts(weights) else weights > 0).sum())
         literals = Literals.of(spec.given, frame, weights, tuned=spec.value is None and not spec.fewest_patterns)
         limits = Restrictions.of(spec.given, frame.columns)
         usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame

@@ -14,6 +14,7 @@ from lpmodels.lad.models.problem import RuleWeights, columns_of
 from lpmodels.lad.spec import MANY_ROWS
 from lpmodels.lad.tasks import Task
 from lpmodels.pricing.bnb import search_work
+from lpmodels.pricing.table import BinaryTable
 from lpmodels.proof import CUT_SHORT
 from lpmodels.tuning import Stopped, Trial, held_out_weights
 from solvers.clock import Clock
@@ -73,7 +74,7 @@ class RuleFolds:
         seed = task.spec.given["random_state"]
         enough: dict[str, Any] = {"enough": _ENOUGH} if task.spec.guesses else {}
         held = held_out_weights(task.strata(), task.weights, seed, groups=groups, **enough)
-        self._folds = [task.split(h) for h in held]
+        self._folds: list[tuple[Task, BinaryTable]] = [task.split(h) for h in held]
         if groups is not None:  # equal rows could not be merged before they were dealt out
             self._folds = [(training.merged(), held_out) for training, held_out in self._folds]
         self.y, self.counts = task.y[np.nonzero(held)[1]], held[held > 0]
@@ -82,10 +83,10 @@ class RuleFolds:
     def path(self, order: int | None, earlier: Sequence[Trial]) -> Iterator[Trial]:
         """It starts two steps before the best value of the lower degrees, from their rules.
 
-        A degree past 3 is tried at that best value alone.
+        A degree past 3 is tried at that best value and, if it gains there, at stronger ones.
         """
         task, name, first, starts = self._task, self._task.spec.parameter, 0, None
-        deep = (order or 0) > _DEEP[0]
+        deep = max(0, (order or 0) - _DEEP[0])
         if earlier:
             best = max(earlier, key=lambda trial: trial.score)
             first = max(0, self._values.index(best.parameters[name]) - (0 if deep else 2))
@@ -95,7 +96,8 @@ class RuleFolds:
             [path_for(training, output, order, self._effort) for output in range(task.scores)]
             for training, _ in self._folds
         ]
-        for value in self._values[first : first + 1 if deep and earlier else None]:
+        probing = bool(deep and earlier)
+        for value in self._values[first :: -1 if probing else 1]:
             progress.report(f"tuning: {name} {value:g}, degree {order}")
             calls = [
                 (path, problem)
@@ -112,16 +114,20 @@ class RuleFolds:
             )
             row_scores = task.row_scores(outputs, self.y, self.counts)
             cost, error = task.spec.literal_cost_at(value), self._error(row_scores)
-            yield Trial(
+            trial = Trial(
                 parameters={name: value, "literal_cost": cost, "max_degree": order},
                 size=sum(c.degree > 0 for model in models for c in model) / len(self._folds),
                 row_scores=row_scores,
                 score=float(np.average(row_scores, weights=self.weights)),
-                handicap=self._deep_gain(earlier, error) * (order - _DEEP[0]) if deep else 0.0,
+                handicap=self._deep_gain(earlier, error) * deep,
                 slack=_TIE * error * (task.spec.guesses and task.table.rows >= MANY_ROWS),
                 outputs=outputs,
                 models=models,
             )
+            yield trial
+            if probing and self.ends_search(earlier, [trial]):
+                return
+            probing = False
 
     def _solve(self, path: Any, problem: Any, start: RuleWeights) -> RuleWeights:
         rules = columns_of({c: weight for c, weight in start.items() if c.degree})

@@ -29,7 +29,8 @@ from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning import whole_counts
 
 _STEPS = 0.7 ** np.arange(1, 15)  # of the charge at which a rule gains no more than by chance
-_FIRST_CHARGE, _TOP = 0.04, 2.0
+_TOP = 2.0  # times that charge: above it, a path for the beam search goes by halving
+_FIRST_CHARGE = 0.04  # times the square root of the rows: about where such a path has a few rules
 _COVER_STEPS = 6  # by then a rule pays for itself with a row or two
 _NUS = {
     "hinge": [0.8, 0.7, 0.6, 0.5, 0.42, 0.35, 0.28, 0.2, 0.14, 0.1, 0.06, 0.035, 0.02, 0.01],

@@ -29,7 +29,7 @@ Finds = dict[tuple[int, ...], tuple[float, int, Literals]]  # a value, 1 if it l
 def sweep_work(table: BinaryTable, degree: int) -> float:
     """Roughly the steps of one exhaustive search, each of about a nanosecond."""
     attributes, literals, swept = len(table.widths), 2 * len(table.names), min(degree, _SWEPT)
-    rows = 2 * table.rows * math.comb(attributes + degree - 1, degree)
+    rows = 2.0 * table.rows * math.comb(attributes + degree - 1, degree)
     rows *= (literals / max(attributes, 1) / 2) ** (degree - swept)
     return rows + math.comb(literals + degree - 1, degree)
 
@@ -94,7 +94,8 @@ class HistogramPricer:
                     self._record(finds, float(value[a]), lowers, (*parent, literal))
             parents = []
             for _, _, literals in sorted(finds.values(), reverse=True):
-                parents += [x for x in self._parents(literals) if not (x in seen or seen.add(x))]
+                parents += [x for x in self._parents(literals) if x not in seen]
+                seen.update(self._parents(literals))
                 if len(parents) >= width:
                     break
             if not parents:

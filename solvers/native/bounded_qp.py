@@ -29,9 +29,9 @@ def bounded_step(H: np.ndarray, g: np.ndarray, lower: np.ndarray, tolerance: flo
     order, room = np.arange(count), lower - d
     sort_both(order, room, True)
     L, moving, size = np.empty((count, count)), np.zeros(count, np.int64), 0
-    for j in order:  # those likely to leave go last, where that is cheap
-        if lower[j] < d[j]:
-            size = _join(H, L, moving, size, j)
+    for a in range(count):  # those likely to leave go last, where that is cheap
+        if room[a] < 0:
+            size = _join(H, L, moving, size, order[a])
     for _ in range(10 * count + 10):  # every pass descends, so the last one is usable too
         _descent(L, moving, size, slope, step)
         length, blocking = 1.0, -1

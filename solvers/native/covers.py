@@ -111,9 +111,11 @@ def _words(covers: np.ndarray, order: np.ndarray) -> np.ndarray:
     return words
 
 
-@intrinsic
-def _population(context: Any, word: Any) -> Any:
+def _count_bits(context: Any, word: Any) -> Any:
     return numba.int64(word), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+_population: Any = intrinsic(_count_bits)
 
 
 @summing_kernel

@@ -155,9 +155,9 @@ def sweep(
                 own, weight, share = codes[i], rows[i, 0], rows[i, 1]
                 cell = histogram[_index(own[b] - base if b >= 0 else 0)]
                 for c in range(first, len(own)):
-                    at = _index(own[_index(c)] - base)
-                    cell[at, 0] += weight
-                    cell[at, 1] += share
+                    code = _index(own[_index(c)] - base)
+                    cell[code, 0] += weight
+                    cell[code, 1] += share
             if stage == 0:
                 continue
             _literal_sums(bins, histogram, first, inside)

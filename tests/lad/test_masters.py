@@ -82,7 +82,7 @@ def test_a_warm_path_gives_the_cold_optima(solver, monkeypatch):
     B, target, y, weights = case = random_case(4, rows=60)
     table, limits = BinaryTable.from_matrix(B), dict.fromkeys((1, -1), Admissible(max_degree=2))
     effort = Effort(solving=Solving(solver=solver), gap=1e-6, clock=Clock())
-    margins, lars = (RulePath(table, limits, effort) for _ in "ab")
+    margins, lars = (RulePath(limits, effort) for _ in "ab")
     for value in (0.9, 0.6, 0.3):
         costs = slack_costs(y, weights, None, value, "linear")
         _, proof = margins.solve(MarginProblem(table, y == 1, costs))
