@@ -36,7 +36,6 @@ class Trial:
     score: float  # their weighted mean
     rank: int = 0  # of trials that tie, one of the least rank wins, and then the smallest
     handicap: float = 0.0  # taken off its score when trials are compared
-    slack: float = 0.0  # if it is the best, any trial within this much of its score ties
     outputs: Any = None
     models: Any = None  # the folds' own
 
@@ -154,7 +153,7 @@ def choose(trials: Sequence[Trial], weights: np.ndarray) -> Trial:
     behind = scores[best] - scores
     mean = behind @ shares
     error = np.sqrt((behind - mean[:, None]) ** 2 @ shares / len(weights))
-    allowed = np.maximum(_TIE * error, trials[best].slack) + 1e-9 * np.median(np.abs(scores))
+    allowed = _TIE * error + 1e-9 * np.median(np.abs(scores))
     ties = np.flatnonzero(mean <= allowed)
     return min((trials[at] for at in ties.tolist()), key=lambda trial: (trial.rank, trial.size))
 

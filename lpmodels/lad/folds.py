@@ -26,8 +26,7 @@ _ENOUGH = 150, 1200  # held-out rows for the beam search: of the rarest class, a
 _GAP = 0.02  # closer than this, held-out scores no longer change
 _PATIENCE = 2  # steps with next to no gain after which a path ends
 _GAIN = 0.02  # of the held-out error, which a degree must save for the next to be tried
-_TIE = 0.01  # of that error: a smaller model that is this near the best is preferred
-_FEW_RULES, _MOST_RULES = 10, 250  # for each score
+_FEW_RULES, _MOST_RULES = 10, 300  # for each score
 _NO_ERROR = 1e-3
 
 
@@ -120,7 +119,6 @@ class RuleFolds:
                 row_scores=row_scores,
                 score=float(np.average(row_scores, weights=self.weights)),
                 handicap=self._deep_gain(earlier, error) * deep,
-                slack=_TIE * error * (task.spec.guesses and task.table.rows >= MANY_ROWS),
                 outputs=outputs,
                 models=models,
             )
