@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from lpmodels.inputs.frames import forget
 from lpmodels.inputs.parameters import check_choice, check_number
-from lpmodels.records import Record
+from lpmodels.records import Record, Statistics
 from lpmodels.verdict import Check
 from solvers.clock import Clock
 
@@ -81,6 +81,7 @@ class Estimator(BaseEstimator):
     random_state: Any
     verbose: bool
     _source = Source()
+    _statistics = Statistics()
     _State: ClassVar[type[Record]]  # the schema of a saved model
 
     @classmethod
@@ -131,10 +132,11 @@ def as_fitted(estimator: E) -> E:
     return copy.copy(estimator).set_params(**estimator._given)
 
 
-def restored(kind: type[E], parameters: dict[str, Any], source: Source) -> E:
+def restored(kind: type[E], parameters: dict[str, Any], source: Source, statistics: Statistics) -> E:
     """A saved estimator, as yet without its model."""
     estimator = kind(**parameters)
     estimator._given, estimator._source = copy.deepcopy(estimator.get_params(deep=False)), source
+    estimator._statistics = statistics
     return estimator
 
 

@@ -8,11 +8,12 @@ means what version 1 did, and is written only where it differs from that.
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 
 from lpmodels.inputs.quantities import check_kind
 
 Classes = list[bool] | list[int] | list[float] | list[str]
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class FirstValues:
@@ -79,3 +80,34 @@ class SavedCandidate(Record):
     size: float
     score: float
     chosen: bool
+
+
+class Tally(Record):
+    """Some rows, with their mean outcome and its 95% interval. Each is None where it has no value."""
+
+    rows: Annotated[FiniteFloat, Field(ge=0)]
+    mean: FiniteFloat | None
+    low: FiniteFloat | None
+    high: FiniteFloat | None
+
+
+class Counts(Record):
+    """What some rows say of one set of rules. The outcome is y, or being of the set's class.
+
+    ``shares`` has, for each column of each rule and then for each linear term, its mean value.
+    """
+
+    everyone: Tally
+    rules: tuple[Tally, ...]
+    bands: tuple[Tally, ...]
+    shares: tuple[Share, ...]
+
+
+class Statistics(Record):
+    """Of the training rows. No prediction needs them, so a reader of version 1 may pass them over.
+
+    A rule model has ``counts`` for each score, and a Choquet model its criteria's ``means``.
+    """
+
+    counts: tuple[Counts, ...] = ()
+    means: tuple[Share, ...] = ()

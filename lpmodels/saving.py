@@ -23,7 +23,7 @@ from lpmodels.estimator import (
 from lpmodels.files import read_bytes, write_atomically
 from lpmodels.inputs.frames import level_text
 from lpmodels.kinds import KINDS, kind_of
-from lpmodels.records import Record
+from lpmodels.records import Record, Statistics
 
 FORMAT, VERSION = "lpmodels model", 2
 # The estimators and parameters of version 1. These never change. Any other parameter is written
@@ -55,13 +55,13 @@ class Document(Record, Generic[S]):
     parameters: dict[str, Any]
     source: SavedSource
     state: S
+    statistics: Statistics = Statistics()
 
     def least_version(self) -> int:
         """1 if release 0.1.0 reads this rightly, so that a model stays usable there, else 2."""
         first = _FIRST_PARAMETERS.get(self.estimator, "").split()
-        return (
-            1 if first and set(self.parameters) <= set(first) and not any(self.additions()) else 2
-        )
+        read = self.model_copy(update={"statistics": Statistics()})  # it passes over that key
+        return 1 if first and set(self.parameters) <= set(first) and not any(read.additions()) else 2
 
 
 def save(estimator: Estimator, path: str | os.PathLike[str], *, certificate: bool = True) -> None:
@@ -78,6 +78,7 @@ def save(estimator: Estimator, path: str | os.PathLike[str], *, certificate: boo
         parameters=_saved_parameters(estimator, name),
         source=SavedSource(**vars(source_of(estimator))),
         state=estimator._saved(certificate),
+        statistics=estimator._statistics,
     )
     content = document.written() | {"version": document.least_version()}
     write_atomically(path, json.dumps(_plain(content), indent=1, allow_nan=False) + "\n")
@@ -119,7 +120,7 @@ def _restored(content: dict[str, Any]) -> Any:
     if document.version < document.least_version():
         raise ValueError(f"it holds what format version {document.version} does not have")
     parameters = {key: _unpacked(value) for key, value in document.parameters.items()}
-    estimator = restored(kind, parameters, Source(**dict(document.source)))
+    estimator = restored(kind, parameters, Source(**dict(document.source)), document.statistics)
     estimator._restore(document.state)
     return estimator
 

@@ -1,7 +1,7 @@
 """What the two LAD estimators share. The fit itself is in ``fit.py``."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any, Self
 
@@ -29,6 +29,10 @@ from lpmodels.lad.features.attributes import sources
 from lpmodels.lad.fit import RuleTraining, require_solvers
 from lpmodels.lad.models.restrictions import Restrictions
 from lpmodels.lad.result import saved, verify
+from lpmodels.lad.result.counts import check_counts, count, counted_rules
+from lpmodels.lad.result.effects import column_effects, shares_from_coverage
+from lpmodels.lad.result.summary import rule_lines, training_note
+from lpmodels.records import Counts, Statistics
 from lpmodels.lad.result.diagnosis import concerns
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.spec import Spec
@@ -63,6 +67,19 @@ class RuleEstimator(Estimator):
     def _target(self, y: Any, weights: np.ndarray) -> np.ndarray:
         """y as floats, or as each row's position among the classes."""
         raise NotImplementedError
+
+    def score_rules(self, X: Any, y: Any, sample_weight: Any = None) -> pd.DataFrame:
+        """``rules_`` with its coverage, rows and outcomes taken from this table, such as a test set."""
+        table = self._table(X)
+        weights = row_weights(sample_weight, table.rows)
+        counts = count(self._fitted, table, self._known_target(y, weights), weights)
+        scored = self._stacked(self._listed(counts))
+        shares = [np.average(table.cover(c), weights=weights) for c in scored.conjunction]
+        return scored.assign(coverage=np.array(shares, float))
+
+    def _known_target(self, y: Any, weights: np.ndarray) -> np.ndarray:
+        """As ``_target``, for rows that a fitted model is given."""
+        return self._target(y, weights)
 
     def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> Self:
         self._begin(y)
@@ -113,7 +130,10 @@ class RuleEstimator(Estimator):
         self.history_ = self._stacked(
             [pd.DataFrame(map(vars, p.history), columns=names) for p in proofs]
         )
-        self.rules_ = self._stacked([fitted.listed(output) for output in range(len(proofs))])
+        if training := self._training:
+            task = training.merged if whole_counts(training.task.weights) else training.task
+            self._statistics = Statistics(counts=count(fitted, task.table, task.y, task.weights))
+        self.rules_ = self._stacked(self._listed(self._statistics.counts))
         self.terms_ = self._stacked([listed_terms(rules.terms) for rules in fitted.sets])
         return self
 
@@ -146,6 +166,23 @@ class RuleEstimator(Estimator):
         parts = self._fitted.parts(table, output, shift)
         return parts.set_axis(X.index) if isinstance(X, pd.DataFrame) else parts
 
+    def _listed(self, counts: Sequence[Counts]) -> list[pd.DataFrame]:
+        outputs = range(len(self._fitted.sets))
+        return [counted_rules(self._fitted, at, counts[at] if counts else None) for at in outputs]
+
+    def _rule_lines(self) -> list[list[str]]:
+        return list(map(rule_lines, self._fitted.sets, self._listed(self._statistics.counts)))
+
+    def _effects(self, table: BinaryTable, against: Any) -> Iterator[np.ndarray]:
+        """For each score, each column's effect on each row, against a typical row."""
+        fitted, counts = self._fitted, self._statistics.counts
+        if against is not None:
+            typical = self._table(against)
+            counts = count(fitted, typical, np.zeros(typical.rows), np.ones(typical.rows))
+        for output, rules in enumerate(fitted.sets):
+            shares = counts[output].shares if counts else shares_from_coverage(fitted, rules)
+            yield column_effects(fitted, output, shares, table, input_names(self))
+
     def _known_training(self) -> RuleTraining:
         check_is_fitted(self)
         if self._training is None:
@@ -154,7 +191,7 @@ class RuleEstimator(Estimator):
 
     def _closing_lines(self) -> list[str]:
         given = restrictions_line(self, _RESTRICTIONS.split())
-        return [*given, *self._fitted.closing_lines(self._given["max_rules"])]
+        return [*training_note(self.rules_), *given, *self._fitted.closing_lines(self._given["max_rules"])]
 
     def _posed(self) -> Posed:
         return self._spec(self.get_params()).posed
@@ -173,7 +210,9 @@ class RuleEstimator(Estimator):
     def _restore(self, state: saved.State) -> None:
         record_inputs(self, list(state.columns), state.named)
         self._training = None
-        self._keep(saved.model_of(state, input_names(self), hasattr(self, "predict_proba")))
+        fitted = saved.model_of(state, input_names(self), hasattr(self, "predict_proba"))
+        check_counts(fitted, self._statistics.counts)
+        self._keep(fitted)
 
     def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
         spec, table, names = self._spec(self._given), self._table(X), input_names(self)

@@ -16,6 +16,11 @@ from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.result.decision import TIE, Decision
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.sql import best_class_sql, score_sql
+from lpmodels.inputs.arrays import one_per_row
+from lpmodels.inputs.frames import input_names
+from lpmodels.reasons import main_reasons
+from lpmodels.lad.result.summary import disjunction_lines
+from lpmodels.lad.result.scorecard import Scorecard, class_card, log_odds, whole_points
 from lpmodels.lad.spec import Spec, classifier_spec
 from lpmodels.lad.tasks import Classification
 
@@ -162,10 +167,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Delta less the cut. Of two classes, it is positive for ``classes_[1]``."""
-        scores = self.discriminant(X) - self.cut_
-        if self._decision.binary:
-            scores[np.abs(scores) < TIE] = 0.0
-        return 0.0 - scores if self._decision.positives == (0,) else scores
+        return self._decided(self._scores(X))
 
     def predict(self, X: Any) -> np.ndarray:
         """The side of the cut, or the class of the highest score. A tie goes to the first."""
@@ -207,6 +209,44 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         ]
         return pd.concat(parts, axis=1).T.groupby(level=0, sort=False).sum().T
 
+    def scorecard(
+        self,
+        *,
+        for_class: Any = None,
+        pdo: float | None = None,
+        base_score: float = 600.0,
+        base_odds: float = 50.0,
+    ) -> Scorecard:
+        """The model as points: a base, each column's bands, linear terms, then the interactions.
+
+        The points are the log-odds of ``for_class`` (by default the positive one), or the weights
+        if those are whole numbers. With ``pdo``, a total of ``base_score`` stands for odds of
+        ``base_odds`` to 1 against that class, and each ``pdo`` points more double them.
+        """
+        check_is_fitted(self)
+        counts = self._statistics.counts
+        return class_card(self._complete(), counts, for_class, pdo, base_score, base_odds)
+
+    def reasons(
+        self, X: Any, *, top: int = 4, adverse: Any = None, against: Any = None
+    ) -> pd.DataFrame:
+        """The columns that most push each row towards the class ``adverse``, in log-odds.
+
+        None is the row's predicted class. An effect is a Shapley value against a typical row of
+        the training table, or of the table ``against``.
+        """
+        table, decision = self._table(X), self._decision
+        if adverse is None:
+            at = decision.winners(self._decided(self._fitted.scores(table)))
+        else:
+            at = np.full(table.rows, class_position(self.classes_, adverse, "adverse"))
+        other = -1 / (len(self.classes_) - 1)  # a class stands against the mean of the others
+        effects = np.zeros((table.rows, self.n_features_in_))
+        for positive, own in zip(decision.positives, self._effects(table, against), strict=True):
+            effects += np.where(at == positive, 1.0, other)[:, None] * own
+        effects *= log_odds(self._complete())[0].slope
+        return main_reasons(effects, input_names(self), self.classes_[at], top, X)
+
     def to_sql(self, *, output: str = "prediction", for_class: Any = None) -> str:
         """A SQLite expression for the prediction, or for the score that ``explain`` sums to."""
         check_is_fitted(self)
@@ -243,22 +283,45 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         decision, cuts, lines = self._decision, np.atleast_1d(self.cut_).round(12) + 0.0, []
         if self.loss_ == "hamming":
             named = self.classes_[decision.order[::-1]].tolist()
-            return "\n".join([*self._fitted.disjunction_lines(*named), *self._closing_lines()])
+            lines = disjunction_lines(self._fitted.sets[0], self.rules_, *named)
+            return "\n".join([*lines, *self._closing_lines()])
         if not decision.binary:
             lines.append("The prediction is the class whose weights exceed its cut by the most.\n")
-        for output, (positive, cut) in enumerate(zip(decision.positives, cuts, strict=True)):
+        for positive, cut, own in zip(decision.positives, cuts, self._rule_lines(), strict=True):
             label = self.classes_[positive]
             heading = f"Class {label}, with the cut {cut:.4g}"
             if decision.binary:
                 other = self.classes_[1 - positive]
                 heading = f"{label} if the weights sum to more than {cut:.4g}, else {other}"
-            lines += [heading, *self._fitted.rule_lines(output)]
-        return "\n".join(lines + self._closing_lines())
+            lines += [heading, *own]
+        return "\n".join([*lines, *self._scale_lines(cuts), *self._closing_lines()])
+
+    def _scale_lines(self, cuts: np.ndarray) -> list[str]:
+        """How the sum becomes a probability, unless saying so would take folds that are not fitted."""
+        decision, fitted = self._decision, self._fitted
+        lines = ["scorecard() turns the weights into probabilities."]
+        known = decision.needs_calibration or fitted.log_odds or whole_points(fitted)
+        if decision.binary and known:
+            z = log_odds(self._complete())[0].words("sum")
+            lines = [f"P({self.positive_class_}) = 1 / (1 + exp(-z)), where z = {z}"]
+        less = "The intercept in explain, and the score in SQL, have the cut taken off."
+        return lines + [less] * bool(cuts.any())
+
+    def _decided(self, scores: np.ndarray) -> np.ndarray:
+        """``decision_function``, from a column for each rule set."""
+        scores = scores - self.cut_
+        if self._decision.binary:
+            scores = np.where(np.abs(scores) < TIE, 0.0, scores)[:, 0]
+        return 0.0 - scores if self._decision.positives == (0,) else scores
 
     _spec = staticmethod(classifier_spec)
 
     def _target(self, y: Any, weights: np.ndarray) -> np.ndarray:
         return encode_classes(y, weights)[1]
+
+    def _known_target(self, y: Any, weights: np.ndarray) -> np.ndarray:
+        at, labels = pd.factorize(one_per_row(y, len(weights), "y"))
+        return np.array([class_position(self.classes_, x, "This y") for x in labels.tolist()])[at]
 
     def _task(self, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Classification:
         classes = self.classes_ if hasattr(self, "_fitted") else encode_classes(y, weights)[0]

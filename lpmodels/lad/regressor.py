@@ -15,6 +15,9 @@ from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.sql import score_sql
+from lpmodels.inputs.frames import input_names
+from lpmodels.reasons import quantity_reasons
+from lpmodels.lad.result.scorecard import Scorecard, regression_card
 from lpmodels.lad.spec import Spec, regressor_spec
 from lpmodels.lad.tasks import Regression
 from lpmodels.losses import REGRESSION_LOSSES
@@ -153,6 +156,22 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         """
         return self._parts(X, 0, 0.0)
 
+    def scorecard(self) -> Scorecard:
+        """The model as points: a base, each column's bands, linear terms, then the interactions."""
+        check_is_fitted(self)
+        return regression_card(self._fitted, self._statistics.counts)
+
+    def reasons(
+        self, X: Any, *, top: int = 4, adverse: str | None = None, against: Any = None
+    ) -> pd.DataFrame:
+        """The columns that most push each row's score to the ``adverse`` side, "high" or "low".
+
+        None is the side on which the row lies. An effect is a Shapley value against a typical row
+        of the training table, or of the table ``against``.
+        """
+        [effects] = self._effects(self._table(X), against)
+        return quantity_reasons(effects, input_names(self), adverse, top, X)
+
     def to_sql(self, *, output: str = "prediction") -> str:
         """A SQLite expression for the prediction, or for the score that ``explain`` sums to."""
         check_is_fitted(self)
@@ -182,7 +201,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         check_is_fitted(self)
         words = REGRESSION_LOSSES[self.loss_].prediction_words
         heading = f"The prediction is {words} of the weights of the rules that hold."
-        return "\n".join([heading, *self._fitted.rule_lines(0), *self._closing_lines()])
+        return "\n".join([heading, *self._rule_lines()[0], *self._closing_lines()])
 
     _spec = staticmethod(regressor_spec)
 

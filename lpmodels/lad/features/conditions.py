@@ -40,7 +40,7 @@ def rule_text(attributes: Sequence[Attribute], conjunction: Conjunction) -> str:
     """The conjunction in the raw table's own names and values."""
     if conjunction in (ALWAYS, NEVER):
         return wording(conjunction, None)
-    return " and ".join(_phrase(*pair) for pair in conditions_by_column(attributes, conjunction))
+    return " and ".join(phrase(*pair) for pair in conditions_by_column(attributes, conjunction))
 
 
 class NamesOfTests(Sequence[str]):
@@ -58,7 +58,7 @@ class NamesOfTests(Sequence[str]):
     @cached_property
     def _names(self) -> list[str]:
         tests = ((a, t) for a in self._attributes for t in range(a.width))
-        return [_phrase(a.source, a.conditions([(t, False)])) for a, t in tests]
+        return [phrase(a.source, a.conditions([(t, False)])) for a, t in tests]
 
 
 def _joined(asked: Sequence[tuple[Attribute, list[Test]]], as_sets: bool) -> list[Condition]:
@@ -76,7 +76,7 @@ def _joined(asked: Sequence[tuple[Attribute, list[Test]]], as_sets: bool) -> lis
     return found + [c for c in blanks if c.operator == "is missing"]
 
 
-def _phrase(column: Cuts | Levels, conditions: Sequence[Condition]) -> str:
+def phrase(column: Cuts | Levels, conditions: Sequence[Condition]) -> str:
     """One column's part of a rule, such as ``2 < a <= 5`` or ``town in {Ayr, Ely}``."""
     spelled = [(operator, _spelled(column, value)) for operator, value in conditions]
     if [operator for operator, _ in spelled] == [">", "<="]:

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.pricing.linear import LinearTerm
-from lpmodels.lad.result.linear import term_lines
 from lpmodels.edits import Edit
 from lpmodels.lad.features.attributes import Attribute
 from lpmodels.lad.features.conditions import rule_text
@@ -152,28 +151,6 @@ class RuleModel:
         return pd.DataFrame(
             np.column_stack([parts, *linear, intercept]), columns=[*listed.rule, *map(str, terms), "intercept"]
         )
-
-    def rule_lines(self, output: int) -> list[str]:
-        rules = self.sets[output]
-        rows = self.listed(output)[["weight", "coverage", "rule"]].to_numpy().tolist()
-        rows += [(rules.intercept, 1.0, "always (intercept)")] if rules.intercept else []
-        lines = [f"{weight:+10.4g}  {share:6.1%}  {text}" for weight, share, text in rows]
-        edit = [*rules.edit.lines(), ""] if rules.edit else []
-        return ["", f"{'weight':>10}  {'covers':>6}  rule", *lines, "", *term_lines(rules.terms), *edit]
-
-    def disjunction_lines(self, positive: Any, negative: Any) -> list[str]:
-        """An OR of ANDs."""
-        listed = self.listed(0)
-        rules = [f"{x.rule}  ({x.coverage:.1%} of rows)" for x in listed.itertuples()]
-        if self.sets[0].intercept or not rules:
-            return [f"{positive if self.sets[0].intercept else negative} always", ""]
-        indent = " " * len(str(positive))
-        return [
-            f"{positive} if {rules[0]}",
-            *(f"{indent} or {x}" for x in rules[1:]),
-            f"else {negative}",
-            "",
-        ]
 
     def closing_lines(self, max_rules: int | None) -> list[str]:
         tuned = " (chosen by cross-validation)" * bool(self.path)

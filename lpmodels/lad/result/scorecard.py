@@ -1,0 +1,242 @@
+"""A rule model as points: a base, each column's bands, linear terms, then the interactions."""
+
+import html
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from lpmodels.inputs.classes import class_position
+from lpmodels.inputs.parameters import check_number
+from lpmodels.lad.features.conditions import rule_text
+from lpmodels.lad.result.bands import Columns
+from lpmodels.lad.result.counts import complement, tally_array
+from lpmodels.lad.result.linear import term_note
+from lpmodels.lad.result.rules import RuleModel
+from lpmodels.losses import REGRESSION_LOSSES
+from lpmodels.records import Counts
+
+_LEFT = ("class", "kind", "condition")
+
+
+class Scorecard(pd.DataFrame):
+    """A DataFrame that prints whole, with how to read it.
+
+    ``notes`` has those sentences. ``risks`` is the table from total to risk, or None.
+    """
+
+    _metadata: ClassVar[list[str]] = ["notes", "risks"]
+    notes: tuple[str, ...] = ()
+    risks: pd.DataFrame | None = None
+
+    def __repr__(self) -> str:
+        table = _printed(self.drop(columns="column", errors="ignore"))
+        risks = [] if self.risks is None else [_printed(self.risks)]
+        return "\n\n".join([table, "\n".join(self.notes), *risks])
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(repr(self))}</pre>"
+
+
+@dataclass(frozen=True)
+class Line:
+    """``slope * x + offset``."""
+
+    slope: float = 1.0
+    offset: float = 0.0
+
+    def __call__(self, x: Any) -> Any:
+        return self.slope * x + self.offset
+
+    def of(self, inner: "Line") -> "Line":
+        return Line(self.slope * inner.slope, self(inner.offset))
+
+    def inverse(self) -> "Line":
+        return Line(1 / self.slope, -self.offset / self.slope)
+
+    def words(self, x: str) -> str:
+        slope, offset = f"{self.slope:.7g}", round(self.offset, 12)
+        scaled = {"1": x, "-1": f"-{x}"}.get(slope, f"{slope} * {x}")
+        return scaled + f" {'-' if offset < 0 else '+'} {abs(offset):.7g}" * bool(offset)
+
+
+def log_odds(model: RuleModel) -> list[Line]:
+    """Of each rule set's class, from its score. The model must be calibrated."""
+    assert model.decision is not None and model.decision.calibration is not None
+    slope, offsets = model.decision.calibration.slope, model.decision.calibration.offsets
+    own = np.diff(offsets).tolist() if model.decision.binary else offsets
+    return [Line(slope, b - slope * s.middle) for s, b in zip(model.sets, own, strict=True)]
+
+
+def whole_points(model: RuleModel) -> bool:
+    """Whether the model has rules, and every score that it can give is a whole number."""
+    weights = [rule.weight for s in model.sets for rule in s.rules]
+    numbers = [*weights, *(s.intercept for s in model.sets)]
+    linear = any(s.terms for s in model.sets)
+    return bool(weights) and not linear and all(float(x).is_integer() for x in numbers)
+
+
+def regression_card(model: RuleModel, counts: Sequence[Counts]) -> Scorecard:
+    card = Scorecard(_entries(model, 0, counts, Line(), "mean"))
+    words = REGRESSION_LOSSES[model.loss].prediction_words
+    card.notes = (
+        _adding(model),
+        f"The prediction is {words} of the points.",
+        _counted(counts, "mean is their mean target"),
+    )
+    return card
+
+
+def class_card(
+    model: RuleModel,
+    counts: Sequence[Counts],
+    for_class: Any,
+    pdo: float | None,
+    base_score: float,
+    base_odds: float,
+) -> Scorecard:
+    """The points are log-odds, unless they are scaled or the weights are whole numbers."""
+    assert model.decision is not None and model.classes is not None
+    check_number("pdo", pdo, above=0, also=[None])
+    check_number("base_score", base_score)
+    check_number("base_odds", base_odds, above=0)
+    if not model.decision.binary:
+        if pdo is not None or for_class is not None:
+            raise ValueError(
+                "pdo and for_class are for two classes. With more, a probability needs the points "
+                "of every class, so leave them out."
+            )
+        return _card_of_classes(model, counts)
+    at = positive = model.decision.positives[0]
+    if for_class is not None:
+        at = class_position(model.classes, for_class, "for_class")
+    event, whole = model.classes[at], pdo is None and whole_points(model)
+    odds = Line(1.0 if at == positive else -1.0).of(log_odds(model)[0])
+    points, scaled = Line() if whole else odds, []
+    if pdo is not None:
+        factor = pdo / math.log(2)
+        points = Line(-factor, base_score - factor * math.log(base_odds)).of(odds)
+        scaled = [
+            f"A total of {base_score:g} is odds of {base_odds:g} to 1 against {event}, and each "
+            f"{pdo:g} points more double them."
+        ]
+    card = Scorecard(_entries(model, 0, counts, points, "rate", flipped=at != positive))
+    [cut], link = model.decision.cuts([model.sets[0].middle]), odds.of(points.inverse())
+    card.notes = (
+        _adding(model),
+        f"P({event}) = 1 / (1 + exp(-z)), where z = {link.words('total')}",
+        *scaled,
+        f"The prediction is {model.classes[positive]} if the total is "
+        f"{'above' if points.slope > 0 else 'below'} {round(points(cut), 12) + 0.0:.7g}, else "
+        f"{model.classes[1 - positive]}.",
+        f"total = {points.words('sum')}, where sum is that of the weights and the intercept in "
+        "summary().",
+        _counted(counts, f"rate is the share of {event} among them"),
+    )
+    if whole:
+        totals = _totals(card)
+        card.risks = pd.DataFrame({"total": totals, "risk": expit(link(totals))})
+    return card
+
+
+def _card_of_classes(model: RuleModel, counts: Sequence[Counts]) -> Scorecard:
+    assert model.decision is not None and model.classes is not None
+    labels, odds = model.classes.tolist(), log_odds(model)
+    points = [Line()] * len(odds) if whole_points(model) else odds
+    cuts = model.decision.cuts([rules.middle for rules in model.sets])
+    parts = [_entries(model, at, counts, own, "rate") for at, own in enumerate(points)]
+    stacked = pd.concat(parts, keys=labels, names=["class"]).reset_index(level=0)
+    card = Scorecard(stacked.reset_index(drop=True))
+    card.notes = (
+        f"{_adding(model)} Each class has its own total.",
+        "A class's probability is exp(z), divided by the sum of that over the classes.",
+        *(
+            f"Class {label}: z = {z.of(own.inverse()).words('total')}; its cut is {own(cut):.7g}; "
+            f"total = {own.words('sum')}"
+            for label, z, own, cut in zip(labels, odds, points, cuts, strict=True)
+        ),
+        "The prediction is the class whose total exceeds its cut by the most.",
+        "sum is that of the class's weights and its intercept in summary().",
+        _counted(counts, "rate is the share of the class among them"),
+    )
+    return card
+
+
+def _entries(
+    model: RuleModel,
+    output: int,
+    counts: Sequence[Counts],
+    points: Line,
+    outcome: str,
+    flipped: bool = False,
+) -> pd.DataFrame:
+    rules, columns = model.sets[output], Columns(model.attributes)
+    bands = columns.bands(rules.rules)
+    joint = {at: x for at, x in enumerate(rules.rules) if len(columns.tests(x)) > 1}
+    entries = [("base", "", "always", points(rules.intercept))]
+    entries += [("band", x.column, x.condition, points.slope * x.weight) for x in bands]
+    entries += [
+        ("linear", x.column, f"{x}  ({term_note(x)})", points.slope * weight / x.span)
+        for x, weight in rules.terms.items()
+    ]
+    entries += [
+        (
+            "interaction",
+            ", ".join(columns.tests(x)),
+            rule_text(model.attributes, x.conjunction),
+            points.slope * x.weight,
+        )
+        for x in joint.values()
+    ]
+    listed = None
+    if counts:
+        own = counts[output]
+        listed = [own.everyone, *own.bands, *[own.everyone] * len(rules.terms)]
+        listed += [own.rules[at] for at in joint]
+    tallies = tally_array(listed, len(entries))
+    frame = pd.DataFrame(entries, columns=["kind", "column", "condition", "points"])
+    frame["points"] += 0.0  # which turns -0.0 into 0.0
+    names = ["rows", outcome, f"{outcome}_low", f"{outcome}_high"]
+    return frame.join(pd.DataFrame(complement(tallies) if flipped else tallies, columns=names))
+
+
+def _totals(card: pd.DataFrame) -> np.ndarray:
+    """Every total of one band for each column and any of the interactions."""
+    bands = card[card.kind == "band"].groupby("column").points
+    choices = [set(own) for _, own in bands]
+    choices += [{0, x} for x in card.points[card.kind == "interaction"]]
+    totals = {card.points[0]}
+    for choice in choices:
+        totals = {total + x for total in totals for x in choice}
+    return np.array(sorted(totals), int)
+
+
+def _adding(model: RuleModel) -> str:
+    linear = " A linear term's points are multiplied by its value."
+    return (
+        "Add the points of the base, of one band for each column, and of each interaction that "
+        "holds. A missing cell meets no condition but 'is missing'."
+    ) + linear * any(rules.terms for rules in model.sets)
+
+
+def _counted(counts: Sequence[Counts], outcome: str) -> str:
+    if not counts:
+        return "The saved file has no counts of the training rows. Fit again to have them."
+    return f"rows are training rows, and {outcome}, with a 95% interval."
+
+
+def _printed(frame: pd.DataFrame) -> str:
+    columns = [list(_cells(str(name), column)) for name, column in frame.items()]
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def _cells(name: str, column: pd.Series) -> Iterator[str]:
+    formats = {"points": "+.7g", "rows": ".10g", "risk": "#.4g", "rate": ".1%", "mean": ".5g"}
+    spec = formats.get(name.split("_", maxsplit=1)[0], "")
+    cells = [name, *("" if pd.isna(x) else format(x, spec) for x in column.tolist())]
+    width = max(map(len, cells))
+    return (cell.ljust(width) if name in _LEFT else cell.rjust(width) for cell in cells)

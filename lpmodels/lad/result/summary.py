@@ -1,0 +1,56 @@
+"""The rules of a summary, in words."""
+
+from typing import Any
+
+import pandas as pd
+
+from lpmodels.lad.result.linear import term_lines
+from lpmodels.lad.result.rules import RuleSet
+
+_TRAINING = {
+    "purity": "Purity is the share of a rule's training rows on its side, with a 95% interval. "
+    "The rules were chosen on those rows, so expect less on new ones: see score_rules and stability.",
+    "mean": "The mean is of the target on a rule's training rows, with a 95% interval.",
+}
+
+
+def rule_lines(rules: RuleSet, listed: pd.DataFrame) -> list[str]:
+    """``listed`` is the set's part of ``rules_``."""
+    outcome, cells = _outcomes(listed)
+    rows = [*zip(listed.weight, listed.coverage, cells, listed.rule, strict=True)]
+    rows += [(rules.intercept, 1.0, "", "always (intercept)")] if rules.intercept else []
+    width, heading = (max(map(len, cells)) + 2, outcome) if any(cells) else (0, "")
+    lines = [f"{w:+10.4g}  {share:6.1%}{cell:>{width}}  {text}" for w, share, cell, text in rows]
+    edit = [*rules.edit.lines(), ""] if rules.edit else []
+    heading = f"{'weight':>10}  {'covers':>6}{heading:>{width}}  rule"
+    return ["", heading, *lines, "", *term_lines(rules.terms), *edit]
+
+
+def disjunction_lines(
+    rules: RuleSet, listed: pd.DataFrame, positive: Any, negative: Any
+) -> list[str]:
+    """An OR of ANDs."""
+    notes = [cell and f"; purity {' '.join(cell.split())}" for cell in _outcomes(listed)[1]]
+    rows = zip(listed.rule, listed.coverage, notes, strict=True)
+    texts = [f"{text}  ({share:.1%} of rows{note})" for text, share, note in rows]
+    if rules.intercept or not texts:
+        return [f"{positive if rules.intercept else negative} always", ""]
+    indent = " " * len(str(positive))
+    others = (f"{indent} or {x}" for x in texts[1:])
+    return [f"{positive} if {texts[0]}", *others, f"else {negative}", ""]
+
+
+def training_note(listed: pd.DataFrame) -> list[str]:
+    outcome, cells = _outcomes(listed)
+    return [_TRAINING[outcome]] * any(cells)
+
+
+def _outcomes(listed: pd.DataFrame) -> tuple[str, list[str]]:
+    """Such as ``81% (72% to 88%) of 94``, or nothing where the rows are not known."""
+    name, spec = ("purity", ".0%") if "purity" in listed else ("mean", ".4g")
+    cells = []
+    for rows, mean, low, high in listed[["rows", name, f"{name}_low", f"{name}_high"]].to_numpy():
+        interval = f" ({low:{spec}} to {high:{spec}})" * bool(pd.notna(low))
+        cells.append(f"{mean:{spec}}{interval} of {rows:.10g}" * bool(pd.notna(mean)))
+    most = max((len(cell.rpartition(" ")[2]) for cell in cells), default=0)
+    return name, [cell and cell + " " * (most - len(cell.rpartition(" ")[2])) for cell in cells]
