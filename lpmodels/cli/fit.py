@@ -52,6 +52,14 @@ def fit(
         Path | None,
         typer.Option(metavar="PAGE.html", help="Also write a report, with held-out performance."),
     ] = None,
+    test: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Other rows for the report to score, read like DATA."),
+    ] = None,
+    by: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Break the report down by it, even if it is dropped."),
+    ] = None,
     export: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Also write the fitted model as .lp, .mps or .nl."),
@@ -69,16 +77,22 @@ def fit(
     """
     from lpmodels.cli.known_columns import remember_reading
     from lpmodels.cli.labels import with_labels
+    from lpmodels.cli.report import check_report_tables, scored_rows, with_column
 
     estimator = new_estimator(model)
     estimator.set_params(**given_parameters(flags, estimator.get_params(), model))
     exported = _exported(estimator, export) if export else []
-    check_outputs([path for path in (save, report, *exported) if path], data)
+    if (test or by) and not report:
+        raise ValueError("--test and --by shape the report. Give --report PAGE.html too.")
+    for source in filter(None, (data, test)):
+        check_outputs([path for path in (save, report, *exported) if path], source)
     cells = open_data(data, options)
     grouping = require_columns(cells, [groups] if groups else [], "--groups")
     X, y = training_rows(
         cells, target, [*(drop or []), *grouping], regression=not KINDS[model].classifies
     )
+    later = open_data(test, options) if test else None
+    check_report_tables(cells, later, y, by)
     subjects = cells.inferred(groups).loc[y.index] if groups else None
     estimator.set_params(**with_labels(estimator.get_params(), X, y))
     if export and model == "margin":
@@ -93,7 +107,9 @@ def fit(
     if estimator.status_ == Status.INTERRUPTED:
         raise typer.Exit(130)
     if report:
-        lpmodels.write_report(estimator, X, y, report, groups=subjects)
+        rows = None if later is None else scored_rows(estimator, later, y, by)
+        X = with_column(X, cells, by)
+        lpmodels.write_report(estimator, X, y, report, groups=subjects, test=rows, by=by)
 
 
 def _exported(estimator: "Estimator", path: Path) -> list[Path]:

@@ -18,6 +18,7 @@ from solvers.clock import Clock
 from solvers.result import Status
 
 _FEW_ROWS = 30
+_FINISHED = Status.OPTIMAL, Status.FEASIBLE  # a budget or a beam search ends as the second
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,7 +113,7 @@ def _cautions(statuses: list[Status], scored: int, alone: int) -> list[str]:
     cautions = []
     if len(statuses) < FOLDS:
         cautions.append(f"The report's time limit allowed {len(statuses)} of the {FOLDS} folds.")
-    if unproved := [status for status in statuses if status != Status.OPTIMAL]:
+    if unproved := [status for status in statuses if status not in _FINISHED]:
         reasons = ", ".join(sorted(set(unproved)))
         cautions.append(f"{len(unproved)} of the refits ended without a proof ({reasons}).")
     if alone:

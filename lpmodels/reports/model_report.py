@@ -1,35 +1,28 @@
 """One HTML page about a fitted estimator."""
 
-import warnings
 from collections.abc import Callable
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.base import is_classifier
 
-from lpmodels.lad.result.linear import term_note
 from lpmodels import progress
 from lpmodels.choquet.classifier import ChoquisticClassifier
 from lpmodels.choquet.features.scaler import criteria_of
 from lpmodels.choquet.result.summary import groups as term_groups
 from lpmodels.choquet.result.summary import importances, interacting_pairs, sampled
 from lpmodels.estimator import Estimator, as_fitted, require_fitted
-from lpmodels.exceptions import ModelWarning
-from lpmodels.inputs.arrays import finite_vector, row_weights
-from lpmodels.inputs.frames import prediction_frame
-from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.parameters import check_number, is_auto
+from lpmodels.lad.result.linear import term_note
 from lpmodels.losses import REGRESSION_LOSSES
-from lpmodels.reports import performance, plots
+from lpmodels.reports import plots
 from lpmodels.reports.figures import SIZE, embedded
-from lpmodels.reports.held_out import Sample, cross_validate, predictions
+from lpmodels.reports.held_out import Sample
 from lpmodels.reports.pages import write_page
-from lpmodels.reports.proof import proof_in_words, tolerance
-from lpmodels.tuning import FOLDS
+from lpmodels.reports.proof import headline, proof_in_words
+from lpmodels.reports.validation import sample_of, tables_of, validation
 from lpmodels.verification import require_training_data
 
 
@@ -41,20 +34,26 @@ def write_report(
     *,
     sample_weight: Any = None,
     groups: Any = None,
+    test: tuple[Any, ...] | None = None,
+    by: Any = None,
     time_limit: float | None = 120.0,
 ) -> None:
     """Write a self-contained page: the model, held-out performance, plots and the proof.
 
     X, y, ``sample_weight`` and ``groups`` are those of the fit. Clones are refitted on five folds,
     or on as many as fit into ``time_limit`` seconds. The model itself does not change.
+
+    ``test`` is (X, y) or (X, y, sample_weight) of other rows, such as a later period. ``by`` names
+    a column of either table, which the model need not use, to break the results down by.
     """
     require_fitted(estimator, "write_report")
     estimator = as_fitted(estimator)
     check_number("time_limit", time_limit, above=0, also=[None])
     if not (folder := Path(path).expanduser().parent).is_dir():  # before the long refits
         raise ValueError(f"There is no folder {str(folder)!r} for the report. Create it first.")
-    sample = _sample(estimator, X, y, sample_weight, groups)
+    sample = sample_of(estimator, X, y, sample_weight, groups)
     require_training_data(estimator, X, y, sample_weight, "write_report")
+    tables = tables_of(estimator, sample, X, test, by)
     choquistic = isinstance(estimator, ChoquisticClassifier)
     target = getattr(y, "name", None)
     with progress.showing(estimator.verbose, "Writing the report"):
@@ -69,51 +68,13 @@ def write_report(
             if is_classifier(estimator)
             else None,
             proof=proof_in_words(estimator),
-            tolerance=tolerance(estimator),
+            headline=headline(estimator),
+            by=by,
             settings=_settings(estimator),
             figures=_figures(estimator, sample),
             **(_capacity(estimator) if choquistic else _rules(estimator)),
-            **_performance(estimator, sample, time_limit),
+            **validation(estimator, tables, time_limit),
         )
-
-
-def _sample(estimator: Estimator, X: Any, y: Any, sample_weight: Any, groups: Any = None) -> Sample:
-    frame = prediction_frame(
-        estimator, X, ()
-    )  # the clones must not see columns that the model lacks
-    if is_classifier(estimator):
-        truth = plots.class_positions(estimator, y, len(frame))
-    else:
-        truth = finite_vector(y, len(frame), "y")
-    named = hasattr(estimator, "feature_names_in_")
-    X = frame if named else frame.set_axis(range(frame.shape[1]), axis=1)
-    weights = row_weights(sample_weight, len(frame))
-    if is_classifier(estimator):  # in the order of the fit, however that was given
-        order = estimator.classes_[plots.class_ranking(estimator)]
-        y = pd.Categorical(estimator.classes_[truth], order, ordered=True)
-    y = pd.Series(y if is_classifier(estimator) else truth)
-    return Sample(X=X, y=y, truth=truth, weights=weights, groups=group_numbers(groups, weights))
-
-
-def _performance(estimator: Estimator, sample: Sample, time_limit: float | None) -> dict[str, Any]:
-    try:
-        held = cross_validate(estimator, sample, time_limit)
-    except ValueError as error:
-        warnings.warn(
-            f"The report has no held-out performance. {error}", ModelWarning, stacklevel=3
-        )
-        return {"measures": [], "cautions": [f"It could not be measured. {error}"]}
-    classes = estimator.classes_ if is_classifier(estimator) else None
-    found: dict[str, Any] = {
-        "folds": FOLDS,
-        "grouped": sample.groups is not None,
-        "measures": performance.measures(sample, held, predictions(estimator, sample.X, classes)),
-        "cautions": held.cautions,
-    }
-    if classes is None:
-        return found | {"scatter": embedded(partial(performance.plot_predictions, sample, held))}
-    order = plots.class_ranking(estimator)
-    return found | {"confusion": performance.confusion(sample, held)[order][:, order].tolist()}
 
 
 def _figures(estimator: Estimator, sample: Sample) -> dict[str, str]:
@@ -128,7 +89,7 @@ def _figures(estimator: Estimator, sample: Sample) -> dict[str, str]:
     if not estimator.path_.empty:
         figures["path"] = picture(plots.plot_path)
     if not isinstance(estimator, ChoquisticClassifier):
-        if not estimator.history_.empty:
+        if estimator.history_["round"].nunique() > 1:
             figures["rounds"] = picture(plots.plot_rounds)
     elif estimator.gamma_:
         figures["shapley"] = picture(plots.plot_shapley, size=plots.CAPACITY_SIZE)

@@ -1,5 +1,6 @@
 """Fill a template, with every value escaped, and write the page."""
 
+import math
 from os import PathLike
 from typing import Any
 
@@ -24,6 +25,7 @@ def _number(value: float, digits: int = 4) -> str:
 
 
 _TEMPLATES.filters["number"] = _number
+_TEMPLATES.tests["finite"] = math.isfinite
 
 
 def write_page(path: str | PathLike[str], template: str, *, title: str, **values: Any) -> None:

@@ -1,105 +1,156 @@
-"""Held-out predictions as figures that a reader can judge."""
+"""Predictions as figures that a reader can judge."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from lpmodels.reports.figures import INK, colour, prepared
-from lpmodels.reports.held_out import HeldOut, Sample
 
 _MOST_POINTS = 1500
 
 
-@dataclass(frozen=True, kw_only=True)
-class Measure:
-    """A mean over rows. ``error`` is the standard error of the held-out one."""
+@dataclass(frozen=True)
+class Scored:
+    """Rows of positive weight with their outcomes, and ``held_out.predictions`` for them."""
 
+    truth: np.ndarray
+    predicted: np.ndarray
+    weights: np.ndarray
+
+    @property
+    def classes(self) -> int:
+        """0 for a regression."""
+        return self.predicted.shape[1] - 1
+
+    def take(self, rows: np.ndarray) -> Self:
+        return type(self)(self.truth[rows], self.predicted[rows], self.weights[rows])
+
+
+class Estimate(NamedTuple):
+    """A value and its standard error. Either is NaN where the rows do not give it."""
+
+    value: float
+    error: float = np.nan
+
+
+class Measure(NamedTuple):
     name: str
     meaning: str
-    share: bool
-    held_out: float
-    error: float
-    baseline: float
-    training: float
-    beats_baseline: bool  # by more than two standard errors of the paired difference
+    of: Callable[[Scored], Estimate]
+    form: str = ""  # a format, where significant digits do not suit
+    chance: float | None = None  # its value for any constant, where that is fixed
 
 
-def _hits(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    return (truth == predicted[:, 0]).astype(float)
+def mean(values: np.ndarray, weights: np.ndarray) -> Estimate:
+    centre = np.average(values, weights=weights)
+    return Estimate(centre, float(np.linalg.norm(weights * (values - centre)) / weights.sum()))
 
 
-def _brier(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    probabilities = predicted[:, 1:]
-    return ((probabilities - np.eye(probabilities.shape[1])[truth]) ** 2).sum(axis=1) / 2
+def _hits(rows: Scored) -> np.ndarray:
+    return (rows.truth == rows.predicted[:, 0]).astype(float)
 
 
-def _absolute(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    return np.abs(truth - predicted[:, 0])
+def _errors(rows: Scored) -> np.ndarray:
+    return np.abs(rows.truth - rows.predicted[:, 0])
 
 
-def _squared(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    return _absolute(truth, predicted) ** 2
+def _balanced(rows: Scored) -> np.ndarray:
+    return rows.weights / np.bincount(rows.truth, rows.weights)[rows.truth]
 
 
-_OF_CLASSES = {
-    "Balanced accuracy": (_hits, "share predicted rightly, with all classes counting equally"),
-    "Accuracy": (_hits, "share of rows predicted rightly"),
-    "Brier score": (_brier, "squared error of the probabilities, from 0 (best) to 1"),
-}
-_OF_NUMBERS = {
-    "Mean absolute error": (_absolute, "in the target's units; lower is better"),
-    "Mean squared error": (_squared, "stresses large errors; lower is better"),
-}
+def _brier(rows: Scored) -> Estimate:
+    errors = rows.predicted[:, 1:] - np.eye(rows.classes)[rows.truth]
+    return mean((errors**2).sum(axis=1) / 2, rows.weights)
 
 
-def measures(sample: Sample, held: HeldOut, training: np.ndarray) -> list[Measure]:
-    """Each measure, the headline first. ``training`` is the model's own ``predictions``."""
-    found, truth = [], sample.truth[held.rows]
-    for name, (by_row, meaning) in (_OF_CLASSES if training.shape[1] > 1 else _OF_NUMBERS).items():
-        weights, all_weights = sample.weights[held.rows], sample.weights
-        if name == "Balanced accuracy":
-            weights, all_weights = _balanced(truth, weights), _balanced(sample.truth, all_weights)
-        ours, trivial = by_row(truth, held.model), by_row(truth, held.baseline)
-        gains = ours - trivial if by_row is _hits else trivial - ours
-        found.append(
-            Measure(
-                name=name,
-                meaning=meaning,
-                share=by_row is _hits,
-                held_out=np.average(ours, weights=weights),
-                error=_standard_error(ours, weights),
-                baseline=np.average(trivial, weights=weights),
-                training=np.average(by_row(sample.truth, training), weights=all_weights),
-                beats_baseline=np.average(gains, weights=weights)
-                > 2 * _standard_error(gains, weights),
-            )
-        )
+def _rankings(rows: Scored) -> list[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
+    """For each class that the rows let one tell from the rest: which rows are of it, the rank of
+    each row's probability, and the shares of the class and of the rest at each rank."""
+    present, found = np.unique(rows.truth), []
+    for each in present[rows.classes == 2 :] if len(present) > 1 else ():
+        own = rows.truth == each
+        ranks = np.unique(rows.predicted[:, 1 + each], return_inverse=True)[1]
+        ours, rest = (np.bincount(ranks, rows.weights * side) for side in (own, ~own))
+        found.append((own, ranks, ours / ours.sum(), rest / rest.sum()))
     return found
 
 
-def _balanced(classes: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    totals = np.bincount(classes, weights)[classes]
-    return weights / np.where(totals > 0, totals, 1)
+def _auc(rows: Scored) -> Estimate:
+    """The mean over the classes. The standard error is DeLong's, from each row's placement."""
+    areas, influences = [], []
+    for own, ranks, ours, rest in _rankings(rows):
+        beats, beaten_by = rest.cumsum() - rest / 2, 1 - ours.cumsum() + ours / 2
+        areas.append(ours @ beats)
+        shares = rows.weights / np.where(own, rows.weights @ own, rows.weights @ ~own)
+        influences.append(shares * (np.where(own, beats[ranks], beaten_by[ranks]) - areas[-1]))
+    if not areas:
+        return Estimate(np.nan)
+    return Estimate(float(np.mean(areas)), float(np.linalg.norm(np.mean(influences, axis=0))))
 
 
-def _standard_error(values: np.ndarray, weights: np.ndarray) -> float:
-    deviations = values - np.average(values, weights=weights)
-    return float(np.linalg.norm(weights * deviations) / weights.sum())
+def _ks(rows: Scored) -> Estimate:
+    gaps = [np.abs((ours - rest).cumsum()).max() for *_, ours, rest in _rankings(rows)]
+    return Estimate(float(np.mean(gaps)) if gaps else np.nan)
 
 
-def confusion(sample: Sample, held: HeldOut) -> np.ndarray:
-    """Held-out rows counted by true class (down) and predicted class (across)."""
-    counts = np.zeros((held.model.shape[1] - 1,) * 2, int)
-    np.add.at(counts, (sample.truth[held.rows], held.model[:, 0].astype(int)), 1)
+_SHARE = ".1%"
+_OF_CLASSES = (
+    Measure(
+        "Balanced accuracy",
+        "share predicted rightly, with all classes counting equally",
+        lambda rows: mean(_hits(rows), _balanced(rows)),
+        _SHARE,
+    ),
+    Measure(
+        "Accuracy", "share of rows predicted rightly", lambda r: mean(_hits(r), r.weights), _SHARE
+    ),
+    Measure("Brier score", "squared error of the probabilities, from 0 (best) to 1", _brier),
+    Measure("AUC", "chance that a row of a class outranks a row outside it", _auc, ".3f", 0.5),
+    Measure("KS", "widest gap between the scores of a class and of the rest", _ks, ".3f", 0.0),
+)
+_OF_NUMBERS = (
+    Measure(
+        "Mean absolute error",
+        "in the target's units; lower is better",
+        lambda rows: mean(_errors(rows), rows.weights),
+    ),
+    Measure(
+        "Mean squared error",
+        "stresses large errors; lower is better",
+        lambda rows: mean(_errors(rows) ** 2, rows.weights),
+    ),
+)
+
+
+def measures(rows: Scored) -> tuple[Measure, ...]:
+    """Those that apply, the headline first."""
+    return _OF_CLASSES if rows.classes else _OF_NUMBERS
+
+
+def beats(model: Scored, guess: Scored) -> bool:
+    """Whether it leads in the first measure by two standard errors of the paired difference."""
+    if model.classes:
+        gain = mean(_hits(model) - _hits(guess), _balanced(model))
+    else:
+        gain = mean(_errors(guess) - _errors(model), model.weights)
+    return bool(gain.value > 2 * gain.error)
+
+
+def confusion(rows: Scored) -> np.ndarray:
+    """Rows counted by true class (down) and predicted class (across)."""
+    counts = np.zeros((rows.classes,) * 2, int)
+    np.add.at(counts, (rows.truth, rows.predicted[:, 0].astype(int)), 1)
     return counts
 
 
-def plot_predictions(sample: Sample, held: HeldOut, ax: Axes) -> None:
-    """Held-out predictions against true values, thinned evenly if there are many."""
-    step = -(-len(held.rows) // _MOST_POINTS)
-    truth, predicted = sample.truth[held.rows][::step], held.model[::step, 0]
-    prepared(ax, "Held-out predictions" + (f" (one row in {step})" if step > 1 else ""))
+def plot_predictions(rows: Scored, title: str, ax: Axes) -> None:
+    """Predictions against true values, thinned evenly if there are many."""
+    step = -(-len(rows.truth) // _MOST_POINTS)
+    truth, predicted = rows.truth[::step], rows.predicted[::step, 0]
+    prepared(ax, title + (f" (one row in {step})" if step > 1 else ""))
     ax.plot(truth, predicted, "o", markersize=4, color=colour(0), alpha=0.5, markeredgewidth=0)
     ax.axline((truth[0], truth[0]), slope=1, color=INK, linestyle="--", linewidth=1)
     ax.set(xlabel="True value", ylabel="Prediction")

@@ -21,6 +21,7 @@ CAPACITY_SIZE = (6.0, 5.0)
 _MOST_BARS = 20
 _MOST_CELLS = 12
 _MOST_IN_LEGEND = 10
+_ALIKE = 0.95  # of the largest size
 
 
 def class_positions(estimator: Estimator, y: Any, rows: int) -> np.ndarray:
@@ -119,26 +120,42 @@ def plot_rounds(estimator: Estimator | Outcome, *, ax: Axes | None = None) -> Ax
 
 
 def plot_path(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
-    """Size against cross-validated score for each candidate that tuning tried."""
+    """Each tuning candidate's score against its size, or its penalty if the sizes are alike."""
     require_fitted(estimator, "plot_path")
     path = estimator.path_
     if path.empty:
         raise ValueError(
             "The model has no path, since nothing was tuned. Fit it with the defaults."
         )
-    ax = prepared(ax, "Size against score in tuning")
     order = "k" if "k" in path else "max_degree"
-    runs = path.groupby(order, dropna=False) if order in path else [(None, path)]
+    across = _path_axis(path, order)
+    ax = prepared(ax, f"{'Size' if across == 'size' else across} against score in tuning")
+    runs = (
+        path.groupby(order, dropna=False) if order in path and order != across else [(None, path)]
+    )
     for k, (degree, run) in enumerate(runs):
         text = "candidates" if pd.isna(degree) else f"{order.removeprefix('max_')} ≤ {degree:g}"
-        ax.plot(run["size"], run["score"], marker="o", markersize=4, color=colour(k), label=text)
+        ax.plot(run[across], run["score"], marker="o", markersize=4, color=colour(k), label=text)
     chosen = path[path["chosen"]]
-    ax.plot(chosen["size"], chosen["score"], "o", ms=12, mfc="none", mec=INK, label="chosen")
+    ax.plot(chosen[across], chosen["score"], "o", ms=12, mfc="none", mec=INK, label="chosen")
     unit = "Terms" if isinstance(estimator, ChoquisticClassifier) else "Rules"
     metric = path.attrs["metric"]
-    ax.set(xlabel=unit, ylabel=metric[:1].upper() + metric[1:])
-    ax.xaxis.set_major_locator(_whole_numbers())
+    ax.set_xlabel(f"{unit}, mean over the folds" if across == "size" else across)
+    ax.set_ylabel(metric[:1].upper() + metric[1:])
+    if across in ("size", order):
+        ax.xaxis.set_major_locator(_whole_numbers())
+    elif path[across].min() > 0:
+        ax.set_xscale("log")
     return _with_legend(ax)
+
+
+def _path_axis(path: pd.DataFrame, order: str) -> str:
+    """The size, unless many candidates are about as large as the largest, as under a budget."""
+    alike = (path["size"] >= _ALIKE * path["size"].max()).sum()
+    varied = [
+        name for name in ("penalty", "nu", order) if name in path and path[name].nunique() > 1
+    ]
+    return varied[0] if varied and alike > max(1, len(path) / 3) else "size"
 
 
 def plot_shapley(estimator: Estimator, *, ax: Axes | None = None) -> Axes:

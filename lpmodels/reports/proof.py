@@ -1,6 +1,9 @@
 """What the solver proved about a fit, in plain words."""
 
+import numpy as np
+
 from lpmodels.estimator import Estimator
+from lpmodels.lad.base import RuleEstimator
 from solvers.result import Status
 
 _REASONS = {
@@ -20,6 +23,35 @@ def tolerance(model: Estimator) -> str | None:
     return f"{100 * model.gap_:g}%" if hasattr(model, "gap_") else None
 
 
+def headline(model: Estimator) -> tuple[str, str]:
+    """The result in a few words, and a note on it."""
+    if model.status_ == Status.OPTIMAL:
+        gap = tolerance(model)
+        return (
+            "Proved optimal",
+            f"Within {gap}, on the training rows" if gap else "On the training rows",
+        )
+    if model.status_ == Status.FEASIBLE and isinstance(model, RuleEstimator):
+        if partial := [s.proof.partial for s in model._fitted.sets if s.proof.partial]:
+            return "Proved in part", f"The bound is for rules of at most {partial[0][0]} literals"
+        distance = np.abs(model.objective_ - model.bound_).sum()
+        if model.max_rules is not None and np.isfinite(distance):
+            size = np.abs(model.objective_).sum()
+            amount = f"{distance / size:.1%}" if distance < size else f"{distance:.4g}"
+            return (
+                f"{amount} from the bound",
+                f"No model within max_rules={model.max_rules} gains more",
+            )
+    return "Not proved best", f"Status: {model.status_}"
+
+
+def _claims(model: Estimator) -> list[str]:
+    """The summary's sentences on what the bound covers. Its last two lines are figures."""
+    if not isinstance(model, RuleEstimator):
+        return []
+    return model._fitted.closing_lines(model.max_rules)[:-2]
+
+
 def proof_in_words(model: Estimator) -> list[str]:
     """Paragraphs: what was sought, then what is known of the result."""
     posed = model._posed()
@@ -30,10 +62,12 @@ def proof_in_words(model: Estimator) -> list[str]:
     if edits := model._edits():
         opening += f" The Pyomo model was edited ({edits}), and both include the edit."
     if model.status_ != Status.OPTIMAL:
-        return [opening, f"{_REASONS[model.status_]} The model shown is the best that was found."]
+        reason = f"{_REASONS[model.status_]} The model shown is the best that was found."
+        return [opening, *_claims(model), reason]
     within = f"a tolerance of {gap}" if (gap := tolerance(model)) else "the solver's tolerance"
     return [
         opening,
+        *_claims(model),
         f"The objective meets the bound, so the model is proved optimal for these settings, to "
         f"{within} and in floating-point arithmetic. The proof concerns the training rows. For "
         "new ones, read the held-out performance.",

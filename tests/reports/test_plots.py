@@ -39,7 +39,9 @@ def test_rounds_end_at_the_objective_and_the_bound(name, fitted, ax):
 def test_the_path_shows_every_candidate_and_rings_the_chosen(name, fitted, ax):
     path = fitted[name][0].path_
     *curves, ring = lp.plot_path(fitted[name][0], ax=ax).lines
-    points = path[["size", "score"]].to_numpy()
+    across = ax.get_xlabel() if ax.get_xlabel() in path else "size"
+    points = path[[across, "score"]].to_numpy()
+    assert np.ptp(points[:, 0])
     assert sorted(np.vstack([c.get_xydata() for c in curves]).tolist()) == sorted(points.tolist())
     assert ring.get_xydata().tolist() == points[path["chosen"]].tolist()
 
@@ -86,3 +88,11 @@ def test_a_plot_that_does_not_apply_says_why_and_opens_no_figure(plot, name, mes
 def test_an_unfitted_model_is_refused():
     with pytest.raises(NotFittedError):
         lp.plot_rounds(lp.LADClassifier())
+
+
+def test_candidates_of_one_size_are_spread_by_their_penalty(data, ax):
+    model = lp.LADClassifier(max_rules=1, max_degree=1).fit(data[0], data[1]["two"])
+    curve = lp.plot_path(model, ax=ax).lines[0]
+    assert curve.get_xydata().tolist() == model.path_[["penalty", "score"]].to_numpy().tolist()
+    model.path_["size"] = range(len(model.path_))
+    assert lp.plot_path(model).lines[0].get_xdata().tolist() == model.path_["size"].tolist()

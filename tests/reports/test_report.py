@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import Ridge
 
 import lpmodels as lp
-from lpmodels.reports.proof import proof_in_words
+from lpmodels.reports.proof import headline, proof_in_words
 
 
 class Page(HTMLParser):
@@ -38,13 +38,14 @@ def report(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "pictures"),
-    [("margin", 3), ("rest", 2), ("lar", 2), ("choquistic", 4), ("ordered", 3)],
+    [("margin", 3), ("rest", 2), ("lar", 2), ("choquistic", 5), ("ordered", 4)],
 )
 def test_a_page_stands_alone_and_leaves_no_trace(name, pictures, fitted, report, caplog):
     model, X, y = fitted[name]
     before = model.summary(), dict(matplotlib.rcParams)
     with caplog.at_level(logging.INFO, "lpmodels"):
         page = report(model, X, y)
+    pictures += hasattr(model, "history_") and bool(model.history_["round"].nunique() > 1)
     assert [source[:18] for source in page.sources] == ["data:image/svg+xml"] * pictures
     assert "proved optimal" in page.text
     assert "not clearly better" not in page.text
@@ -139,3 +140,27 @@ def test_bad_input_leaves_an_earlier_page(fitted, tmp_path):
     with pytest.raises(ValueError, match="no folder"):
         lp.write_report(model, X, y, tmp_path / "absent" / "page.html")
     assert path.read_text() == "earlier"
+
+
+def test_a_budget_is_headed_by_its_distance_from_the_bound(data, report):
+    X, y = data[0], data[1]["amount"]
+    model = lp.LADRegressor(penalty=1, max_degree=1, max_rules=2).fit(X, y)
+    text = report(model, X, y, time_limit=1e-9).text
+    assert f"{1 - model.bound_ / model.objective_:.1%} from the bound" in text
+    assert "Not proved best" not in text
+    assert next(x for x in model.summary().splitlines() if "within max_rules" in x) in text
+
+
+def test_a_partial_proof_is_stated_as_in_the_summary():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(400, 25))
+    model = lp.LADClassifier(penalty=4, max_degree=6, pricing="beam").fit(X, X[:, :3].sum(1) > 0)
+    claim = next(x for x in model.summary().splitlines() if x.startswith("Proved:"))
+    assert claim in proof_in_words(model)
+    assert headline(model)[0] == "Proved in part"
+
+
+def test_the_intercept_of_explain_is_labelled(fitted, report):
+    model, X, y = fitted["margin"]
+    text = report(model, X, y, time_limit=1e-9).text
+    assert f"so they start from {model.explain(X)['intercept'][0]:.6g}" in text
