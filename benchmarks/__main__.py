@@ -3,7 +3,7 @@
 import argparse
 import warnings
 
-from benchmarks import boosting, building, cutting_stock, limits, milp, peers, size
+from benchmarks import budgets, boosting, building, cutting_stock, limits, milp, peers, size
 from benchmarks.measure import HEADER, hardware
 from lpmodels import ModelWarning
 
@@ -12,6 +12,8 @@ BENCHMARKS = {
     "textbook": milp.textbook,
     "driver": cutting_stock.driver,
     "cover": milp.cover,
+    "budget": budgets.budget,
+    "points": budgets.points,
     "classifier": peers.classifier,
     "regressor": peers.regressor,
     "logistic": peers.logistic,

@@ -46,10 +46,10 @@ from .solving import Status as Status
 from .solving import available_solvers as available_solvers
 from .solving import compare as compare
 from .solving import describe as describe
-from .solving import read_model as read_model
 from .solving import export as export
 from .solving import find_conflict as find_conflict
 from .solving import generate_columns as generate_columns
+from .solving import read_model as read_model
 from .solving import register_solver as register_solver
 from .solving import solve as solve
 from .studies.study import run_study as run_study

@@ -57,6 +57,7 @@ FLAGS = {
     "is_missing": Flag(SWITCH, "margin, lar: allow 'a is missing'; on if the penalty is tuned."),
     "category_sets": Flag(SWITCH, "margin, lar: allow 'a in {b, c}'; on if the penalty is tuned."),
     "max_rules": Flag("N|none", "margin, lar: the most rules in the model."),
+    "points": Flag("N|none", "margin: whole-number weights of at most this size."),
     "monotone": Flag(PAIRS, "margin, lar: COLUMN=1 if more must not lower the score, or -1."),
     "exclude": Flag(COLUMNS, "margin, lar: columns that no rule may use."),
     "min_coverage": Flag("X", "margin, lar: the least share of rows that a rule covers."),

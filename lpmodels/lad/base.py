@@ -10,22 +10,21 @@ import pandas as pd
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from lpmodels.lad.features.linear import learn_terms, with_terms
-from lpmodels.lad.result.linear import listed_terms
 from lpmodels import progress
 from lpmodels.estimator import NO_ROWS, Estimator, Posed, restrictions_line, warn_unproved
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.frames import input_names, record_inputs, training_frame
-from lpmodels.inputs.parameters import is_auto
 from lpmodels.inputs.groups import group_numbers, warn_of_repeats
+from lpmodels.inputs.parameters import is_auto
+from lpmodels.lad.features.attributes import sources
 from lpmodels.lad.features.binarizer import (
     binarizer_of,
     binary_table,
     later_table,
 )
 from lpmodels.lad.features.learning import Literals, learn_attributes
-from lpmodels.lad.features.attributes import sources
+from lpmodels.lad.features.linear import learn_terms, with_terms
 from lpmodels.lad.fit import RuleTraining, require_solvers
 from lpmodels.lad.models.restrictions import Restrictions
 from lpmodels.lad.result import saved, verify
@@ -34,6 +33,7 @@ from lpmodels.lad.result.effects import column_effects, shares_from_coverage
 from lpmodels.lad.result.summary import rule_lines, training_note
 from lpmodels.records import Counts, Statistics
 from lpmodels.lad.result.diagnosis import concerns
+from lpmodels.lad.result.linear import listed_terms
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.spec import Spec
 from lpmodels.lad.tasks import Task
@@ -46,7 +46,7 @@ from solvers.column_generation import Round
 from solvers.result import Status
 
 _RESTRICTIONS = (
-    "max_rules monotone exclude min_coverage min_purity signed quantile class_weight max_cuts "
+    "max_rules points monotone exclude min_coverage min_purity signed quantile class_weight max_cuts "
     "cuts is_missing category_sets linear"
 )
 
@@ -103,6 +103,10 @@ class RuleEstimator(Estimator):
             fitted = self._training.fit(clock)
         needed = literals.parameters(fitted.attributes, fitted.literals.get("cuts", {}))
         return self._keep(replace(fitted, literals=needed))._warn()
+
+    def _to_pyomo(self, output: int, budget: bool) -> Any:
+        training = self._known_training()
+        return (training.budget_model if budget else training.to_pyomo)(self._fitted, output)
 
     def _fit_pyomo(self, model: Any, output: int) -> Self:
         training, given = self._known_training(), self._solving_now("gap")

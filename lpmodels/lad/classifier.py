@@ -64,6 +64,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     max_rules, monotone, exclude, min_coverage, min_purity
         Limits on the rules: their number; {column: +1 or -1}; columns that they may not use; the
         least share of all rows that each covers; the least share of those that are of its class.
+    points : int or None
+        Gives whole-number weights of at most this size, whose total sets the risk.
     solver, solver_options, pricing
         The master's solver and its options; "bnb" or a MILP solver to search for rules, or "beam",
         which proves only as much as it quickly can.
@@ -106,6 +108,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         class_weight: Mapping[Any, float] | str | None = "auto",
         positive_class: Any = None,
         max_rules: int | None = None,
+        points: int | None = None,
         monotone: Mapping[Any, int] | None = None,
         exclude: Collection[Any] | None = None,
         min_coverage: float = 0.0,
@@ -138,6 +141,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self.class_weight = class_weight
         self.positive_class = positive_class
         self.max_rules = max_rules
+        self.points = points
         self.monotone = monotone
         self.exclude = exclude
         self.min_coverage = min_coverage
@@ -260,9 +264,12 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         ordered = [scores[at] for at in self._decision.order]
         return row.select(best_class_sql(ordered, self.classes_.tolist(), TIE))
 
-    def to_pyomo(self, *, for_class: Any = None) -> pyo.ConcreteModel:
-        """The master over the fitted rules and the training rows, holding the solution."""
-        return self._known_training().to_pyomo(self._fitted, self._output(for_class))
+    def to_pyomo(self, *, for_class: Any = None, budget: bool = False) -> pyo.ConcreteModel:
+        """The master over the fitted rules and the training rows, holding the solution.
+
+        With ``budget``, it is over all candidate rules, and has ``max_rules`` and ``points`` as rows.
+        """
+        return self._to_pyomo(self._output(for_class), budget)
 
     def fit_pyomo(self, model: pyo.ConcreteModel, *, for_class: Any = None) -> Self:
         """Generate rules for a model from ``to_pyomo``, with your edits, until it is proved.

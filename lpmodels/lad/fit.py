@@ -9,22 +9,24 @@ from typing import Any
 import numpy as np
 import pyomo.environ as pyo
 
-from lpmodels.pricing.linear import LinearTerm
 from lpmodels.inputs.parameters import is_auto
 from lpmodels.inputs.solved import require_solved
 from lpmodels.lad.engines.choose import engine_for
 from lpmodels.lad.engines.edited import EditedMaster
 from lpmodels.lad.engines.path import Effort, judged
+from lpmodels.lad.engines.points import whole_points
 from lpmodels.lad.engines.searches import BEAM, provable_degree
 from lpmodels.lad.features.pruning import pruned, with_cuts
-from lpmodels.pricing.histogram import sweep_work
 from lpmodels.lad.folds import RuleFolds, degrees_to_try, in_parallel, path_for
-from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem
+from lpmodels.lad.models.budget import add_budget, add_points, used_weights
+from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, RuleWeights
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.rules import RuleModel, RuleSet, rule_set
 from lpmodels.lad.spec import Spec
 from lpmodels.lad.tasks import Classification, Task, huber_delta
-from lpmodels.pricing.pricer import require_pricer
+from lpmodels.pricing.histogram import sweep_work
+from lpmodels.pricing.linear import LinearTerm
+from lpmodels.pricing.pricer import Column, require_pricer
 from lpmodels.proof import Proof
 from lpmodels.tuning import Tuned, tune
 from solvers.clock import Clock
@@ -56,6 +58,7 @@ class RuleTraining:
         most = task.spec.max_rules
         self._max_rules = most and most // task.scores  # each class gets an equal share
         self._calibration: Calibration | None = None
+        self._candidates: dict[int, list[Column]] = {}  # that a budget chose among, by score
 
     @one_blas_thread()
     def fit(self, clock: Clock) -> RuleModel:
@@ -84,13 +87,14 @@ class RuleTraining:
             weights, proof = path.solve(problem, final=True)
             proof = replace(proof, status=Status.INTERRUPTED) if late else proof
             stopped.append(proof.status)
-            return rule_set(problem, weights, proof, task.weights), path.solver
+            self._candidates[output] = path.candidates
+            return self._rule_set(problem, weights, proof, task.weights, gap), path.solver
 
         sets, solvers = zip(*in_parallel(task, solved, enumerate(problems)), strict=True)
         model = RuleModel(
             attributes=task.attributes,
             classes=getattr(task, "classes", None),
-            decision=task.decision() if isinstance(task, Classification) else None,
+            decision=task.decision(sets[0].points) if isinstance(task, Classification) else None,
             sets=tuple(sets),
             parameter=spec.parameter,
             value=float(value),
@@ -108,6 +112,18 @@ class RuleTraining:
             log_odds=spec.log_odds,
         )
         return self._with_cut(model)
+
+    def _rule_set(
+        self, problem: Any, weights: RuleWeights, proof: Proof, row_weights: np.ndarray, gap: float
+    ) -> RuleSet:
+        """In whole points, if those are asked for."""
+        rules = rule_set(problem, weights, proof, row_weights)
+        if not (most := self.task.spec.given.get("points")):
+            return rules
+        whole, points = whole_points(problem, weights, most)
+        rules = replace(rule_set(problem, whole, proof, row_weights), points=points)
+        status = Status.FEASIBLE if proof.status == Status.OPTIMAL else proof.status
+        return replace(rules, proof=judged(problem, rules.solution, proof, gap, status)[1])
 
     def _keep_used_cuts(self, tuned: Tuned, degree: int | None) -> dict[str, list[float]]:
         """Where a proof over all cuts would be slow, keep those that the chosen folds' rules use."""
@@ -174,7 +190,7 @@ class RuleTraining:
         """
         task, edited = self.task, any(rules.edit for rules in model.sets)
         assert isinstance(task, Classification) and model.decision is not None
-        if exact := task.decision().calibration:
+        if exact := task.decision(model.sets[0].points).calibration:
             return replace(model, decision=replace(model.decision, calibration=exact))
         if self._calibration is None and not edited and model.status != Status.INTERRUPTED:
             limit = task.spec.solving.time_limit
@@ -187,11 +203,25 @@ class RuleTraining:
             self._calibration = self._calibration if edited else calibration
         return replace(model, decision=replace(model.decision, calibration=calibration))
 
+    def budget_model(self, model: RuleModel, output: int) -> pyo.ConcreteModel:
+        """The master over the candidate rules, with the budget and the points as rows."""
+        problem, rules = self._problem(model, output), model.sets[output]
+        if not isinstance(problem, RuleProblem):  # the cover model has its budget already
+            return self.to_pyomo(model, output)
+        if self._max_rules is None and rules.points is None:
+            raise ValueError("budget=True needs a model that was fitted with max_rules or points.")
+        m = problem.holding(rules.solution, self._candidates.get(output, ()))
+        if self._max_rules is not None:
+            add_budget(m, problem, self._max_rules)
+        if rules.points is not None:
+            add_points(m, self.task.spec.given["points"], rules.points[0])
+        return m
+
     def to_pyomo(self, model: RuleModel, output: int) -> pyo.ConcreteModel:
         edit = model.sets[output].edit
         if edit is not None and edit.model is not None:
             return edit.model.clone()
-        return self._problem(model, output).holding(model.sets[output].weights)
+        return self._problem(model, output).holding(model.sets[output].solution)
 
     def from_pyomo(self, model: RuleModel, output: int, solved: Any) -> RuleModel:
         """The solved model's weights, judged in the problem without its edits."""
@@ -200,12 +230,13 @@ class RuleTraining:
         problem.table.labelled(problem.weights_in(solved))  # refuses another table's conjunctions
         if model.sets[output].edit:  # whose bound is not one for this problem
             earlier = replace(earlier, bound=math.inf if problem.maximize else -math.inf)
-        weights, proof = judged(problem, problem.weights_in(solved), earlier, model.gap)
+        weights, proof = judged(problem, used_weights(problem, solved), earlier, model.gap)
         limits = self.task.limits(output, model.degree)
         rules = ((c, limits[1 if w > 0 else -1]) for c, w in weights.items() if c.degree)
         if not all(own.admit(c, problem.table) for c, own in rules):
             proof = replace(proof, status=Status.FEASIBLE)  # the proof is not about such rules
-        return self._with(model, output, rule_set(problem, weights, proof, self.task.weights))
+        found = self._rule_set(problem, weights, proof, self.task.weights, model.gap)
+        return self._with(model, output, found)
 
     @one_blas_thread()
     def fit_pyomo(self, model: RuleModel, output: int, edited: Any, spec: Spec) -> RuleModel:
@@ -217,10 +248,10 @@ class RuleTraining:
                 "The cover model has whole-number variables, so it has no duals to price an edit "
                 "with. Solve the model and call from_pyomo, which adds no rule."
             )
-        if spec.max_rules is not None:
+        if spec.max_rules is not None or spec.given.get("points"):
             raise ValueError(
-                "max_rules is not in the Pyomo model, so fit_pyomo cannot keep to it. Fit without "
-                "it, or solve the model and call from_pyomo, which adds no rule."
+                "Pricing cannot keep to max_rules or points, so fit_pyomo cannot. Edit and solve "
+                "to_pyomo(budget=True), and call from_pyomo, which adds no rule."
             )
         gap = model.gap if spec.gap is None else spec.gap
         if gap != model.gap and len(model.sets) > 1:

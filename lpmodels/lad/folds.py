@@ -27,6 +27,7 @@ _GAP = 0.02  # closer than this, held-out scores no longer change
 _PATIENCE = 2  # steps with next to no gain after which a path ends
 _GAIN = 0.02  # of the held-out error, which a degree must save for the next to be tried
 _FEW_RULES, _MOST_RULES = 10, 300  # for each score
+_NEARLY_FULL = 0.7  # of a budget
 _NO_ERROR = 1e-3
 
 
@@ -138,7 +139,8 @@ class RuleFolds:
         """A few rules often hold for many steps, which says nothing yet."""
         scores, error = [trial.score for trial in path], self._error(path[-1].row_scores)
         gain, size = max(scores) - max(scores[:-_PATIENCE], default=-np.inf), path[-1].size
-        level = gain <= _GAIN / 2 * error and (size > _FEW_RULES or error < _NO_ERROR)
+        few = min(_FEW_RULES, _NEARLY_FULL * (self._task.spec.max_rules or np.inf))
+        level = gain <= _GAIN / 2 * error and (size > few or error < _NO_ERROR)
         return level or size > _MOST_RULES * self._task.scores
 
     def ends_search(self, earlier: Sequence[Trial], path: Sequence[Trial]) -> bool:

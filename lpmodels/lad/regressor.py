@@ -180,9 +180,12 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         score = score_sql(self._fitted.attributes, self._fitted.sets[0], 0.0, row)
         return row.select(score if output == "score" else link.format(score))
 
-    def to_pyomo(self) -> pyo.ConcreteModel:
-        """The LAR master over the fitted rules and the training rows, holding the solution."""
-        return self._known_training().to_pyomo(self._fitted, 0)
+    def to_pyomo(self, *, budget: bool = False) -> pyo.ConcreteModel:
+        """The LAR master over the fitted rules and the training rows, holding the solution.
+
+        With ``budget``, it is over all candidate rules, and has ``max_rules`` as a row.
+        """
+        return self._to_pyomo(0, budget)
 
     def fit_pyomo(self, model: pyo.ConcreteModel) -> Self:
         """Generate rules for a model from ``to_pyomo``, with your edits, until it is proved.

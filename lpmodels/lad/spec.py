@@ -6,17 +6,18 @@ from typing import Any, Self
 
 from lpmodels.estimator import Posed, Solving
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
+from lpmodels.lad.engines.searches import BEAM
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.margin import MARGIN_PROBLEMS
 from lpmodels.losses import REGRESSION_LOSSES, regression_loss_name
-from lpmodels.losses.logistic import Logistic
-from solvers.registry import normal_name
 from lpmodels.losses.base import Smooth
-from lpmodels.lad.engines.searches import BEAM
+from lpmodels.losses.logistic import Logistic
 from lpmodels.pricing.coverage import check_discount
+from solvers.registry import normal_name
 
 MANY_ROWS = 1500  # from which tuning treats a table as large
 _DISCOUNT = 0.8
+_MOST_POINTS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +84,7 @@ def classifier_spec(given: Mapping[str, Any]) -> Spec:
             f"Give a number for one of {numbers[0]} and {numbers[1]}, and not for both."
         )
     slides = is_auto(given["nu"]) or given["threshold"] == "zero" or _names_general_solver(given)
-    margin = numbers != ["penalty"] if numbers else slides
+    margin = numbers != ["penalty"] if numbers else slides and not given["points"]
     loss = given["loss"] if not is_auto(given["loss"]) else "hinge" if margin else "logistic"
     name = numbers[0] if numbers else "nu" if loss in MARGIN_PROBLEMS else "penalty"
     if (name == "penalty") == (loss in MARGIN_PROBLEMS):
@@ -96,7 +97,13 @@ def classifier_spec(given: Mapping[str, Any]) -> Spec:
     check_choice("log_odds", given["log_odds"], ["auto", False, True])
     if given["log_odds"] is True and loss != "logistic":
         raise ValueError(f"log_odds is for the logistic loss, and the loss is {loss!r}.")
-    odds = loss == "logistic" and spec.value is None
+    check_number("points", given["points"], least=1, most=_MOST_POINTS, whole=True, also=[None])
+    if given["points"] and (loss != "logistic" or given["linear"] or given["log_odds"] is False):
+        raise ValueError(
+            "points needs the logistic loss with true log-odds, and no linear terms. Leave out C, "
+            "nu, loss, linear and log_odds."
+        )
+    odds = loss == "logistic" and (spec.value is None or bool(given["points"]))
     spec = replace(spec, log_odds=odds if is_auto(given["log_odds"]) else given["log_odds"])
     return replace(spec, literal_cost=spec.literal_cost or 0.0) if spec.fewest_patterns else spec
 

@@ -165,9 +165,10 @@ class Classification(_Task):
         positive = positive_position(classes, spec.given["positive_class"])
         if is_auto(class_weight):
             class_weight = None if _weighs_classes(spec) else "balanced"
-        if len(classes) > 2 and spec.loss == "hamming":
+        if len(classes) > 2 and (spec.loss == "hamming" or spec.given["points"]):
+            what = "A model of points" if spec.given["points"] else "loss='hamming'"
             raise ValueError(
-                f"loss='hamming' sets one class against the rest, and y has {len(classes)}. Pass a "
+                f"{what} sets one class against the rest, and y has {len(classes)}. Pass a "
                 "comparison, such as y == 'yes'."
             )
         if len(classes) > 2 and rows["restrictions"].monotone:
@@ -184,13 +185,14 @@ class Classification(_Task):
             **rows,
         )
 
-    def decision(self) -> Decision:
+    def decision(self, points: tuple[float, float] | None = None) -> Decision:
         """Class weights that are not in the objective move the cut."""
         given = self.spec.given
         moved = not _weighs_classes(self.spec) and not isinstance(given["class_weight"], str)
         shifts = tuple(np.log(self.factors).tolist()) if moved or self.spec.log_odds else None
         exact = self.spec.log_odds and len(self.positives) == 1
-        calibration = Calibration(1.0, (0.0, 0.0)) if exact else None
+        slope, offset = points or (1.0, 0.0)
+        calibration = Calibration(slope, (0.0, offset)) if exact else None
         return Decision(self.positives, given["threshold"], shifts, calibration)
 
     def grid(self) -> list[float]:

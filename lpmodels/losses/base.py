@@ -15,6 +15,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 import pyomo.environ as pyo
 
+_DAMPING = 0.05  # of the mean curvature, given to rows that have none
+
 
 class Units(NamedTuple):
     """A score is ``centre + score *`` a standardised one, and a dual is ``dual *`` one."""
@@ -75,6 +77,10 @@ class Loss(ABC):
         """
         return self, Units()
 
+    def quadratic(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """v, and a positive curvature for each row, in a quadratic that is like the loss here."""
+        raise NotImplementedError
+
     def per_unit(self, v: np.ndarray) -> np.ndarray:
         return np.divide(v, self.weights, out=np.zeros(len(v)), where=self.weights > 0)
 
@@ -85,6 +91,11 @@ class Smooth(Loss):
     @abstractmethod
     def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each row's gradient and curvature."""
+
+    def quadratic(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        gradients, curvatures = self.derivatives(scores)
+        typical = curvatures.sum() / self.weights.sum() or self.slope() / self.spread()
+        return -gradients, curvatures + _DAMPING * typical * self.weights
 
 
 class RegressionLoss(Loss):

@@ -18,6 +18,7 @@ from lpmodels.losses.base import RegressionLoss, Smooth, Units
 from lpmodels.losses.spread import mean_deviation, weighted_quantile, winsorised
 
 _DELTA = 0.25  # Huber's delta="auto", in spreads of the target
+_KINK = 0.1  # of the median residual: the width over which a quadratic model smooths the kink
 _WILDEST = 1e12  # spreads; beside a larger target, the other rows are lost in rounding
 _FAR = 1000  # ranges of the target; no good model has an intercept this far below it
 _MANY_ZEROS = 1 / 3  # of the targets
@@ -112,6 +113,13 @@ class Absolute(_Residual):
 
     def values_at(self, scores: np.ndarray) -> dict[str, np.ndarray]:
         return {"e": self.errors(self.y, scores)}
+
+    def quadratic(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """That of reweighted least squares, in which no row outweighs the median one."""
+        residuals = self.y - scores
+        width = float(np.median(np.abs(residuals))) or self.spread()
+        v = np.clip(residuals / (_KINK * width), -self.over, self.under)
+        return self.weights * v, self.weights * self.slope() / np.maximum(np.abs(residuals), width)
 
     def slope(self) -> float:
         return (self.under + self.over) / 2

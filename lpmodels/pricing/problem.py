@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from lpmodels.pricing.linear import LinearTerm
 from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.parameters import check_number
 from lpmodels.pricing.conjunction import Conjunction, literals_of
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.table import BinaryTable
 
 CONDITIONS = ("coverage", "purity")

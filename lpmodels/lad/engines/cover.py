@@ -5,18 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from solvers.model_master import ModelColumn, ModelMaster
 
 from lpmodels.lad.engines.path import Effort, report
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.problem import RuleWeights, scores_of
 from lpmodels.pricing.bnb import BranchAndBound
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
-from lpmodels.pricing.pricer import TablePricer
+from lpmodels.pricing.pricer import Column, TablePricer
 from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.proof import Proof, judge
 from solvers.clock import Clock
 from solvers.column_generation import Priced, generate_columns
+from solvers.model_master import ModelColumn, ModelMaster
 from solvers.registry import require
 from solvers.result import Status
 
@@ -29,6 +29,7 @@ class CoverPath:
 
     def __init__(self, limits: Admissible, effort: Effort) -> None:
         self._limits, self._effort, self._known = limits, effort, list[Conjunction]()
+        self.candidates = list[Column]()
         self.solver = require(effort.solving.solver, duals=True, integers=True)
 
     def solve(self, problem: CoverProblem, *, final: bool = False) -> tuple[RuleWeights, Proof]:

@@ -18,9 +18,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyomo.environ as pyo
 
-from lpmodels.lad.engines.linear import with_term_pricing
 from lpmodels import edits
 from lpmodels.inputs.solved import fault_in
+from lpmodels.lad.engines.linear import with_term_pricing
 from lpmodels.lad.engines.path import Effort, report
 from lpmodels.lad.engines.pool import ColumnPool
 from lpmodels.lad.engines.reference import general_solver, solve_over

@@ -1,16 +1,16 @@
 """Column generation on the beam search. Its best find stands in for a bound, and is never kept."""
 
 import math
-from contextlib import suppress
 from collections.abc import Sequence
-from typing import Any
-from lpmodels.pricing.pricer import Column
+from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from lpmodels.lad.engines.pool import Engine
 from lpmodels.lad.models.problem import RuleWeights, scores_of
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.pricing.histogram import HistogramPricer, sweep_work
+from lpmodels.pricing.pricer import Column
 from lpmodels.proof import CUT_SHORT, Proof
 from solvers.clock import Clock
 from solvers.column_generation import MasterSolution, Pricer

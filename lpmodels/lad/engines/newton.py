@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 
-from solvers.native.real_columns import WithRealColumns
 from lpmodels.lad.engines.arrays import DescentMaster, cover_rows, weights_from
 from lpmodels.lad.engines.pool import greatest_gain
 from lpmodels.lad.engines.sparsify import eliminations
@@ -18,6 +17,7 @@ from solvers.column_generation import MasterSolution, Priced
 from solvers.native.cover_lp import CoverRows
 from solvers.native.covers import SignedCovers
 from solvers.native.newton import minimise
+from solvers.native.real_columns import WithRealColumns
 
 # A column's threshold is the value in pricing at which its reduced cost is 0. In those units:
 _THETA = 0.1  # a guess at the margin's threshold

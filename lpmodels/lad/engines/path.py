@@ -2,29 +2,39 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from lpmodels.lad.engines.linear import with_term_pricing
 from lpmodels import progress
 from lpmodels.estimator import Solving
+from lpmodels.lad.engines.budget import BudgetSearch
 from lpmodels.lad.engines.choose import engine_for
 from lpmodels.lad.engines.heuristic import Guessing, approach, descend, prove_in_part, thinned
+from lpmodels.lad.engines.linear import with_term_pricing
 from lpmodels.lad.engines.newton import NewtonMaster
 from lpmodels.lad.engines.pool import Engine
 from lpmodels.lad.engines.searches import BEAM, exact_pricer, is_guessed, provable_degree
-from lpmodels.lad.engines.sparsify import basic_weights, tidy, within_budget
-from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, RuleWeights, scores_of
+from lpmodels.lad.engines.sparsify import ListPricer, basic_weights, tidy
+from lpmodels.lad.models.problem import (
+    ConjunctionProblem,
+    RuleProblem,
+    RuleWeights,
+    columns_of,
+    scores_of,
+)
 from lpmodels.pricing.conjunction import ALWAYS
+from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.problem import Admissible
-from lpmodels.pricing.histogram import HistogramPricer
-from solvers.registry import normal_name
 from lpmodels.proof import CUT_SHORT, Proof, judge
 from solvers.clock import Clock
 from solvers.column_generation import Pricer, Round, generate_columns
+from solvers.registry import normal_name
 from solvers.result import Status
 
 _LEAST_GAP_TO_THIN, _PROVED_SHARE = 1e-3, 0.7  # of the gap; dropping rules may use the rest
+_PATH_SEARCH, _FINAL_SEARCH = (2, 2e-3), (12, 2e-4)  # a budget's rounds, and the gain that counts
+_REFIT_GAP = 2e-3
 _LAST_REFIT = 0.1  # seconds past the time limit, since a model over its budget is no answer
 
 
@@ -42,8 +52,9 @@ class RulePath:
     """Solves each problem from the columns and the solution of the one before."""
 
     def __init__(self, limits: Mapping[int, Admissible], effort: Effort) -> None:
-        self._effort, self._row_weights = effort, limits[1].mass
-        self._limits = limits
+        self._effort, self._limits, self.candidates = effort, limits, list[Column]()
+        self._budget: BudgetSearch | None = None
+        self._kept: tuple[RuleWeights, Proof] | None = None
         self._master: Engine | None = None
         self._pricer: Pricer | None = None
         self._beam: HistogramPricer | None = None
@@ -66,16 +77,14 @@ class RulePath:
             self._master.retarget(problem)
         if start:
             self._master.add(start)
+        if self._kept is not None:  # a path that has reached its budget stays at it
+            return self._within_budget(problem, *self._kept, final=False)
         if final or self._beam is None:
             weights, proof = self._proved(self._master, cold=not start, final=final)
         else:
             weights, proof = descend(self._master, self._beam, effort.gap, effort.clock)
         if effort.max_rules is not None and len(weights.keys() - {ALWAYS}) > effort.max_rules:
-            weights = tidy(problem.table, weights)
-            refit = self._refit(problem)
-            weights = within_budget(problem, weights, self._row_weights, effort.max_rules, refit)
-            status = Status.FEASIBLE if proof.status == Status.OPTIMAL else proof.status
-            weights, proof = judged(problem, weights, proof, effort.gap, status)
+            weights, proof = self._within_budget(problem, tidy(problem.table, weights), proof, final)
         if not final:
             return weights, proof
         if self.solver == "ipopt" and proof.status == Status.OPTIMAL:
@@ -109,17 +118,36 @@ class RulePath:
             return weights, proof
         return thinned(master, weights, proof, self._effort.gap, effort.clock)
 
-    def _refit(self, problem: RuleProblem) -> Callable[[Pricer], RuleWeights]:
-        def refit(pricer: Pricer) -> RuleWeights:
-            left, solving = self._effort.clock.left, replace(self._effort.solving, max_iter=None)
-            clock = Clock(left if left is None else max(left, _LAST_REFIT))
-            effort = replace(self._effort, solving=solving, clock=clock)
-            weights, proof = _generate(engine_for(problem, solving), pricer, effort, None)
-            if proof.status == Status.INTERRUPTED:
-                raise KeyboardInterrupt
-            return weights
+    def _within_budget(
+        self, problem: RuleProblem, weights: RuleWeights, proof: Proof, final: bool
+    ) -> tuple[RuleWeights, Proof]:
+        """Along a path, the proof is that of an earlier problem, and says only how it ended."""
+        effort = self._effort
+        assert effort.max_rules is not None
+        self._budget = self._budget or BudgetSearch(problem, self._limits, effort.max_rules)
+        rounds, gap = _FINAL_SEARCH if final else _PATH_SEARCH
+        refit = partial(self._refit, problem, replace(effort, solving=Solving(), gap=gap))
+        if len(weights.keys() - {ALWAYS}) > effort.max_rules:
+            rounds += 1
+        weights = self._budget.improve(problem, weights, refit, rounds, gap, effort.clock)
+        status = Status.FEASIBLE if proof.status == Status.OPTIMAL else proof.status
+        if not final:
+            self._kept = weights, replace(proof, status=status)
+            return self._kept
+        self.candidates = self._budget.candidates
+        weights = self._refit(problem, effort, columns_of({c: w for c, w in weights.items() if c.degree}))
+        return judged(problem, weights, proof, effort.gap, status)
 
-        return refit
+    def _refit(self, problem: RuleProblem, effort: Effort, columns: Sequence[Column]) -> RuleWeights:
+        left, solving = effort.clock.left, replace(effort.solving, max_iter=None)
+        clock = Clock(left if left is None else max(left, _LAST_REFIT))
+        master = engine_for(problem, solving)
+        master.add(columns)
+        effort = replace(effort, solving=solving, clock=clock, gap=min(effort.gap, _REFIT_GAP))
+        weights, proof = _generate(master, ListPricer(problem, columns), effort, None)
+        if proof.status == Status.INTERRUPTED:
+            raise KeyboardInterrupt
+        return weights
 
 
 def _generate(

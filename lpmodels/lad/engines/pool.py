@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from lpmodels.pricing.linear import LinearTerm
 from lpmodels.estimator import Solving
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights
 from lpmodels.pricing.conjunction import charged_degree
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.pricer import Column, Prices
 from solvers.column_generation import MasterSolution, Priced
-from solvers.native.covers import gather, spread
+from solvers.native.covers import SignedCovers, gather, spread
+from solvers.native.real_columns import WithRealColumns
 
 
 class ColumnPool:
@@ -59,6 +60,13 @@ class ColumnPool:
         self.degrees, self.factors = self.degrees[kept], self.factors[kept]
         self.numbers, self.linear = self.numbers[kept[self.linear]], self.linear[kept]
         return kept
+
+    def matrix(self, ahead: np.ndarray, first: int = 0) -> SignedCovers:
+        """These covers, and then the signed columns from the ``first`` on."""
+        covers, signs = np.vstack([ahead, self.covers[first:]]), np.r_[[1.0] * len(ahead), self.signs[first:]]
+        if not self.linear.any():
+            return SignedCovers(covers, signs)
+        return WithRealColumns(covers, signs, len(ahead) + np.flatnonzero(self.linear[first:]), self.numbers)
 
     def values(self, v: np.ndarray) -> np.ndarray:
         """Each column's value in its pricing problem."""

@@ -1,16 +1,15 @@
-"""Fewer and shorter rules: with the same scores, or within a limit on their number."""
+"""Fewer and shorter rules: with the same scores, or nearly."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.linalg.blas import dger
 from scipy.optimize import nnls
 
-from lpmodels.pricing.linear import LinearTerm
 from lpmodels.lad.engines.pool import ColumnPool
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, columns_of, net_weights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
 from solvers.column_generation import Priced
@@ -81,27 +80,6 @@ class ListPricer:
                 values[pool.signs == s].max(initial=floor) for s, floor in duals.floors.items()
             ],
         )
-
-
-def within_budget(
-    problem: RuleProblem,
-    weights: RuleWeights,
-    row_weights: np.ndarray | None,
-    most: int,
-    refit: Callable[[ListPricer], RuleWeights],
-) -> RuleWeights:
-    """Drop the rules that the others can best stand in for, and refit after each third.
-
-    This is a heuristic. The optimum without the limit still bounds what it can lose.
-    """
-    while len(rules := {c: w for c, w in weights.items() if c != ALWAYS}) > most:
-        size = most if len(rules) < 1.5 * most + 2 else max(most, 2 * len(rules) // 3)
-        columns, covers = columns_of(rules), problem.table.covers(rules)
-        covariance = np.cov(covers, aweights=row_weights, bias=True) + 1e-6 * np.eye(len(rules))
-        steps = eliminations(covariance, np.array(list(rules.values())))
-        kept = set(range(len(rules))) - {j for j, _ in islice(steps, len(rules) - size)}
-        weights = refit(ListPricer(problem, [columns[j] for j in sorted(kept)]))
-    return weights
 
 
 def eliminations(H: np.ndarray, weights: np.ndarray, fixed: int = 0) -> Iterator[tuple[int, float]]:

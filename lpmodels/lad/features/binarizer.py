@@ -10,8 +10,6 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from lpmodels.pricing.linear import LinearTerm
-from lpmodels.lad.features.linear import with_terms
 from lpmodels.inputs.arrays import finite_vector, one_per_row, row_weights
 from lpmodels.inputs.classes import encode_classes
 from lpmodels.inputs.frames import (
@@ -26,7 +24,9 @@ from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, sources
 from lpmodels.lad.features.conditions import NamesOfTests, rule_text
 from lpmodels.lad.features.learning import Literals, learn_attributes
+from lpmodels.lad.features.linear import with_terms
 from lpmodels.limits import TESTS
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.table import BinaryTable
 
 

@@ -123,8 +123,8 @@ class CoverProblem(ConjunctionProblem):
     def weights_in(self, m: pyo.ConcreteModel) -> RuleWeights:
         return {m.conjunction[j]: m.x[j].value for j in m.J if (m.x[j].value or 0) > 1e-6}
 
-    def holding(self, weights: RuleWeights) -> pyo.ConcreteModel:
-        return super().holding({c: weight for c, weight in weights.items() if weight})
+    def holding(self, weights: RuleWeights, more: Sequence[Column] = ()) -> pyo.ConcreteModel:
+        return super().holding({c: weight for c, weight in weights.items() if weight}, more)
 
     def values_at(self, m: pyo.ConcreteModel, weights: RuleWeights) -> dict[str, dict[Any, float]]:
         scores = scores_of(self.table, weights)

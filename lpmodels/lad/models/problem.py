@@ -53,9 +53,9 @@ class ConjunctionProblem(ABC):
     def values_at(self, m: pyo.ConcreteModel, weights: RuleWeights) -> dict[str, dict[Any, float]]:
         """The best value of each of the paper's variables, by name and index, for these weights."""
 
-    def holding(self, weights: RuleWeights) -> pyo.ConcreteModel:
-        """The paper's model over the conjunctions of these weights, with their values loaded."""
-        m = self.model([*columns_of(weights), *self.start])
+    def holding(self, weights: RuleWeights, more: Sequence[Column] = ()) -> pyo.ConcreteModel:
+        """The paper's model over these weights' conjunctions and ``more``, with the values loaded."""
+        m = self.model([*columns_of(weights), *more, *self.start])
         for name, values in self.values_at(m, weights).items():
             m.component(name).set_values(values)
         return m

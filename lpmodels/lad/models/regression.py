@@ -11,7 +11,6 @@ from typing import Any, Self
 import numpy as np
 import pyomo.environ as pyo
 
-from lpmodels.pricing.linear import LinearTerm, term_factor
 from lpmodels.inputs.arrays import binary_labels, finite_vector, row_weights
 from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.lad.models.problem import (
@@ -26,6 +25,7 @@ from lpmodels.losses.base import Loss, Units
 from lpmodels.losses.logistic import Logistic
 from lpmodels.pricing.conjunction import ALWAYS, NEVER, Conjunction
 from lpmodels.pricing.coverage import charge_factors, check_discount
+from lpmodels.pricing.linear import LinearTerm, term_factor
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.proof import balanced
@@ -228,7 +228,7 @@ class PenalisedProblem(RuleProblem):
         of_loss = self.loss.values_at(scores_of(self.table, weights))
         values: dict[str, Any] = {name: dict(enumerate(x.tolist())) for name, x in of_loss.items()}
         values["beta0"] = {None: weights.get(ALWAYS, 0.0)}
-        values["beta"] = beta = {j: weights[m.conjunction[j]] for j in m.J}
+        values["beta"] = beta = {j: weights.get(m.conjunction[j], 0.0) for j in m.J}
         return values | ({"magnitude": {j: abs(beta[j]) for j in beta}} if self.signed else {})
 
     def links(self, m: pyo.ConcreteModel) -> list[Any]:

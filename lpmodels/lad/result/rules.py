@@ -13,7 +13,9 @@ from lpmodels.lad.features.conditions import rule_text
 from lpmodels.lad.models.margin import MarginProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, scores_of
 from lpmodels.lad.result.decision import Decision
+from lpmodels.lad.result.linear import term_lines
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.proof import Proof
 from lpmodels.tuning import Candidate
@@ -42,6 +44,7 @@ class RuleSet:
     s: float
     proof: Proof
     edit: Edit | None = None
+    points: tuple[float, float] | None = None  # the log-odds of one point, and of a total of 0
     terms: dict[LinearTerm, float] = field(default_factory=dict)
 
     @property
@@ -53,6 +56,14 @@ class RuleSet:
     def weights(self) -> RuleWeights:
         rules = [(rule.conjunction, rule.weight) for rule in self.rules]
         return dict([*rules, *self.terms.items(), (ALWAYS, self.intercept)])
+
+    @property
+    def solution(self) -> RuleWeights:
+        """The weights in the master problem, which for points are those of the log-odds."""
+        if self.points is None:
+            return self.weights
+        unit, offset = self.points
+        return {c: unit * w for c, w in self.weights.items()} | {ALWAYS: offset}
 
 
 def rule_set(

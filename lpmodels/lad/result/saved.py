@@ -11,15 +11,23 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from lpmodels.pricing.linear import LinearTerm
 from lpmodels.edits import Edit
 from lpmodels.inputs.classes import stored_classes
-from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, Missing, family, sources
+from lpmodels.lad.features.attributes import (
+    Attribute,
+    Cuts,
+    Levels,
+    LevelSets,
+    Missing,
+    family,
+    sources,
+)
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.decision import Decision
 from lpmodels.lad.result.rules import Rule, RuleModel, RuleSet
 from lpmodels.losses import REGRESSION_LOSSES
 from lpmodels.pricing.conjunction import Conjunction
+from lpmodels.pricing.linear import LinearTerm
 from lpmodels.proof import Proof
 from lpmodels.records import (
     Classes,
@@ -112,6 +120,7 @@ class SavedRuleSet(Record):
     duals: tuple[float, ...] | None
     edit: SavedEdit | None = None
     terms: tuple[tuple[SavedTerm, float], ...] = ()
+    points: tuple[float, float] | None = None
     partial: tuple[PositiveInt, float] | None = None
 
 
@@ -235,7 +244,7 @@ def _rule_set(saved: SavedRuleSet) -> RuleSet:
     edit = Edit(**dict(saved.edit)) if saved.edit else None
     terms = {LinearTerm(**dict(term)): weight for term, weight in saved.terms}
     return RuleSet(
-        rules=tuple(rules), intercept=saved.intercept, r=saved.r, s=saved.s, proof=proof, edit=edit, terms=terms
+        rules=tuple(rules), intercept=saved.intercept, r=saved.r, s=saved.s, proof=proof, edit=edit, terms=terms, points=saved.points
     )
 
 
@@ -248,6 +257,7 @@ def _check(state: State, fitted: RuleModel, classifier: bool) -> None:
     declared = [a for a in attributes if isinstance(a, Levels) and a.declared]
     numbers = [rule.weight for rule in rules] + [x for s in sets for x in (s.intercept, s.r, s.s)]
     numbers += [v for rule_set in sets for v in rule_set.proof.duals or ()]
+    numbers += [x for rule_set in sets for x in rule_set.points or ()]
     numbers += [fitted.value, fitted.gap, *itertools.chain(*cuts)]
     numbers += [weight for rule_set in sets for weight in rule_set.terms.values()]
     numbers += [x for term in fitted.terms for x in (term.span, term.missing)]

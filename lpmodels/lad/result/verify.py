@@ -7,20 +7,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lpmodels.lad.engines.linear import TermPricer
-from solvers.column_generation import Priced
 from lpmodels.inputs.parameters import is_auto
 from lpmodels.lad.engines.cover import candidates
+from lpmodels.lad.engines.linear import TermPricer
+from lpmodels.lad.engines.searches import exact_pricer
 from lpmodels.lad.features.attributes import Cuts, LevelSets, Missing, sources
 from lpmodels.lad.features.cuts import measured_cuts
-from lpmodels.lad.engines.searches import exact_pricer
-from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.lad.fit import LOOSE_GAP
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, scores_of
 from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.lad.tasks import Classification, Regression, Task, huber_delta
 from lpmodels.pricing.conjunction import ALWAYS
+from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Column, searcher
 from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.proof import Proof
@@ -34,6 +33,7 @@ from lpmodels.verdict import (
     settings_check,
 )
 from solvers.clock import Clock
+from solvers.column_generation import Priced
 from solvers.solve import solve
 
 
@@ -63,8 +63,11 @@ def checks(
     claimed = np.atleast_1d(claims.objective), np.atleast_1d(claims.bound)
     outputs = zip(task.problems(fitted.value), fitted.sets, *claimed, strict=True)
     for output, (problem, rules, claimed_objective, claimed_bound) in enumerate(outputs):
-        limits, scores = task.limits(output, fitted.degree), scores_of(task.table, rules.weights)
-        objective = problem.objective(rules.weights, scores)
+        limits, scores = task.limits(output, fitted.degree), scores_of(task.table, rules.solution)
+        objective = problem.objective(rules.solution, scores)
+        if most := task.spec.given.get("points"):
+            whole = rules.points and set(rules.weights.values()) <= set(range(-most, most + 1))
+            yield Check("points", bool(whole), f"each weight is whole, and at most {most} in size")
         yield _feasibility(problem, rules, limits, scores, task.weights)
         if rules.edit:
             check = objective_check(rules.edit.unedited_objective, objective, problem.resolution)
@@ -113,7 +116,7 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
     stored["linear"] = bool(fitted.terms)
     stored["excluded columns"] = [name for name in used if name in task.restrictions.exclude]
     if isinstance(task, Classification) and fitted.decision:
-        asked |= asdict(task.decision())
+        asked |= asdict(task.decision(fitted.sets[0].points))
         asked["calibration"] = asked["calibration"] or "auto"
         stored |= asdict(fitted.decision)
     for name, kind in (("is_missing", Missing), ("category_sets", LevelSets)):
