@@ -22,7 +22,7 @@ from lpmodels.reports.figures import SIZE, embedded
 from lpmodels.reports.held_out import Sample
 from lpmodels.reports.pages import write_page
 from lpmodels.reports.proof import headline, proof_in_words
-from lpmodels.reports.validation import sample_of, tables_of, validation
+from lpmodels.reports.validation import TEST, Table, sample_of, tables_of, validation
 from lpmodels.verification import require_training_data
 
 
@@ -72,7 +72,7 @@ def write_report(
             by=by,
             settings=_settings(estimator),
             figures=_figures(estimator, sample),
-            **(_capacity(estimator) if choquistic else _rules(estimator)),
+            **(_capacity(estimator) if choquistic else _rules(estimator, tables.get(TEST))),
             **validation(estimator, tables, time_limit),
         )
 
@@ -108,9 +108,14 @@ def _settings(estimator: Estimator) -> list[tuple[str, Any]]:
     return [(name, value) for name, value in settings.items() if name != "verbose"]
 
 
-def _rules(estimator: Estimator) -> dict[str, Any]:
-    """A list of rules for each score: one, or one for each class against the rest."""
-    rules = estimator.rules_
+def _rules(estimator: Estimator, test: Table | None) -> dict[str, Any]:
+    """The rules and the scorecard of each score: one, or one for each class against the rest."""
+    rules, card = estimator.rules_, estimator.scorecard()
+    if test:
+        tested = estimator.score_rules(test.sample.X, test.sample.y, test.sample.weights)
+        rules = rules.assign(test=tested.to_dict("records"))
+    heads = card[["kind", "column"]]
+    entries = card.assign(opens=(heads != heads.shift()).any(axis=1))
     owners = estimator.classes_.tolist() if "class" in rules else [None]
     numbers = [
         estimator.intercept_,
@@ -120,14 +125,17 @@ def _rules(estimator: Estimator) -> dict[str, Any]:
     ]
     lists: list[dict[str, Any]] = []
     for owner, intercept, cut, objective, bound in np.broadcast(np.array(owners, object), *numbers):
-        own = rules if owner is None else rules[rules["class"] == owner]
+        own, own_entries = (
+            x if owner is None else x[x["class"] == owner] for x in (rules, entries)
+        )
         terms = estimator._fitted.sets[len(lists)].terms
         lists.append(
             {
                 "owner": owner,
-                "rules": own[["rule", "weight", "coverage"]].to_dict("records"),
+                "rules": own.to_dict("records"),
                 "heaviest": own["weight"].abs().max(),
                 "terms": [(str(t), term_note(t), w / t.span) for t, w in terms.items()],
+                "card": own_entries.to_dict("records"),
                 "intercept": intercept,
                 "cut": cut,
                 "objective": objective,
@@ -135,7 +143,11 @@ def _rules(estimator: Estimator) -> dict[str, Any]:
             }
         )
     loss = REGRESSION_LOSSES.get(estimator.loss_)
-    return {"problems": lists, "prediction_words": loss and loss.prediction_words}
+    return {
+        "problems": lists,
+        "scorecard": card,
+        "prediction_words": loss and loss.prediction_words,
+    }
 
 
 def _capacity(estimator: ChoquisticClassifier) -> dict[str, Any]:

@@ -164,3 +164,14 @@ def test_the_intercept_of_explain_is_labelled(fitted, report):
     model, X, y = fitted["margin"]
     text = report(model, X, y, time_limit=1e-9).text
     assert f"so they start from {model.explain(X)['intercept'][0]:.6g}" in text
+
+
+def test_the_scorecard_and_each_rules_test_purity_are_shown(fitted, report):
+    model, X, y = fitted["margin"]
+    later, truth = X[:40], y[:40].to_numpy()[::-1]
+    text = report(model, X, y, test=(later, truth), time_limit=1e-9).text
+    card, parts = model.scorecard(), model.explain(later)
+    assert all(words in text for words in [*card["condition"], *card.notes])
+    for rule, weight in zip(model.rules_["rule"], model.rules_["weight"], strict=True):
+        right = truth[parts[rule] != 0] == ("yes" if weight > 0 else "no")
+        assert f"{len(right)}{right.mean():.1%}" in text
