@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
-from scipy.stats import norm
 
+from lpmodels.lad.result.counts import tally_of
 from lpmodels.reports.figures import INK, colour, prepared
-from lpmodels.reports.performance import Scored, mean
+from lpmodels.reports.performance import Scored
+from lpmodels.tuning import whole_counts
 
 _BANDS = 10
 _RANGES = 5  # into which a column of many numbers or dates is cut
 _MOST_VALUES = 36  # of a column: three years of months
-_Z = norm.ppf(0.975)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,27 +43,21 @@ def forecasts(rows: Scored, positive: int | None) -> tuple[np.ndarray, np.ndarra
         return rows.predicted[:, 0], rows.truth
     chances = rows.predicted[:, 1:]
     named = chances.argmax(axis=1) if positive is None else np.full(len(chances), positive)
-    return chances[np.arange(len(named)), named], 1.0 * (rows.truth == named)
+    return chances[np.arange(len(named)), named], rows.truth == named
 
 
 def part_of(rows: Scored, positive: int | None) -> Part:
     expected, outcomes = forecasts(rows, positive)
-    observed, error = mean(outcomes, rows.weights)
-    centre, reach = observed, _Z * error
-    if rows.classes:  # Wilson's interval, on the effective number of rows
-        pull = _Z**2 * (rows.weights @ rows.weights) / rows.weights.sum() ** 2
-        centre = (observed + pull / 2) / (1 + pull)
-        reach = np.sqrt(pull * observed * (1 - observed) + pull**2 / 4) / (1 + pull)
-    elif len(outcomes) == 1:
-        reach = np.inf
+    seen = tally_of(outcomes, rows.weights, whole_counts(rows.weights))
+    assert seen.mean is not None
     return Part(
         rows=rows,
         least=expected.min(),
         most=expected.max(),
         forecast=np.average(expected, weights=rows.weights),
-        observed=observed,
-        low=min(centre - reach, observed),
-        high=max(centre + reach, observed),
+        observed=seen.mean,
+        low=-np.inf if seen.low is None else seen.low,
+        high=np.inf if seen.high is None else seen.high,
         total=outcomes @ rows.weights,
     )
 

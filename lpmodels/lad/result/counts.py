@@ -30,7 +30,7 @@ def count(
 
         def tally(covered: np.ndarray, outcome: np.ndarray = outcome) -> Tally:
             rows = np.flatnonzero(covered & weighty)
-            return _tally(outcome[rows], weights[rows], whole)
+            return tally_of(outcome[rows], weights[rows], whole)
 
         means = [spread[c] @ x for rule in rules.rules for c, x in columns.tests(rule).items()]
         means += [shares @ table.cover(term) for term in rules.terms]
@@ -89,7 +89,7 @@ def _shares(weights: np.ndarray) -> np.ndarray:
     return weights / weights.sum()
 
 
-def _tally(outcome: np.ndarray, weights: np.ndarray, whole: bool) -> Tally:
+def tally_of(outcome: np.ndarray, weights: np.ndarray, whole: bool) -> Tally:
     """Wilson's interval for a rate, and Student's for a mean.
 
     Whole weights count rows. Any others give the interval Kish's effective number of rows.
