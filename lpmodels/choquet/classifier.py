@@ -27,7 +27,8 @@ from lpmodels.choquet.models.statements import KINDS
 from lpmodels.choquet.result.diagnosis import STALLED, concerns
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.saved import State, model_of, state_of
-from lpmodels.choquet.result.sql import class_sql, score_sql
+from lpmodels.choquet.result.sql import class_sql, probability_sql, score_sql
+from lpmodels.inputs.classes import class_position
 from lpmodels.choquet.result.summary import summarise
 from lpmodels.choquet.result.verify import checks
 from lpmodels.choquet.spec import ChoquetSpec
@@ -207,15 +208,28 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
         index = X.index if isinstance(X, pd.DataFrame) else None
         return pd.DataFrame(solution.parts(criteria), index, names).assign(intercept=-solution.b[0])
 
-    def to_sql(self, *, output: str = "prediction") -> str:
-        """A SQLite expression on the raw columns, for the "prediction" or ``explain``'s "score"."""
+    def to_sql(
+        self, *, dialect: str = "sqlite", output: str = "prediction", for_class: Any = None
+    ) -> str:
+        """A SQL expression for the "prediction", ``explain``'s "score" or the "probability".
+
+        The probability is that of ``for_class``, by default the higher of two classes.
+        """
         check_is_fitted(self)
-        check_choice("output", output, sql.OUTPUTS)
-        row = sql.Row(self._source.missing)
-        score = row.select(score_sql(self._fitted.solution, self._fitted.criteria, row))
+        check_choice("output", output, sql.CLASSIFIER_OUTPUTS)
+        if for_class is not None and output != "probability":
+            raise ValueError("All classes share one score. Give for_class only for a probability.")
+        row, fitted = sql.Row(self._source.missing, dialect), self._fitted
+        solution, b = fitted.solution, fitted.solution.b
+        score = score_sql(solution.capacity, solution.gamma, -b[0], fitted.criteria, row)
         if output == "score":
-            return score
-        return class_sql(score, self.class_order_.tolist(), self._fitted.turns().tolist())
+            return row.select(score)
+        if output == "prediction":
+            return row.select(class_sql(score, self.class_order_.tolist(), fitted.turns().tolist()))
+        if for_class is None and len(b) > 1:
+            raise ValueError("Give for_class if there are more than two classes.")
+        rank = 1 if for_class is None else class_position(self.class_order_, for_class, "for_class")
+        return row.select(probability_sql(score, b - b[0], rank))
 
     def to_pyomo(self) -> pyo.ConcreteModel:
         """A new model of the scaled training rows, holding the solution and any edit."""

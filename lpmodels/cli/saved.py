@@ -19,9 +19,28 @@ def show(model: Saved, as_json: AsJson = False) -> None:
     typer.echo(to_json(estimator) if as_json else estimator.summary())
 
 
-def sql(model: Saved) -> None:
-    """Print a saved model's prediction as a SQLite expression."""
-    typer.echo(lpmodels.load(model).to_sql().encode())
+def sql(
+    model: Saved,
+    dialect: Annotated[
+        str, typer.Option(metavar="NAME", help="sqlite, duckdb or postgres; others are untested.")
+    ] = "sqlite",
+    output: Annotated[
+        str, typer.Option(metavar="WHAT", help="prediction, score or probability.")
+    ] = "prediction",
+    for_class: Annotated[
+        str | None, typer.Option(metavar="LABEL", help="The class of the score or probability.")
+    ] = None,
+) -> None:
+    """Print a saved model as a SQL expression."""
+    from lpmodels.inputs.spellings import Categories
+
+    estimator, chosen = lpmodels.load(model), {}
+    if for_class is not None:
+        if not hasattr(estimator, "classes_"):
+            raise ValueError("This model has no classes. Leave out --for-class.")
+        labels = {str(label): label for label in estimator.classes_.tolist()}
+        chosen["for_class"] = labels.get(Categories(labels).level(for_class) or "", for_class)
+    typer.echo(estimator.to_sql(dialect=dialect, output=output, **chosen).encode())
 
 
 @with_reading_flags

@@ -15,7 +15,7 @@ from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.result.decision import TIE, Decision
 from lpmodels.lad.result.rules import RuleModel
-from lpmodels.lad.result.sql import best_class_sql, score_sql
+from lpmodels.lad.result.sql import best_class_sql, probability_sql, score_sql
 from lpmodels.inputs.arrays import one_per_row
 from lpmodels.inputs.frames import input_names
 from lpmodels.reasons import main_reasons
@@ -251,18 +251,37 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         effects *= log_odds(self._complete())[0].slope
         return main_reasons(effects, input_names(self), self.classes_[at], top, X)
 
-    def to_sql(self, *, output: str = "prediction", for_class: Any = None) -> str:
-        """A SQLite expression for the prediction, or for the score that ``explain`` sums to."""
+    def to_sql(
+        self, *, dialect: str = "sqlite", output: str = "prediction", for_class: Any = None
+    ) -> str:
+        """A SQL expression for the "prediction", ``explain``'s "score" or the "probability".
+
+        The last two are those of ``positive_class_``, or of ``for_class`` among more classes.
+        """
         check_is_fitted(self)
-        check_choice("output", output, sql.OUTPUTS)
-        pairs = zip(self._fitted.sets, np.atleast_1d(self.cut_), strict=True)
-        row = sql.Row(self._source.missing)
-        scores = [score_sql(self._fitted.attributes, rules, -cut, row) for rules, cut in pairs]
+        check_choice("output", output, sql.CLASSIFIER_OUTPUTS)
+        row, decision, fitted = sql.Row(self._source.missing, dialect), self._decision, self._fitted
+
+        def defined(cuts: dict[int, float]) -> list[str]:
+            sums = (score_sql(fitted.attributes, fitted.sets[j], -cuts[j], row) for j in cuts)
+            return row.define({f"score_{j}": total for j, total in zip(cuts, sums, strict=True)})
+
+        cuts, other = dict(enumerate(np.atleast_1d(self.cut_))), ["0.0"] * decision.binary
         if output == "score":
-            return row.select(scores[self._output(for_class)])
-        scores = ["0.0", *scores] if self._decision.binary else scores
-        ordered = [scores[at] for at in self._decision.order]
-        return row.select(best_class_sql(ordered, self.classes_.tolist(), TIE))
+            at = self._output(for_class)
+            return row.select(*defined({at: cuts[at]}))
+        if output == "prediction":
+            scores = other + defined(cuts)
+            ordered = [scores[at] for at in decision.order]
+            return row.select(best_class_sql(ordered, self.classes_.tolist(), TIE))
+        if for_class is None:
+            at = decision.positives[self._output(None)]
+        else:
+            at = class_position(self.classes_, for_class, "for_class")
+        calibrated = self._complete().decision
+        assert calibrated is not None and calibrated.calibration is not None
+        outputs = other + defined({j: rules.middle for j, rules in enumerate(fitted.sets)})
+        return row.select(probability_sql(outputs, calibrated.calibration, decision.order[at]))
 
     def to_pyomo(self, *, for_class: Any = None, budget: bool = False) -> pyo.ConcreteModel:
         """The master over the fitted rules and the training rows, holding the solution.

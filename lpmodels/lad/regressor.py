@@ -172,12 +172,12 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         [effects] = self._effects(self._table(X), against)
         return quantity_reasons(effects, input_names(self), adverse, top, X)
 
-    def to_sql(self, *, output: str = "prediction") -> str:
-        """A SQLite expression for the prediction, or for the score that ``explain`` sums to."""
+    def to_sql(self, *, dialect: str = "sqlite", output: str = "prediction") -> str:
+        """A SQL expression for the "prediction", or for the "score" that ``explain`` sums to."""
         check_is_fitted(self)
         check_choice("output", output, sql.OUTPUTS)
-        row, link = sql.Row(self._source.missing), REGRESSION_LOSSES[self.loss_].prediction_sql
-        score = score_sql(self._fitted.attributes, self._fitted.sets[0], 0.0, row)
+        row, link = sql.Row(self._source.missing, dialect), REGRESSION_LOSSES[self.loss_].prediction_sql
+        [score] = row.define({"score": score_sql(self._fitted.attributes, self._fitted.sets[0], 0.0, row)})
         return row.select(score if output == "score" else link.format(score))
 
     def to_pyomo(self, *, budget: bool = False) -> pyo.ConcreteModel:

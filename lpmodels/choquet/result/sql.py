@@ -1,74 +1,108 @@
-"""A fitted choquistic model as a SQLite expression."""
+"""Choquet models in SQL: criteria, their integral, and the link to ordered classes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from lpmodels import sql
+from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.features.criterion import Criterion
-from lpmodels.choquet.models.problem import Solution
+
+_ROUNDING = 1e-9  # how far an unscaled cell may lie outside [0, 1]
 
 
-def score_sql(solution: Solution, criteria: Sequence[Criterion], row: sql.Row) -> str:
-    """(5) and (8), against the lowest threshold."""
-    used = {each.name: each for each in criteria if not each.unused}
-    terms = [sql.literal(-solution.b[0])]
-    capacity, gamma = solution.capacity, solution.gamma
-    if isinstance(capacity, ObservedCapacity):
-        scaled = {name: _scaled(each, row) for name, each in used.items()}
-        return sql.total([*terms, f"{sql.literal(gamma)} * {_sorted_integral(capacity, scaled)}"])
-    for extreme, weights in (("min", capacity.minima), ("max", capacity.maxima)) if gamma else ():
-        for T, weight in weights.items():
-            cells = ", ".join(_scaled(used[name], row) for name in T)
-            terms.append(f"{sql.literal(gamma * weight)} * {extreme * (len(T) > 1)}({cells})")
-    return sql.total(terms)
-
-
-def _sorted_integral(capacity: ObservedCapacity, scaled: dict[str, str]) -> str:
-    """For each criterion, its rise over the next lower one times mu of its level set."""
-    cells = {name: f"x{i}" for i, name in enumerate(scaled)}
-    bits = {name: 1 << i for i, name in enumerate(scaled)}
-    known = [f"({sum(map(bits.__getitem__, A))}, {mu!r})" for A, mu in capacity.known.items()]
-    layers = []
-    for x in cells.values():
-        below = ", ".join(f"{other} * ({other} < {x})" for other in cells.values())
-        ties = " + ".join(f"({other} = {x})" for other in cells.values())
-        level = " + ".join(f"({cells[name]} >= {x}) * {bits[name]}" for name in cells)
-        mu = (
-            "SELECT (max(mu * (known & level = known)) + min(max(mu, known & level != level))) / 2"
-            f" FROM (SELECT {level} AS level) CROSS JOIN capacity"
-        )
-        layers.append(f"({x} - max(0, {below})) / ({ties}) * ({mu})")
-    columns = ", ".join(f"1.0 * {scaled[name]} AS {x}" for name, x in cells.items())
-    return (
-        f"(WITH capacity(known, mu) AS (VALUES {', '.join(known)})\n"
-        f"SELECT {sql.total(layers)} FROM (SELECT {columns}))"
-    )
+def score_sql(
+    capacity: Capacity, gamma: float, intercept: float, criteria: Sequence[Criterion], row: sql.Row
+) -> str:
+    """Define intercept + gamma * C(x), as in (5) and (8), and give its name."""
+    terms = [sql.literal(intercept)]
+    if gamma:
+        if isinstance(capacity, ObservedCapacity):
+            integral = _sorted_integral(capacity, _criteria(capacity.known, criteria, row))
+        else:
+            x = _criteria([*capacity.minima, *capacity.maxima], criteria, row)
+            integral = _term_integral(capacity, x)
+        terms.append(f"{sql.literal(gamma)} * {integral}")
+    return row.define({"score": sql.total(terms)})[0]
 
 
 def class_sql(score: str, labels: Sequence[Any], turns: Sequence[float]) -> str:
     """The class of a score, which passes to the next label beyond each turn."""
-    above = " + ".join(f"(score > {sql.literal(turn)})" for turn in turns)
-    cases = " ".join(f"WHEN {rank} THEN {sql.literal(label)}" for rank, label in enumerate(labels))
-    if len(turns) == 1:
-        return f"CASE {score} > {sql.literal(turns[0])} {cases} END"
-    return f"(SELECT CASE {above} {cases} END FROM (SELECT {score} AS score))"
+    cases = (
+        f"WHEN {score} <= {sql.literal(turn)} THEN {sql.literal(label)}"
+        for turn, label in zip(sorted(turns), labels, strict=False)
+    )
+    return f"CASE {' '.join(cases)} ELSE {sql.literal(labels[-1])} END"
+
+
+def probability_sql(score: str, thresholds: np.ndarray, rank: int) -> str:
+    """``likelihood.log_probabilities`` of one class, as a product. Rank 0 is the lowest class."""
+    factors = []
+    if rank > 0:
+        factors.append(sql.expit(f"{score} - {sql.literal(thresholds[rank - 1])}"))
+    if rank < len(thresholds):
+        factors.append(sql.expit(f"{sql.literal(thresholds[rank])} - {score}"))
+    if 0 < rank < len(thresholds):
+        factors.append(sql.literal(-np.expm1(thresholds[rank - 1] - thresholds[rank])))
+    return " * ".join(factors)
+
+
+def _criteria(sets: Iterable[Any], criteria: Sequence[Criterion], row: sql.Row) -> dict[str, str]:
+    """Define each criterion that is in one of the sets, and give their names in SQL."""
+    members = {name for T in sets for name in T}
+    used = [each for each in criteria if each.name in members]
+    names = row.define({f"x{i}": _scaled(each, row) for i, each in enumerate(used)})
+    return {each.name: name for each, name in zip(used, names, strict=True)}
+
+
+def _term_integral(capacity: Capacity, x: Mapping[Any, str]) -> str:
+    return sql.total(
+        [
+            f"{sql.literal(weight)} * {sql.extreme(function, [x[name] for name in T])}"
+            for function, weights in (("LEAST", capacity.minima), ("GREATEST", capacity.maxima))
+            for T, weight in weights.items()
+        ]
+    )
+
+
+def _sorted_integral(capacity: ObservedCapacity, x: Mapping[Any, str]) -> str:
+    """For each distinct value, its rise over the next lower one times mu of its level set."""
+    bits = {name: 1 << i for i, name in enumerate(x)}
+    known = [f"({sum(map(bits.__getitem__, A))}, {sql.literal(mu)})" for A, mu in capacity.known.items()]
+    levels = []
+    for own in x.values():
+        lower = [f"CASE WHEN {other} < {own} THEN {other} ELSE 0 END" for other in x.values()]
+        members = [f"CASE WHEN {x[name]} >= {own} THEN {bits[name]} ELSE 0 END" for name in x]
+        levels.append(
+            f"SELECT {own} - {sql.extreme('GREATEST', lower)} AS rise, "
+            f"{sql.total(members)} AS level_set"
+        )
+    inside = "MAX(CASE WHEN (known & level_set) = known THEN mu ELSE 0 END)"
+    around = "MIN(CASE WHEN (known & level_set) = level_set THEN mu ELSE 1 END)"
+    return (
+        f"(WITH capacity(known, mu) AS (VALUES {', '.join(known)}) SELECT SUM(layer) FROM ("
+        f"SELECT MAX(rise) * 0.5 * ({inside} + {around}) AS layer "
+        f"FROM ({' UNION ALL '.join(levels)}) AS levels CROSS JOIN capacity GROUP BY level_set"
+        ") AS layers)"
+    )
 
 
 def _scaled(criterion: Criterion, row: sql.Row) -> str:
-    """``Criterion.scaled``. Where that refuses a cell, this is NULL."""
-    x, knots, heights = _number(criterion, row), criterion.knots, criterion.heights
+    """``Criterion.scaled``: a ramp between each two knots."""
+    x = _number(criterion, row)
     if criterion.fill is None:
-        unit = f"CASE WHEN {x} BETWEEN -1e-9 AND 1 + 1e-9 THEN min(max({x}, 0), 1) END"
+        row.require(f"{x} BETWEEN {sql.literal(-_ROUNDING)} AND {sql.literal(1 + _ROUNDING)}")
     else:
-        x = f"coalesce({x}, {sql.literal(criterion.fill)})"
-        ramps = []
-        for j in range(len(knots) - 1):
-            low, width = sql.literal(knots[j]), sql.literal(knots[j + 1] - knots[j])
-            ramp, rise = f"min(max(({x} - {low}) / {width}, 0), 1)", heights[j + 1] - heights[j]
-            ramps.append(ramp if rise == 1 else f"{sql.literal(rise)} * {ramp}")
-        unit = " + ".join(ramps)
-    return f"({unit})" if criterion.direction > 0 else f"(1 - ({unit}))"
+        x = f"COALESCE({x}, {sql.literal(criterion.fill)})"
+    ramps = []
+    for (low, high), rise in zip(pairwise(criterion.knots), np.diff(criterion.heights), strict=True):
+        start, end, width = map(sql.literal, (low, high, high - low))
+        ramp = f"(LEAST(GREATEST({x}, {start}), {end}) - {start}) / {width}"
+        ramps.append(ramp if rise == 1 else f"{ramp} * {sql.literal(rise)}")
+    return sql.total(ramps) if criterion.direction > 0 else f"1 - {sql.total(ramps)}"
 
 
 def _number(criterion: Criterion, row: sql.Row) -> str:

@@ -1,4 +1,4 @@
-"""Rules as SQLite expressions."""
+"""Rules as SQL expressions."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,7 @@ from lpmodels import sql
 from lpmodels.lad.features.attributes import Attribute, Condition, Cuts, Levels
 from lpmodels.lad.features.conditions import conditions_by_column
 from lpmodels.lad.result.linear import term_sql
+from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.rules import RuleSet
 from lpmodels.pricing.conjunction import Conjunction
 
@@ -26,13 +27,22 @@ def score_sql(attributes: Sequence[Attribute], rules: RuleSet, shift: float, row
 
 def best_class_sql(scores: Sequence[str], labels: Sequence[Any], tie: float) -> str:
     """The first label whose score is within ``tie`` of the highest."""
-    names = [f"s{at}" for at in range(len(scores))]
     cases = [
-        f"WHEN {name} >= max({', '.join(names)}) - {tie!r} THEN {sql.literal(label)}"
-        for name, label in zip(names, labels, strict=True)
+        f"WHEN {score} >= {sql.extreme('GREATEST', scores)} - {tie!r} THEN {sql.literal(label)}"
+        for score, label in zip(scores, labels, strict=True)
     ]
-    named = ",\n".join(f"{score} AS {name}" for score, name in zip(scores, names, strict=True))
-    return f"(SELECT CASE {' '.join(cases)} END FROM (SELECT {named}))"
+    return f"CASE {' '.join(cases)} END"
+
+
+def probability_sql(outputs: Sequence[str], calibration: Calibration, own: int) -> str:
+    """The calibration's softmax for the class at ``own``, from an output for each class."""
+    slope, offsets = sql.literal(calibration.slope), calibration.offsets
+    odds = [
+        f"EXP({slope} * ({output} - {outputs[own]}) + {sql.literal(offsets[at] - offsets[own])})"
+        for at, output in enumerate(outputs)
+        if at != own
+    ]
+    return f"1 / {sql.total(['1', *odds])}"
 
 
 def _holds(attributes: Sequence[Attribute], conjunction: Conjunction, row: sql.Row) -> str:
