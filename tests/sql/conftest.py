@@ -34,7 +34,9 @@ class Database:
         ]
         marks = ", ".join(["%s" if self.dialect == "postgres" else "?"] * (len(cells) + 1))
         values = [x for row in zip(range(len(X)), *cells, strict=True) for x in row]
-        self.connection.execute(f"INSERT INTO t VALUES {', '.join([f'({marks})'] * len(X))}", values)
+        self.connection.execute(
+            f"INSERT INTO t VALUES {', '.join([f'({marks})'] * len(X))}", values
+        )
 
     def __call__(self, model, **options):
         query = f"SELECT {model.to_sql(dialect=self.dialect, **options)} FROM t ORDER BY position_"

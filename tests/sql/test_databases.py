@@ -38,7 +38,13 @@ def awkward(seed, rows):
     u = rng.random((6, rows))
     days = pd.Timestamp("2024-01-01") + pd.to_timedelta((20 * u[3]).round(), "D")
     grades = pd.Categorical.from_codes((3 * u[5]).astype(int), ["S", "M", "L"], ordered=True)
-    columns = [u[0].round(1), WORDS[(6 * u[1]).astype(int)], u[2] > 0.5, days, (9 * u[4]).astype(int)]
+    columns = [
+        u[0].round(1),
+        WORDS[(6 * u[1]).astype(int)],
+        u[2] > 0.5,
+        days,
+        (9 * u[4]).astype(int),
+    ]
     X = pd.DataFrame(dict(zip(NAMES, [*columns, grades], strict=True)))
     holes = [NAMES[at] for at in (0, 1, 3, 5)]
     X[holes] = X[holes].mask(rng.random((rows, 4)) < 0.1)
@@ -123,7 +129,9 @@ def test_an_unscaled_criterion_outside_its_range_gives_null(database):
     X = pd.DataFrame(np.random.default_rng(0).random((40, 2)), columns=["a", "b"])
     model = lp.ChoquisticClassifier(penalty=0.1, scale=None).fit(X, X.min(axis=1) > 0.3)
     database.load(pd.DataFrame({"a": [X.a[0], 1.5, np.nan], "b": X.b[0]}))
-    assert database(model, output="probability") == approx([model.predict_proba(X)[0, 1], None, None])
+    assert database(model, output="probability") == approx(
+        [model.predict_proba(X)[0, 1], None, None]
+    )
     assert database(model)[1:] == [None, None]
 
 
@@ -151,14 +159,18 @@ def thousand_rules():
     X = pd.DataFrame(rng.random((100, 20))).add_prefix("c")
     model = lp.LADRegressor(penalty=0.01, max_degree=1, max_cuts=1).fit(X, X.sum(axis=1))
     rules = [
-        replace(a, conjunction=joined(a.conjunction, b.conjunction, c.conjunction), weight=rng.normal())
+        replace(
+            a, conjunction=joined(a.conjunction, b.conjunction, c.conjunction), weight=rng.normal()
+        )
         for a, b, c in combinations(model._fitted.sets[0].rules, 3)
     ]
     return with_rules(model, rules[:1000]), X
 
 
 def joined(*conjunctions):
-    return Conjunction(sum((c.ones for c in conjunctions), ()), sum((c.zeros for c in conjunctions), ()))
+    return Conjunction(
+        sum((c.ones for c in conjunctions), ()), sum((c.zeros for c in conjunctions), ())
+    )
 
 
 def test_a_thousand_rules(database):

@@ -71,7 +71,9 @@ def _term_integral(capacity: Capacity, x: Mapping[Any, str]) -> str:
 def _sorted_integral(capacity: ObservedCapacity, x: Mapping[Any, str]) -> str:
     """For each distinct value, its rise over the next lower one times mu of its level set."""
     bits = {name: 1 << i for i, name in enumerate(x)}
-    known = [f"({sum(map(bits.__getitem__, A))}, {sql.literal(mu)})" for A, mu in capacity.known.items()]
+    known = [
+        f"({sum(map(bits.__getitem__, A))}, {sql.literal(mu)})" for A, mu in capacity.known.items()
+    ]
     levels = []
     for own in x.values():
         lower = [f"CASE WHEN {other} < {own} THEN {other} ELSE 0 END" for other in x.values()]
@@ -98,7 +100,9 @@ def _scaled(criterion: Criterion, row: sql.Row) -> str:
     else:
         x = f"COALESCE({x}, {sql.literal(criterion.fill)})"
     ramps = []
-    for (low, high), rise in zip(pairwise(criterion.knots), np.diff(criterion.heights), strict=True):
+    for (low, high), rise in zip(
+        pairwise(criterion.knots), np.diff(criterion.heights), strict=True
+    ):
         start, end, width = map(sql.literal, (low, high, high - low))
         ramp = f"(LEAST(GREATEST({x}, {start}), {end}) - {start}) / {width}"
         ramps.append(ramp if rise == 1 else f"{ramp} * {sql.literal(rise)}")

@@ -6,8 +6,8 @@ from typing import Any
 from lpmodels import sql
 from lpmodels.lad.features.attributes import Attribute, Condition, Cuts, Levels
 from lpmodels.lad.features.conditions import conditions_by_column
-from lpmodels.lad.result.linear import term_sql
 from lpmodels.lad.result.calibration import Calibration
+from lpmodels.lad.result.linear import term_sql
 from lpmodels.lad.result.rules import RuleSet
 from lpmodels.pricing.conjunction import Conjunction
 
