@@ -50,6 +50,9 @@ class HistogramPricer:
         degree: int | None = None,
     ) -> None:
         self._table, self._bins, self._discount = table, table.encoded(), discount
+        if len(table.names) + 2 * len(table.widths) < 2**16:  # memory's speed is the limit
+            self._bins = self._bins._replace(codes=self._bins.codes.astype(np.uint16))
+        self._by_attribute = table.bins.astype(np.int16)
         self._limits, literals = limits, 2 * len(table.names)
         mass = np.ones(table.rows) if limits[1].mass is None else limits[1].mass
         self._shares, self._longest = mass / mass.sum(), limits[1].max_degree or literals
@@ -86,7 +89,7 @@ class HistogramPricer:
             padded = np.full((len(parents), max(map(len, parents))), -1, np.int32)
             for at, parent in enumerate(parents):
                 padded[at, : len(parent)] = parent
-            values, choices = extend(self._bins, table.bins, rows, whole, unit, padded, terms)
+            values, choices = extend(self._bins, self._by_attribute, rows, whole, unit, padded, terms)
             ranked = np.argsort(-values, axis=1)
             for parent, best, value, choice in zip(parents, ranked, values, choices, strict=True):
                 for a in best[: _CHILDREN if parent else width].tolist():
@@ -165,8 +168,8 @@ class HistogramPricer:
                 yield bins, own, starts, -1, b
         first = self._attribute[prefix[-1] >> 1] if prefix else 0
         for a in range(first, attributes if self._degree >= _SWEPT else 0):
-            own_bins = table.bins[a, inside]
-            order = inside[np.argsort(own_bins.astype(np.int16), kind="stable")]
+            own_bins = self._by_attribute[a, inside]
+            order = inside[np.argsort(own_bins, kind="stable")]
             starts = np.append(0, np.bincount(own_bins, minlength=table.widths[a] + 1).cumsum())
             bins, own = self._bins._replace(codes=self._bins.codes[order]), rows[order]
             for b in range(a, attributes):

@@ -112,9 +112,9 @@ def _restrict(bins: Bins, by_attribute: np.ndarray, literal: int, inside: np.nda
         but = t
     else:
         low, high = t, t
-    low32, high32, but32 = np.int32(low), np.int32(high), np.int32(but)
+    least, most, other = np.int16(low), np.int16(high), np.int16(but)
     for i in range(len(own)):
-        inside[i] &= np.uint8((own[i] >= low32) & (own[i] <= high32) & (own[i] != but32))
+        inside[i] &= np.uint8((own[i] >= least) & (own[i] <= most) & (own[i] != other))
 
 
 @kernel
