@@ -23,6 +23,7 @@ RACES: dict[str, tuple[Any, Any, Any]] = {
     "lar": (lp.LADRegressor, HistGradientBoostingRegressor, regression_table),
 }
 MILLION, ATTRIBUTES = 1_000_000, 30
+_ROOM = {"memory_limit": 16_000, "time_limit": 7200}
 TRAINING = 20_000  # rows of the models whose predictions are timed
 GAP = 0.01  # what counts as optimal
 _HELD_OUT = 0.1  # of the generated rows that a run draws
@@ -49,7 +50,7 @@ def million(rows: int = MILLION) -> Iterator[Row]:
         other = {"problem": "estimator", "estimator": rival, "parameters": BOOSTING}
         own = {"problem": problem, "check": False, "gap": GAP, "parameters": {"gap": "auto"}}
         grids = [data | own, data | other | {"encode": False}]
-        ours, theirs = (runs.iloc[0] for runs in _results({"grid": grids, "memory_limit": 16_000}))
+        ours, theirs = (runs.iloc[0] for runs in _results({"grid": grids} | _ROOM))
         work = f"`{model.__name__}()` against boosting on {rows:,} rows of {ATTRIBUTES} attributes"
         yield slower(work, ours["cpu_seconds"], theirs["cpu_seconds"], 10)
         peaks = [f"{run['peak_mb']:,.0f} MB" for run in (ours, theirs)]
