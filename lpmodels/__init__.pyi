@@ -28,6 +28,8 @@ from .reports.plots import plot_interactions as plot_interactions
 from .reports.plots import plot_path as plot_path
 from .reports.plots import plot_rounds as plot_rounds
 from .reports.plots import plot_shapley as plot_shapley
+from .resampling import Stability as Stability
+from .resampling import stability as stability
 from .saving import load as load
 from .saving import save as save
 from .solving import Conflict as Conflict

@@ -132,7 +132,9 @@ def as_fitted(estimator: E) -> E:
     return copy.copy(estimator).set_params(**estimator._given)
 
 
-def restored(kind: type[E], parameters: dict[str, Any], source: Source, statistics: Statistics) -> E:
+def restored(
+    kind: type[E], parameters: dict[str, Any], source: Source, statistics: Statistics
+) -> E:
     """A saved estimator, as yet without its model."""
     estimator = kind(**parameters)
     estimator._given, estimator._source = copy.deepcopy(estimator.get_params(deep=False)), source

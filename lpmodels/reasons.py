@@ -11,20 +11,17 @@ from lpmodels.inputs.parameters import check_choice, check_number
 _ROUNDING = 1e-12  # of the greatest effect in a row
 
 
-def sides(adverse: Any, effects: np.ndarray) -> np.ndarray:
-    """For a quantity: "high" or "low" for each row. By default, the side of typical that it is on."""
-    check_choice("adverse", adverse, [None, "high", "low"])
-    high = effects.sum(axis=1) > 0 if adverse is None else np.full(len(effects), adverse == "high")
-    return np.where(high, "high", "low")
-
-
 def quantity_reasons(
     effects: np.ndarray, names: Sequence[str], adverse: Any, top: int, X: Any
 ) -> pd.DataFrame:
-    """``effects`` are on a predicted quantity, of which "high" or "low" is adverse."""
-    towards = sides(adverse, effects)
-    signs = np.where(towards == "high", 1, -1)[:, None]
-    return main_reasons(signs * effects, names, towards, top, X)
+    """``effects`` are on a predicted quantity, of which "high" or "low" is adverse.
+
+    None stands for the side of typical on which each row lies.
+    """
+    check_choice("adverse", adverse, [None, "high", "low"])
+    high = effects.sum(axis=1) > 0 if adverse is None else np.full(len(effects), adverse == "high")
+    signed = np.where(high[:, None], effects, -effects)
+    return main_reasons(signed, names, np.where(high, "high", "low"), top, X)
 
 
 def main_reasons(

@@ -83,7 +83,7 @@ class SavedCandidate(Record):
 
 
 class Tally(Record):
-    """Some rows, with their mean outcome and its 95% interval. Each is None where it has no value."""
+    """Some rows, with their mean outcome and its 95% interval. None is no value."""
 
     rows: Annotated[FiniteFloat, Field(ge=0)]
     mean: FiniteFloat | None

@@ -61,7 +61,9 @@ class Document(Record, Generic[S]):
         """1 if release 0.1.0 reads this rightly, so that a model stays usable there, else 2."""
         first = _FIRST_PARAMETERS.get(self.estimator, "").split()
         read = self.model_copy(update={"statistics": Statistics()})  # it passes over that key
-        return 1 if first and set(self.parameters) <= set(first) and not any(read.additions()) else 2
+        return (
+            1 if first and set(self.parameters) <= set(first) and not any(read.additions()) else 2
+        )
 
 
 def save(estimator: Estimator, path: str | os.PathLike[str], *, certificate: bool = True) -> None:

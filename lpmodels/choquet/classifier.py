@@ -24,28 +24,31 @@ from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.sets import SETS
 from lpmodels.choquet.models.statements import KINDS
+from lpmodels.choquet.reasons import WithReasons
 from lpmodels.choquet.result.diagnosis import STALLED, concerns
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.saved import State, model_of, state_of
 from lpmodels.choquet.result.sql import class_sql, probability_sql, score_sql
-from lpmodels.inputs.classes import class_position
 from lpmodels.choquet.result.summary import summarise
 from lpmodels.choquet.result.verify import checks
 from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.estimator import NO_ROWS, Estimator, Posed, Solving, restrictions_line, warn_unproved
+from lpmodels.estimator import NO_ROWS, Posed, Solving, restrictions_line, warn_unproved
 from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.arrays import row_weights
+from lpmodels.inputs.classes import class_position
 from lpmodels.inputs.frames import input_names, record_inputs, training_frame
 from lpmodels.inputs.parameters import check_choice, is_auto
 from lpmodels.limits import CRITERIA
 from lpmodels.progress import showing
 from lpmodels.proof import CUT_SHORT
+from lpmodels.reasons import main_reasons
 from lpmodels.tuning import path_frame
 from lpmodels.verdict import Check
 from solvers.clock import Clock
 from solvers.result import Status
 
 
-class ChoquisticClassifier(ClassifierMixin, Estimator):
+class ChoquisticClassifier(ClassifierMixin, WithReasons):
     """Logistic regression on a Choquet integral: monotone in each column, with interactions.
 
     The probability of the positive class is 1 / (1 + exp(-gamma (C(x) - beta))). More than two
@@ -172,6 +175,8 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
         spec, frame = ChoquetSpec.of(self._given), training_frame(self, X, CRITERIA)
         with showing(self.verbose, "Building the choquistic model"):
             fitted, problem = fit_choquistic(spec, X, frame, y, sample_weight, groups)
+        rows = np.column_stack([each.scaled(frame[each.name]) for each in fitted.criteria])
+        self._keep_typical(rows, row_weights(sample_weight, len(frame)))
         return self._keep(fitted, problem)._warn(problem)
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -192,7 +197,7 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
 
     def predict(self, X: Any) -> np.ndarray:
         """The most probable class."""
-        ranks = (self._scores(X)[:, None] > self._fitted.turns()).sum(axis=1)
+        ranks = self._ranks(self._scores(X))
         return self.class_order_[ranks]
 
     def explain(self, X: Any) -> pd.DataFrame:
@@ -207,6 +212,29 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
         names = [spare if name == "intercept" else name for name in names]
         index = X.index if isinstance(X, pd.DataFrame) else None
         return pd.DataFrame(solution.parts(criteria), index, names).assign(intercept=-solution.b[0])
+
+    def reasons(
+        self, X: Any, *, top: int = 4, adverse: Any = None, against: Any = None
+    ) -> pd.DataFrame:
+        """The columns that most push each row towards ``adverse``, the lowest or the highest class.
+
+        None is the predicted class, or for one in between the side of typical that the row is on.
+        An effect is a Shapley value in log-odds, against the mean criteria of the training table,
+        or of the table ``against``.
+        """
+        rows = self._criteria(X)
+        order = self.class_order_
+        effects, ranks = self._effects(rows, against), self._ranks(self._fitted.scores(rows))
+        if adverse is not None:
+            ranks[:] = at = class_position(order, adverse, "adverse")
+            if 0 < at < len(order) - 1:
+                raise ValueError(
+                    f"The classes are ordered, so adverse must be the lowest or the highest: "
+                    f"{order.tolist()[0]!r} or {order.tolist()[-1]!r}."
+                )
+        high = (ranks == len(order) - 1) | ((ranks > 0) & (effects.sum(axis=1) > 0))
+        signed = np.where(high[:, None], effects, -effects)
+        return main_reasons(signed, input_names(self), order[np.where(high, -1, 0)], top, X)
 
     def to_sql(
         self, *, dialect: str = "sqlite", output: str = "prediction", for_class: Any = None
@@ -285,6 +313,8 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
 
     def _restore(self, state: State) -> None:
         record_inputs(self, [each.name for each in state.criteria], state.named)
+        if len(self._statistics.means) not in (0, len(state.criteria)):
+            raise ValueError("the statistics are not those of these criteria")
         self._keep(model_of(state), None)
 
     def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
@@ -304,6 +334,9 @@ class ChoquisticClassifier(ClassifierMixin, Estimator):
     def _scores(self, X: Any) -> np.ndarray:
         criteria = self._criteria(X)
         return self._fitted.scores(criteria)
+
+    def _ranks(self, scores: np.ndarray) -> np.ndarray:
+        return (scores[:, None] > self._fitted.turns()).sum(axis=1)
 
     def _known_problem(self) -> ChoquetProblem:
         check_is_fitted(self)

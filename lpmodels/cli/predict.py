@@ -8,7 +8,7 @@ import typer
 import lpmodels
 from lpmodels.cli.data import Data, open_data, require_columns, with_reading_flags
 from lpmodels.cli.flags import listed
-from lpmodels.cli.saved import Saved
+from lpmodels.cli.saved import Saved, named_class
 from lpmodels.tables.options import Options
 
 if TYPE_CHECKING:
@@ -28,8 +28,20 @@ def predict(
         bool, typer.Option("--probabilities", help="Add each class's probability.")
     ] = False,
     explain: Annotated[
-        bool, typer.Option("--explain", help="Add the reasons that sum to each row's score.")
+        bool, typer.Option("--explain", help="Add the parts that sum to each row's score.")
     ] = False,
+    reasons: Annotated[
+        bool, typer.Option("--reasons", help="Add the columns that count most against each row.")
+    ] = False,
+    top: Annotated[
+        int | None, typer.Option(metavar="N", help="The most reasons for a row; 4 by default.")
+    ] = None,
+    adverse: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CLASS", help="What the reasons are for: a class, or else high or low."
+        ),
+    ] = None,
 ) -> None:
     """Print a saved model's predictions as CSV, a row for each row of DATA."""
     import pandas as pd
@@ -51,6 +63,9 @@ def predict(
         parts.append(pd.DataFrame(chances, X.index, [f"P({c})" for c in estimator.classes_]))
     if explain:
         parts.append(estimator.explain(X).set_axis(X.index).rename(columns="score({})".format))
+    if reasons or top is not None or adverse is not None:
+        most = {} if top is None else {"top": top}
+        parts.append(estimator.reasons(X, adverse=named_class(estimator, adverse), **most))
     output = pd.concat(parts, axis=1)
     if output.columns.has_duplicates:
         twice = output.columns[output.columns.duplicated()][0]

@@ -1,7 +1,7 @@
 """``lpmodels show``, ``sql`` and ``verify``: looking at a saved model."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,10 +13,48 @@ from lpmodels.tables.options import Options
 Saved = Annotated[Path, typer.Argument(metavar="MODEL.json", help="A model from fit --save.")]
 
 
-def show(model: Saved, as_json: AsJson = False) -> None:
-    """Print a saved model, as fit did."""
+def show(
+    model: Saved,
+    as_json: AsJson = False,
+    scorecard: Annotated[
+        bool, typer.Option("--scorecard", help="Print a rule model as bands and points.")
+    ] = False,
+    for_class: Annotated[
+        str | None, typer.Option(metavar="CLASS", help="The class whose risk the card gives.")
+    ] = None,
+    pdo: Annotated[
+        float | None, typer.Option(help="The points that double the odds against that class.")
+    ] = None,
+    base_score: Annotated[
+        float | None, typer.Option(help="With --pdo, the total at --base-odds; 600 by default.")
+    ] = None,
+    base_odds: Annotated[
+        float | None, typer.Option(help="With --pdo, the odds at --base-score; 50 by default.")
+    ] = None,
+) -> None:
+    """Print a saved model, as fit did, or as a scorecard."""
     estimator = lpmodels.load(model)
-    typer.echo(to_json(estimator) if as_json else estimator.summary())
+    given = {"for_class": for_class, "pdo": pdo, "base_score": base_score, "base_odds": base_odds}
+    options = {name: value for name, value in given.items() if value is not None}
+    if not (scorecard or options):
+        typer.echo(to_json(estimator) if as_json else estimator.summary())
+        return
+    if as_json:
+        raise ValueError("Give --json or --scorecard, not both.")
+    if not hasattr(estimator, "scorecard"):
+        raise ValueError(f"--scorecard needs a rule model, and {model} holds a Choquet model.")
+    if options and not hasattr(estimator, "classes_"):
+        raise ValueError(f"A regression has no odds. Give --scorecard alone for {model}.")
+    if pdo is None and options.keys() - {"for_class"}:
+        raise ValueError("--base-score and --base-odds need --pdo.")
+    options |= {"for_class": named_class(estimator, for_class)} if for_class else {}
+    typer.echo(str(estimator.scorecard(**options)))
+
+
+def named_class(estimator: Any, text: str | None) -> Any:
+    """The model's class that prints as this text. Any other text is left to the estimator."""
+    labels = estimator.classes_.tolist() if hasattr(estimator, "classes_") else []
+    return next((x for x in labels if text in (str(x), str(x).removesuffix(".0"))), text)
 
 
 def sql(

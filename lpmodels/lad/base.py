@@ -29,16 +29,16 @@ from lpmodels.lad.fit import RuleTraining, require_solvers
 from lpmodels.lad.models.restrictions import Restrictions
 from lpmodels.lad.result import saved, verify
 from lpmodels.lad.result.counts import check_counts, count, counted_rules
-from lpmodels.lad.result.effects import column_effects, shares_from_coverage
-from lpmodels.lad.result.summary import rule_lines, training_note
-from lpmodels.records import Counts, Statistics
 from lpmodels.lad.result.diagnosis import concerns
+from lpmodels.lad.result.effects import column_effects, shares_from_coverage
 from lpmodels.lad.result.linear import listed_terms
 from lpmodels.lad.result.rules import RuleModel
+from lpmodels.lad.result.summary import rule_lines, training_note
 from lpmodels.lad.spec import Spec
 from lpmodels.lad.tasks import Task
 from lpmodels.limits import TESTS
 from lpmodels.pricing.table import BinaryTable
+from lpmodels.records import Counts, Statistics
 from lpmodels.tuning import path_frame, whole_counts
 from lpmodels.verdict import Check
 from solvers.clock import Clock
@@ -69,7 +69,7 @@ class RuleEstimator(Estimator):
         raise NotImplementedError
 
     def score_rules(self, X: Any, y: Any, sample_weight: Any = None) -> pd.DataFrame:
-        """``rules_`` with its coverage, rows and outcomes taken from this table, such as a test set."""
+        """``rules_`` with its coverage, rows and outcomes taken from a table of new rows."""
         table = self._table(X)
         weights = row_weights(sample_weight, table.rows)
         counts = count(self._fitted, table, self._known_target(y, weights), weights)
@@ -88,7 +88,9 @@ class RuleEstimator(Estimator):
         clock, frame = Clock(spec.solving.time_limit), training_frame(self, X, TESTS)
         weights = row_weights(sample_weight, len(frame))
         spec = spec.for_rows((weights if whole_counts(weights) else weights > 0).sum())
-        literals = Literals.of(spec.given, frame, weights, tuned=spec.value is None and not spec.fewest_patterns)
+        literals = Literals.of(
+            spec.given, frame, weights, tuned=spec.value is None and not spec.fewest_patterns
+        )
         limits = Restrictions.of(spec.given, frame.columns)
         usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame
         target = self._target(y, weights) if literals.category_sets else None
@@ -195,7 +197,11 @@ class RuleEstimator(Estimator):
 
     def _closing_lines(self) -> list[str]:
         given = restrictions_line(self, _RESTRICTIONS.split())
-        return [*training_note(self.rules_), *given, *self._fitted.closing_lines(self._given["max_rules"])]
+        return [
+            *training_note(self.rules_),
+            *given,
+            *self._fitted.closing_lines(self._given["max_rules"]),
+        ]
 
     def _posed(self) -> Posed:
         return self._spec(self.get_params()).posed
@@ -222,14 +228,18 @@ class RuleEstimator(Estimator):
         spec, table, names = self._spec(self._given), self._table(X), input_names(self)
         if spec.value is None:  # what "auto" picks may differ from one release to the next
             picked = {"coverage_discount": self._fitted.discount, "log_odds": self._fitted.log_odds}
-            spec = self._spec({k: picked.get(k, x) if is_auto(x) else x for k, x in self._given.items()})
+            spec = self._spec(
+                {k: picked.get(k, x) if is_auto(x) else x for k, x in self._given.items()}
+            )
         limits, weights = (
             Restrictions.of(spec.given, pd.Index(names)),
             row_weights(sample_weight, table.rows),
         )
         attributes = self._fitted.attributes
         task = self._task(spec, y, weights, table=table, attributes=attributes, restrictions=limits)
-        claims = verify.Claims([*self.rules_["weight"], *self.terms_["weight"]], self.objective_, self.bound_)
+        claims = verify.Claims(
+            [*self.rules_["weight"], *self.terms_["weight"]], self.objective_, self.bound_
+        )
         return verify.checks(task.merged(), self._fitted, claims, names, clock)
 
     def __sklearn_tags__(self) -> Tags:

@@ -100,3 +100,15 @@ def test_format_1_with_a_source_opens_whole(run, german, model):
     again, stored = (json.loads(Path(path).read_text()) for path in ("again.json", sample))
     assert again["source"] == stored["source"]
     assert stored["parameters"].items() <= again["parameters"].items()
+
+
+def test_a_scorecard_and_reasons(run):
+    X = pd.DataFrame({"a": [0, 1, 2, 3] * 10, "b": [0, 1, 1, 0, 1] * 8})
+    model = lp.LADClassifier(penalty=1, max_degree=1).fit(X, 1 * (X.a + X.b > 2))
+    lp.save(model, "model.json")
+    X.to_csv("new.csv", index=False)
+    card = model.scorecard(pdo=20, for_class=0)
+    assert run("show model.json --scorecard --pdo 20 --for-class 0").out.strip() == str(card)
+    printed = pd.read_csv(io.StringIO(run("predict model.json new.csv --reasons --adverse 0").out))
+    expected = model.reasons(X, adverse=0)
+    pd.testing.assert_frame_equal(printed.iloc[:, 1:], expected, check_dtype=False)

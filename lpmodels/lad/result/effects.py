@@ -22,7 +22,7 @@ from lpmodels.pricing.table import BinaryTable
 def column_effects(
     model: RuleModel, output: int, shares: Sequence[float], table: BinaryTable, names: Sequence[str]
 ) -> np.ndarray:
-    """A row for each of the table's, and a column for each name. ``shares`` are as in ``Counts``."""
+    """The table's rows, with a column for each name. ``shares`` are as in ``Counts``."""
     columns, rules, typical = Columns(model.attributes), model.sets[output], iter(shares)
     effects, place = np.zeros((len(names), table.rows)), {name: j for j, name in enumerate(names)}
     for rule in rules.rules:

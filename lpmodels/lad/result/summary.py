@@ -8,8 +8,8 @@ from lpmodels.lad.result.linear import term_lines
 from lpmodels.lad.result.rules import RuleSet
 
 _TRAINING = {
-    "purity": "Purity is the share of a rule's training rows on its side, with a 95% interval. "
-    "The rules were chosen on those rows, so expect less on new ones: see score_rules and stability.",
+    "purity": "Purity is the share of a rule's training rows on its side, with a 95% interval.\n"
+    "Expect less on new rows: see score_rules and stability.",
     "mean": "The mean is of the target on a rule's training rows, with a 95% interval.",
 }
 
