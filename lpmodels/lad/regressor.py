@@ -11,16 +11,16 @@ from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
 from lpmodels.inputs.arrays import finite_vector
+from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.result.rules import RuleModel
-from lpmodels.lad.result.sql import score_sql
-from lpmodels.inputs.frames import input_names
-from lpmodels.reasons import quantity_reasons
 from lpmodels.lad.result.scorecard import Scorecard, regression_card
+from lpmodels.lad.result.sql import score_sql
 from lpmodels.lad.spec import Spec, regressor_spec
 from lpmodels.lad.tasks import Regression
 from lpmodels.losses import REGRESSION_LOSSES
+from lpmodels.reasons import quantity_reasons
 
 
 class LADRegressor(RegressorMixin, RuleEstimator):
@@ -176,8 +176,13 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         """A SQL expression for the "prediction", or for the "score" that ``explain`` sums to."""
         check_is_fitted(self)
         check_choice("output", output, sql.OUTPUTS)
-        row, link = sql.Row(self._source.missing, dialect), REGRESSION_LOSSES[self.loss_].prediction_sql
-        [score] = row.define({"score": score_sql(self._fitted.attributes, self._fitted.sets[0], 0.0, row)})
+        row, link = (
+            sql.Row(self._source.missing, dialect),
+            REGRESSION_LOSSES[self.loss_].prediction_sql,
+        )
+        [score] = row.define(
+            {"score": score_sql(self._fitted.attributes, self._fitted.sets[0], 0.0, row)}
+        )
         return row.select(score if output == "score" else link.format(score))
 
     def to_pyomo(self, *, budget: bool = False) -> pyo.ConcreteModel:

@@ -24,7 +24,7 @@ def literal(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return str(value).upper()
     digits = repr(int(value) if isinstance(value, int | np.integer) else float(value))
-    return f"({digits})" if digits.startswith("-") else digits
+    return f" {digits}" if digits.startswith("-") else digits  # since -- begins a comment
 
 
 def listed(values: Iterable[Any]) -> str:

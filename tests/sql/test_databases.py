@@ -125,6 +125,15 @@ def test_text_among_numbers_and_a_column_that_is_absent(database):
         database(model)
 
 
+def test_the_missing_values_of_the_fit(database):
+    model, _ = steps(TENTHS)
+    model._source = replace(model._source, missing=("-999", "none"))
+    expected = approx(model.predict(pd.DataFrame({"A b": [None, 3.1]})).tolist())
+    for cells in ([-999.0, 3.1], ["none", "3.1"]):
+        database.load(pd.DataFrame({"A b": cells}))
+        assert database(model) == expected
+
+
 def test_an_unscaled_criterion_outside_its_range_gives_null(database):
     X = pd.DataFrame(np.random.default_rng(0).random((40, 2)), columns=["a", "b"])
     model = lp.ChoquisticClassifier(penalty=0.1, scale=None).fit(X, X.min(axis=1) > 0.3)

@@ -1,7 +1,6 @@
 """Choquet models in SQL: criteria, their integral, and the link to ordered classes."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -93,20 +92,19 @@ def _sorted_integral(capacity: ObservedCapacity, x: Mapping[Any, str]) -> str:
 
 
 def _scaled(criterion: Criterion, row: sql.Row) -> str:
-    """``Criterion.scaled``: a ramp between each two knots."""
-    x = _number(criterion, row)
+    """``Criterion.scaled``: straight lines between the knots."""
+    x, knots, heights = _number(criterion, row), criterion.knots, np.array(criterion.heights)
+    heights = heights if criterion.direction > 0 else 1 - heights
+    cases = [f"WHEN {x} <= {sql.literal(knots[0])} THEN {sql.literal(heights[0])}"]
+    for j, slope in enumerate(np.diff(heights) / np.diff(knots)):
+        low, high, start = map(sql.literal, (knots[j], knots[j + 1], heights[j]))
+        cases.append(f"WHEN {x} < {high} THEN {start} + {sql.literal(slope)} * ({x} - {low})")
     if criterion.fill is None:
         row.require(f"{x} BETWEEN {sql.literal(-_ROUNDING)} AND {sql.literal(1 + _ROUNDING)}")
     else:
-        x = f"COALESCE({x}, {sql.literal(criterion.fill)})"
-    ramps = []
-    for (low, high), rise in zip(
-        pairwise(criterion.knots), np.diff(criterion.heights), strict=True
-    ):
-        start, end, width = map(sql.literal, (low, high, high - low))
-        ramp = f"(LEAST(GREATEST({x}, {start}), {end}) - {start}) / {width}"
-        ramps.append(ramp if rise == 1 else f"{ramp} * {sql.literal(rise)}")
-    return sql.total(ramps) if criterion.direction > 0 else f"1 - {sql.total(ramps)}"
+        filled = np.interp(criterion.fill, knots, heights)
+        cases.append(f"WHEN {x} IS NULL THEN {sql.literal(filled)}")
+    return f"CASE {' '.join(cases)} ELSE {sql.literal(heights[-1])} END"
 
 
 def _number(criterion: Criterion, row: sql.Row) -> str:
