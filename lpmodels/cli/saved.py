@@ -20,7 +20,7 @@ def show(
         bool, typer.Option("--scorecard", help="Print a rule model as bands and points.")
     ] = False,
     for_class: Annotated[
-        str | None, typer.Option(metavar="CLASS", help="The class whose risk the card gives.")
+        str | None, typer.Option(metavar="LABEL", help="The class whose risk the card gives.")
     ] = None,
     pdo: Annotated[
         float | None, typer.Option(help="The points that double the odds against that class.")
@@ -52,9 +52,13 @@ def show(
 
 
 def named_class(estimator: Any, text: str | None) -> Any:
-    """The model's class that prints as this text. Any other text is left to the estimator."""
-    labels = estimator.classes_.tolist() if hasattr(estimator, "classes_") else []
-    return next((x for x in labels if text in (str(x), str(x).removesuffix(".0"))), text)
+    """The model's class that this text names. Any other text is left to the estimator."""
+    from lpmodels.inputs.spellings import Categories
+
+    if text is None or not hasattr(estimator, "classes_"):
+        return text
+    labels = {str(label): label for label in estimator.classes_.tolist()}
+    return labels.get(Categories(labels).level(text) or "", text)
 
 
 def sql(
@@ -70,14 +74,11 @@ def sql(
     ] = None,
 ) -> None:
     """Print a saved model as a SQL expression."""
-    from lpmodels.inputs.spellings import Categories
-
     estimator, chosen = lpmodels.load(model), {}
     if for_class is not None:
         if not hasattr(estimator, "classes_"):
             raise ValueError("This model has no classes. Leave out --for-class.")
-        labels = {str(label): label for label in estimator.classes_.tolist()}
-        chosen["for_class"] = labels.get(Categories(labels).level(for_class) or "", for_class)
+        chosen["for_class"] = named_class(estimator, for_class)
     typer.echo(estimator.to_sql(dialect=dialect, output=output, **chosen).encode())
 
 

@@ -40,6 +40,7 @@ MODELS = {
     "log-odds": (lp.LADClassifier(log_odds=True, positive_class="bad", **RICH), Y),
     "hinge": (lp.LADClassifier(nu=0.4, **PLAIN), Y),
     "hamming": (lp.LADClassifier(loss="hamming", penalty=3, positive_class="bad", **PLAIN), Y),
+    "points": (lp.LADClassifier(points=5, max_rules=4, positive_class="bad", **RICH), Y),
     "classes": (lp.LADClassifier(**RICH), np.digitize(Z, [3, 4.5])),
     "linear": (lp.LADRegressor(loss="squared", linear=True, **RICH), Z),
     "poisson": (lp.LADRegressor(loss="poisson", **RICH), Z.clip(0).round()),
@@ -97,7 +98,7 @@ def log_odds(page, rows):
 
 
 @pytest.mark.parametrize("options", [{}, {"pdo": 20}, {"pdo": 15, "for_class": "good"}])
-@pytest.mark.parametrize("name", ["log-odds", "hinge", "hamming"])
+@pytest.mark.parametrize("name", ["log-odds", "hinge", "hamming", "points"])
 def test_the_page_gives_the_probability_and_the_prediction(name, options):
     model = fitted(name)
     page = str(model.scorecard(**options))
@@ -132,8 +133,9 @@ def test_points_double_the_odds_against_the_class():
     assert 10 * 2 ** ((total - 500) / 20) == pytest.approx(good / bad, 1e-4)
 
 
-def test_whole_points_have_a_table_of_risks():
-    model = fitted("hamming")
+@pytest.mark.parametrize("name", ["hamming", "points"])
+def test_whole_points_have_a_table_of_risks(name):
+    model = fitted(name)
     risks = model.scorecard().risks.set_index("total").risk
     assert risks[model.discriminant(NEW)].to_numpy() == pytest.approx(
         model.predict_proba(NEW)[:, 0]
@@ -141,8 +143,9 @@ def test_whole_points_have_a_table_of_risks():
     assert fitted("hinge").scorecard().risks is None
 
 
-def test_the_summary_gives_the_probability():
-    model = fitted("log-odds")
+@pytest.mark.parametrize("name", ["log-odds", "points"])
+def test_the_summary_gives_the_probability(name):
+    model = fitted(name)
     z = eval(re.search(r" z = (.*)", model.summary())[1], {"sum": model.discriminant(NEW)})
     assert expit(z) == pytest.approx(model.predict_proba(NEW)[:, 0], abs=1e-5)
     assert "training rows" in model.summary() and "cut taken off" in model.summary()
@@ -202,3 +205,8 @@ def test_a_file_of_version_1_has_a_card_without_counts(name):
     card = lp.load(SAVED / f"{name}-v1.json").scorecard()
     assert len(card) > 1 and card.points.notna().all() and card["rows"].isna().all()
     assert "no counts" in str(card)
+
+
+def test_the_stored_counts_are_read():
+    card = lp.load(SAVED / "counts-v1.json").scorecard()
+    assert (card["rows"][0], card.rate[0]) == (40, 0.4)
