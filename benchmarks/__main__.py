@@ -3,7 +3,7 @@
 import argparse
 import warnings
 
-from benchmarks import budgets, boosting, building, cutting_stock, limits, milp, peers, size
+from benchmarks import boosting, budgets, building, cutting_stock, limits, milp, peers, size
 from benchmarks.measure import HEADER, hardware
 from lpmodels import ModelWarning
 

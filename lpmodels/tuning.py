@@ -107,7 +107,8 @@ def held_out_weights(
 
     Each stratum is spread evenly, and one that a fold would take whole stays in training. With
     plenty of rows, and unless ``every_fold`` is set, only as many folds are used as hold out
-    ``enough`` rows of the rarest stratum and in all. With too few rows none is. The rows of a group, numbered from 0 in ``groups``, all go to the same fold.
+    ``enough`` rows of the rarest stratum and in all. With too few rows none is. The rows of a
+    group, numbered from 0 in ``groups``, all go to the same fold.
     """
     random = check_random_state(random_state)
     counts = weights if whole_counts(weights) else 1.0 * (weights > 0)

@@ -39,7 +39,12 @@ class Attempts:
     """
 
     def __init__(
-        self, name: str, problem: Problem, ask: Callable[[Problem], Answer], tight: bool, gap: float = 0.0
+        self,
+        name: str,
+        problem: Problem,
+        ask: Callable[[Problem], Answer],
+        tight: bool,
+        gap: float = 0.0,
     ) -> None:
         self._name, self._problem, self._ask, self._tight = name, problem, ask, tight
         self._gap = gap

@@ -44,7 +44,9 @@ def linear_range(terms: Any) -> tuple[float, float]:
     if not terms.is_linear():
         return -math.inf, math.inf
     ends = [
-        sorted([a * (-math.inf if x.lb is None else x.lb), a * (math.inf if x.ub is None else x.ub)])
+        sorted(
+            [a * (-math.inf if x.lb is None else x.lb), a * (math.inf if x.ub is None else x.ub)]
+        )
         for x, a in zip(terms.linear_vars, terms.linear_coefs, strict=True)
         if a
     ]

@@ -77,7 +77,9 @@ def compare(
     rows = [_outcome(model, name, options.get(name), shared) for name in names]
     columns = ["status", *_NUMBERS, "route", "version", "message", "gap", "nodes"]
     table = pd.DataFrame(rows, index=pd.Index(names, name="solver"), columns=columns)
-    return table.astype(dict.fromkeys([*_NUMBERS, "gap", "nodes"], float)).astype({"iterations": "Int64", "nodes": "Int64"})
+    return table.astype(dict.fromkeys([*_NUMBERS, "gap", "nodes"], float)).astype(
+        {"iterations": "Int64", "nodes": "Int64"}
+    )
 
 
 def _outcome(model: Any, name: str, options: Any, shared: dict[str, Any]) -> dict[str, Any]:

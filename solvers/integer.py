@@ -137,7 +137,9 @@ class _Search:
         if result.objective is not None:
             values = {label: round(x.value) for label, x in columns.items() if round(x.value)}
             point = [x.value for x in own]
-            found = ModelSolution(objective=result.objective, duals=None, values=values, point=point)
+            found = ModelSolution(
+                objective=result.objective, duals=None, values=values, point=point
+            )
             run.offer(found)
         bound = result.objective if result.status == Status.OPTIMAL else None
         bound = bound if result.bound is None else result.bound

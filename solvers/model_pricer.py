@@ -112,7 +112,9 @@ class ModelPricer:
                 )
             for x in identify_variables(expression):
                 if id(x) not in variables:
-                    raise ValueError(f"{x.name} is not in the pricing model. Use its own variables.")
+                    raise ValueError(
+                        f"{x.name} is not in the pricing model. Use its own variables."
+                    )
         self._variables = {x.name: x for x in variables.values()}
         cost = terms_of(self._expressions[0])
         self.cost_range = linear_range(cost)
@@ -209,7 +211,9 @@ class ModelPricer:
                 return None
             x.set_value(value, skip_validation=True)
         rows = self.model.component_data_objects(pyo.Constraint, active=True)
-        return self._column() if all(_between(r.lb, pyo.value(r.body), r.ub) for r in rows) else None
+        return (
+            self._column() if all(_between(r.lb, pyo.value(r.body), r.ub) for r in rows) else None
+        )
 
 
 def _between(low: float | None, value: float, high: float | None) -> bool:
@@ -223,6 +227,8 @@ def _is_expression(given: Any) -> bool:
 
 def checked_most(most: Any) -> float:
     """Infinite if there is no limit."""
-    if most is not None and (isinstance(most, bool) or not isinstance(most, Real) or not float(most) > 0):
+    if most is not None and (
+        isinstance(most, bool) or not isinstance(most, Real) or not float(most) > 0
+    ):
         raise ValueError(f"most must be None or a number above 0, not {most!r}.")
     return math.inf if most is None else float(most)

@@ -10,14 +10,14 @@ import pyomo.environ as pyo
 from pyomo.common.modeling import unique_component_name
 from pyomo.core.expr import LinearExpression
 
+from solvers.checks import assign
 from solvers.clock import Clock
 from solvers.expressions import total
-from solvers.checks import assign
 from solvers.native.growing_lp import GrowingLP
 from solvers.problem import read_problem
 from solvers.registry import normal_name
-from solvers.scaling import is_wide
 from solvers.result import Result, SolverError, Status
+from solvers.scaling import is_wide
 from solvers.solve import solve
 
 FEASIBLE = 1e-7  # for each row: what phase 1 may leave of the artificial variables

@@ -43,7 +43,7 @@ def solve(
 ) -> Result:
     """Solve the model as it stands, check the point, and load it into the variables.
 
-    ``model`` may be the path of a file for ``read_model``. The point is then the result's ``values``.
+    ``model`` may be the path of a file for ``read_model``. The point is then in ``values``.
 
     The duals of a solved continuous model go to ``model.dual``, as d objective / d right-hand
     side, and its reduced costs to ``model.rc``, unless that name is taken. Other import suffixes
@@ -142,7 +142,11 @@ def checked_gap(gap: Any) -> float | None:
 def checked_seed(seed: Any) -> int | None:
     if seed is None:
         return None
-    if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= int(seed) <= _LARGEST_SEED:
+    if (
+        isinstance(seed, bool)
+        or not isinstance(seed, Integral)
+        or not 0 <= int(seed) <= _LARGEST_SEED
+    ):
         raise ValueError(
             f"seed must be None or a whole number from 0 to {_LARGEST_SEED:,}, not {seed!r}."
         )

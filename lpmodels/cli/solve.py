@@ -46,6 +46,8 @@ def solve(
     for name, fact in facts.items():
         if fact not in (None, ""):
             digits = 3 if name in ("gap", "seconds") else 12
-            typer.echo(f"{name}: {fact:.{digits}g}" if isinstance(fact, float) else f"{name}: {fact}")
+            typer.echo(
+                f"{name}: {fact:.{digits}g}" if isinstance(fact, float) else f"{name}: {fact}"
+            )
     if values and result.values:
         typer.echo("".join(f"\n{name} {x:.12g}" for name, x in result.values.items() if x))

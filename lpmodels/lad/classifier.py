@@ -197,7 +197,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         return decisions
 
     def explain(self, X: Any, *, for_class: Any = None) -> pd.DataFrame:
-        """A column for each rule and term, and the intercept. A row's entries sum to Delta less the cut.
+        """A column for each rule and term, and the intercept. They sum to Delta less the cut.
 
         With more than two classes that is the score of ``for_class``, or of the predicted one.
         """
@@ -286,7 +286,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     def to_pyomo(self, *, for_class: Any = None, budget: bool = False) -> pyo.ConcreteModel:
         """The master over the fitted rules and the training rows, holding the solution.
 
-        With ``budget``, it is over all candidate rules, and has ``max_rules`` and ``points`` as rows.
+        With ``budget``, it has all candidate rules, and ``max_rules`` and ``points`` as rows.
         """
         return self._to_pyomo(self._output(for_class), budget)
 
@@ -323,7 +323,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         return "\n".join([*lines, *self._scale_lines(cuts), *self._closing_lines()])
 
     def _scale_lines(self, cuts: np.ndarray) -> list[str]:
-        """How the sum becomes a probability, unless saying so would take folds that are not fitted."""
+        """How the sum becomes a probability, unless that would take folds that are not fitted."""
         decision, fitted = self._decision, self._fitted
         lines = ["scorecard() turns the weights into probabilities."]
         known = decision.needs_calibration or fitted.log_odds or whole_points(fitted)

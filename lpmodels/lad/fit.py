@@ -126,7 +126,7 @@ class RuleTraining:
         return replace(rules, proof=judged(problem, rules.solution, proof, gap, status)[1])
 
     def _keep_used_cuts(self, tuned: Tuned, degree: int | None) -> dict[str, list[float]]:
-        """Where a proof over all cuts would be slow, keep those that the chosen folds' rules use."""
+        """Where a proof over all cuts would be slow, keep those that the folds' rules use."""
         task, spec = self.task, self.task.spec
         if tuned.best is None or spec.value is not None or not spec.guesses:
             return {}
@@ -136,8 +136,15 @@ class RuleTraining:
         if not used or (degree and sweep_work(self.merged.table, degree) <= _LITTLE_WORK):
             return {}
         most = int(_MOST_TESTS / task.scores ** (1 / 3))  # a sweep costs their cube, for each score
-        linear = {c.column for model in tuned.best.models for c in model if isinstance(c, LinearTerm)}
-        cuts = pruned(task.attributes, [j for j, _ in used.most_common(most)], [*self._own_cuts, *task.restrictions.monotone], linear)
+        linear = {
+            c.column for model in tuned.best.models for c in model if isinstance(c, LinearTerm)
+        }
+        cuts = pruned(
+            task.attributes,
+            [j for j, _ in used.most_common(most)],
+            [*self._own_cuts, *task.restrictions.monotone],
+            linear,
+        )
         attributes, table = with_cuts(task.attributes, task.table, cuts)
         self.task = replace(task, attributes=attributes, table=table)
         self.merged = self.task.merged()
@@ -155,7 +162,11 @@ class RuleTraining:
         degrees = degrees_to_try(task) if is_auto(spec.max_degree) else [spec.max_degree]
         tuned = self._cross_validate(values, degrees, clock.share(_TUNING_SHARE))
         if tuned.best is None:
-            return values[len(values) // 3], min(degrees[:2][-1] or 3, 3) if len(degrees) > 1 else degrees[0], tuned
+            return (
+                values[len(values) // 3],
+                min(degrees[:2][-1] or 3, 3) if len(degrees) > 1 else degrees[0],
+                tuned,
+            )
         return tuned.best.parameters[spec.parameter], tuned.best.parameters["max_degree"], tuned
 
     def _cross_validate(

@@ -57,7 +57,11 @@ class HistogramPricer:
         mass = np.ones(table.rows) if limits[1].mass is None else limits[1].mass
         self._shares, self._longest = mass / mass.sum(), limits[1].max_degree or literals
         self._degree = min(literals, self._longest if degree is None else degree)
-        self._waiting, self._width, self._ordered = list[Literals](), _LEAST_WIDTH, table.ordered.tolist()
+        self._waiting, self._width, self._ordered = (
+            list[Literals](),
+            _LEAST_WIDTH,
+            table.ordered.tolist(),
+        )
         self._random, self._attribute = np.random.default_rng(0), table.attribute.tolist()
 
     def _terms(self, prices: Prices) -> Terms:
@@ -89,7 +93,9 @@ class HistogramPricer:
             padded = np.full((len(parents), max(map(len, parents))), -1, np.int32)
             for at, parent in enumerate(parents):
                 padded[at, : len(parent)] = parent
-            values, choices = extend(self._bins, self._by_attribute, rows, whole, unit, padded, terms)
+            values, choices = extend(
+                self._bins, self._by_attribute, rows, whole, unit, padded, terms
+            )
             ranked = np.argsort(-values, axis=1)
             for parent, best, value, choice in zip(parents, ranked, values, choices, strict=True):
                 for a in best[: _CHILDREN if parent else width].tolist():

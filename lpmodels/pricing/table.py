@@ -75,7 +75,9 @@ class BinaryTable:
 
     def take(self, rows: np.ndarray) -> Self:
         numbers = {name: values[rows] for name, values in self.numbers.items()}
-        return replace(self, numbers=numbers, bins=self.bins.take(np.arange(self.rows)[rows], axis=1))
+        return replace(
+            self, numbers=numbers, bins=self.bins.take(np.arange(self.rows)[rows], axis=1)
+        )
 
     def ranks(self, first: np.ndarray) -> np.ndarray:
         """Each row's place among the distinct ones: by ``first``, then by bins from the last back.
@@ -119,7 +121,9 @@ class BinaryTable:
 
     def covers(self, conjunctions: Iterable[Conjunction]) -> np.ndarray:
         """A row for each conjunction: of booleans, unless there is a linear term among them."""
-        return np.array([self.cover(c) for c in conjunctions] or np.zeros(0, bool)).reshape(-1, self.rows)
+        return np.array([self.cover(c) for c in conjunctions] or np.zeros(0, bool)).reshape(
+            -1, self.rows
+        )
 
     def matrix(self) -> np.ndarray:
         """The table as 0, 1 and NaN."""

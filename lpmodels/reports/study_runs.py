@@ -33,7 +33,7 @@ _NUMBERS = (
 
 
 def judged(results: pd.DataFrame) -> pd.DataFrame:
-    """The runs, with ``best``, ``distance`` from it, ``verdict``, ``outcome`` and ``success`` added.
+    """The runs, with ``best``, ``distance`` from it, ``verdict``, ``outcome`` and ``success``.
 
     An empty cell becomes "" in a column of text and NaN in a column of numbers.
     """

@@ -128,7 +128,9 @@ def _tabular(panel: Panel, labels: int) -> Iterator[str]:
         yield " & ".join([""] * labels + over) + r" \\"
         edges = accumulate((width for _, width in panel.spans), initial=labels)
         yield "".join(rf"\cmidrule(lr){{{left + 1}-{right}}}" for left, right in pairwise(edges))
-    headings = (_stacked(_wrap(text, _LONGEST_HEADING), "[b]{@{}r@{}}") for text in panel.head[labels:])
+    headings = (
+        _stacked(_wrap(text, _LONGEST_HEADING), "[b]{@{}r@{}}") for text in panel.head[labels:]
+    )
     yield " & ".join([*map(_latex, panel.head[:labels]), *headings]) + r" \\"
     yield r"\midrule"
     for row in panel.body:

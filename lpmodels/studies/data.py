@@ -96,7 +96,13 @@ def require_columns(frame: pd.DataFrame, names: list[str]) -> None:
 
 
 def splits(
-    table: Table, seed: int, rows: Any, attributes: Any, folds: int | None, test: float | None, stratified: bool
+    table: Table,
+    seed: int,
+    rows: Any,
+    attributes: Any,
+    folds: int | None,
+    test: float | None,
+    stratified: bool,
 ) -> list[Split]:
     """The sample cut into folds, or once by the share ``test``, or else set against the rest."""
     for_rows, for_columns = np.random.default_rng(seed).spawn(2)

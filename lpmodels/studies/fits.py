@@ -95,7 +95,9 @@ def perform(run: Run, meter: Meter) -> None:
         "claimed_objective": np.sum(estimator.objective_),
         "bound": np.sum(estimator.bound_),
         "iterations": estimator.n_iter_,
-        "rules": len(estimator.rules_) + len(estimator.terms_) if hasattr(estimator, "rules_") else None,
+        "rules": len(estimator.rules_) + len(estimator.terms_)
+        if hasattr(estimator, "rules_")
+        else None,
         "gap": getattr(estimator, "gap_", 0.0),
         "tuned": digest([getattr(estimator, name, None) for name in _TUNED]),
         "algorithm": _algorithm(estimator, run),

@@ -20,7 +20,7 @@ _SUFFIXES = tuple(kind + packed for kind in (".lp", ".mps", ".nl") for packed in
 
 
 def find_files(patterns: list[str], folder: Path) -> list[Code]:
-    """Each model file that a pattern matches, with its content, so that it travels with its runs."""
+    """Each model file that a pattern matches, with its content, which travels with its runs."""
     paths: dict[Path, None] = {}
     for pattern in map(os.path.expanduser, patterns):
         exact = (folder / pattern).is_file()

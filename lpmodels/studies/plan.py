@@ -133,7 +133,8 @@ class _Planner:
                 if grid.like_for_like and takes(problem, "like_for_like"):
                     runs = [
                         replace(run, parameters=fits.like_for_like(run, grid.pricing))
-                        if not _objection(run) else run
+                        if not _objection(run)
+                        else run
                         for run in runs
                     ]
                 pairs = [(run, _objection(run)) for run in runs]

@@ -74,7 +74,9 @@ def _pipeline(run: Run, X: pd.DataFrame) -> Any:
     numbers = list(X.select_dtypes(["number", "bool", "datetime"]))
     if not run.encode:
         assert run.split is not None
-        types = {name: run.split.X[name].astype("category").dtype for name in X if name not in numbers}
+        types = {
+            name: run.split.X[name].astype("category").dtype for name in X if name not in numbers
+        }
         typed = FunctionTransformer(lambda X: X.assign(**_as_numbers(X[numbers])).astype(types))
         return make_pipeline(typed, _estimator(run))
     numeric = FunctionTransformer(_as_numbers), SimpleImputer(strategy="median"), StandardScaler()

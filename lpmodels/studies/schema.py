@@ -130,7 +130,10 @@ class Solver(Section):
 
 _TABLES = {"data", "rows", "attributes", "folds", "test", "parameters"}
 _KEYS = {  # those that only some problems take
-    **{fit: _TABLES | {"solver", "pricing", "like_for_like", "check"} for fit in ("choquistic", "margin", "lar")},
+    **{
+        fit: _TABLES | {"solver", "pricing", "like_for_like", "check"}
+        for fit in ("choquistic", "margin", "lar")
+    },
     "pricing": _TABLES | {"solver"},
     "builder": _TABLES | {"solver", "builder", "equivalent"},
     "column_generation": _TABLES | {"solver", "pricing", "builder", "equivalent", "integer"},

@@ -70,7 +70,9 @@ def _writable(path: str | os.PathLike[str]) -> Path:
     return folder
 
 
-def _complete(plan: list[Planned], folder: Path, perform: executors.Perform, retry: bool) -> pd.DataFrame:
+def _complete(
+    plan: list[Planned], folder: Path, perform: executors.Perform, retry: bool
+) -> pd.DataFrame:
     store, logs = Store(_writable(folder / "runs")), _writable(folder / "logs")
     rows = _finished(plan, store, retry)
     missing = {p.factors["run"]: p.run for p in plan if p.factors["run"] not in rows}

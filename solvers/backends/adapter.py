@@ -98,9 +98,9 @@ class Adapter:
             return replace(answer, status=status, bound=None)
         if status == Status.UNBOUNDED and problem.discrete:  # perhaps only the relaxation is
             return replace(answer, status=Status.INFEASIBLE_OR_UNBOUNDED)
-        if status == Status.OPTIMAL and answer.x is not None and answer.bound is None:
-            if self.definition.exact and tight:
-                answer = replace(answer, bound=checks.objective_at(problem, answer.x))
+        proved = status == Status.OPTIMAL and self.definition.exact and tight
+        if proved and answer.x is not None and answer.bound is None:
+            answer = replace(answer, bound=checks.objective_at(problem, answer.x))
         return answer if problem.convex else replace(answer, duals=None)
 
     def _interface(self) -> Any:

@@ -54,7 +54,8 @@ def read_lp_or_mps(text: str, suffix: str) -> Any:
 
     kept = [j for j, name in enumerate(names) if name not in _CONSTANTS or bounds[j] != (1, 1)]
     m = new_model([names[j] for j in kept], (bounds[j] for j in kept), (kinds[j] > 0 for j in kept))
-    x = [m.x[name] if name in m.x else 1.0 for name in names]
+    variables = dict(m.x.items())
+    x = [variables.get(name, 1.0) for name in names]
     columns, shape = lp.a_matrix_, (lp.num_row_, lp.num_col_)
     A = sparse.csc_array((columns.value_, columns.index_, columns.start_), shape).tocsr()
     spans = map(slice, A.indptr[:-1], A.indptr[1:])
@@ -76,7 +77,9 @@ def read_lp_or_mps(text: str, suffix: str) -> Any:
 
 
 def _linear(coefficients: np.ndarray, columns: np.ndarray, x: list[Any]) -> Any:
-    return pyo.quicksum(a * x[j] for a, j in zip(coefficients.tolist(), columns.tolist(), strict=True))
+    return pyo.quicksum(
+        a * x[j] for a, j in zip(coefficients.tolist(), columns.tolist(), strict=True)
+    )
 
 
 def _parsed(text: str, suffix: str) -> highspy.HighsModel:
@@ -150,7 +153,9 @@ def _sense(sections: Sections, default: int) -> int:
 def _check_bounds(sections: Sections, bounds: dict[str, tuple[float, float]]) -> None:
     """HiGHS makes a new column of an unknown name, and readers differ on a negative UP alone."""
     declared = {words[0] for words in sections["COLUMNS"]}
-    with_lower = {word for words in sections["BOUNDS"] if words[0] in ("LO", "LI") for word in words}
+    with_lower = {
+        word for words in sections["BOUNDS"] if words[0] in ("LO", "LI") for word in words
+    }
     for name, (low, high) in bounds.items():
         if name.split()[0] not in declared:  # in the fixed format, a name may hold spaces
             raise ValueError(f"{name!r} is used, but is not in COLUMNS.")
@@ -162,5 +167,7 @@ def _check_integers(text: str, names: list[str]) -> None:
     """In an .lp file, an unknown heading after a list of integers reads as one more of them."""
     counts = Counter(re.split(r"[\s+\-*^<>=:]+", text))
     for name in names:
-        if counts[name] == 1 and not re.search(rf"[\d.\[]{re.escape(name)}|{re.escape(name)}\]", text):
+        if counts[name] == 1 and not re.search(
+            rf"[\d.\[]{re.escape(name)}|{re.escape(name)}\]", text
+        ):
             raise ValueError(f"{name!r} is neither a section nor a variable that is used.")

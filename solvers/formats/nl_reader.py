@@ -162,7 +162,9 @@ class _File:
             terms = self._terms(words[1])
             self._x[int(words[0])] = self._sum(self._expression(), terms)
         elif letter in "rb":
-            self.limits[letter] = [self._limits() for _ in range(self.m if letter == "r" else self.n)]
+            self.limits[letter] = [
+                self._limits() for _ in range(self.m if letter == "r" else self.n)
+            ]
         elif letter == "x":
             for value, variable in self._terms(words[0]):
                 variable.set_value(value, skip_validation=True)

@@ -70,7 +70,7 @@ def anneal(
 
 @kernel
 def _margin(masses: np.ndarray, squared: bool) -> float:
-    """The best r >= 0 less its violations, from the costs of the rows at each score from -1 to 1."""
+    """The best r >= 0 less its violations, from the costs of the rows at each score, -1 to 1."""
     half, best = len(masses) // 2, -np.inf
     mass = first = second = 0.0
     for at in range(len(masses)):

@@ -8,8 +8,10 @@ import numpy as np
 from solvers.native.compiled import kernel, summing_kernel
 from solvers.native.conjunction_kernels import sort_both
 
-
-_FEW, _SWEEPS = 50, 25  # with more variables, coordinate descent first finds most of those that move
+_FEW, _SWEEPS = (
+    50,
+    25,
+)  # with more variables, coordinate descent first finds most of those that move
 
 
 @kernel

@@ -104,7 +104,11 @@ def add_rows(codes: np.ndarray, rows: np.ndarray, listed: np.ndarray, sums: np.n
 @kernel
 def _restrict(bins: Bins, by_attribute: np.ndarray, literal: int, inside: np.ndarray) -> None:
     a = bins.attribute[literal >> 1]
-    own, t, width = by_attribute[a], (literal >> 1) - bins.first[a], bins.first[a + 1] - bins.first[a]
+    own, t, width = (
+        by_attribute[a],
+        (literal >> 1) - bins.first[a],
+        bins.first[a + 1] - bins.first[a],
+    )
     low, high, but = 0, width, -1
     if bins.ordered[a]:
         low, high = (0, t) if literal & 1 else (t + 1, width)

@@ -20,7 +20,9 @@ def whole_points(
         least = _least_terms(G, lower, upper)
         endless, finite = np.isinf(least), np.where(np.isinf(least), 0.0, least)
         room = np.where(
-            endless.sum(axis=1)[:, None] > endless, np.inf, (h - finite.sum(axis=1))[:, None] + finite
+            endless.sum(axis=1)[:, None] > endless,
+            np.inf,
+            (h - finite.sum(axis=1))[:, None] + finite,
         )
         for j in range(n):
             [lower[j]], [upper[j]] = _range(G[:, j], room[None, :, j], lower[j], upper[j])

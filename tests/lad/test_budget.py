@@ -53,11 +53,16 @@ def test_a_budget_finds_the_best_pair_of_all_conjunctions(seed):
 def test_a_solver_proves_or_improves_the_budget_model(estimator):
     B, y = case(0, rows=30)
     y = y > 0.2 if hasattr(estimator, "nu") else y
-    found, sense = estimator.set_params(max_degree=2).fit(B, y).objective_, 1 - 2 * (y.dtype == bool)
+    found, sense = (
+        estimator.set_params(max_degree=2).fit(B, y).objective_,
+        1 - 2 * (y.dtype == bool),
+    )
     m = estimator.to_pyomo(budget=True)
     assert len(m.used) > estimator.max_rules and m.objective() == pytest.approx(found)
     result = lp.solve(m, "highs")
-    assert result.status == "optimal" and 0 <= sense * (found - result.objective) + 1e-6 < 0.05 * found
+    assert (
+        result.status == "optimal" and 0 <= sense * (found - result.objective) + 1e-6 < 0.05 * found
+    )
     estimator.from_pyomo(m)
     assert estimator.objective_ == pytest.approx(result.objective, abs=1e-5)
     assert len(estimator.rules_) <= estimator.max_rules and lp.verify(estimator, B, y).ok
@@ -73,7 +78,9 @@ def test_points_are_the_best_for_their_rules(seed, tmp_path):
     B, y = case(seed, rows=400)
     y = y + np.random.default_rng(seed).logistic(0, 0.5, len(y)) > 0.3
     fitted = lp.LADClassifier(points=3, max_rules=3, penalty=0, max_degree=2).fit(B, y)
-    covers = (fitted.explain(B).iloc[:, :-1] != 0).to_numpy() * np.sign(fitted.rules_.weight.to_numpy())
+    covers = (fitted.explain(B).iloc[:, :-1] != 0).to_numpy() * np.sign(
+        fitted.rules_.weight.to_numpy()
+    )
     losses = []
     for points in product(range(1, 4), repeat=3):
         totals = (covers @ points)[:, None]

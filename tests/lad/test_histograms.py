@@ -44,7 +44,10 @@ def test_the_sweep_finds_the_best_of_all_conjunctions(seed):
     every = lp.all_conjunctions(np.eye(len(table.names)), degree)[1:-1]
     values = [value(s, c) for s in signs for c in every if limits[s].admit(c, table)]
     empty = [s * v.sum() / (1 - discount) for s in signs]  # a literal may exclude no row
-    pricer, prices = HistogramPricer(table, limits, discount), Prices(v, dict.fromkeys(signs, 0.5), 0.2)
+    pricer, prices = (
+        HistogramPricer(table, limits, discount),
+        Prices(v, dict.fromkeys(signs, 0.5), 0.2),
+    )
     exact, guessed = pricer.price(prices, None), pricer.guess(prices, [])
     if degree <= 3 or max(values) > max(empty):
         assert max(exact.bounds) == pytest.approx(max(0.5, *values))

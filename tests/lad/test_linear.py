@@ -41,7 +41,7 @@ def every_column(fitted, X):
 
 def by_hand(fitted, X):
     B, score = fitted.binarizer_.transform(X), np.full(len(X), fitted.intercept_)
-    for c, weight in zip(fitted.rules_.conjunction, fitted.rules_.weight):
+    for c, weight in zip(fitted.rules_.conjunction, fitted.rules_.weight, strict=False):
         score += weight * ((B[:, c.ones] == 1).all(axis=1) & (B[:, c.zeros] == 0).all(axis=1))
     for t in fitted.terms_.itertuples():
         score += t.slope * term_values(X, t.column, t.low, t.high, t.missing)
@@ -70,7 +70,9 @@ LOSSES = {
 @pytest.mark.parametrize(("loss", "rows"), [("squared", 50), ("squared", 900), ("logistic", 50)])
 def test_smooth_losses_match_a_descent_over_all_columns(loss, rows):
     X, y = table(rows)
-    kind, y = (lp.LADRegressor, y) if loss == "squared" else (lp.LADClassifier, 1 * (y > y.median()))
+    kind, y = (
+        (lp.LADRegressor, y) if loss == "squared" else (lp.LADClassifier, 1 * (y > y.median()))
+    )
     fitted = kind(loss=loss, penalty=rows / 50, **SMALL).fit(X, y)
     A, charges = every_column(fitted, X)
     scale = np.maximum(A.std(axis=0), 0.1)
@@ -143,7 +145,9 @@ def test_verify_prices_the_terms(tmp_path):
     terms, rules = (json.loads((tmp_path / name).read_text()) for name in ("terms", "rules"))
     terms["state"]["model"]["sets"] = rules["state"]["model"]["sets"]
     (tmp_path / "forged").write_text(json.dumps(terms))
-    failed = [c for c in lp.verify(lp.load(tmp_path / "forged"), X.round(), y).checks if not c.passed]
+    failed = [
+        c for c in lp.verify(lp.load(tmp_path / "forged"), X.round(), y).checks if not c.passed
+    ]
     assert failed[0].name == "bound" and "distinct rows" not in failed[0].detail
 
 

@@ -111,7 +111,9 @@ def test_a_claim_of_no_optimum_is_solved_unless_denied(claims, expected):
 
 def test_an_infeasible_instance_costs_its_own_time():
     none = {"status": "infeasible", "objective": None}
-    items = compared(runs(*RACE[::2], run("a", "k", **none), run("b", "k", solve_seconds=3, **none)))
+    items = compared(
+        runs(*RACE[::2], run("a", "k", **none), run("b", "k", solve_seconds=3, **none))
+    )
     assert [row[1:4] for row in items["lar-means"].rows[1:]] == [["2", "2", "1"], ["2", "2", "3"]]
     assert items["lar-instances"].rows[2] == ["d k", "infeasible", "1.000", "3.000"]
     ax = Figure().add_subplot()
@@ -271,8 +273,14 @@ def test_manifest_of_version_1(tmp_path):
     [
         ([], set()),
         ([run(status="skipped", reason="no duals", objective="")], {"solved", "skipped"}),
-        ([run(status="crashed", solve_seconds="", time_limit="")], {"solved", "failed", "lar-instances"}),
-        ([run(error_rate=0.1)], {"solved", "lar-means", "lar-instances", "lar-solve-seconds", "error-rate"}),
+        (
+            [run(status="crashed", solve_seconds="", time_limit="")],
+            {"solved", "failed", "lar-instances"},
+        ),
+        (
+            [run(error_rate=0.1)],
+            {"solved", "lar-means", "lar-instances", "lar-solve-seconds", "error-rate"},
+        ),
     ],
 )
 def test_only_what_applies_is_shown(tmp_path, rows, tables):

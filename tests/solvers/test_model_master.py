@@ -29,7 +29,9 @@ def cutting(equal=False, **options):
     m, p, items = pyo.ConcreteModel(), pyo.ConcreteModel(), range(len(WIDTHS))
     m.cut = pyo.Expression(initialize=0)
     m.d = pyo.Param(items, initialize=DEMAND, mutable=True)
-    m.demand = pyo.Constraint(items, rule=lambda m, i: m.cut == m.d[i] if equal else m.cut >= m.d[i])
+    m.demand = pyo.Constraint(
+        items, rule=lambda m, i: m.cut == m.d[i] if equal else m.cut >= m.d[i]
+    )
     p.a = pyo.Var(items, domain=pyo.NonNegativeIntegers)
     p.roll = pyo.Param(initialize=ROLL, mutable=True)
     p.fits = pyo.Constraint(expr=sum(WIDTHS[i] * p.a[i] for i in items) <= p.roll)
@@ -129,7 +131,9 @@ def test_generalised_assignment_matches_enumeration(seed, sense):
     best = sense * (sense * plans * cost).sum(axis=(1, 2)).min()
     outcome = lp.generate_columns(lp.ModelMaster(m), pricers, integer=True)
     assert outcome.status == "optimal" and outcome.objective == pytest.approx(best)
-    assert len({column.pricer for column in outcome.solution.values}) == len(outcome.solution.values)
+    assert len({column.pricer for column in outcome.solution.values}) == len(
+        outcome.solution.values
+    )
 
 
 def test_colouring_closes_a_gap_that_rounding_cannot():
@@ -142,7 +146,9 @@ def test_colouring_closes_a_gap_that_rounding_cannot():
     p.x = pyo.Var(range(11), domain=pyo.Binary)
     edges += [(10, v) for v in range(5, 10)]
     p.apart = pyo.Constraint(edges, rule=lambda p, a, b: p.x[a] + p.x[b] <= 1)
-    pricer = lp.ModelPricer(p, cost=1, coefficients=zip(m.coloured.values(), p.x.values(), strict=True))
+    pricer = lp.ModelPricer(
+        p, cost=1, coefficients=zip(m.coloured.values(), p.x.values(), strict=True)
+    )
     master = lp.ModelMaster(m)
     assert lp.generate_columns(master, pricer).objective == pytest.approx(2.9)
     outcome = lp.generate_columns(master, pricer, integer=True)
@@ -154,7 +160,7 @@ def test_colouring_closes_a_gap_that_rounding_cannot():
 
 @pytest.mark.parametrize("seed", range(40))
 def test_random_masters_match_the_model_over_all_columns(seed, monkeypatch):
-    """With either sense, each kind of row, a limit or none, and an integer variable of their own."""
+    """With either sense, each kind of row, a limit or none, and an integer variable of its own."""
     for name, value in {"_IDLE_ROUNDS": 1, "_KEPT": 0, "_KEPT_A_ROW": 0}.items():
         monkeypatch.setattr(relaxation, name, value)
     rng = np.random.default_rng(seed)

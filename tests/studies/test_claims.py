@@ -22,8 +22,13 @@ def table(folder, *rows, gap=None, solu=""):
 
 @pytest.mark.parametrize(
     ("gap", "said", "status"),
-    [(None, "optimal", "feasible"), (0.01, "optimal", "feasible"), (0.05, "optimal", "optimal")]
-    + [(0.05, "time_limit", "optimal"), (0.01, "time_limit", "time_limit")],
+    [
+        (None, "optimal", "feasible"),
+        (0.01, "optimal", "feasible"),
+        (0.05, "optimal", "optimal"),
+        (0.05, "time_limit", "optimal"),
+        (0.01, "time_limit", "time_limit"),
+    ],
 )
 def test_a_run_is_held_to_the_studys_gap(tmp_path, gap, said, status):
     runs = table(tmp_path, (said, 100, 96), ("optimal", 98, 98), gap=gap)

@@ -22,7 +22,9 @@ SAMPLE = Path(__file__).parent / "format1"
 JSON_JUNK = [None, -1, 0, 1, 2, 0.5, 10**9, 10**30, 10**400, 1e308, -1e308, True, "", "x", "none"]
 JSON_JUNK += [float("nan"), float("inf"), "auto", "\ud800", "\0", [], {}, [[1]], {"a": [None]}]
 JUNK = [*JSON_JUNK, "~nobody-here/a.csv", datetime.date(2024, 1, 2), range(10**12), {1: 2, "a": 3}]
-PLACED = re.compile(r"  (grid( \d+)?|title|version|time_limit|memory_limit|gap|.*: unknown key|Keys.*)")
+PLACED = re.compile(
+    r"  (grid( \d+)?|title|version|time_limit|memory_limit|gap|.*: unknown key|Keys.*)"
+)
 GENERATED = {"generate": "monotone", "rows": 20, "attributes": 3, "seed": 1}
 FILE = {"file": "t.csv", "target": "y", "drop": ["c"], "above": 3, "label": "mine"}
 FILE["read"] = {"separator": ",", "header": 1, "missing": ["?"], "sheet": None}

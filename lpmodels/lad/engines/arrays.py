@@ -18,7 +18,7 @@ from solvers.native.cover_lp import CoverRows, Observations
 
 
 def is_cover_lp(problem: RuleProblem) -> bool:
-    """Whether it is one of the two linear programs whose duals are written here, on covers alone."""
+    """Whether it is one of the two linear programs whose duals are here, on covers alone."""
     lar = type(problem) is PenalisedProblem and isinstance(problem.loss, Absolute)
     return (lar and not problem.table.terms) or type(problem) is MarginProblem
 

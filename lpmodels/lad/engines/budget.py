@@ -43,7 +43,10 @@ class BudgetSearch:
             if limits[1].min_purity
             else HistogramPricer(self._table, limits, _DISCOUNT)
         )
-        self._search, self._random = with_term_pricing(search, problem, limits), np.random.default_rng(0)
+        self._search, self._random = (
+            with_term_pricing(search, problem, limits),
+            np.random.default_rng(0),
+        )
         self.candidates = list[Column]()
 
     def improve(
@@ -126,7 +129,9 @@ class BudgetSearch:
         others = scores_of(self._table, fewer)
         for each in (scores, others + (scores - others).mean()):
             v, curvatures = self._quadratic(each)
-            prices = Prices(v - curvatures * v.sum() / curvatures.sum(), dict.fromkeys(signs.floors, 0.0))
+            prices = Prices(
+                v - curvatures * v.sum() / curvatures.sum(), dict.fromkeys(signs.floors, 0.0)
+            )
             if self._limits[1].min_purity:
                 yield from self._search.price(prices, self._clock.left).columns
             else:
@@ -145,8 +150,10 @@ class BudgetSearch:
                     if other and self._limits[sign].admit(c := conjunction_of(other), table):
                         yield Column(sign, c)
 
-    def _annealed(self, pool: ColumnPool, first: int, chosen: list[Column]) -> Iterator[list[Column]]:
-        """For the margin: from equal weights on the chosen columns, with at least one of each sign."""
+    def _annealed(
+        self, pool: ColumnPool, first: int, chosen: list[Column]
+    ) -> Iterator[list[Column]]:
+        """For the margin: from equal weights on the chosen columns, at least one of each sign."""
         problem, random = self._problem, self._random
         assert isinstance(problem, MarginProblem)
         order = first + np.argsort(-pool.signs[first:], kind="stable")

@@ -205,8 +205,9 @@ def _checked_columns(
     problem.table.labelled(c for _, c in columns)  # refuses the conjunctions of another table
     for sign, c in columns:
         if c not in (ALWAYS, NEVER) and not limits[sign].admit(c, problem.table):
+            [label] = problem.table.labelled([c])
             raise ValueError(
-                f"The model's rule {next(iter(problem.table.labelled([c])))!r} is outside the limits of the fit, "
+                f"The model's rule {label!r} is outside the limits of the fit, "
                 "such as max_degree. Fit with wider limits, and start from to_pyomo()."
             )
     return columns

@@ -84,7 +84,9 @@ class RulePath:
         else:
             weights, proof = descend(self._master, self._beam, effort.gap, effort.clock)
         if effort.max_rules is not None and len(weights.keys() - {ALWAYS}) > effort.max_rules:
-            weights, proof = self._within_budget(problem, tidy(problem.table, weights), proof, final)
+            weights, proof = self._within_budget(
+                problem, tidy(problem.table, weights), proof, final
+            )
         if not final:
             return weights, proof
         if self.solver == "ipopt" and proof.status == Status.OPTIMAL:
@@ -100,7 +102,10 @@ class RulePath:
         if normal_name(pricing) == BEAM:
             degree = provable_degree(problem.table, longest)
         search = self._pricer = self._pricer or exact_pricer(problem, self._limits, pricing, degree)
-        pricer, callback = with_term_pricing(search, problem, self._limits), report if final else None
+        pricer, callback = (
+            with_term_pricing(search, problem, self._limits),
+            report if final else None,
+        )
         guessed = self._beam and isinstance(search, HistogramPricer) and not effort.solving.max_iter
         # With a discount, the last tenths of a percent take a great many rules of little weight.
         thins = guessed and problem.discount > 0 and effort.gap >= _LEAST_GAP_TO_THIN
@@ -135,10 +140,14 @@ class RulePath:
             self._kept = weights, replace(proof, status=status)
             return self._kept
         self.candidates = self._budget.candidates
-        weights = self._refit(problem, effort, columns_of({c: w for c, w in weights.items() if c.degree}))
+        weights = self._refit(
+            problem, effort, columns_of({c: w for c, w in weights.items() if c.degree})
+        )
         return judged(problem, weights, proof, effort.gap, status)
 
-    def _refit(self, problem: RuleProblem, effort: Effort, columns: Sequence[Column]) -> RuleWeights:
+    def _refit(
+        self, problem: RuleProblem, effort: Effort, columns: Sequence[Column]
+    ) -> RuleWeights:
         left, solving = effort.clock.left, replace(effort.solving, max_iter=None)
         clock = Clock(left if left is None else max(left, _LAST_REFIT))
         master = engine_for(problem, solving)
@@ -195,7 +204,9 @@ def judged(
     )
     status = proof.status if problem.admits(weights) else otherwise
     duals = earlier.duals if abs(proof.bound) < float("inf") else None
-    return weights, replace(proof, status=status, history=earlier.history, duals=duals, partial=earlier.partial)
+    return weights, replace(
+        proof, status=status, history=earlier.history, duals=duals, partial=earlier.partial
+    )
 
 
 def report(last: Round) -> None:

@@ -1,5 +1,7 @@
 """Whole-number points for a logistic model's rules: the log-odds are ``unit * total + offset``."""
 
+from typing import Any
+
 import numpy as np
 
 from lpmodels.lad.models.problem import RuleWeights, scores_of
@@ -25,13 +27,13 @@ def whole_points(
         return {}, (1.0, loss.constant())
     signs, w = np.sign([weights[c] for c in rules]), np.abs([weights[c] for c in rules])
     A, scores = problem.table.covers(rules).T * signs, scores_of(problem.table, weights)
-    H = np.atleast_2d(np.cov(A.T, aweights=loss.quadratic(scores)[1], bias=True))
+    H = np.cov(A.T, aweights=loss.quadratic(scores)[1], bias=True) + 1e-12 * np.eye(len(w))
     largest = np.linspace(1, most + 1, min(_UNITS_A_POINT * most, _MOST_UNITS) + 1)
     tried = {_rounded(H, w / unit, most) for unit in w.max() / np.append(largest, most)}
-    ranked = sorted(tried, key=lambda p: (-((p @ H @ w) ** 2) / (p @ H @ p + 1e-300), p))
+    ranked = sorted(map(np.array, sorted(tried)), key=lambda p: -((p @ H @ w) ** 2) / (p @ H @ p))
     charges = problem.charges(np.array([c.degree for c in rules])) * problem.factors(rules)
-    fits = []
-    for points in map(np.array, ranked[:_REFITS]):
+    fits: list[tuple[Any, ...]] = []
+    for points in ranked[:_REFITS]:
         totals, unit = A @ points, w.sum() / points.sum()
         descent = minimise(
             np.column_stack([totals, np.ones(len(totals))]),

@@ -63,10 +63,15 @@ class ColumnPool:
 
     def matrix(self, ahead: np.ndarray, first: int = 0) -> SignedCovers:
         """These covers, and then the signed columns from the ``first`` on."""
-        covers, signs = np.vstack([ahead, self.covers[first:]]), np.r_[[1.0] * len(ahead), self.signs[first:]]
+        covers, signs = (
+            np.vstack([ahead, self.covers[first:]]),
+            np.r_[[1.0] * len(ahead), self.signs[first:]],
+        )
         if not self.linear.any():
             return SignedCovers(covers, signs)
-        return WithRealColumns(covers, signs, len(ahead) + np.flatnonzero(self.linear[first:]), self.numbers)
+        return WithRealColumns(
+            covers, signs, len(ahead) + np.flatnonzero(self.linear[first:]), self.numbers
+        )
 
     def values(self, v: np.ndarray) -> np.ndarray:
         """Each column's value in its pricing problem."""

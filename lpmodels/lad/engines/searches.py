@@ -48,6 +48,6 @@ def exact_pricer(
     large = name in ("auto", "bnb") and shallow and table.rows >= _MANY_ROWS
     if problem.discount or degree or name == BEAM or (large and is_guessed(problem, limits)):
         pricer = HistogramPricer(table, limits, problem.discount, degree)
-        pricer.relative = not edited and getattr(problem, 'signed', False)
+        pricer.relative = not edited and getattr(problem, "signed", False)
         return pricer
     return TablePricer(table, limits, pricing)

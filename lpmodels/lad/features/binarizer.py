@@ -122,7 +122,12 @@ def table_of_bins(attributes: Sequence[Attribute], bins: np.ndarray) -> BinaryTa
     )
 
 
-def later_table(estimator: BaseEstimator, attributes: Sequence[Attribute], X: Any, terms: Sequence[LinearTerm] = ()) -> BinaryTable:
+def later_table(
+    estimator: BaseEstimator,
+    attributes: Sequence[Attribute],
+    X: Any,
+    terms: Sequence[LinearTerm] = (),
+) -> BinaryTable:
     """The table of rows that a fitted estimator is given."""
     frame = prediction_frame(estimator, X, [each.name for each in attributes])
     for each in attributes:
@@ -131,5 +136,3 @@ def later_table(estimator: BaseEstimator, attributes: Sequence[Attribute], X: An
             outcome = "They count as missing." if each.ordered else "They equal no known one."
             warn_of_unknown(column, each.unknown(column), outcome)
     return with_terms(binary_table(attributes, frame), terms, frame)
-
-

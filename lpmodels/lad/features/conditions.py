@@ -69,7 +69,9 @@ def _joined(asked: Sequence[tuple[Attribute, list[Test]]], as_sets: bool) -> lis
     if not values:
         return blanks
     if as_sets and isinstance(source, Levels) and not source.ordered:
-        passed = [a.passes(x) for a, own in values if isinstance(a, Levels | LevelSets) for x in own]
+        passed = [
+            a.passes(x) for a, own in values if isinstance(a, Levels | LevelSets) for x in own
+        ]
         found = [among(source.levels, np.all(passed, axis=0))]
     else:
         found = [c for a, tests in values for c in a.conditions(tests)]

@@ -72,7 +72,11 @@ def learn_attributes(
     """
     if not weights.all():
         kept = weights > 0
-        frame, weights, target = frame[kept], weights[kept], None if target is None else target[kept]
+        frame, weights, target = (
+            frame[kept],
+            weights[kept],
+            None if target is None else target[kept],
+        )
     identifiers = identifier_columns(frame.drop(columns=list(literals.cuts), errors="ignore"))
     frame = frame.drop(columns=identifiers)
     learned: dict[str, Cuts | Levels] = {}

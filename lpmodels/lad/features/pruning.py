@@ -11,7 +11,10 @@ from lpmodels.pricing.table import BinaryTable
 
 
 def pruned(
-    attributes: Sequence[Attribute], used: Collection[int], keep: Collection[str] = (), linear: Collection[str] = ()
+    attributes: Sequence[Attribute],
+    used: Collection[int],
+    keep: Collection[str] = (),
+    linear: Collection[str] = (),
 ) -> dict[str, list[float]]:
     """The parameter ``cuts`` that leaves the ``used`` tests, and the columns to ``keep`` whole.
 

@@ -20,7 +20,9 @@ def add_budget(m: pyo.ConcreteModel, problem: RuleProblem, max_rules: int) -> No
     rule, which gives M. The empty rule, and one that covers no row, are not counted.
     """
     penalised = isinstance(problem, PenalisedProblem)
-    sides = [("beta", m.conjunction)] if penalised else [("alpha", m.positive), ("beta", m.negative)]
+    sides = (
+        [("beta", m.conjunction)] if penalised else [("alpha", m.positive), ("beta", m.negative)]
+    )
     weights = {
         (name, j): (m.component(name)[j], rule)
         for name, rules in sides
@@ -34,11 +36,15 @@ def add_budget(m: pyo.ConcreteModel, problem: RuleProblem, max_rules: int) -> No
         if not isinstance(problem, PenalisedProblem):
             return 1.0
         charge = float(problem.charges(rule.degree) * problem.factors([rule])[0])
-        return objective / charge if charge else _UNCHARGED_REACH * (largest or problem.loss.spread())
+        return (
+            objective / charge if charge else _UNCHARGED_REACH * (largest or problem.loss.spread())
+        )
 
     m.Rules = pyo.Set(initialize=list(weights), dimen=2, doc="a weight's name and label")
     m.max_rules = pyo.Param(initialize=max_rules, mutable=True)
-    m.M = pyo.Param(m.Rules, initialize={k: reach(c) for k, (_, c) in weights.items()}, mutable=True)
+    m.M = pyo.Param(
+        m.Rules, initialize={k: reach(c) for k, (_, c) in weights.items()}, mutable=True
+    )
     start = {key: int(x.value != 0) for key, (x, _) in weights.items()}
     m.used = pyo.Var(m.Rules, domain=pyo.Binary, initialize=start, doc="the rule may have weight")
 
@@ -46,7 +52,9 @@ def add_budget(m: pyo.ConcreteModel, problem: RuleProblem, max_rules: int) -> No
     def only_if_used(m: Any, name: str, j: str, sign: int) -> Any:
         return sign * weights[name, j][0] <= m.M[name, j] * m.used[name, j]
 
-    m.budget = pyo.Constraint(expr=sum(m.used.values()) <= m.max_rules if weights else pyo.Constraint.Skip)
+    m.budget = pyo.Constraint(
+        expr=sum(m.used.values()) <= m.max_rules if weights else pyo.Constraint.Skip
+    )
 
 
 def add_points(m: pyo.ConcreteModel, most: int, unit: float) -> None:

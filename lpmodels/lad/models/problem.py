@@ -54,7 +54,7 @@ class ConjunctionProblem(ABC):
         """The best value of each of the paper's variables, by name and index, for these weights."""
 
     def holding(self, weights: RuleWeights, more: Sequence[Column] = ()) -> pyo.ConcreteModel:
-        """The paper's model over these weights' conjunctions and ``more``, with the values loaded."""
+        """The paper's model over these weights' conjunctions and ``more``, with values loaded."""
         m = self.model([*columns_of(weights), *more, *self.start])
         for name, values in self.values_at(m, weights).items():
             m.component(name).set_values(values)

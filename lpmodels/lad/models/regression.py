@@ -190,7 +190,9 @@ class PenalisedProblem(RuleProblem):
             return m.magnitude[j] - sign * m.beta[j] >= least
 
         pairs = zip(
-            self._totals(m, m.magnitude), self._totals(m, {j: abs(m.beta[j]) for j in m.J}), strict=True
+            self._totals(m, m.magnitude),
+            self._totals(m, {j: abs(m.beta[j]) for j in m.J}),
+            strict=True,
         )
         return [self._if_charged(m, linear, absolute) for linear, absolute in pairs]
 

@@ -36,7 +36,9 @@ class Restrictions:
             if isinstance(direction, bool) or direction not in (1, -1):
                 raise ValueError(f"monotone[{column!r}] must be +1 or -1, not {direction!r}.")
         return cls(
-            monotone={named_column(c, columns, "monotone"): int(d) for c, d in (monotone or {}).items()},
+            monotone={
+                named_column(c, columns, "monotone"): int(d) for c, d in (monotone or {}).items()
+            },
             exclude=tuple(
                 named_column(c, columns, "exclude") for c in (() if exclude is None else exclude)
             ),

@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpmodels.pricing.linear import LinearTerm
 from lpmodels.edits import Edit
 from lpmodels.lad.features.attributes import Attribute
 from lpmodels.lad.features.conditions import rule_text
 from lpmodels.lad.models.margin import MarginProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, scores_of
 from lpmodels.lad.result.decision import Decision
-from lpmodels.lad.result.linear import term_lines
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.table import BinaryTable
@@ -79,10 +77,14 @@ def rule_set(
         r, s = edit.model.r.value, edit.model.s.value
     terms = {c: w for c, w in weights.items() if isinstance(c, LinearTerm)}
     rules = (
-        Rule(c, w, float(shares[table.cover(c)].sum())) for c, w in weights.items() if c.degree and c not in terms
+        Rule(c, w, float(shares[table.cover(c)].sum()))
+        for c, w in weights.items()
+        if c.degree and c not in terms
     )
     intercept = weights.get(ALWAYS, 0.0)
-    return RuleSet(rules=tuple(rules), intercept=intercept, r=r, s=s, proof=proof, edit=edit, terms=terms)
+    return RuleSet(
+        rules=tuple(rules), intercept=intercept, r=r, s=s, proof=proof, edit=edit, terms=terms
+    )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -137,7 +139,10 @@ class RuleModel:
         blocks = np.array_split(np.arange(table.rows), -(-table.rows // _BLOCK))
         sets = [rules.weights for rules in self.sets]
         return np.vstack(
-            [np.column_stack([scores_of(part, w) for w in sets]) for part in map(table.take, blocks)]
+            [
+                np.column_stack([scores_of(part, w) for w in sets])
+                for part in map(table.take, blocks)
+            ]
         )
 
     def listed(self, output: int) -> pd.DataFrame:
@@ -160,7 +165,8 @@ class RuleModel:
         parts = np.where(table.covers(listed.conjunction).T, listed.weight, 0.0)
         intercept = np.full(table.rows, self.sets[output].intercept + shift)
         return pd.DataFrame(
-            np.column_stack([parts, *linear, intercept]), columns=[*listed.rule, *map(str, terms), "intercept"]
+            np.column_stack([parts, *linear, intercept]),
+            columns=[*listed.rule, *map(str, terms), "intercept"],
         )
 
     def closing_lines(self, max_rules: int | None) -> list[str]:

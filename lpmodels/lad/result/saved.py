@@ -197,10 +197,14 @@ def model_of(state: State, columns: Sequence[str], classifier: bool) -> RuleMode
     return model
 
 
-def _saved_column(source: Cuts | Levels, attributes: Sequence[Attribute]) -> SavedCuts | SavedLevels:
+def _saved_column(
+    source: Cuts | Levels, attributes: Sequence[Attribute]
+) -> SavedCuts | SavedLevels:
     """One record holds all the attributes of a column."""
     own = [each for each in attributes if each.name == source.name]
-    fields: dict[str, Any] = vars(source) | {"is_missing": any(isinstance(each, Missing) for each in own)}
+    fields: dict[str, Any] = vars(source) | {
+        "is_missing": any(isinstance(each, Missing) for each in own)
+    }
     if isinstance(source, Cuts):
         return SavedCuts(**with_saved_kind(fields))
     return SavedLevels(**fields, parts=next((a.parts for a in own if isinstance(a, LevelSets)), ()))
@@ -244,7 +248,14 @@ def _rule_set(saved: SavedRuleSet) -> RuleSet:
     edit = Edit(**dict(saved.edit)) if saved.edit else None
     terms = {LinearTerm(**dict(term)): weight for term, weight in saved.terms}
     return RuleSet(
-        rules=tuple(rules), intercept=saved.intercept, r=saved.r, s=saved.s, proof=proof, edit=edit, terms=terms, points=saved.points
+        rules=tuple(rules),
+        intercept=saved.intercept,
+        r=saved.r,
+        s=saved.s,
+        proof=proof,
+        edit=edit,
+        terms=terms,
+        points=saved.points,
     )
 
 
