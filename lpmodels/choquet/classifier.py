@@ -1,8 +1,6 @@
 """Choquistic regression as a scikit-learn classifier."""
 
-import warnings
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -13,42 +11,26 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
-from lpmodels.choquet.engines.choose import fitted_model
-from lpmodels.choquet.engines.edited import fit_edited
-from lpmodels.choquet.engines.general import adopt
-from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows, scaler_of
+from lpmodels.choquet.base import ChoquetEstimator
 from lpmodels.choquet.fit import fit_choquistic
-from lpmodels.choquet.folds import METRIC
 from lpmodels.choquet.models.choquistic import build_model
 from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.sets import SETS
-from lpmodels.choquet.models.statements import KINDS
-from lpmodels.choquet.reasons import WithReasons
-from lpmodels.choquet.result.diagnosis import STALLED, concerns
 from lpmodels.choquet.result.fitted import ChoquetModel
-from lpmodels.choquet.result.saved import State, model_of, state_of
 from lpmodels.choquet.result.sql import class_sql, probability_sql, score_sql
-from lpmodels.choquet.result.summary import summarise
-from lpmodels.choquet.result.verify import checks
 from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.estimator import NO_ROWS, Posed, Solving, restrictions_line, warn_unproved
-from lpmodels.exceptions import ModelWarning
+from lpmodels.estimator import Posed
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.classes import class_position
-from lpmodels.inputs.frames import input_names, record_inputs, training_frame
-from lpmodels.inputs.parameters import check_choice, is_auto
+from lpmodels.inputs.frames import input_names, training_frame
+from lpmodels.inputs.parameters import check_choice
 from lpmodels.limits import CRITERIA
 from lpmodels.progress import showing
-from lpmodels.proof import CUT_SHORT
 from lpmodels.reasons import main_reasons
-from lpmodels.tuning import path_frame
-from lpmodels.verdict import Check
-from solvers.clock import Clock
-from solvers.result import Status
 
 
-class ChoquisticClassifier(ClassifierMixin, WithReasons):
+class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
     """Logistic regression on a Choquet integral: monotone in each column, with interactions.
 
     The probability of the positive class is 1 / (1 + exp(-gamma (C(x) - beta))). More than two
@@ -112,8 +94,6 @@ class ChoquisticClassifier(ClassifierMixin, WithReasons):
     solver_ : str
         The solver that ``fit`` used.
     """
-
-    _State = State
 
     def __init__(
         self,
@@ -200,19 +180,6 @@ class ChoquisticClassifier(ClassifierMixin, WithReasons):
         ranks = self._ranks(self._scores(X))
         return self.class_order_[ranks]
 
-    def explain(self, X: Any) -> pd.DataFrame:
-        """Each criterion's part of each row's score, and the intercept. They sum to the score.
-
-        The score is the log-odds of the positive class, or of lying above the lowest class.
-        """
-        criteria, solution = self._criteria(X), self._fitted.solution
-        names, spare = input_names(self), "intercept"
-        while spare in names:
-            spare += "_"
-        names = [spare if name == "intercept" else name for name in names]
-        index = X.index if isinstance(X, pd.DataFrame) else None
-        return pd.DataFrame(solution.parts(criteria), index, names).assign(intercept=-solution.b[0])
-
     def reasons(
         self, X: Any, *, top: int = 4, adverse: Any = None, against: Any = None
     ) -> pd.DataFrame:
@@ -259,40 +226,6 @@ class ChoquisticClassifier(ClassifierMixin, WithReasons):
         rank = 1 if for_class is None else class_position(self.class_order_, for_class, "for_class")
         return row.select(probability_sql(score, b - b[0], rank))
 
-    def to_pyomo(self) -> pyo.ConcreteModel:
-        """A new model of the scaled training rows, holding the solution and any edit."""
-        problem, fit = self._known_problem(), self._fitted.fit
-        if fit.edit and fit.edit.model:
-            return fit.edit.model.clone()
-        return fitted_model(problem, fit.solution, self.solver_ == "newton" or bool(fit.history))
-
-    def fit_pyomo(self, model: pyo.ConcreteModel) -> Self:
-        """Fit a model from ``to_pyomo`` with rows, variables or objective terms of your own.
-
-        The model need not be solved, and is not changed. Under "minmax", terms are generated until
-        the edited problem is proved. The objective, bound and status refer to that problem.
-        """
-        problem, solving = self._known_problem(), Solving.of(self._solving_now())
-        with showing(self.verbose, "Solving the edited model"):
-            fit, solver = fit_edited(problem, model, solving, Clock(solving.time_limit))
-        return self._keep(replace(self._fitted, fit=fit, solver=solver), problem)._warn(problem)
-
-    def from_pyomo(self, model: pyo.ConcreteModel) -> Self:
-        """Take over the solution of a model from ``to_pyomo`` that was edited and solved.
-
-        The objective, bound and status refer to the problem without the edits.
-        """
-        problem = self._known_problem()
-        fit = adopt(problem, model, Clock(self.time_limit))
-        return self._keep(replace(self._fitted, fit=fit), problem)._warn(problem)
-
-    def summary(self) -> str:
-        """Shapley values, directions and interactions, then objective, bound and status."""
-        check_is_fitted(self)
-        automatic = [name for name in ("penalty", "k") if is_auto(self._given[name])]
-        given = restrictions_line(self, (*KINDS, "interaction_cost", "class_weight"))
-        return summarise(self._fitted, automatic, given)
-
     def _posed(self) -> Posed:
         spec = ChoquetSpec.of(self.get_params(deep=False))
         kind = SETS.get(getattr(self, "constraints_", ""), spec.capacities).rivals
@@ -305,77 +238,25 @@ class ChoquisticClassifier(ClassifierMixin, WithReasons):
             rivals=f"{kind} of this order{stated}, with these directions and this scaling,",
         )
 
-    def _edits(self) -> str:
-        return str(self._fitted.fit.edit or "")
-
-    def _saved(self, certificate: bool) -> State:
-        return state_of(self._fitted, hasattr(self, "feature_names_in_"))
-
-    def _restore(self, state: State) -> None:
-        record_inputs(self, [each.name for each in state.criteria], state.named)
-        if len(self._statistics.means) not in (0, len(state.criteria)):
-            raise ValueError("the statistics are not those of these criteria")
-        self._keep(model_of(state), None)
-
-    def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
-        spec, frame = ChoquetSpec.of(self._given), criteria_frame(self, self._fitted.criteria, X)
-        return checks(spec, self._fitted, vars(self), frame, y, sample_weight, clock)
-
     def _starting_model(self, X: Any, y: Any) -> pyo.ConcreteModel:
         """The whole model that a fit would solve, after any tuning, at the solvers' start."""
         spec, frame = ChoquetSpec.of(self.get_params()), training_frame(self, X, CRITERIA)
         fitted, problem = fit_choquistic(spec, X, frame, y, None, None, solve=False)
         return build_model(problem, fitted.fit.solution)
 
-    def _criteria(self, X: Any) -> np.ndarray:
-        check_is_fitted(self)
-        return scaled_rows(self._fitted.criteria, criteria_frame(self, self._fitted.criteria, X))
-
-    def _scores(self, X: Any) -> np.ndarray:
-        criteria = self._criteria(X)
-        return self._fitted.scores(criteria)
-
     def _ranks(self, scores: np.ndarray) -> np.ndarray:
         return (scores[:, None] > self._fitted.turns()).sum(axis=1)
 
-    def _known_problem(self) -> ChoquetProblem:
-        check_is_fitted(self)
-        if self._problem is None:
-            raise ValueError(NO_ROWS)
-        return self._problem
-
     def _keep(self, fitted: ChoquetModel, problem: ChoquetProblem | None) -> Self:
-        """Set every fitted attribute."""
-        fit, solution, two = fitted.fit, fitted.solution, len(fitted.classes) == 2
+        solution, two = fitted.solution, len(fitted.classes) == 2
         self.classes_, self.class_order_ = fitted.classes, fitted.classes[fitted.order]
         self.positive_class_ = self.class_order_.tolist()[1] if two else None
-        named = hasattr(self, "feature_names_in_")
-        self.scaler_ = scaler_of(fitted.criteria, fitted.scale, self.directions, named)
-        self.directions_, self.categories_ = self.scaler_.directions_, self.scaler_.categories_
-        self.constraints_, self.k_, self.scale_ = fitted.constraints, fitted.k, fitted.scale
-        self.threshold_, self.solver_ = fitted.threshold, fitted.solver
-        self.penalty_ = fitted.penalty
-        self.best_params_ = fitted.parameters
-        self.path_ = path_frame(fitted.tuned.candidates, METRIC, self.best_params_)
-        self.capacity_, self.gamma_ = solution.capacity, solution.gamma
+        self.threshold_ = fitted.threshold
         self.beta_ = solution.beta.item() if two else solution.beta
         self.intercept_ = -solution.b.item() if two else -solution.b
-        self.objective_, self.bound_, self.status_ = fit.objective, fit.bound, fit.status
-        self.n_iter_ = fit.iterations
-        self._fitted, self._problem = fitted, problem
-        return self
-
-    def _warn(self, problem: ChoquetProblem) -> Self:
-        fit = self._fitted.fit
-        if fit.status in (*CUT_SHORT, Status.STALLED):
-            proof = f"objective {fit.objective:.8g}, bound {fit.bound:.8g}"
-            warn_unproved(fit.status, proof, STALLED * (fit.status == Status.STALLED))
-        for message in concerns(problem, fit, self._fitted.tuned.stopped):
-            warnings.warn(message, ModelWarning, stacklevel=3)
-        return self
+        return super()._keep(fitted, problem)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.poor_score = True  # on classes that have no order
-        tags.input_tags.allow_nan = self.scale is not None
         return tags
