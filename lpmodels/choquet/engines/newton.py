@@ -184,10 +184,10 @@ class MixtureMaster:
         self.point = mixture, descent.w[count:moving] if problem.free_threshold else rises
         provisional = descent.status == Status.ITERATION_LIMIT and self._idle < _MOST_IDLE_ROUNDS
         u = dual_point(problem, -descent.row_gradients[:scores])
-        multipliers = np.maximum(-self._sqrt_factor * descent.row_gradients[scores:], 0)
+        self.multipliers = np.maximum(-self._sqrt_factor * descent.row_gradients[scores:], 0)
         duals = Duals(
             u=u,
-            prices=TermPrices.of(problem, u, multipliers),
+            prices=TermPrices.of(problem, u, self.multipliers),
             of_cut=threshold_gains(problem, u),
             cost=problem.penalty,
             used=[term for term, weight in mixture.items() if weight > 0],

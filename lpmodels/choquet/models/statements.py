@@ -16,7 +16,10 @@ _SPARE = 1.01  # a repair goes a little past the boundary, so that rounding cann
 
 
 class Statement(NamedTuple):
-    """Shapley(i) - Shapley(j), I(i, j) or -I(i, j), by its kind, is at least ``margin``."""
+    """Shapley(i) - Shapley(j), I(i, j) or -I(i, j), by its kind, is at least ``margin``.
+
+    The search for a range also has "major" for Shapley(i), and "minor" for -Shapley(i).
+    """
 
     kind: str
     i: int
@@ -29,6 +32,8 @@ class Statement(NamedTuple):
         size = sets.shape[1]
         if self.kind == "more_important":
             return (1.0 * has_i - has_j) / size - self.margin
+        if self.kind in ("major", "minor"):
+            return has_i / (size if self.kind == "major" else -size) - self.margin
         sign = 1 if maximum == (self.kind == "substitutes") else -1
         return sign * (has_i & has_j) / max(size - 1, 1) - self.margin
 

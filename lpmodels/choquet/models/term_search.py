@@ -58,6 +58,8 @@ class TermPrices:
             constant -= multiplier * margin
             if kind == "more_important":
                 shapley[[i, j]] += multiplier, -multiplier
+            elif kind in ("major", "minor"):
+                shapley[i] += multiplier if kind == "major" else -multiplier
             else:
                 pairs[i, j] += multiplier if kind == "complements" else -multiplier
         return replace(prices, constant=constant, shapley=shapley, interaction=pairs + pairs.T)
