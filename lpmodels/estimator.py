@@ -101,6 +101,10 @@ class Estimator(BaseEstimator):
         """The fitted model as a ``_State``."""
         raise NotImplementedError
 
+    def _saved_statistics(self) -> Statistics:
+        """Those of the fit, and any that are worked out only on demand."""
+        return self._statistics
+
     def _restore(self, state: Any) -> None:
         """Become the fitted estimator that a ``_State`` describes."""
         raise NotImplementedError

@@ -106,8 +106,10 @@ class Counts(Record):
 class Statistics(Record):
     """Of the training rows. No prediction needs them, so a reader of version 1 may pass them over.
 
-    A rule model has ``counts`` for each score, and a Choquet model its criteria's ``means``.
+    A rule model has ``counts`` for each score, and a Choquet model its criteria's ``means``, and
+    their ``importances`` on the data.
     """
 
     counts: tuple[Counts, ...] = ()
     means: tuple[Share, ...] = ()
+    importances: tuple[Share, ...] = ()

@@ -80,7 +80,7 @@ def save(estimator: Estimator, path: str | os.PathLike[str], *, certificate: boo
         parameters=_saved_parameters(estimator, name),
         source=SavedSource(**vars(source_of(estimator))),
         state=estimator._saved(certificate),
-        statistics=estimator._statistics,
+        statistics=estimator._saved_statistics(),
     )
     content = document.written() | {"version": document.least_version()}
     write_atomically(path, json.dumps(_plain(content), indent=1, allow_nan=False) + "\n")

@@ -21,6 +21,7 @@ from lpmodels.choquet.models.statements import KINDS
 from lpmodels.choquet.result.diagnosis import STALLED, concerns
 from lpmodels.choquet.result.effects import criterion_effects, mean_row, median_row
 from lpmodels.choquet.result.fitted import ChoquetModel
+from lpmodels.choquet.result.importance import data_importances, sample_rows
 from lpmodels.choquet.result.saved import State, model_of, state_of
 from lpmodels.choquet.result.summary import summarise
 from lpmodels.choquet.result.verify import checks
@@ -43,6 +44,7 @@ class ChoquetEstimator(Estimator):
     """An estimator that fits a capacity and its gamma. A subclass says to what."""
 
     _State = State
+    _sample: tuple[np.ndarray, np.ndarray] | None = None  # scaled training rows, and their weights
 
     def explain(self, X: Any) -> pd.DataFrame:
         """Each criterion's part of each row's score, and the intercept. They sum to the score.
@@ -100,7 +102,7 @@ class ChoquetEstimator(Estimator):
         check_is_fitted(self)
         automatic = [name for name in ("penalty", "k") if is_auto(self._given[name])]
         given = restrictions_line(self, (*KINDS, "interaction_cost", "class_weight"))
-        return summarise(self._fitted, automatic, given)
+        return summarise(self._fitted, automatic, given, self._on_data())
 
     def _edits(self) -> str:
         return str(self._fitted.fit.edit or "")
@@ -110,7 +112,8 @@ class ChoquetEstimator(Estimator):
 
     def _restore(self, state: State) -> None:
         record_inputs(self, [each.name for each in state.criteria], state.named)
-        if len(self._statistics.means) not in (0, len(state.criteria)):
+        counts = {len(self._statistics.means), len(self._statistics.importances)}
+        if counts - {0, len(state.criteria)}:
             raise ValueError("the statistics are not those of these criteria")
         self._keep(model_of(state), None)
 
@@ -134,6 +137,16 @@ class ChoquetEstimator(Estimator):
 
     def _keep_typical(self, rows: np.ndarray, weights: np.ndarray) -> None:
         self._statistics = Statistics(means=mean_row(rows, weights))
+        self._sample = sample_rows(rows, weights)
+
+    def _on_data(self) -> tuple[float, ...]:
+        """Each criterion's importance on the training rows, if it is known."""
+        if self._sample is None:
+            return self._statistics.importances
+        return data_importances(self.capacity_, *self._sample, self._statistics.means)
+
+    def _saved_statistics(self) -> Statistics:
+        return self._statistics.model_copy(update={"importances": self._on_data()})
 
     def _effects(self, rows: np.ndarray, against: Any) -> np.ndarray:
         typical = self._statistics.means or median_row(self._fitted.criteria)

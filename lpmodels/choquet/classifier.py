@@ -50,7 +50,7 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
     class_weight : dict, "balanced" or None
         A factor on the weights of each class's rows.
     positive_class : label or None
-        Of two classes, the one that better criteria lead to. None is the last in order.
+        Of two classes, the one that the criteria raise. None is the last in order.
     class_order : list or None
         The classes from lowest to highest. None takes an ordered categorical's order, or sorts.
     solver : str

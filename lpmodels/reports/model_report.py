@@ -10,9 +10,8 @@ from sklearn.base import is_classifier
 
 from lpmodels import progress
 from lpmodels.choquet.classifier import ChoquisticClassifier
-from lpmodels.choquet.features.scaler import criteria_of
 from lpmodels.choquet.result.summary import groups as term_groups
-from lpmodels.choquet.result.summary import importances, interacting_pairs, sampled
+from lpmodels.choquet.result.summary import importances, interacting_pairs, raised, sampled
 from lpmodels.estimator import Estimator, as_fitted, require_fitted
 from lpmodels.inputs.parameters import check_number, is_auto
 from lpmodels.lad.result.linear import term_note
@@ -152,7 +151,8 @@ def _rules(estimator: Estimator, test: Table | None) -> dict[str, Any]:
 
 def _capacity(estimator: ChoquisticClassifier) -> dict[str, Any]:
     return {
-        "criteria": importances(estimator.capacity_, criteria_of(estimator.scaler_)),
+        "criteria": importances(estimator._fitted, estimator._on_data()),
+        "raised": raised(estimator._fitted),
         "pairs": interacting_pairs(estimator.capacity_),
         "sampled": sampled(estimator.capacity_),
         "groups": term_groups(estimator.capacity_),

@@ -48,7 +48,7 @@ def _scores(score: str, sign: int, folds: dict[str, pd.DataFrame], methods: list
             complete.append(summary["mean"])
     note = (
         "Mean ± standard deviation over the folds that the row's methods share; "
-        f"{'higher' if sign > 0 else 'lower'} is better."
+        f"the {'highest' if sign > 0 else 'lowest'} mean wins."
     )
     if len(complete) > 1:
         means = pd.DataFrame(complete)

@@ -143,7 +143,7 @@ def _misses(stem: str, group: str, runs: pd.DataFrame) -> Table:
 def _profile(stem: str, group: str, runs: pd.DataFrame) -> Iterator[Plot]:
     ratios = performance_ratios(runs)
     if min(ratios.shape) > 1 and (ratios == 1).any(axis=None):
-        caption = f"Performance profile, {group}, on {len(ratios)} instances. Higher is better."
+        caption = f"Performance profile, {group}, on {len(ratios)} instances. Higher is faster."
         yield Plot(f"{stem}-profile", caption, list(ratios), partial(draw_profile, ratios))
 
 

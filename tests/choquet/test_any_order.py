@@ -195,7 +195,7 @@ def test_a_model_is_the_same_in_every_form(options, tmp_path):
     assert loaded.capacity_ == mu and loaded.summary() == fitted.summary()
     write_report(fitted, X, y, tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text()
-    assert ("best counts" in page) == (options["constraints"] == "minmax")
+    assert ("highest counts" in page) == (options["constraints"] == "minmax")
 
 
 @pytest.mark.parametrize("name", ["minmax", "observed"])

@@ -168,7 +168,9 @@ def test_the_summary_speaks_in_the_table_s_names(ratings):
     shapley = fitted.capacity_.shapley()["price"]
     index = fitted.capacity_.interaction(["price", "comfort"])
     assert "class sold" in lines[0]
-    assert f"price {shapley:.3f} lower is better (inferred)" in lines
+    assert "criterion Shapley value on the data what raises class sold" in lines
+    price = next(line for line in lines if line.startswith(f"price {shapley:.3f} "))
+    assert price.endswith("lower values (inferred)")
     assert f"price & comfort +{index:.3f} complements" in lines
     assert lines[-1] == "status optimal"
 

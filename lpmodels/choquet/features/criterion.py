@@ -1,4 +1,4 @@
-"""How one raw column becomes a criterion: a number in [0, 1] on which higher is better."""
+"""How one raw column becomes a criterion: a number in [0, 1] with which the score rises."""
 
 import math
 from collections.abc import Iterable

@@ -110,7 +110,7 @@ def _unscaled(
     if ranks is None or given is not None:
         raise ValueError(
             f"Column {name!r} has {len(levels)} categories with no order, such as {levels[:3]}. "
-            "List them from worst to best in directions, or make the column an ordered "
+            "List them in directions, in the order that raises y, or make the column an ordered "
             "categorical. An order is inferred only from y, with a scale and no given direction."
         )
     order = _by_mean_rank(criterion.numbers(column), ranks, weights)
@@ -155,7 +155,7 @@ def _given_directions(directions: Any, names: list[str]) -> dict[str, Any]:
                 raise ValueError(f"directions[{name!r}] must list each category once.")
         elif np.ndim(direction) or direction not in (1, -1):
             raise ValueError(
-                f"directions[{name!r}] must be +1, -1 or a list of categories from worst to best, "
+                f"directions[{name!r}] must be +1, -1 or a list of categories in rising order, "
                 f"not {direction!r}."
             )
     return given

@@ -1,4 +1,4 @@
-"""Raw columns to criteria: numbers in [0, 1] on which higher is better."""
+"""Raw columns to criteria: numbers in [0, 1] with which the score rises."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -24,7 +24,7 @@ from lpmodels.limits import CRITERIA
 
 
 class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """Turn each column into a criterion in [0, 1] on which higher is better.
+    """Turn each column into a criterion in [0, 1] with which the class or the score rises.
 
     Parameters
     ----------
@@ -33,9 +33,9 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         later values, and give a missing cell or an unknown category the training median. None
         takes columns that are in [0, 1] already.
     directions : "auto", dict or list
-        For a column: +1 if higher is better, -1 if lower is, or its categories from worst to
-        best. A list has an entry for each column; a dict may leave some out. The others get the
-        sign of their rank correlation with y, or +1 without y or with ``scale=None``.
+        For a column: +1 if higher values raise y, -1 if lower ones do, or its categories in
+        rising order. A list has an entry for each column; a dict may leave some out. The others
+        get the sign of their rank correlation with y, or +1 without y or with ``scale=None``.
         Categories with no order are ordered by their mean of y.
 
     Attributes
@@ -43,7 +43,7 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     directions_ : dict
         +1 or -1 for each column's name.
     categories_ : dict
-        For each column of categories, their texts from worst to best.
+        For each column of categories, their texts in the order that raises y.
     """
 
     def __init__(self, *, scale: str | None = "minmax", directions: Any = "auto") -> None:

@@ -71,9 +71,9 @@ def opposed_directions(
         alone, unexplained = (trend(values, y, rows.weights) for y in (rows.ranks, residuals))
         if unexplained < 0 and min(alone, unexplained) < -CLEAR_TREND:
             yield (
-                f"The direction given for {each.name!r} runs against the data: its better values "
-                f"go with less of class {best!r}. Check directions, and positive_class or "
-                "class_order."
+                f"The direction given for {each.name!r} runs against the data: the values that "
+                f"should raise class {best!r} go with less of it. Check directions, and "
+                "positive_class or class_order."
             )
 
 

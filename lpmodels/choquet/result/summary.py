@@ -1,6 +1,7 @@
 """A fitted choquistic model as plain text."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,9 +16,20 @@ _LEAST_INTERACTION = 0.0005  # a smaller one would print as 0.000
 _SAMPLED = "Shapley values and interactions are estimates from a sample of subsets."
 
 
-def summarise(fitted: ChoquetModel, automatic: Collection[str], given: list[str]) -> str:
-    """Shapley values and directions, then interactions, then the objective and its proof."""
-    fit, capacity, criteria = fitted.fit, fitted.solution.capacity, fitted.criteria
+class Importance(NamedTuple):
+    """A criterion's line. A file of release 0.1.0 has no importance ``on_data``."""
+
+    name: str
+    shapley: float
+    on_data: float | None
+    direction: str
+
+
+def summarise(
+    fitted: ChoquetModel, automatic: Collection[str], given: list[str], on_data: Sequence[float]
+) -> str:
+    """Importances and directions, then interactions, then the objective and its proof."""
+    fit, capacity = fitted.fit, fitted.solution.capacity
     order = fitted.classes[fitted.order].tolist()
     subject = f"class {order[1]}" if len(order) == 2 else f"classes {' < '.join(map(str, order))}"
     title, gamma = f"Choquistic model for {subject}", fit.solution.gamma
@@ -26,7 +38,7 @@ def summarise(fitted: ChoquetModel, automatic: Collection[str], given: list[str]
         lines = [
             f"{title}: gamma {gamma:.4g}, beta {betas}",
             "",
-            *_importances(capacity, criteria),
+            *_importances(fitted, on_data),
             "",
             *_interactions(capacity),
             *_groups(capacity),
@@ -47,16 +59,27 @@ def _settings(fitted: ChoquetModel, automatic: Collection[str]) -> list[str]:
     return lines
 
 
-def importances(capacity: Capacity, criteria: Sequence[Criterion]) -> list[tuple[str, float, str]]:
-    """Each criterion's name, Shapley value and direction, the most important first."""
-    shapley = capacity.shapley().clip(lower=0)
-    rows = [(each.name, shapley[each.name], _direction(each)) for each in criteria]
-    return sorted(rows, key=lambda row: -round(row[1], 6))
+def importances(fitted: ChoquetModel, on_data: Sequence[float]) -> list[Importance]:
+    """The criteria, from the greatest Shapley value down."""
+    shapley = fitted.solution.capacity.shapley().clip(lower=0)
+    rows = [
+        Importance(each.name, shapley[each.name], on_data[j] if on_data else None, _direction(each))
+        for j, each in enumerate(fitted.criteria)
+    ]
+    return sorted(rows, key=lambda row: -round(row.shapley, 6))
 
 
-def _importances(capacity: Capacity, criteria: Sequence[Criterion]) -> list[str]:
-    rows = [(name, f"{x:.3f}", words) for name, x, words in importances(capacity, criteria)]
-    return _aligned([("criterion", "Shapley value", "direction"), *rows])
+def raised(fitted: ChoquetModel) -> str:
+    """What rises with the criteria. It need not be a good thing: a default, say, or a death."""
+    order = fitted.classes[fitted.order].tolist()
+    return f"class {order[1]}" if len(order) == 2 else "the class"
+
+
+def _importances(fitted: ChoquetModel, on_data: Sequence[float]) -> list[str]:
+    rows = [("criterion", "Shapley value", "on the data", f"what raises {raised(fitted)}")]
+    for name, shapley, share, direction in importances(fitted, on_data):
+        rows.append((name, f"{shapley:.3f}", f"{share or 0:.3f}", direction))
+    return _aligned(rows if on_data else [(*row[:2], row[3]) for row in rows])
 
 
 def _direction(criterion: Criterion) -> str:
@@ -65,11 +88,11 @@ def _direction(criterion: Criterion) -> str:
     if criterion.levels:
         text = " < ".join(criterion.levels[:: criterion.direction])
     elif criterion.kind == "duration":
-        text = "longer is better" if criterion.direction > 0 else "shorter is better"
+        text = "longer times" if criterion.direction > 0 else "shorter times"
     elif criterion.kind != "number":
-        text = "later is better" if criterion.direction > 0 else "earlier is better"
+        text = "later times" if criterion.direction > 0 else "earlier times"
     else:
-        text = "higher is better" if criterion.direction > 0 else "lower is better"
+        text = "higher values" if criterion.direction > 0 else "lower values"
     return f"{text} (inferred)" if criterion.inferred else text
 
 
@@ -103,7 +126,10 @@ def groups(capacity: Capacity) -> list[tuple[str, float, str]]:
         return []  # masses that cancel each other mean nothing alone
     rows = [
         (", ".join(T), weight, meaning)
-        for terms, meaning in ((capacity.minima, "worst counts"), (capacity.maxima, "best counts"))
+        for terms, meaning in (
+            (capacity.minima, "lowest counts"),
+            (capacity.maxima, "highest counts"),
+        )
         for T, weight in terms.items()
         if len(T) > 2 and weight >= _LEAST_INTERACTION
     ]
@@ -118,6 +144,10 @@ def _groups(capacity: Capacity) -> list[str]:
     )
 
 
-def _aligned(rows: Sequence[tuple[str, str, str]]) -> list[str]:
-    left, middle = (max(len(row[j]) for row in rows) for j in (0, 1))
-    return [f"{name:<{left}}  {number:>{middle}}  {note}" for name, number, note in rows]
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Each row is a name, some numbers and a note."""
+    left, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return [
+        "  ".join([name.ljust(left), *map(str.rjust, numbers, widths), note])
+        for name, *numbers, note in rows
+    ]
