@@ -11,7 +11,7 @@ import pyomo.environ as pyo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from lpmodels.choquet.engines.choose import fitted_model
+from lpmodels.choquet.engines.choose import OWN_SOLVERS, fitted_model
 from lpmodels.choquet.engines.edited import fit_edited
 from lpmodels.choquet.engines.general import adopt
 from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows, scaler_of
@@ -75,7 +75,7 @@ class ChoquetEstimator(Estimator):
         problem, fit = self._known_problem(), self._fitted.fit
         if fit.edit and fit.edit.model:
             return fit.edit.model.clone()
-        return fitted_model(problem, fit.solution, self.solver_ == "newton" or bool(fit.history))
+        return fitted_model(problem, fit.solution, self.solver_ in OWN_SOLVERS or bool(fit.history))
 
     def fit_pyomo(self, model: pyo.ConcreteModel) -> Self:
         """Fit a model from ``to_pyomo`` with rows, variables or objective terms of your own.

@@ -79,7 +79,7 @@ class ChoquetFolds:
             order = replace(order, k=min(order.k, 2))
         for fold in self._folds:
             part = fold.problem = replace(fold.problem, formulation=replace(order, form="convex"))
-            fold.solution = part.class_shares() if part.free_threshold else part.equal_weights()
+            fold.solution = part.constant() if part.free_threshold else part.equal_weights()
         threads = self._spec.solving.n_jobs if accepts(order) else 1  # Pyomo is not thread-safe
         for penalty in self._penalties:
             report(f"Cross-validating k {order.k}, penalty {penalty:.4g}")
@@ -121,11 +121,11 @@ class ChoquetFolds:
 
 
 def _idle_penalty(problem: ChoquetProblem) -> float:
-    """The least penalty at which the class shares are optimal for k <= 2, kept above 0."""
+    """The least penalty at which a constant is optimal for k <= 2, kept above 0."""
     plain = replace(problem.formulation, interaction_cost=0.0, knowledge=Knowledge())
     problem = replace(problem, formulation=replace(plain, capacities=CRAII(), k=min(plain.k, 2)))
-    slopes, _ = problem.likelihood.derivatives(problem.scores(problem.class_shares()))
-    return max(best_gain(problem, -slopes), _LEAST_START * problem.class_weights.min())
+    slopes, _ = problem.likelihood.derivatives(problem.scores(problem.constant()))
+    return max(best_gain(problem, -slopes), _LEAST_START * problem.least_gain)
 
 
 def _fold(problem: ChoquetProblem, rows: RankedTable, held: np.ndarray, learner: Learner) -> _Fold:
@@ -133,4 +133,4 @@ def _fold(problem: ChoquetProblem, rows: RankedTable, held: np.ndarray, learner:
     columns = [train.frame[name] for name in problem.names]
     criteria = [learner.criterion(column, train.ranks, train.weights) for column in columns]
     part = train.problem(criteria, problem.formulation)
-    return _Fold(problem=part, held_out=test, X=test.scaled(criteria), solution=part.class_shares())
+    return _Fold(problem=part, held_out=test, X=test.scaled(criteria), solution=part.constant())

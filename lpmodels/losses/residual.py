@@ -101,6 +101,11 @@ class Absolute(_Residual):
     def constant(self) -> float:
         return weighted_quantile(self.y, self.weights, self.under / (self.under + self.over))
 
+    def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A subgradient, and no curvature."""
+        slopes = self.over * (scores > self.y) - self.under * (scores < self.y)
+        return self.weights * slopes, np.zeros(len(scores))
+
     def dual_limits(self) -> tuple[float, float]:
         return -self.over, self.under
 

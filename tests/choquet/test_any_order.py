@@ -21,7 +21,7 @@ from lpmodels import (
     write_report,
 )
 from lpmodels.choquet.capacity import observed
-from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.classes import ClassProblem
 from lpmodels.choquet.models.sets import checked_formulation
 from lpmodels.choquet.models.term_search import BestTerms, BooleanSearch, TermPrices, TermSearch
 from lpmodels.limits import Limit
@@ -68,7 +68,7 @@ def test_every_search_finds_what_enumeration_does(seed):
     options = {"form": "convex", "threshold": "free", "interaction_cost": cost}
     formulation = checked_formulation("abcde", constraints="minmax", k=k, **options)
     X, y = planted(14, 5, seed, levels=5)
-    problem = ChoquetProblem.from_rows(
+    problem = ClassProblem.from_rows(
         X.values, X.columns, np.arange(14) % 2, y + 1.0, 1, formulation
     )
     u = rng.normal(size=len(problem.X)) + rng.normal(0, 0.5)

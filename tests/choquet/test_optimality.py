@@ -7,7 +7,7 @@ from lpmodels import ChoquisticClassifier
 from lpmodels.choquet.capacity.mobius import subsets
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.bound import certify
-from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.classes import ClassProblem
 from lpmodels.choquet.models.sets import checked_formulation
 from lpmodels.choquet.models.sets.base import MassSet
 
@@ -18,7 +18,7 @@ def test_extreme_points_price_like_the_linear_program(seed):
     X, u = rng.random((30, 5)), rng.normal(size=30)
     for name, k in product(("orig", "ai", "aii"), (1, 2)):
         posed = checked_formulation("abcde", constraints=name, k=k, form="convex", threshold="free")
-        problem = ChoquetProblem.from_rows(X, "abcde", np.arange(30) % 2, np.ones(30), 0, posed)
+        problem = ClassProblem.from_rows(X, "abcde", np.arange(30) % 2, np.ones(30), 0, posed)
         by_rows = MassSet.best_gain(posed.capacities, problem, u, None)
         assert posed.capacities.best_gain(problem, u, None) == pytest.approx(by_rows)
 

@@ -29,24 +29,24 @@ class Chain:
     maximize = False
 
     def __init__(self, problem: ChoquetProblem, start: Solution) -> None:
-        self.problem, levels = problem, problem.levels
+        self.problem, levels, unit = problem, problem.levels, problem.score_unit
         self._top = len(levels.members) - 1
         self._of_b = -np.diff(problem.shifts, axis=0, append=0.0).T  # the scores by each threshold
-        widths = sparse.csr_array((problem.cuts - 1, self._top + 1))
-        self._scores, self._edges = sparse.vstack([levels.heights, widths]), levels.covers
+        self._scores, self._edges = problem.link @ levels.heights, levels.covers
         values, self._free_b = start.utilities(1.0 * levels.members), start.b
         if not problem.free_threshold:
             below_top = [(self._top + 1 + c, self._top) for c in range(problem.cuts)]
             self._scores = sparse.hstack([self._scores, self._of_b]).tocsr()
             self._edges = np.vstack([self._edges, below_top])
             values, self._free_b = np.append(values, start.b), start.b[:0]
-        self._values = values.round(10).clip(min=0)  # so that values equal but for rounding tie
+        self._values = (values / unit).round(10).clip(min=0) * unit  # equal but for rounding: a tie
         self._upper = np.zeros(len(values), bool)
 
     def solution(self) -> Solution:
         mu, b = np.split(self._values, [self._top + 1])
+        scaled = observed_capacity(self.problem, mu / (unit := self.problem.score_unit))
         return self.problem.in_range(
-            observed_capacity(self.problem, mu), np.append(b, self._free_b)
+            scaled and (scaled[0], unit * scaled[1]), np.append(b, self._free_b)
         )
 
     def solve(self, time_limit: float | None) -> MasterSolution:
@@ -63,7 +63,7 @@ class Chain:
             problem.penalty * (order <= group[self._top]),
             np.append(np.diff(self._values[first], prepend=0.0), self._free_b),
             free=order >= len(first),
-            tolerance=_FLAT * problem.weight,
+            tolerance=_FLAT * problem.gain_unit,
             time_limit=time_limit,
             max_iter=1,
         )
@@ -85,7 +85,7 @@ class Chain:
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
         """The residuals' entropy, scaled down unless the splits gain next to nothing."""
         problem, u, gain = self.problem, solution.duals, priced.bounds[0]
-        if gain - problem.penalty > _SLOPE * problem.weight:
+        if gain - problem.penalty > _SLOPE * problem.gain_unit:
             return strict_bound(problem, u, gain)
         return lower_bound(problem, u, gain, gamma=self._values[self._top])
 

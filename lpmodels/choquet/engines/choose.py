@@ -14,12 +14,17 @@ from lpmodels.pricing.pricer import require_pricer
 from solvers.clock import Clock
 from solvers.registry import normal_name, require
 
+OWN_SOLVERS = ("newton", "simplex")
+
 
 def chosen_solver(formulation: Formulation, solving: Solving) -> str:
     """The solver's name, or an error if it, or the pricer, does not suit the formulation."""
     applies = formulation.form == "convex" and accepts(formulation)
     name = normal_name(solving.solver)
-    newton = name == "newton" or (applies and solving.warm and name == "auto")
+    own = "newton" if formulation.smooth else "simplex"
+    if name == "newton" != own:
+        raise ValueError("solver='newton' needs a smooth loss. Use solver='auto'.")
+    newton = name == own or (applies and solving.warm and name == "auto")
     generates = formulation.capacities.generated and (newton or not solving.warm)
     if require_pricer(solving.pricing) != "bnb" and not generates:
         raise ValueError(
@@ -30,10 +35,12 @@ def chosen_solver(formulation: Formulation, solving: Solving) -> str:
         require("ipopt", nonlinear=True)
         return name
     if not newton:
-        return require("ipopt" if name == "auto" else name, nonlinear=True)
+        kind = formulation.kind
+        name = "ipopt" if name == "auto" and formulation.smooth else name
+        return require(name, nonlinear=kind == "nonlinear", quadratic=kind == "quadratic")
     if not solving.warm:
         raise ValueError(
-            "warm=False asks for the Pyomo model, which 'newton' does not read. Use solver='auto'."
+            f"warm=False asks for the Pyomo model, which {own!r} does not read. Use solver='auto'."
         )
     if not applies:
         raise ValueError(
@@ -42,15 +49,15 @@ def chosen_solver(formulation: Formulation, solving: Solving) -> str:
         )
     if solving.solver_options:
         raise ValueError(
-            "The solver 'newton' takes no solver_options. Name the solver that they are for, "
+            f"The solver {own!r} takes no solver_options. Name the solver that they are for, "
             "such as solver='ipopt'."
         )
-    return "newton"
+    return own
 
 
 def fit_by(solver: str, problem: ChoquetProblem, solving: Solving, clock: Clock) -> Fit:
     options = solving.solver_options or {}
-    if solver == "newton":
+    if solver in OWN_SOLVERS:
         return fit_newton(problem, clock, solving.max_iter, pricing=require_pricer(solving.pricing))
     if solver == "alternating":
         return fit_alternating(problem, clock, solving.max_iter, options)

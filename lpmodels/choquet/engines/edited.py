@@ -14,9 +14,9 @@ import pyomo.environ as pyo
 
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.engines.general import checked_point, solver_options
-from lpmodels.choquet.engines.newton import report_round
+from lpmodels.choquet.engines.newton import prove, report_round
 from lpmodels.choquet.engines.pricers import Duals, TermPricer
-from lpmodels.choquet.models.bound import DUAL_TOLERANCE, Fit, certify, slack
+from lpmodels.choquet.models.bound import DUAL_TOLERANCE, Fit, slack
 from lpmodels.choquet.models.choquistic import build_model, capacity_expressions, model_name
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.sets.base import NOISE
@@ -45,13 +45,14 @@ def fit_edited(
     """The optimum of a copy of the model, and the name of the solver that found it."""
     found = _changes(problem, given)
     model, name = given.clone(), normal_name(solving.solver)
-    if name in ("newton", "alternating"):
+    if name in ("newton", "simplex", "alternating"):
         raise ValueError(f"solver={name!r} cannot read an edited model. Set solver='auto'.")
     goals = list(model.component_data_objects(pyo.Objective, active=True))
     if len(goals) != 1 or goals[0].sense != pyo.minimize:
         raise ValueError("The model must have one active objective, and minimise it.")
     if name == "auto" and (solving.solver_options or not problem.capacities.generated):
-        name = name if read_problem(model).discrete else "ipopt"  # else phase 1 gets an LP solver
+        mixed = read_problem(model).discrete or not problem.formulation.smooth
+        name = name if mixed else "ipopt"  # else phase 1 gets an LP solver
     solving = replace(solving, solver=name)
     if problem.capacities.generated:
         proof, name, iterations = _generate(problem, model, found, solving, clock)
@@ -60,7 +61,7 @@ def fit_edited(
     solution = checked_point(problem, model)
     if not found:
         otherwise = Status.FEASIBLE if proof.status == Status.OPTIMAL else proof.status
-        fit = certify(problem, solution, otherwise, iterations, clock=clock)
+        fit = prove(problem, solution, otherwise, iterations, clock=clock)
         return replace(fit, history=proof.history), name
     edit = Edit(tuple(found), problem.objective(solution), model)
     return Fit(**vars(proof), solution=solution, iterations=iterations, edit=edit), name
@@ -118,7 +119,7 @@ def _generate(
         master,
         TermPricer(problem, require_pricer(solving.pricing)),
         gap=_GAP,
-        absolute_gap=_NO_GAIN * problem.weight,
+        absolute_gap=_NO_GAIN * problem.loss_unit,
         time_limit=clock.left,
         max_iter=solving.max_iter,
         callback=report_round,
@@ -214,7 +215,7 @@ class TermMaster:
         problem, z, gain = self._problem, solution.objective, max(*priced.bounds, 0.0)
         if z == math.inf:  # phase 1, whose prices are at most 1
             return math.inf if gain <= DUAL_TOLERANCE else -math.inf
-        if gain <= _NO_GAIN * problem.weight * problem.resolution:  # this gamma is the optimum's
+        if gain <= _NO_GAIN * problem.gain_unit * problem.resolution:  # this gamma is the optimum's
             return z - gain * sum(solution.values[0].values())
         if not math.isfinite(gain):
             return -math.inf
@@ -227,7 +228,7 @@ class TermMaster:
             model,
             problem,
             dict.fromkeys(problem.capacities.read(model, problem), 0.0)
-            | {term: w for term, w in weights.items() if w > NOISE},
+            | {term: w for term, w in weights.items() if w > NOISE * problem.score_unit},
         )
         for name, values in capacity_expressions(
             problem, problem.capacities.read(model, problem)

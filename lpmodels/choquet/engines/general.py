@@ -9,7 +9,8 @@ import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.choquet.capacity.capacity import Capacity
-from lpmodels.choquet.models.bound import Fit, certify
+from lpmodels.choquet.engines.newton import prove
+from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.choquistic import build_model, model_name, read_point
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.inputs.solved import require_solved
@@ -38,12 +39,12 @@ def fit_model(
     solution, result = improve(problem, model, start, solver, clock, options)
     iterations = result.iterations or 0
     if result.status in CUT_SHORT:
-        return certify(problem, solution, result.status, iterations, clock=clock)
+        return prove(problem, solution, result.status, iterations, clock=clock)
     if result.status not in (Status.OPTIMAL, Status.LOCALLY_OPTIMAL):
-        return certify(problem, solution, Status.STALLED, iterations)
+        return prove(problem, solution, Status.STALLED, iterations)
     if problem.formulation.form == "convex":
-        return certify(problem, solution, Status.FEASIBLE, iterations, clock=clock)
-    return certify(problem, solution, Status.LOCALLY_OPTIMAL, iterations)
+        return prove(problem, solution, Status.FEASIBLE, iterations, clock=clock)
+    return prove(problem, solution, Status.LOCALLY_OPTIMAL, iterations)
 
 
 def improve(
@@ -73,7 +74,7 @@ def adopt(problem: ChoquetProblem, model: pyo.ConcreteModel, clock: Clock) -> Fi
     """The point in a model that a user has edited and solved, judged as one of ``problem``."""
     solution = checked_point(problem, model)
     require_solved(model, model_name(problem))
-    return certify(problem, solution, Status.FEASIBLE, clock=clock)
+    return prove(problem, solution, Status.FEASIBLE, clock=clock)
 
 
 def checked_point(problem: ChoquetProblem, model: pyo.ConcreteModel) -> Solution:
@@ -97,7 +98,7 @@ def checked_point(problem: ChoquetProblem, model: pyo.ConcreteModel) -> Solution
         "within 0 <= beta <= 1": 0 if problem.free_threshold else np.max([-b, b - gamma]),
     }
     for quality, violation in faults.items():
-        if not violation <= _VIOLATION * max(gamma, 1):
+        if not violation <= _VIOLATION * max(gamma, problem.score_unit):
             raise ValueError(
                 f"The model's point is not {quality}. Keep the model's own constraints, and "
                 "solve it after editing."
@@ -115,7 +116,7 @@ def solver_options(
         if max_iter is not None:
             raise ValueError(f"max_iter does not apply to {solver!r}. Use solver_options.")
         return dict(given)
-    scaling = float(len(problem.X) / problem.weight)
+    scaling = float(len(problem.X) / problem.loss_unit)
     options = {"tol": 1e-9, "bound_relax_factor": 1e-10, "obj_scaling_factor": scaling}
     return options | ({} if max_iter is None else {"max_iter": max_iter}) | dict(given)
 
@@ -138,7 +139,7 @@ def fit_alternating(
         shares = _shares(solution.capacity)
         model.alpha.store_values({pair: shares[pair] for pair in model.ordered_pairs})
         solution, result = improve(convex, model, solution, "ipopt", clock, options)
-        fit = certify(
+        fit = prove(
             problem,
             solution,
             result.status if result.status in CUT_SHORT else Status.STALLED,

@@ -18,6 +18,7 @@ from lpmodels.choquet.capacity.mobius import Subset
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.engines.chain import Chain
 from lpmodels.choquet.engines.pricers import Duals, PairPricer, TermPricer
+from lpmodels.choquet.engines.simplex import SimplexMaster
 from lpmodels.choquet.models.bound import (
     Fit,
     certify,
@@ -57,9 +58,26 @@ _QUADRATIC = (
 
 
 def accepts(formulation: Formulation) -> bool:
-    """Mixtures of terms, and the values of level sets. Any other set needs its Pyomo model."""
+    """Mixtures of terms, the values of level sets, and any linear program. The rest needs its
+    Pyomo model."""
     capacities = formulation.capacities
-    return capacities.mixes_terms(formulation.k) or isinstance(capacities, Observed)
+    known = capacities.mixes_terms(formulation.k) or isinstance(capacities, Observed)
+    return known or not formulation.smooth
+
+
+def prove(
+    problem: ChoquetProblem,
+    solution: Solution,
+    otherwise: Status,
+    iterations: int = 0,
+    *,
+    clock: Clock | None = None,
+) -> Fit:
+    """``certify`` for a point from anywhere. Without derivatives, it takes a search for duals."""
+    bound = None
+    if not problem.formulation.smooth:
+        bound = descend(problem, solution, clock or Clock(None), None, _GAP, "bnb")[2]
+    return certify(problem, solution, otherwise, iterations, bound=bound, clock=clock)
 
 
 def fit_newton(
@@ -92,12 +110,15 @@ def descend(
     """Newton's steps, until the bound is within ``gap`` per unit of weight.
 
     The last result is the bound, where proving it again would take another exact search.
+    A loss without derivatives takes the simplex method in their place.
     """
-    master: Chain | MixtureMaster
+    master: Chain | MixtureMaster | SimplexMaster
     pricer: Pricer
-    if isinstance(problem.capacities, Observed):
-        if not problem.levels.ordered_within(clock):
-            return start, Outcome(status=Status.TIME_LIMIT, solution=None, bound=0, history=()), 0.0
+    if isinstance(problem.capacities, Observed) and not problem.levels.ordered_within(clock):
+        return start, Outcome(status=Status.TIME_LIMIT, solution=None, bound=0, history=()), 0.0
+    if not problem.formulation.smooth:
+        master = pricer = SimplexMaster(problem, start, pricing)
+    elif isinstance(problem.capacities, Observed):
         master = pricer = Chain(problem, start)
     else:
         master = MixtureMaster(problem, start)
@@ -108,11 +129,13 @@ def descend(
             master,
             pricer,
             gap=0.0,
-            absolute_gap=gap * problem.weight,
+            absolute_gap=gap * problem.loss_unit,
             time_limit=clock.left,
             max_iter=max_iter,
             callback=report_round,
         )
+    if isinstance(master, SimplexMaster):
+        return master.solution(), outcome, max(outcome.bound, 0.0)
     # With statements, these duals belong to the point before its repair. verify has only the
     # repaired point, so the bound that is claimed must be derived from that one.
     if isinstance(master, Chain) or problem.formulation.pairwise or problem.formulation.knowledge:
@@ -149,9 +172,11 @@ class MixtureMaster:
     def __init__(self, problem: ChoquetProblem, start: Solution) -> None:
         self.problem, self.point = problem, as_mixture(problem, start)
         self.latest_bound, self._idle = 0.0, 0
-        self._criteria = np.zeros((len(problem.names), problem.shifts.shape[1]))  # 0 on the widths
-        self._criteria[:, : len(problem.X)] = problem.X.T
-        self._sqrt_factor = (_QUADRATIC * problem.weight) ** 0.5
+        self._criteria = np.ascontiguousarray(problem.X.T)
+        self._sqrt_factor = self._sqrt_factor_at(problem.loss_unit)
+
+    def _sqrt_factor_at(self, objective: float) -> float:
+        return (_QUADRATIC * objective) ** 0.5 / self.problem.score_unit
 
     def solution(self) -> Solution:
         return as_solution(self.problem, *self.point)
@@ -164,7 +189,7 @@ class MixtureMaster:
         G = self._sqrt_factor * problem.formulation.knowledge.rows(mixture)
         columns = np.zeros((moving + len(G), scores + len(G)))
         for j, term in enumerate(mixture):
-            columns[j, :scores] = term.values(self._criteria)
+            columns[j, :scores] = problem.to_scores(term.values(self._criteria))
             if term.cut is not None:
                 columns[j, :scores] += shifts[term.cut]
         columns[count:moving, :scores] = shifts[: moving - count]
@@ -176,7 +201,7 @@ class MixtureMaster:
             np.append(problem.prices(mixture), np.zeros(len(columns) - count)),
             np.concatenate([weights, rises[: moving - count], np.maximum(G @ weights, 0)]),
             free=(count <= order) & (order < moving),
-            tolerance=_SLOPE * problem.weight,
+            tolerance=_SLOPE * problem.gain_unit,
             time_limit=time_limit,
             max_iter=_STEPS if problem.formulation.pairwise and count < _FEW_TERMS else 1,
         )
@@ -193,7 +218,7 @@ class MixtureMaster:
             used=[term for term, weight in mixture.items() if weight > 0],
             settled=not provisional,
         )
-        self._sqrt_factor = min(self._sqrt_factor, (_QUADRATIC * descent.objective) ** 0.5)
+        self._sqrt_factor = min(self._sqrt_factor, self._sqrt_factor_at(descent.objective))
         return MasterSolution(objective=descent.objective, duals=duals, provisional=provisional)
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
@@ -201,7 +226,7 @@ class MixtureMaster:
         that this gamma is the optimum's, so it is given only once it closes the gap."""
         problem, u, gain = self.problem, solution.duals.u, max(priced.bounds)
         self.latest_bound = lower_bound(problem, u, gain, gamma=sum(self.point[0].values()))
-        closed = solution.objective - self.latest_bound <= _gap(problem) * problem.weight
+        closed = solution.objective - self.latest_bound <= _gap(problem) * problem.loss_unit
         return self.latest_bound if closed else strict_bound(problem, u, gain)
 
     def add(self, columns: Sequence[Term]) -> int:

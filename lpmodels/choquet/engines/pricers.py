@@ -74,7 +74,7 @@ class TermPricer:
         for side in () if self._quick else sides:
             self._search.guess(side, duals.used, finds)
         new = finds.gains.keys() - {term._replace(cut=None) for term in duals.used}
-        gaining = finds.best - threshold > DUAL_TOLERANCE * problem.weight
+        gaining = finds.best - threshold > DUAL_TOLERANCE * problem.gain_unit
         if self._quick or (self._proves and not (gaining and (new or not duals.settled))):
             for side in sides:
                 self._search.prove(side, finds, clock)

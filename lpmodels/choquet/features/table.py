@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.choquet.features.criterion import Criterion
+from lpmodels.choquet.models.classes import ClassProblem
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, distinct_rows
 from lpmodels.inputs.classes import class_factors
 from lpmodels.tuning import whole_counts
@@ -82,4 +83,4 @@ class RankedTable:
         self, criteria: Sequence[Criterion], formulation: Formulation, penalty: float = 0.0
     ) -> ChoquetProblem:
         X, names = self.scaled(criteria), [each.name for each in criteria]
-        return ChoquetProblem.from_rows(X, names, self.ranks, self.importance, penalty, formulation)
+        return ClassProblem.from_rows(X, names, self.ranks, self.importance, penalty, formulation)

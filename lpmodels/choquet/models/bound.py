@@ -7,7 +7,8 @@ u = positives - counts * p, every feasible point therefore has
 
 The entropy alone is a bound if no capacity and threshold gain more from u than the penalty. At an
 optimum the fitted probabilities meet that condition, and the bound equals the objective.
-With ordered classes, the width of each middle class has a residual and an entropy too.
+With ordered classes, the width of each middle class has a residual and an entropy too. Another
+loss has its own dual in the place of the entropy, and pairs pass their residuals on to their rows.
 """
 
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ import numpy as np
 
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.edits import Edit
-from lpmodels.proof import CUT_SHORT, Proof, balanced, judge
+from lpmodels.proof import CUT_SHORT, Proof, judge
 from solvers.clock import Clock
 from solvers.result import Status
 
@@ -54,10 +55,8 @@ def certify(
     allowed = slack(problem, objective)
     proof = judge(objective, bound, maximize=False, allowed=allowed, otherwise=otherwise)
     status = otherwise if otherwise == Status.LOCALLY_OPTIMAL else proof.status
-    if problem.penalty == 0 and otherwise not in CUT_SHORT:
-        z = scores[: len(problem.X)]
-        if z[problem.positives > 0].min() > 0 > z[problem.negatives > 0].max():
-            status = Status.UNBOUNDED  # every row is on its own side, so a larger gamma fits better
+    if problem.penalty == 0 and otherwise not in CUT_SHORT and problem.separates(scores):
+        status = Status.UNBOUNDED  # every row is on its own side, so a larger gamma fits better
     return Fit(
         solution=solution,
         objective=objective,
@@ -70,7 +69,7 @@ def certify(
 def best_gain(problem: ChoquetProblem, u: np.ndarray, clock: Clock | None = None) -> float:
     """A bound on sum_r u_r (C(x_r) - beta), less the cost of the terms' sizes, over the problem's
     capacities and beta in [0, 1]. It is the greatest value, unless time runs out."""
-    best = problem.capacities.best_gain(problem, u[: len(problem.X)], clock or Clock(None))
+    best = problem.capacities.best_gain(problem, problem.to_rows(u), clock or Clock(None))
     return float(best) + max(threshold_gains(problem, u).values())
 
 
@@ -84,22 +83,12 @@ def threshold_gains(problem: ChoquetProblem, u: np.ndarray) -> dict[int | None, 
 
 def slack(problem: ChoquetProblem, objective: float) -> float:
     """How far from the bound an objective still counts as optimal."""
-    return GAP * max(objective, _LEAST_OBJECTIVE * problem.weight)
+    return GAP * max(objective, _LEAST_OBJECTIVE * problem.loss_unit)
 
 
 def dual_point(problem: ChoquetProblem, residuals: np.ndarray) -> np.ndarray:
     """The u on which to price and bound. No move of a free threshold may gain from it."""
-    if not problem.free_threshold:
-        return residuals
-    u, parted = residuals[: len(problem.X)].copy(), np.zeros(problem.cuts - 1, bool)
-    while True:  # a width's residual may not be negative, so such a width parts the thresholds
-        block = np.append(0, parted.cumsum())[problem.cut]
-        for number in range(parted.sum() + 1):
-            u[block == number] = balanced(u[block == number])
-        of_widths = np.where(parted, 0.0, -problem.shifts[1:, : len(u)] @ u)
-        if not (of_widths < 0).any():
-            return np.append(u, of_widths)
-        parted |= of_widths < 0
+    return problem.balanced(residuals) if problem.free_threshold else residuals
 
 
 def lower_bound(problem: ChoquetProblem, u: np.ndarray, gain: float, gamma: float) -> float:
@@ -113,7 +102,7 @@ def lower_bound(problem: ChoquetProblem, u: np.ndarray, gain: float, gamma: floa
     if (
         _SMALL_EXCESS * problem.penalty
         < excess
-        <= DUAL_TOLERANCE * problem.weight * problem.resolution
+        <= DUAL_TOLERANCE * problem.gain_unit * problem.resolution
     ):
         return max(0.0, problem.likelihood.entropy(u) - gamma * excess)
     return strict_bound(problem, u, gain)

@@ -9,6 +9,7 @@ import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.choquet.capacity.terms import Term
+from lpmodels.choquet.models.classes import ClassProblem
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution, check_unit_range
 from lpmodels.choquet.models.sets import checked_formulation
 from lpmodels.choquet.models.sets.base import add_criteria
@@ -18,7 +19,6 @@ from lpmodels.inputs.arrays import finite_vector, numeric_matrix, row_weights
 from lpmodels.inputs.classes import check_class_count
 from lpmodels.inputs.parameters import check_number
 from solvers.building import building
-from solvers.convexity import softplus
 
 
 def choquistic_model(
@@ -71,7 +71,7 @@ def choquistic_model(
     check_number("penalty", penalty, least=0)
     check_unit_range(values, names, "CriteriaScaler turns a raw table into criteria.")
     weights = row_weights(sample_weight, len(values))
-    problem = ChoquetProblem.from_rows(
+    problem = ClassProblem.from_rows(
         values, names, _ranks(y, weights), weights, penalty, formulation
     )
     if constant := [names[j] for j in np.flatnonzero(np.ptp(problem.X, axis=0) == 0)]:
@@ -103,26 +103,45 @@ def build_model(
 ) -> pyo.ConcreteModel:
     """The problem's model with every variable at the point. Given terms, a generated set has
     only those and the point's."""
-    formulation, paper = problem.formulation, problem.formulation.form == "paper"
-    model = pyo.ConcreteModel(model_name(problem))
-    add_criteria(model, problem.names, formulation.k if problem.capacities.has_indices else 1)
-    model.rows = pyo.RangeSet(0, len(problem.X) - 1, doc="distinct rows of the data")
+    paper = problem.formulation.form == "paper"
+    model = capacity_model(model_name(problem), problem, point, terms)
     model.penalty = pyo.Param(
         initialize=problem.penalty, mutable=True, within=pyo.NonNegativeReals, doc="price of gamma"
     )
-    model.gamma = pyo.Var(domain=pyo.NonNegativeReals, initialize=point.gamma, doc="precision")
-    scores = problem.scores(point)[: len(problem.X)].tolist()
-    model.score = pyo.Var(model.rows, initialize=dict(enumerate(scores)), doc="log-odds")
+    index = problem.score_index(model)
+    scores = dict(enumerate(problem.scores(point)[: len(index)].tolist()))
+    model.score = pyo.Var(index, initialize=scores, doc=problem.score_words)
     if problem.cuts > 1:
         model.cuts = pyo.RangeSet(0, problem.cuts - 1, doc="c, between the classes c and c + 1")
-    problem.capacities.add_to(model, problem, point, terms)
-    _name_the_capacity(model, problem, "integral" if paper else "utility")
     (_paper_form if paper else _convex_form)(model, problem, point)
-    _statements(model, problem, 1 if paper else model.gamma)
+    add_normalisation(model, problem)
     if problem.cuts > 1:
         _ordered_thresholds(model, problem, point)
-    _likelihood(model, problem)
+    _objective(model, problem)
     return model
+
+
+def capacity_model(
+    name: str, problem: ChoquetProblem, point: Solution, terms: Sequence[Term] = ()
+) -> pyo.ConcreteModel:
+    """How every model starts: gamma, the constraint set, and each row's integral."""
+    model, formulation = pyo.ConcreteModel(name), problem.formulation
+    add_criteria(model, problem.names, formulation.k if problem.capacities.has_indices else 1)
+    model.rows = pyo.RangeSet(0, len(problem.X) - 1, doc="distinct rows of the data")
+    model.gamma = pyo.Var(domain=pyo.NonNegativeReals, initialize=point.gamma, doc="precision")
+    problem.capacities.add_to(model, problem, point, terms)
+    _name_the_capacity(model, problem, "integral" if formulation.form == "paper" else "utility")
+    return model
+
+
+def add_normalisation(model: pyo.ConcreteModel, problem: ChoquetProblem) -> None:
+    """(10), and the statements, whose margins are shares of the same total."""
+    paper = problem.formulation.form == "paper"
+    total, words = (1, "1") if paper else (model.gamma, "gamma")
+    model.normalised = pyo.Constraint(
+        expr=model.total == total, doc=f"(10) the masses sum to {words}"
+    )
+    _statements(model, problem, total)
 
 
 def _name_the_capacity(model: pyo.ConcreteModel, problem: ChoquetProblem, of_rows: str) -> None:
@@ -164,7 +183,7 @@ def capacity_expressions(
 
 
 def model_name(problem: ChoquetProblem) -> str:
-    return f"choquistic_{problem.capacities.name}_{problem.formulation.form}"
+    return f"{problem.title}_{problem.capacities.name}_{problem.formulation.form}"
 
 
 def read_point(
@@ -179,7 +198,7 @@ def read_point(
 def _b(model: pyo.ConcreteModel, problem: ChoquetProblem) -> list[Any]:
     if problem.formulation.form == "paper":
         return [model.gamma * beta for beta in model.beta.values()]
-    return list(model.b.values())
+    return list(model.b.values()) if problem.cuts else []
 
 
 def _thresholds(model: pyo.ConcreteModel, values: np.ndarray, **options: Any) -> pyo.Var:
@@ -199,25 +218,24 @@ def _paper_form(model: pyo.ConcreteModel, problem: ChoquetProblem, point: Soluti
     model.choquet = pyo.Constraint(
         model.rows, rule=lambda _, r: model.utility[r] == model.integral[r], doc="(5) the integral"
     )
+    excess = problem.score_expressions(model, beta)
     model.logit = pyo.Constraint(
         model.rows,
-        rule=lambda _, r: model.score[r] == model.gamma * (model.utility[r] - beta[problem.cut[r]]),
+        rule=lambda _, r: model.score[r] == model.gamma * excess[r],
         doc="(8) the log-odds of a row",
     )
-    model.normalised = pyo.Constraint(expr=model.total == 1, doc="(10) the masses sum to 1")
 
 
 def _convex_form(model: pyo.ConcreteModel, problem: ChoquetProblem, point: Solution) -> None:
     """(5), (8) and (10), multiplied through by gamma."""
-    model.b = _thresholds(model, point.b, doc="gamma times the threshold beta")
-    b = list(model.b.values())
+    if problem.cuts:
+        model.b = _thresholds(model, point.b, doc="gamma times the threshold beta")
+    b = _b(model, problem)
+    scores = problem.score_expressions(model, b)
     model.logit = pyo.Constraint(
-        model.rows,
-        rule=lambda _, r: model.score[r] == model.utility[r] - b[problem.cut[r]],
-        doc="(5), (8) the log-odds of a row",
-    )
-    model.normalised = pyo.Constraint(
-        expr=model.total == model.gamma, doc="(10) the masses sum to gamma"
+        model.score.index_set(),
+        rule=lambda _, r: model.score[r] == scores[r],
+        doc=f"(5), (8) the {problem.score_words}",
     )
     if not problem.free_threshold:
         b[0].setlb(0)
@@ -265,19 +283,11 @@ def _ordered_thresholds(model: pyo.ConcreteModel, problem: ChoquetProblem, point
     )
 
 
-def _likelihood(model: pyo.ConcreteModel, problem: ChoquetProblem) -> None:
-    """(9), negated: -log pi = softplus(-z) and -log(1 - pi) = softplus(z)."""
-    losses = [
-        count * softplus(sign * model.score[r])
-        for sign, counts in ((-1, problem.positives), (1, problem.negatives))
-        for r, count in enumerate(counts.tolist())
-        if count
-    ]
-    for c, weight in enumerate(problem.likelihood.middle.tolist(), start=1):
-        losses.append(weight * model.narrowness[c])
+def _objective(model: pyo.ConcreteModel, problem: ChoquetProblem) -> None:
+    losses = problem.add_loss(model)
     if cost := problem.formulation.interaction_cost:
         losses.append(cost * model.penalty * model.extra_criteria)
     model.objective = pyo.Objective(
         expr=pyo.quicksum(losses) + model.penalty * model.gamma,
-        doc="(9) the negative log-likelihood, plus penalty times gamma",
+        doc="the loss, which for classes is (9) negated, plus penalty times gamma",
     )

@@ -10,21 +10,27 @@ of one threshold and negative rows of the next, and its width adds a convex term
 A vector of scores, or of residuals, has an entry for each such row and then one for each width.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.special import entr, log_expit
 
 from lpmodels.losses.logistic import Logistic
+from lpmodels.losses.residual import Absolute, Squared
+from solvers.convexity import softplus
 
 
 @dataclass(frozen=True, eq=False)
 class Likelihood:
-    """The negative log-likelihood. ``middle`` is the total weight of each middle class."""
+    """The negative log-likelihood. ``middle`` is the total weight of each middle class.
 
-    rows: Logistic
-    middle: np.ndarray
+    The squared and the absolute loss are that of normal and of Laplace errors, but for its scale.
+    """
+
+    rows: Logistic | Squared | Absolute
+    middle: np.ndarray = field(default_factory=lambda: np.zeros(0))
 
     def value(self, scores: np.ndarray) -> float:
         if not self.middle.size:
@@ -56,6 +62,16 @@ class Likelihood:
     def _split(self, vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         count = len(self.rows.y)
         return vector[:count], vector[count:]
+
+
+def logistic_terms(scores: Any, positives: np.ndarray, negatives: np.ndarray) -> list[Any]:
+    """(9) in Pyomo, negated: -log pi = softplus(-z) and -log(1 - pi) = softplus(z)."""
+    return [
+        count * softplus(sign * scores[r])
+        for sign, counts in ((-1, positives), (1, negatives))
+        for r, count in enumerate(counts.tolist())
+        if count
+    ]
 
 
 def log_probabilities(utilities: np.ndarray, b: np.ndarray) -> np.ndarray:

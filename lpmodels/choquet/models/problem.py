@@ -1,11 +1,14 @@
-"""A choquistic problem and a point of it, as plain data that every engine shares."""
+"""A problem of fitting a capacity, and a point of it, as plain data that every engine shares."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
+import pyomo.environ as pyo
+from scipy import sparse
 
 from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.levels import LevelSets
@@ -14,7 +17,7 @@ from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.likelihood import Likelihood
 from lpmodels.choquet.models.statements import Knowledge
 from lpmodels.limits import LEVEL_SETS
-from lpmodels.losses.logistic import Logistic
+from lpmodels.proof import balanced
 
 if TYPE_CHECKING:
     from lpmodels.choquet.models.sets.base import CapacitySet
@@ -32,6 +35,17 @@ class Formulation:
     threshold: str
     interaction_cost: float = 0.0
     knowledge: Knowledge = field(default_factory=Knowledge)
+    loss: str = "logistic"
+
+    @property
+    def kind(self) -> str:
+        """That of the Pyomo model."""
+        return {"squared": "quadratic", "absolute": "linear"}.get(self.loss, "nonlinear")
+
+    @property
+    def smooth(self) -> bool:
+        """Whether the loss has the derivatives that Newton's method needs."""
+        return self.kind != "linear"
 
     @property
     def pairwise(self) -> bool:
@@ -43,7 +57,8 @@ class Formulation:
 class Solution:
     """The log-odds of (8), as gamma * C(x) - b. Unlike beta, b has a meaning where gamma is 0.
 
-    ``b`` holds a threshold between every two neighbouring classes, in rising order.
+    ``b`` holds a threshold between every two neighbouring classes, in rising order. For
+    numeric scores it holds minus the intercept, and for pairs nothing.
     """
 
     capacity: Capacity
@@ -54,6 +69,10 @@ class Solution:
     def beta(self) -> np.ndarray:
         return self.b / self.gamma if self.gamma else np.full(len(self.b), 0.5)
 
+    @property
+    def intercept(self) -> float:
+        return -float(self.b[0]) if len(self.b) else 0.0
+
     def utilities(self, X: np.ndarray) -> np.ndarray:
         return self.gamma * self.capacity.choquet(X)
 
@@ -63,57 +82,98 @@ class Solution:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class ChoquetProblem:
-    """Distinct rows of criteria in [0, 1], each set against the threshold numbered in ``cut``.
+class ChoquetProblem(ABC):
+    """min  loss(scores) + penalty gamma,  on rows of criteria in [0, 1].
 
-    ``positives`` is a row's weight in the class just above its threshold, and ``negatives`` in
-    the class just below. Two classes have one threshold, so ``cut`` is all 0.
+    The scores are linear in the rows' gamma C(x) and in the thresholds b. A subclass gives that
+    map and the loss: ``classes`` for the paper's problem, then ``scores`` and ``pairs``.
     """
 
     names: tuple[str, ...]
     X: np.ndarray
-    cut: np.ndarray
-    positives: np.ndarray
-    negatives: np.ndarray
     penalty: float
     formulation: Formulation
 
-    @classmethod
-    def from_rows(
-        cls,
-        X: np.ndarray,
-        names: Sequence[str],
-        ranks: np.ndarray,
-        weights: np.ndarray,
-        penalty: float,
-        formulation: Formulation,
-    ) -> Self:
-        """Merge equal rows, and drop those of no weight. Classes 0, 1, ... must each have some."""
-        kept = weights > 0
-        X = X[kept]
-        first, group = distinct_rows(X)
-        table = np.zeros((ranks[kept].max() + 1, len(first)))
-        np.add.at(table, (ranks[kept], group), weights[kept])
-        cut, row = np.nonzero(table[1:] + table[:-1])
-        return cls(
-            names=tuple(names),
-            X=np.ascontiguousarray(X[first[row]]),
-            cut=cut,
-            positives=table[cut + 1, row],
-            negatives=table[cut, row],
-            penalty=float(penalty),
-            formulation=formulation,
-        )
+    target: ClassVar[str]
+    title: ClassVar[str]  # with which the Pyomo model's name begins
+    score_words: ClassVar[str] = "log-odds"
+
+    @property
+    @abstractmethod
+    def likelihood(self) -> Likelihood:
+        """The loss of the scores."""
+
+    @property
+    @abstractmethod
+    def shifts(self) -> np.ndarray:
+        """Line c is the change of the scores when the thresholds from c on rise by 1."""
+
+    @abstractmethod
+    def constant(self) -> Solution:
+        """The best model without criteria."""
+
+    @abstractmethod
+    def score_expressions(self, model: pyo.ConcreteModel, b: Sequence[Any]) -> list[Any]:
+        """Each score in ``score_index``, from the model's utilities and these thresholds."""
+
+    @abstractmethod
+    def add_loss(self, model: pyo.ConcreteModel) -> list[Any]:
+        """The terms of the loss of ``model.score``. Adds any variables and rows that they need."""
+
+    def score_index(self, model: pyo.ConcreteModel) -> Any:
+        return model.rows
 
     @cached_property
-    def class_weights(self) -> np.ndarray:
-        """The total weight of each class, lowest first."""
-        lowest = self.negatives[self.cut == 0].sum()
-        return np.append(lowest, np.bincount(self.cut, self.positives))
+    def link(self) -> sparse.csr_array:
+        """The linear map from the rows' integrals to the scores."""
+        return sparse.eye_array(len(self.X), format="csr")
+
+    def to_scores(self, of_rows: np.ndarray) -> np.ndarray:
+        """``link @ of_rows``."""
+        return of_rows
+
+    def to_rows(self, of_scores: np.ndarray) -> np.ndarray:
+        """``of_scores @ link``."""
+        return of_scores
+
+    def scores(self, solution: Solution) -> np.ndarray:
+        rises = np.diff(solution.b, prepend=0.0)
+        return self.to_scores(solution.utilities(self.X)) + rises @ self.shifts
+
+    def balanced(self, residuals: np.ndarray) -> np.ndarray:
+        """The residuals, shrunk until no move of a free threshold gains from them."""
+        return balanced(residuals)
+
+    def separates(self, scores: np.ndarray) -> bool:
+        """Whether a multiple of these scores has a loss as near 0 as one likes, but never 0."""
+        return False
+
+    def dispersion(self, solution: Solution) -> float:
+        """The loss divided by this is a negative log-likelihood, but for a constant."""
+        return 1.0
 
     @cached_property
     def weight(self) -> float:
-        return float(self.class_weights.sum())
+        return float(self.likelihood.rows.weights.sum())
+
+    @property
+    def score_unit(self) -> float:
+        """The size of a typical score. Tolerances are relative to this unit and the next two."""
+        return 1.0
+
+    @property
+    def gain_unit(self) -> float:
+        """The size of a sum of residuals, and so of a term's gain and of the penalty."""
+        return self.weight
+
+    @property
+    def loss_unit(self) -> float:
+        return self.gain_unit * self.score_unit
+
+    @property
+    def least_gain(self) -> float:
+        """What a criterion that tells the rows apart can be expected to gain, at the least."""
+        return self.gain_unit
 
     @property
     def capacities(self) -> "CapacitySet":
@@ -122,7 +182,7 @@ class ChoquetProblem:
     @property
     def cuts(self) -> int:
         """The number of thresholds."""
-        return len(self.class_weights) - 1
+        return len(self.shifts)
 
     @property
     def free_threshold(self) -> bool:
@@ -139,21 +199,6 @@ class ChoquetProblem:
         varied = np.flatnonzero(counts)
         quartiles = gaps[varied, counts[varied] // 4 - counts[varied]]  # among those above 0
         return float((10 * counts[varied] * quartiles).min(initial=1.0))
-
-    @cached_property
-    def likelihood(self) -> Likelihood:
-        counts = self.positives + self.negatives
-        return Likelihood(Logistic(self.positives / counts, counts), self.class_weights[1:-1])
-
-    @cached_property
-    def shifts(self) -> np.ndarray:
-        """Line c is the change of the scores when the thresholds from c on rise by 1."""
-        of_rows = self.cut >= np.arange(self.cuts)[:, None]
-        return np.hstack([-1.0 * of_rows, np.eye(self.cuts)[:, 1:]])
-
-    def scores(self, solution: Solution) -> np.ndarray:
-        """Each row's log-odds against its threshold, then the width of each middle class."""
-        return np.append(solution.utilities(self.X) - solution.b[self.cut], np.diff(solution.b))
 
     @cached_property
     def levels(self) -> LevelSets:
@@ -187,14 +232,11 @@ class ChoquetProblem:
         b = np.linspace(0, 1, self.cuts + 2)[1:-1]
         return Solution(capacity=self.capacities.start(self), gamma=1.0, b=b)
 
-    def class_shares(self) -> Solution:
-        """The model without criteria, which gives every row the shares of the classes."""
-        below, above = self.class_weights.cumsum(), self.class_weights[::-1].cumsum()[::-1]
-        return replace(self.equal_weights(), gamma=0.0, b=np.log(below[:-1] / above[1:]))
-
     def solution(self, weights: Mapping[Term, float], b: Any) -> Solution:
         """A solver's weights and b, freed of its rounding: exactly monotone and in range."""
-        return self.in_range(self.capacities.repair(self, weights), b)
+        unit = self.score_unit
+        scaled = self.capacities.repair(self, {term: w / unit for term, w in weights.items()})
+        return self.in_range(scaled and (scaled[0], unit * scaled[1]), b)
 
     def in_range(self, scaled: Scaled, b: Any) -> Solution:
         capacity, gamma = scaled or (self.capacities.start(self), 0.0)

@@ -48,7 +48,7 @@ class TermPrices:
     def of(cls, problem: ChoquetProblem, u: np.ndarray, multipliers: Any = ()) -> Self:
         """From the residuals, and a multiplier for each statement."""
         prices = cls(
-            u=u[: len(problem.X)], size_cost=problem.penalty * problem.formulation.interaction_cost
+            u=problem.to_rows(u), size_cost=problem.penalty * problem.formulation.interaction_cost
         )
         if not (statements := problem.formulation.knowledge.statements):
             return prices
@@ -198,7 +198,7 @@ class BooleanSearch(TermSearch):
         shapley = np.zeros(count) if p.shapley is None else p.shapley
         pairs = np.zeros((count, count)) if p.interaction is None else p.interaction
         rest = np.abs(shapley).sum() + np.abs(pairs).sum() + max(-p.size_cost, 0) * count
-        if rest <= _NEGLIGIBLE * self._problem.weight:
+        if rest <= _NEGLIGIBLE * self._problem.gain_unit:
             cost = max(p.size_cost, 0.0)
             self._find(
                 side, levels.members, weights, p.constant + cost + rest, self._k, cost, finds, clock

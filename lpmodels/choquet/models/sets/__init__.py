@@ -42,6 +42,7 @@ def checked_formulation(
     threshold: str,
     interaction_cost: float = 0.0,
     statements: Mapping[str, Any] | None = None,
+    loss: str = "logistic",
 ) -> Formulation:
     """The options as a formulation, if they go together and suit these criteria."""
     check_choice("constraints", constraints, ["auto", *SETS])
@@ -71,4 +72,5 @@ def checked_formulation(
         threshold=threshold,
         interaction_cost=float(interaction_cost),
         knowledge=knowledge,
+        loss=loss,
     )

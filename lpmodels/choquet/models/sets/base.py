@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyomo.environ as pyo
@@ -13,7 +13,7 @@ from scipy import sparse
 
 from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.mobius import least_gains, subsets
-from lpmodels.choquet.capacity.terms import Term, as_masses, term_count
+from lpmodels.choquet.capacity.terms import Term, all_terms, as_masses, term_count
 from lpmodels.choquet.models.cone import maximise
 from lpmodels.choquet.models.problem import ChoquetProblem, Scaled, Solution
 from lpmodels.limits import CHOQUISTIC_MODEL
@@ -23,6 +23,26 @@ from solvers.problem import read_problem
 NOISE = 1e-8  # a smaller change of the log-odds is what an interior-point method leaves of 0
 LEAST_GAMMA = 100 * NOISE  # below this the weights are mostly noise, and gamma counts as 0
 _TERM_SIZE = 100  # a term's own variables take as much memory as this many coefficients
+
+
+class Cone(NamedTuple):
+    """A set and the statements as ``rows @ x >= 0``, with x >= 0 unless it is ``free``.
+
+    The terms' weights come first in x. The rows' gamma C(x) are ``integrals @ x``, and gamma is
+    ``total @ x``.
+    """
+
+    terms: list[Term]
+    integrals: sparse.csr_array
+    rows: sparse.csr_array
+    total: np.ndarray
+    free: bool
+
+    @classmethod
+    def of_terms(cls, X: np.ndarray, terms: list[Term], rows: Any, free: bool) -> "Cone":
+        padding = sparse.eye_array(len(terms), rows.shape[1], format="csr")
+        integrals = sparse.csr_array(np.column_stack([t.values(X.T) for t in terms])) @ padding
+        return cls(terms, integrals, sparse.csr_array(rows), np.ones(len(terms)) @ padding, free)
 
 
 class CapacitySet(ABC):
@@ -100,6 +120,14 @@ class CapacitySet(ABC):
         If time runs out, a bound on it.
         """
 
+    def as_cone(self, problem: ChoquetProblem, terms: Sequence[Term] = ()) -> Cone:
+        """For a linear program. Here the mixtures of these terms, or of all if none is given."""
+        count, k = len(problem.names), problem.formulation.k
+        if not terms:
+            check_size(problem, term_count(count, k))
+        terms = list(terms or all_terms(range(count), k))
+        return Cone.of_terms(problem.X, terms, problem.formulation.knowledge.rows(terms), False)
+
 
 class MassSet(CapacitySet):
     """Linear rows on the Möbius masses. All else follows from ``add_rows``."""
@@ -155,6 +183,11 @@ class MassSet(CapacitySet):
         gains, total = np.zeros((2, rows.shape[1]))
         gains[: len(terms)], total[: len(terms)] = [u @ t.values(problem.X.T) for t in terms], 1
         return maximise(gains, rows, total, -np.inf).value
+
+    def as_cone(self, problem: ChoquetProblem, terms: Sequence[Term] = ()) -> Cone:
+        if self.mixes_terms(problem.formulation.k):
+            return super().as_cone(problem, terms)
+        return Cone.of_terms(problem.X, *self.cone(problem), True)
 
     def cone(self, problem: ChoquetProblem) -> tuple[list[Term], sparse.csr_array]:
         """The set's rows and the statements as R x >= 0. The terms' masses come first in x."""

@@ -14,7 +14,7 @@ from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.cone import maximise
 from lpmodels.choquet.models.problem import ChoquetProblem, Scaled, Solution
-from lpmodels.choquet.models.sets.base import LEAST_GAMMA, CapacitySet, by_term
+from lpmodels.choquet.models.sets.base import LEAST_GAMMA, CapacitySet, Cone, by_term
 from lpmodels.limits import OBSERVED_CRITERIA
 from solvers.clock import Clock, Overdue
 from solvers.native.inclusion import extensions
@@ -91,13 +91,19 @@ class Observed(CapacitySet):
     def best_gain(self, problem: ChoquetProblem, u: np.ndarray, clock: Clock) -> float:
         """The linear program over values of the level sets that rise with inclusion."""
         levels = problem.levels
-        gains, full = u @ levels.heights, np.asarray(levels.members.all(axis=1))
+        gains = u @ levels.heights
         if levels.ordered_within(clock) and not clock.expired:
-            identity = sparse.eye_array(len(levels.members), format="csr")
-            rows = identity[levels.covers[:, 1]] - identity[levels.covers[:, 0]]
+            cone = self.as_cone(problem)
             with suppress(Overdue):
-                return maximise(gains, rows, full, 0.0, clock.left).value
+                return maximise(gains, cone.rows, cone.total, 0.0, clock.left).value
         return float(np.maximum(gains[:-1], 0).sum() + gains[-1])  # as if no row held
+
+    def as_cone(self, problem: ChoquetProblem, terms: Sequence[Term] = ()) -> Cone:
+        levels = problem.levels
+        identity = sparse.eye_array(len(levels.members), format="csr")
+        rows = identity[levels.covers[:, 1]] - identity[levels.covers[:, 0]]
+        full = 1.0 * np.asarray(levels.members.all(axis=1))
+        return Cone([Term(A) for A in levels.subsets], levels.heights, rows, full, False)
 
 
 def observed_capacity(problem: ChoquetProblem, values: np.ndarray) -> Scaled:

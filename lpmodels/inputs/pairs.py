@@ -1,0 +1,107 @@
+"""Pairwise judgements at an estimator's door."""
+
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from lpmodels.inputs.arrays import row_weights
+from lpmodels.inputs.libraries import as_pandas
+
+_COLUMNS = ("better", "worse", "relation")
+_SHAPE = "Each pair is (better, worse), two row positions from 0, or (i, j, '=') for a tie."
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """The first of each two ``ends`` is the position of the better row, unless they are tied."""
+
+    ends: np.ndarray
+    tied: np.ndarray
+    weights: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.ends)
+
+    def __getitem__(self, chosen: Any) -> Self:
+        return type(self)(self.ends[chosen], self.tied[chosen], self.weights[chosen])
+
+    def __str__(self) -> str:
+        return ", ".join(f"{i} {'>='[tie]} {j}" for i, j, tie in self.keys.tolist())
+
+    @property
+    def outcomes(self) -> np.ndarray:
+        """The first row's share of the win."""
+        return np.where(self.tied, 0.5, 1.0)
+
+    @property
+    def keys(self) -> np.ndarray:
+        """Both ends and whether they are tied. A tie reads the same from either end."""
+        ends = np.where(self.tied[:, None], np.sort(self.ends, axis=1), self.ends)
+        return np.column_stack([ends, self.tied])
+
+    def reweighted(self, weights: np.ndarray) -> Self:
+        """The pairs that have some of these weights."""
+        return replace(self, weights=weights)[weights > 0]
+
+    def merged(self) -> tuple[Self, np.ndarray]:
+        """The distinct pairs in sorted order, and where each first stands."""
+        keys, first, group = np.unique(self.keys, axis=0, return_index=True, return_inverse=True)
+        weights = np.bincount(group.ravel(), self.weights)
+        return type(self)(keys[:, :2], self.tied[first], weights), first
+
+    def frame(self) -> pd.DataFrame:
+        """As ``checked_pairs`` reads them."""
+        columns = (*self.ends.T, np.where(self.tied, "=", ">"))
+        return pd.DataFrame(dict(zip(_COLUMNS, columns, strict=True)))
+
+
+def checked_pairs(pairs: Any, rows: int, sample_weight: Any = None) -> Pairs:
+    """From a list, an array or a table, for a table X of so many rows."""
+    pairs = as_pandas(pairs)
+    if isinstance(pairs, pd.DataFrame):
+        named = [name for name in _COLUMNS if name in pairs]
+        pairs = (pairs[named] if len(named) > 1 and named[1] == "worse" else pairs).to_numpy(object)
+    if isinstance(pairs, str | dict) or not hasattr(pairs, "__iter__"):
+        raise ValueError(f"pairs must be a list or a table, not {pairs!r}. {_SHAPE}")
+    listed = pairs.tolist() if isinstance(pairs, np.ndarray) else list(pairs)
+    if not listed:
+        raise ValueError(f"pairs is empty. {_SHAPE}")
+    read = np.array([_pair(entry, at, rows) for at, entry in enumerate(listed)])
+    if np.ndim(sample_weight) == 1 and len(sample_weight) != len(read):
+        raise ValueError(
+            f"sample_weight has {len(sample_weight)} values for {len(read)} pairs; give one for "
+            "each pair."
+        )
+    found = Pairs(read[:, :2], read[:, 2] == 1, row_weights(sample_weight, len(read)))
+    if found.tied[found.weights > 0].all():
+        raise ValueError("Every pair is a tie. Give at least one pair (better, worse).")
+    return found
+
+
+def _pair(entry: Any, at: int, rows: int) -> tuple[int, int, bool]:
+    entry = entry.tolist() if isinstance(entry, np.ndarray) else entry
+    if not isinstance(entry, list | tuple) or len(entry) not in (2, 3):
+        raise ValueError(f"pairs holds {entry!r} at position {at}. {_SHAPE}")
+    relation = entry[2] if len(entry) == 3 and pd.isna(entry[2]) is not True else ">"
+    if not isinstance(relation, str) or relation not in (">", "="):
+        raise ValueError(
+            f"The pair at position {at} ends in {relation!r}, which must be '>', or '=' for a tie. "
+            "Give a pair's weight in sample_weight."
+        )
+    for end in entry[:2]:
+        if isinstance(end, bool) or not isinstance(end, Real) or not float(end).is_integer():
+            raise ValueError(
+                f"The pair at position {at} holds {end!r}, which is not a row position. {_SHAPE} "
+                "X.index.get_loc(label) gives the position of a label."
+            )
+        if not 0 <= float(end) < rows:
+            raise ValueError(
+                f"The pair at position {at} names row {end}, but the rows of X have the positions "
+                f"0 to {rows - 1}."
+            )
+    if entry[0] == entry[1]:
+        raise ValueError(f"The pair at position {at} compares row {entry[0]} with itself. Drop it.")
+    return int(entry[0]), int(entry[1]), relation == "="
