@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -24,12 +23,13 @@ from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.importance import data_importances, sample_rows
 from lpmodels.choquet.result.saved import State, model_of, state_of
 from lpmodels.choquet.result.summary import summarise
+from lpmodels.choquet.result.utilities import joint_model, utility_table
 from lpmodels.choquet.result.verify import checks
 from lpmodels.choquet.spec import ChoquetSpec
 from lpmodels.estimator import NO_ROWS, Estimator, Solving, restrictions_line, warn_unproved
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.frames import input_names, record_inputs
-from lpmodels.inputs.parameters import is_auto
+from lpmodels.inputs.parameters import check_choice, is_auto
 from lpmodels.progress import showing
 from lpmodels.proof import CUT_SHORT
 from lpmodels.reasons import quantity_reasons
@@ -70,9 +70,15 @@ class ChoquetEstimator(Estimator):
         effects = self._effects(self._criteria(X), against)
         return quantity_reasons(effects, input_names(self), adverse, top, X)
 
-    def to_pyomo(self) -> pyo.ConcreteModel:
-        """A new model of the scaled training rows, holding the solution and any edit."""
+    def to_pyomo(self, *, joint: bool = False) -> pyo.ConcreteModel:
+        """A new model of the scaled training rows, holding the solution and any edit.
+
+        With ``joint``, learned utilities are variables too. That model is not convex.
+        """
         problem, fit = self._known_problem(), self._fitted.fit
+        check_choice("joint", joint, [False, True])
+        if joint:
+            return joint_model(self._fitted)
         if fit.edit and fit.edit.model:
             return fit.edit.model.clone()
         return fitted_model(problem, fit.solution, self.solver_ in OWN_SOLVERS or bool(fit.history))
@@ -86,7 +92,7 @@ class ChoquetEstimator(Estimator):
         problem, solving = self._known_problem(), Solving.of(self._solving_now())
         with showing(self.verbose, "Solving the edited model"):
             fit, solver = fit_edited(problem, model, solving, Clock(solving.time_limit))
-        return self._keep(replace(self._fitted, fit=fit, solver=solver), problem)._warn(problem)
+        return self._keep(self._fitted.with_capacity(fit, solver), problem)._warn(problem)
 
     def from_pyomo(self, model: pyo.ConcreteModel) -> Self:
         """Take over the solution of a model from ``to_pyomo`` that was edited and solved.
@@ -95,12 +101,12 @@ class ChoquetEstimator(Estimator):
         """
         problem = self._known_problem()
         fit = adopt(problem, model, Clock(self.time_limit))
-        return self._keep(replace(self._fitted, fit=fit), problem)._warn(problem)
+        return self._keep(self._fitted.with_capacity(fit, self.solver_), problem)._warn(problem)
 
     def summary(self) -> str:
         """Shapley values, directions and interactions, then objective, bound and status."""
         check_is_fitted(self)
-        automatic = [name for name in ("penalty", "k") if is_auto(self._given[name])]
+        automatic = [name for name in ("penalty", "k", "pull") if is_auto(self._given[name])]
         given = restrictions_line(self, (*KINDS, "interaction_cost", "class_weight"))
         return summarise(self._fitted, automatic, given, self._on_data())
 
@@ -165,16 +171,18 @@ class ChoquetEstimator(Estimator):
         self.best_params_ = fitted.parameters
         self.path_ = path_frame(fitted.tuned.candidates, METRIC, self.best_params_)
         self.capacity_, self.gamma_ = solution.capacity, solution.gamma
-        self.objective_, self.bound_, self.status_ = fit.objective, fit.bound, fit.status
+        self.objective_, self.bound_, self.status_ = fit.objective, fit.bound, fitted.status
+        if fitted.learned:
+            self.utilities_, self.pull_ = utility_table(fitted.criteria), fitted.learned.pull
         self.n_iter_ = fit.iterations
         self._fitted, self._problem = fitted, problem
         return self
 
     def _warn(self, problem: ChoquetProblem) -> Self:
         fit = self._fitted.fit
-        if fit.status in (*CUT_SHORT, Status.STALLED):
+        if self.status_ in (*CUT_SHORT, Status.STALLED):
             proof = f"objective {fit.objective:.8g}, bound {fit.bound:.8g}"
-            warn_unproved(fit.status, proof, STALLED * (fit.status == Status.STALLED))
+            warn_unproved(self.status_, proof, STALLED * (fit.status == Status.STALLED))
         for message in concerns(problem, fit, self._fitted.tuned.stopped):
             warnings.warn(message, ModelWarning, stacklevel=3)
         return self

@@ -46,7 +46,12 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         "auto" is the paper's "bounded", unless the penalty is tuned and the form is convex.
     scale, directions
         How columns become criteria, as in ``CriteriaScaler``. The scale "auto" is "quantile"
-        if the penalty is tuned, and otherwise "minmax".
+        if the penalty is tuned, and otherwise "minmax". "learned" fits a monotone utility for each
+        criterion, which is not convex.
+    pull : float or "auto"
+        How strongly learned utilities are held to the quantile scale. "auto" is tuned.
+    knots : dict or None
+        For a column, the values at which its learned utility may bend, with both ends.
     class_weight : dict, "balanced" or None
         A factor on the weights of each class's rows.
     positive_class : label or None
@@ -81,6 +86,8 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         With more than two classes, it and ``beta_`` are arrays.
     scaler_, directions_, categories_
         The fitted ``CriteriaScaler``, and its attributes of those names.
+    utilities_, pull_
+        With ``scale="learned"``: a table of each criterion's utility at its knots, and the pull.
     class_order_, positive_class_
         The classes from lowest to highest, and the higher of two (None with more).
     constraints_, k_, penalty_, threshold_, scale_
@@ -108,6 +115,8 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         substitutes: Any = None,
         threshold: str = "auto",
         scale: str | None = "auto",
+        pull: float | str = "auto",
+        knots: Any = None,
         directions: Any = "auto",
         class_weight: Any = None,
         positive_class: Any = None,
@@ -132,6 +141,8 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         self.substitutes = substitutes
         self.threshold = threshold
         self.scale = scale
+        self.pull = pull
+        self.knots = knots
         self.directions = directions
         self.class_weight = class_weight
         self.positive_class = positive_class

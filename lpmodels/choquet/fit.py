@@ -12,6 +12,7 @@ from lpmodels.choquet.features.criterion import in_use
 from lpmodels.choquet.features.learning import Learner
 from lpmodels.choquet.features.table import RankedTable
 from lpmodels.choquet.folds import ChoquetFolds
+from lpmodels.choquet.learned import UtilityFolds, learn_utilities
 from lpmodels.choquet.models.bound import certify
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.diagnosis import opposed_directions, opposed_statements
@@ -48,7 +49,7 @@ def fit_choquistic(
         frame, labels, weights, classes, order, spec.class_weight, group_numbers(groups, weights)
     )
 
-    learner = Learner.checked(spec.scale, spec.directions, list(frame))
+    learner = Learner.checked(spec.scale, spec.directions, list(frame), spec.knots)
     criteria = learner.criteria(rows.columns, rows.ranks, rows.weights)
     if not (used := in_use(criteria)):
         raise ValueError(
@@ -59,17 +60,23 @@ def fit_choquistic(
 
     orders = spec.tuned_orders(names, len(problem.X))
     solver = chosen_solver(orders[-1] if orders else problem.formulation, spec.solving)
-    tuned = Tuned()
-    if spec.penalty is None or orders:
+    tuned, pull, learned = Tuned(), spec.pull, None
+    if spec.penalty is None or pull is None or orders:
         if rows.groups is None:
             warn_of_repeats(rows.frame[names])
-        folds = ChoquetFolds(
+        folds = (UtilityFolds if spec.scale == "learned" else ChoquetFolds)(
             problem, rows.canonical(used), learner, spec, solver, Clock(clock.share(0.5))
         )
         tuned = tune(folds, orders or [problem.formulation])
         best = tuned.best.parameters if tuned.best else {"penalty": folds.usual_penalty}
         chosen = next((each for each in orders if each.k == best.get("k")), problem.formulation)
         problem = replace(problem, penalty=best["penalty"], formulation=chosen)
+        pull = best.get("pull", pull)
+    if spec.scale == "learned":
+        share = Clock(clock.share(0.7) if solve else 0)
+        problem, criteria, learned = learn_utilities(
+            problem, criteria, learner, pull, solver, spec.solving, share
+        )
 
     if solve:
         fit = fit_by(solver, problem, spec.solving, clock)
@@ -87,6 +94,7 @@ def fit_choquistic(
         solver=solver,
         tuned=replace(tuned, best=None),  # the trial holds a score for each training row
         fit=fit,
+        learned=learned,
     )
     given = [each for each in used if each.name in learner.given] if solve else []
     for message in (

@@ -7,12 +7,12 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from lpmodels.choquet.capacity.observed import ObservedCapacity
-from lpmodels.choquet.engines.general import improve, solver_options
-from lpmodels.choquet.engines.newton import accepts, descend
+from lpmodels.choquet.engines.choose import improved
+from lpmodels.choquet.engines.newton import accepts
+from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.features.learning import Learner
 from lpmodels.choquet.features.table import RankedTable
 from lpmodels.choquet.models.bound import best_gain
-from lpmodels.choquet.models.choquistic import build_model
 from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
 from lpmodels.choquet.models.sets.paper import CRAII
@@ -23,6 +23,7 @@ from lpmodels.proof import CUT_SHORT
 from lpmodels.tuning import Stopped, Trial, choose, held_out_weights
 from solvers.clock import Clock
 from solvers.native.threads import one_blas_thread
+from solvers.result import Status
 
 METRIC = "mean log-likelihood"
 _SHARES = 0.5 ** np.arange(1, 15)  # of the penalty at which no criterion is worth its price
@@ -32,11 +33,12 @@ _PATIENCE = 3  # candidates past the best
 _GAP = 1e-5  # per unit of weight; enough to compare candidates
 
 
-@dataclass(kw_only=True)
-class _Fold:
+@dataclass(kw_only=True, eq=False)
+class Fold:
     """A problem that has never met the held-out rows, and its latest solution."""
 
     problem: ChoquetProblem
+    criteria: list[Criterion]
     held_out: RankedTable
     X: np.ndarray
     solution: Solution
@@ -66,6 +68,7 @@ class ChoquetFolds:
         clock: Clock,
     ) -> None:
         self._weight, self._spec, self._solver, self._clock = problem.weight, spec, solver, clock
+        self._learner = learner
         self._penalties = (
             (_SHARES * _idle_penalty(problem)).tolist() if spec.penalty is None else [spec.penalty]
         )
@@ -80,22 +83,25 @@ class ChoquetFolds:
         for fold in self._folds:
             part = fold.problem = replace(fold.problem, formulation=replace(order, form="convex"))
             fold.solution = part.constant() if part.free_threshold else part.equal_weights()
-        threads = self._spec.solving.n_jobs if accepts(order) else 1  # Pyomo is not thread-safe
         for penalty in self._penalties:
-            report(f"Cross-validating k {order.k}, penalty {penalty:.4g}")
-            with one_blas_thread():
-                Parallel(threads, require="sharedmem")(
-                    delayed(self._solve)(fold, penalty / self._weight * fold.problem.weight)
-                    for fold in self._folds
-                )
-            scores = np.concatenate([fold.log_likelihoods() for fold in self._folds])
-            yield Trial(
-                parameters=({"k": order.k} if self._spec.tunes_k else {}) | {"penalty": penalty},
-                size=float(np.mean([fold.size() for fold in self._folds])),
-                row_scores=scores,
-                score=float(np.average(scores, weights=self.weights)),
-                rank=order.k,
+            yield self._trial(order, penalty)
+
+    def _trial(self, order: Formulation, penalty: float) -> Trial:
+        threads = self._spec.solving.n_jobs if accepts(order) else 1  # Pyomo is not thread-safe
+        report(f"Cross-validating k {order.k}, penalty {penalty:.4g}")
+        with one_blas_thread():
+            Parallel(threads, require="sharedmem")(
+                delayed(self._solve)(fold, penalty / self._weight * fold.problem.weight)
+                for fold in self._folds
             )
+        scores = np.concatenate([fold.log_likelihoods() for fold in self._folds])
+        return Trial(
+            parameters=({"k": order.k} if self._spec.tunes_k else {}) | {"penalty": penalty},
+            size=float(np.mean([fold.size() for fold in self._folds])),
+            row_scores=scores,
+            score=float(np.average(scores, weights=self.weights)),
+            rank=order.k,
+        )
 
     def ends_path(self, path: Sequence[Trial]) -> bool:
         return bool(len(path) - np.argmax([trial.score for trial in path]) > _PATIENCE)
@@ -104,20 +110,15 @@ class ChoquetFolds:
         """At the first order beyond pairs that does not win."""
         return path[0].rank > 2 and choose([*earlier, *path], self.weights) in earlier
 
-    def _solve(self, fold: _Fold, penalty: float) -> None:
-        part, clock = replace(fold.problem, penalty=penalty), self._clock
-        if accepts(part.formulation):
-            fold.solution, outcome, _ = descend(part, fold.solution, clock, None, _GAP, None)
-            status = outcome.status
-        else:
-            options = solver_options(part, self._solver, self._spec.solving.solver_options or {})
-            model = build_model(part, fold.solution)
-            fold.solution, result = improve(
-                part, model, fold.solution, self._solver, clock, options
-            )
-            status = result.status
+    def _solve(self, fold: Fold, penalty: float) -> None:
+        fold.solution, status = self._improved(
+            replace(fold.problem, penalty=penalty), fold.solution
+        )
         if status in CUT_SHORT:
             raise Stopped(status)
+
+    def _improved(self, problem: ChoquetProblem, start: Solution) -> tuple[Solution, Status]:
+        return improved(problem, start, self._solver, self._spec.solving, self._clock, _GAP)
 
 
 def _idle_penalty(problem: ChoquetProblem) -> float:
@@ -128,9 +129,15 @@ def _idle_penalty(problem: ChoquetProblem) -> float:
     return max(best_gain(problem, -slopes), _LEAST_START * problem.least_gain)
 
 
-def _fold(problem: ChoquetProblem, rows: RankedTable, held: np.ndarray, learner: Learner) -> _Fold:
+def _fold(problem: ChoquetProblem, rows: RankedTable, held: np.ndarray, learner: Learner) -> Fold:
     train, test = rows.reweighted(rows.weights - held), rows.reweighted(held)
     columns = [train.frame[name] for name in problem.names]
     criteria = [learner.criterion(column, train.ranks, train.weights) for column in columns]
     part = train.problem(criteria, problem.formulation)
-    return _Fold(problem=part, held_out=test, X=test.scaled(criteria), solution=part.constant())
+    return Fold(
+        problem=part,
+        criteria=criteria,
+        held_out=test,
+        X=test.scaled(criteria),
+        solution=part.constant(),
+    )

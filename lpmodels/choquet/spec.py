@@ -1,5 +1,6 @@
 """A ``ChoquisticClassifier``'s parameters, checked, with each fixed rule for "auto" applied."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -20,13 +21,15 @@ _MOST_TUNED_CELLS = 2e10  # terms times rows: about ten seconds of exact search
 
 @dataclass(frozen=True, kw_only=True)
 class ChoquetSpec:
-    """``penalty`` is None if it is tuned. ``options`` are those of ``checked_formulation``."""
+    """``penalty`` and ``pull`` are None if tuned. ``options`` are ``checked_formulation``'s."""
 
     penalty: float | None
     tunes_k: bool
     options: Mapping[str, Any]
     statements: Mapping[str, Any]
     scale: str | None
+    pull: float | None
+    knots: Any
     directions: Any
     class_weight: Any
     class_order: Any
@@ -40,7 +43,7 @@ class ChoquetSpec:
         solving, tuned = Solving.of(given), is_auto(given["penalty"])
         check_number("penalty", given["penalty"], least=0, also=["auto"])
         check_number("k", given["k"], least=1, whole=True, also=["auto", None])
-        check_choice("scale", given["scale"], ("auto", "minmax", "quantile", None))
+        check_choice("scale", given["scale"], ("auto", "minmax", "quantile", "learned", None))
         check_choice("threshold", given["threshold"], ("auto", "bounded", "free"))
         automatic = {
             "k": 2,
@@ -51,6 +54,7 @@ class ChoquetSpec:
         values = {**given, **{name: x for name, x in automatic.items() if is_auto(given[name])}}
         plain = (
             "scale",
+            "knots",
             "directions",
             "class_weight",
             "class_order",
@@ -59,6 +63,7 @@ class ChoquetSpec:
         )
         spec = cls(
             penalty=None if tuned else float(given["penalty"]),
+            pull=_checked_pull(given),
             tunes_k=is_auto(given["k"]),
             options={
                 name: values[name]
@@ -94,3 +99,13 @@ class ChoquetSpec:
         return [
             f for f in orders if f.k <= 2 or term_count(len(names), f.k) * rows <= _MOST_TUNED_CELLS
         ]
+
+
+def _checked_pull(given: Mapping[str, Any]) -> float | None:
+    """A scale that is not learned has an infinite pull."""
+    pull, learned = given["pull"], given["scale"] == "learned"
+    if not (isinstance(pull, float) and pull == math.inf):
+        check_number("pull", pull, least=0, also=["auto"])
+    if not learned and (given["knots"] is not None or not is_auto(pull)):
+        raise ValueError("pull and knots shape learned utilities. Set scale='learned'.")
+    return (None if learned else math.inf) if is_auto(pull) else float(pull)

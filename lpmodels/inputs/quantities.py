@@ -9,11 +9,14 @@
 | ``period[M]`` and the like | pandas' ordinal of the period |
 """
 
+import math
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import time, timedelta
+from decimal import Decimal
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -151,3 +154,22 @@ def _time(cell: Any) -> float:
 
 def _period(frequency: Any, cell: Any) -> float:
     return pd.Period(cell, frequency).ordinal
+
+
+def measured_cuts(
+    name: str, cuts: Collection[Any], kind: str, parameter: str = "cuts"
+) -> tuple[float, ...]:
+    """Distinct cuts in rising order, as ``measured`` counts the column's cells."""
+    values = set()
+    for cut in cuts:
+        value, is_number = math.nan, isinstance(cut, Real | Decimal)
+        if is_number == (kind == "number") and not isinstance(cut, bool):
+            try:
+                value = float(cut if is_number else measured(pd.Series([cut]), kind)[0])
+            except (ValueError, TypeError, OverflowError):
+                value = math.nan
+        if not math.isfinite(value):
+            wanted = "finite numbers" if kind == "number" else f"{kind}s like {spelled(0, kind)!r}"
+            raise ValueError(f"{parameter}[{name!r}] must hold {wanted}, not {cut!r}.")
+        values.add(value + 0.0)
+    return tuple(sorted(values))

@@ -198,6 +198,14 @@ class Capacity:
             parts[:, term.members] += weight * term.parts(rows)
         return parts
 
+    def _partials(self, rows: np.ndarray) -> np.ndarray:
+        """The integral's derivative in each cell. Criteria that tie in a term share it equally."""
+        partials = np.zeros(rows.shape)
+        for term, weight in self._terms.items():
+            decides = rows.T[list(term.members)] == term.values(rows.T)
+            partials.T[list(term.members)] += weight / decides.sum(axis=0) * decides
+        return partials
+
     def _sorted_integral(self, rows: np.ndarray) -> np.ndarray:
         """The sum over i of (x_(i) - x_(i-1)) mu(A_(i)), where A_(i) holds the values >= x_(i)."""
         levels = np.sort(rows, axis=1)

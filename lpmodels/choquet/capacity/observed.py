@@ -93,13 +93,16 @@ class ObservedCapacity(Capacity):
     _sorted_integral = _integral
 
     def _parts(self, rows: np.ndarray) -> np.ndarray:
-        """x_i times what i adds to the criteria that beat it; ties are taken in both orders."""
+        return rows * self._partials(rows)
+
+    def _partials(self, rows: np.ndarray) -> np.ndarray:
+        """What each criterion adds to those that beat it; ties are taken in both orders."""
         falling, rising = np.argsort(-rows, kind="stable"), np.argsort(rows, kind="stable")
         gains = [
             np.take_along_axis(self._gains(order), order.argsort(axis=1), axis=1)
             for order in (falling, rising[:, ::-1])
         ]
-        return rows * np.mean(gains, axis=0)
+        return np.mean(gains, axis=0)
 
     def _gains(self, order: np.ndarray) -> np.ndarray:
         """What each criterion adds to mu as they join in each row's order."""

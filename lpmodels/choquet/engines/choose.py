@@ -4,8 +4,8 @@ import pyomo.environ as pyo
 
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.engines.edited import fit_edited
-from lpmodels.choquet.engines.general import fit_alternating, fit_model
-from lpmodels.choquet.engines.newton import accepts, fit_newton
+from lpmodels.choquet.engines.general import fit_alternating, fit_model, improve, solver_options
+from lpmodels.choquet.engines.newton import accepts, descend, fit_newton
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.choquistic import build_model
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
@@ -13,6 +13,7 @@ from lpmodels.estimator import Solving
 from lpmodels.pricing.pricer import require_pricer
 from solvers.clock import Clock
 from solvers.registry import normal_name, require
+from solvers.result import Status
 
 OWN_SOLVERS = ("newton", "simplex")
 
@@ -66,6 +67,23 @@ def fit_by(solver: str, problem: ChoquetProblem, solving: Solving, clock: Clock)
             problem, fitted_model(problem, problem.equal_weights(), True), solving, clock
         )[0]
     return fit_model(problem, solver, clock, solving.max_iter, options)
+
+
+def improved(
+    problem: ChoquetProblem,
+    start: Solution,
+    solver: str,
+    solving: Solving,
+    clock: Clock,
+    gap: float,
+) -> tuple[Solution, Status]:
+    """A step of tuning or of a search, which needs no proof. ``gap`` is per unit of weight."""
+    if accepts(problem.formulation):
+        solution, outcome, _ = descend(problem, start, clock, None, gap, None)
+        return solution, outcome.status
+    options = solver_options(problem, solver, solving.solver_options or {})
+    solution, result = improve(problem, build_model(problem, start), start, solver, clock, options)
+    return solution, result.status
 
 
 def fitted_model(problem: ChoquetProblem, solution: Solution, generated: bool) -> pyo.ConcreteModel:

@@ -48,6 +48,11 @@ class Criterion:
         """Whether the column is not even read. Without a scale, a constant one still is."""
         return self.unused is not None and self.fill is not None
 
+    @property
+    def utilities(self) -> np.ndarray:
+        """The criterion at each knot."""
+        return np.array(self.heights) if self.direction > 0 else 1 - np.array(self.heights)
+
     def numbers(self, column: pd.Series) -> np.ndarray:
         """The cells before scaling, with NaN for a missing cell or an unknown category."""
         if self.levels is None:

@@ -1,16 +1,17 @@
 """Learn each column's criterion: its order of categories, scale, median and direction."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from lpmodels.choquet.features.criterion import Criterion
+from lpmodels.choquet.features.knots import given_knots, on_knots
 from lpmodels.inputs.columns import identifier_columns, warn_of_constants
 from lpmodels.inputs.frames import check_category_count, level_text, levels_in, numeric_column
-from lpmodels.inputs.parameters import check_choice, is_auto
+from lpmodels.inputs.parameters import is_auto
 from lpmodels.inputs.quantities import kind_of
 
 _QUANTILES = np.linspace(0, 1, 21)
@@ -18,21 +19,24 @@ _QUANTILES = np.linspace(0, 1, 21)
 
 @dataclass(frozen=True)
 class Learner:
-    """A scale, and the directions that were given, by column."""
+    """A scale, and the directions and knots that were given, by column."""
 
     scale: str | None
     given: dict[str, Any]
+    knots: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def checked(cls, scale: Any, directions: Any, names: list[str]) -> Self:
-        check_choice("scale", scale, ("minmax", "quantile", None))
-        return cls(scale, _given_directions(directions, names))
+    def checked(cls, scale: Any, directions: Any, names: list[str], knots: Any = None) -> Self:
+        """A learned scale starts as the quantile scale."""
+        scale = "quantile" if scale == "learned" else scale
+        return cls(scale, _given_directions(directions, names), given_knots(knots, names))
 
     def criteria(
         self, columns: Mapping[Any, pd.Series], ranks: np.ndarray | None, weights: np.ndarray
     ) -> tuple[Criterion, ...]:
         """From rows of positive weight. Warns of the columns that are left out."""
-        identifiers = identifier_columns({n: x for n, x in columns.items() if n not in self.given})
+        named = self.given | self.knots
+        identifiers = identifier_columns({n: x for n, x in columns.items() if n not in named})
         criteria = tuple(
             Criterion(name=name, fill=0.0, unused="identifier")
             if name in identifiers
@@ -48,7 +52,8 @@ class Learner:
         self, column: pd.Series, ranks: np.ndarray | None, weights: np.ndarray
     ) -> Criterion:
         ranks = None if self.scale is None else ranks
-        return _learned(column, self.given.get(column.name), self.scale, ranks, weights)
+        found = _learned(column, self.given.get(column.name), self.scale, ranks, weights)
+        return on_knots(found, self.knots[found.name]) if found.name in self.knots else found
 
 
 def _learned(

@@ -20,6 +20,7 @@ from lpmodels.inputs.frames import (
     training_frame,
     warn_of_unknown,
 )
+from lpmodels.inputs.parameters import check_choice
 from lpmodels.limits import CRITERIA
 
 
@@ -53,6 +54,7 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Learn each column's range, median and direction from the rows of positive weight."""
         forget(self, "_criteria")
+        check_choice("scale", self.scale, ("minmax", "quantile", None))
         frame = training_frame(self, X, CRITERIA)
         weights = row_weights(sample_weight, len(frame))
         kept = weights > 0

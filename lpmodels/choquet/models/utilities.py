@@ -14,6 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from lpmodels.choquet.models.problem import ChoquetProblem
+from solvers.result import Status
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +36,10 @@ class Segments:
         """q."""
         return np.concatenate([np.diff(each) for each in self.knots])
 
-    def passed(self, X: np.ndarray) -> np.ndarray:
-        """s, with a column for each segment, of rows on the quantile scale."""
-        starts = np.concatenate([each[:-1] for each in self.knots])
-        return ((X[:, self.owners] - starts) / self.quantile_rises).clip(0, 1)
+    def passed(self, X: np.ndarray, which: np.ndarray) -> np.ndarray:
+        """s, with a column for each of these segments, of rows on the quantile scale."""
+        starts = np.concatenate([each[:-1] for each in self.knots])[which]
+        return ((X[:, self.owners[which]] - starts) / self.quantile_rises[which]).clip(0, 1)
 
     def heights(self, rises: np.ndarray) -> list[np.ndarray]:
         """Each utility at its knots, from exactly 0 to exactly 1."""
@@ -70,3 +71,13 @@ class JointProblem:
         """The pull's part of the objective. An infinite pull charges nothing at the start."""
         distance = self.segments.distance(rises)
         return self.pull * distance if distance else 0.0
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Learned:
+    """How the search for the utilities ended. A loaded model has no ``joint`` and no ``rises``."""
+
+    pull: float
+    status: Status
+    joint: JointProblem | None = None
+    rises: np.ndarray | None = None

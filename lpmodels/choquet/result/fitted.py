@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,7 +10,9 @@ from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.likelihood import turning_points
 from lpmodels.choquet.models.problem import Solution
+from lpmodels.choquet.models.utilities import Learned
 from lpmodels.tuning import Tuned
+from solvers.result import Status
 
 _ROUNDING = 1e-9  # a score this near 0, or a turn between classes, is a tie in SQL and here alike
 
@@ -30,12 +32,25 @@ class ChoquetModel:
     solver: str
     tuned: Tuned
     fit: Fit
+    learned: Learned | None = None
+
+    @property
+    def status(self) -> Status:
+        """The capacity's, unless that is a proof and the utilities were learned."""
+        proved = self.fit.status == Status.OPTIMAL
+        return self.learned.status if self.learned and proved else self.fit.status
 
     @property
     def parameters(self) -> dict[str, Any]:
         """The estimator's, with which it fits this model again without tuning."""
-        settings = {"scale": self.scale, "threshold": self.threshold}
+        settings: dict[str, Any] = {"scale": self.scale, "threshold": self.threshold}
+        settings |= {"pull": self.learned.pull} if self.learned else {}
         return {"k": self.k, "penalty": self.penalty, **settings}
+
+    def with_capacity(self, fit: Fit, solver: str) -> Self:
+        """After an edit. Learned utilities stay, though they were found for another capacity."""
+        learned = self.learned and replace(self.learned, status=Status.FEASIBLE)
+        return replace(self, fit=fit, solver=solver, learned=learned)
 
     @cached_property
     def solution(self) -> Solution:

@@ -3,13 +3,14 @@
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import FiniteFloat, model_validator
+from pydantic import Field, FiniteFloat, model_validator
 
 from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.features.criterion import Criterion, in_use
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.problem import Solution
+from lpmodels.choquet.models.utilities import Learned
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.edits import Edit
 from lpmodels.inputs.classes import stored_classes
@@ -45,6 +46,13 @@ class Mass(Record):
     mass: FiniteFloat
 
 
+class SavedLearning(Record):
+    """Of learned utilities. The model's own status is never "optimal"; its capacity's may be."""
+
+    pull: Annotated[float, Field(ge=0)]
+    capacity_status: StatusName
+
+
 class State(Record):
     """``named`` says whether the names are the user's own, and ``order`` ranks the classes.
 
@@ -72,6 +80,7 @@ class State(Record):
     solver: str
     iterations: int
     edit: SavedEdit | None = None
+    learned: SavedLearning | None = None
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -83,6 +92,10 @@ class State(Record):
             raise ValueError("b must hold a rising threshold between every two classes")
         if self.gamma < 0:
             raise ValueError("gamma is negative")
+        if (self.scale == "learned") != bool(self.learned):
+            raise ValueError("learned must be given for the scale 'learned', and for no other")
+        if self.learned and self.status == "optimal":
+            raise ValueError("learned utilities cannot have the status optimal")
         return self
 
 
@@ -108,7 +121,10 @@ def state_of(fitted: ChoquetModel, named: bool) -> State:
         path=tuple(SavedCandidate(**vars(each)) for each in fitted.tuned.candidates),
         objective=fit.objective,
         bound=fit.bound,
-        status=fit.status.value,
+        status=fitted.status.value,
+        learned=SavedLearning(pull=fitted.learned.pull, capacity_status=fit.status.value)
+        if fitted.learned
+        else None,
         solver=fitted.solver,
         iterations=fit.iterations,
         edit=SavedEdit(changes=edit.changes, unedited_objective=edit.unedited_objective)
@@ -136,7 +152,7 @@ def model_of(state: State) -> ChoquetModel:
         solution=Solution(capacity=capacity, gamma=state.gamma, b=np.array(state.b)),
         objective=state.objective,
         bound=state.bound,
-        status=Status(state.status),
+        status=Status(state.learned.capacity_status if state.learned else state.status),
         iterations=state.iterations,
         edit=Edit(**dict(state.edit)) if state.edit else None,
     )
@@ -152,6 +168,9 @@ def model_of(state: State) -> ChoquetModel:
         penalty=state.penalty,
         tuned=Tuned(candidates=path),
         fit=fit,
+        learned=Learned(pull=state.learned.pull, status=Status(state.status))
+        if state.learned
+        else None,
     )
 
 

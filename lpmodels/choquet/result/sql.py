@@ -93,8 +93,7 @@ def _sorted_integral(capacity: ObservedCapacity, x: Mapping[Any, str]) -> str:
 
 def _scaled(criterion: Criterion, row: sql.Row) -> str:
     """``Criterion.scaled``: straight lines between the knots."""
-    x, knots, heights = _number(criterion, row), criterion.knots, np.array(criterion.heights)
-    heights = heights if criterion.direction > 0 else 1 - heights
+    x, knots, heights = _number(criterion, row), criterion.knots, criterion.utilities
     cases = [f"WHEN {x} <= {sql.literal(knots[0])} THEN {sql.literal(heights[0])}"]
     for j, slope in enumerate(np.diff(heights) / np.diff(knots)):
         low, high, start = map(sql.literal, (knots[j], knots[j + 1], heights[j]))

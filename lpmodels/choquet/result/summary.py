@@ -10,6 +10,7 @@ from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.models.sets import SETS
 from lpmodels.choquet.result.fitted import ChoquetModel
+from lpmodels.choquet.result.utilities import claims
 
 _MOST_PAIRS = 15
 _LEAST_INTERACTION = 0.0005  # a smaller one would print as 0.000
@@ -48,12 +49,16 @@ def summarise(
         lines = [f"{title}: gamma is 0, so no criterion matters"]
     proof = [f"objective  {fit.objective:.6f}", f"bound      {fit.bound:.6f}"]
     used, edit = _settings(fitted, automatic), ["", *fit.edit.lines()] if fit.edit else []
-    return "\n".join([*lines, "", *given, *used, *proof, f"status     {fit.status}", *edit])
+    return "\n".join(
+        [*lines, "", *given, *used, *proof, f"status     {fitted.status}", *claims(fitted), *edit]
+    )
 
 
 def _settings(fitted: ChoquetModel, automatic: Collection[str]) -> list[str]:
     tuned = " (tuned)" * bool(fitted.tuned.candidates)
     lines = [f"penalty    {fitted.penalty:.4g}{tuned * ('penalty' in automatic)}"]
+    if fitted.learned:
+        lines.append(f"pull       {fitted.learned.pull:.4g}{tuned * ('pull' in automatic)}")
     if "k" in automatic or not (fitted.constraints in SETS and SETS[fitted.constraints].in_paper):
         lines.append(f"k          {fitted.k}{tuned * ('k' in automatic)}, {fitted.constraints}")
     return lines

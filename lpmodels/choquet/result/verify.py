@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.choquet.features.criterion import in_use
+from lpmodels.choquet.features.knots import given_knots, on_knots
 from lpmodels.choquet.features.learning import Learner
 from lpmodels.choquet.features.table import RankedTable
 from lpmodels.choquet.models.bound import GAP, certify, slack
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.choquet.result.fitted import ChoquetModel
+from lpmodels.choquet.result.utilities import utility_table
 from lpmodels.choquet.spec import ChoquetSpec
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.classes import known_classes
@@ -55,6 +57,8 @@ def checks(
     monotone = solution.capacity.is_monotone(tolerance=TOLERANCE / max(solution.gamma, 1))
     yield Check("monotonicity", monotone, "no set weighs more than a set that holds it")
     yield _feasibility(problem, solution)
+    if fitted.learned:
+        yield _utilities(spec, fitted, shown)
 
     claimed = edit.unedited_objective if edit else shown["objective_"]
     yield objective_check(claimed, problem.objective(solution), 1e-9 * problem.weight)
@@ -64,6 +68,9 @@ def checks(
     fresh = certify(problem, solution, Status.FEASIBLE, clock=clock)
     allowed, status = slack(problem, fresh.objective), shown["status_"]
     unmatched = fresh.bound + allowed < shown["bound_"] <= fresh.objective
+    if fitted.learned and fitted.fit.status == Status.OPTIMAL and not clock.expired:
+        words = f"best for these utilities: {fresh.objective:.10g}, bound {fresh.bound:.10g}"
+        yield Check("capacity", fresh.objective - fresh.bound <= 2 * allowed, words)
     if clock.expired:
         yield Check("bound", None, "pricing did not end within time_limit")
     elif unmatched and status != "optimal":
@@ -88,6 +95,7 @@ def _settings(spec: ChoquetSpec, fitted: ChoquetModel, problem: ChoquetProblem) 
         "penalty": "auto" if spec.penalty is None else spec.penalty,
         "scale": spec.scale,
     }
+    asked |= {"pull": spec.pull} if fitted.learned and spec.pull is not None else {}
     stored = fitted.parameters | {"constraints": fitted.constraints}
     words = ", ".join(f"{name} {value}" for name, value in stored.items())
     given = Learner.checked(fitted.scale, spec.directions, names).given
@@ -97,6 +105,15 @@ def _settings(spec: ChoquetSpec, fitted: ChoquetModel, problem: ChoquetProblem) 
         asked[key] = tuple(map(level_text, wanted)) if listed else wanted
         stored[key] = (each.levels or ())[:: each.direction] if listed else each.direction
     return settings_check(asked, stored, f"{words}; {columns_used(names, list(problem.names))}")
+
+
+def _utilities(spec: ChoquetSpec, fitted: ChoquetModel, shown: Mapping[str, Any]) -> Check:
+    """A criterion is monotone by construction, so the table and the knots are left to check."""
+    knots = given_knots(spec.knots, [each.name for each in fitted.criteria])
+    used = [each for each in in_use(fitted.criteria) if each.name in knots]
+    same = shown["utilities_"].equals(utility_table(fitted.criteria))
+    same &= all(on_knots(each, knots[each.name]).knots == each.knots for each in used)
+    return Check("utilities", same, "utilities_ are those that predict, on any knots given")
 
 
 def _feasibility(problem: ChoquetProblem, solution: Solution) -> Check:

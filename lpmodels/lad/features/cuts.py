@@ -2,15 +2,19 @@
 
 import math
 from collections.abc import Collection, Mapping
-from decimal import Decimal
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lpmodels.inputs.frames import named_column
-from lpmodels.inputs.quantities import in_single_precision, kind_of, measured, round_unit, spelled
+from lpmodels.inputs.quantities import (
+    in_single_precision,
+    kind_of,
+    measured_cuts,
+    round_unit,
+    spelled,
+)
 from lpmodels.limits import CUTS
 
 _FINER_ROWS, _FINEST = (500, 5000), 64  # over these rows, a tuned fit's cuts rise to this many
@@ -113,20 +117,3 @@ def given_cuts(cuts: Any, frame: pd.DataFrame) -> dict[str, list[Any]]:
         values = measured_cuts(name, own, kind) if kind else ()
         found[name] = [x if kind == "number" else spelled(x, str(kind)) for x in values]
     return found
-
-
-def measured_cuts(name: str, cuts: Collection[Any], kind: str) -> tuple[float, ...]:
-    """Distinct cuts in rising order, as ``measured`` counts the column's cells."""
-    values = set()
-    for cut in cuts:
-        value, is_number = math.nan, isinstance(cut, Real | Decimal)
-        if is_number == (kind == "number") and not isinstance(cut, bool):
-            try:
-                value = float(cut if is_number else measured(pd.Series([cut]), kind)[0])
-            except (ValueError, TypeError, OverflowError):
-                value = math.nan
-        if not math.isfinite(value):
-            wanted = "finite numbers" if kind == "number" else f"{kind}s like {spelled(0, kind)!r}"
-            raise ValueError(f"cuts[{name!r}] must hold {wanted}, not {cut!r}.")
-        values.add(value + 0.0)
-    return tuple(sorted(values))

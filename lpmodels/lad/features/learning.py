@@ -12,9 +12,9 @@ from pandas.api import types
 from lpmodels.inputs.columns import identifier_columns, warn_of_constants
 from lpmodels.inputs.frames import check_category_count, level_text
 from lpmodels.inputs.parameters import check_choice, is_auto
-from lpmodels.inputs.quantities import kind_of, measured
+from lpmodels.inputs.quantities import kind_of, measured, measured_cuts
 from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, Missing, family
-from lpmodels.lad.features.cuts import choose_cuts, cut_count, cut_kind, given_cuts, measured_cuts
+from lpmodels.lad.features.cuts import choose_cuts, cut_count, cut_kind, given_cuts
 from lpmodels.lad.features.level_order import MOST_TESTS, has_sets, level_sets
 from lpmodels.limits import TESTS
 from lpmodels.tuning import whole_counts

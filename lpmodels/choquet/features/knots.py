@@ -1,0 +1,71 @@
+"""Where a learned utility may bend, and the criteria that the learned rises give."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lpmodels.choquet.features.criterion import Criterion
+from lpmodels.choquet.models.utilities import Segments
+from lpmodels.inputs.frames import named_column
+from lpmodels.inputs.quantities import measured_cuts
+
+_BENDS = 7  # of the quantile scale's knots, with both ends
+_MOST_GIVEN = 100
+
+
+def given_knots(knots: Any, names: Sequence[str]) -> dict[str, Collection[Any]]:
+    """The parameter ``knots`` by column name."""
+    if not isinstance(knots, Mapping | None):
+        raise ValueError(f"knots must be a dict like {{'price': [10, 20, 50]}}, not {knots!r}.")
+    found = {}
+    for column, own in (knots or {}).items():
+        listed = isinstance(own, Collection) and not isinstance(own, str | Mapping)
+        if not listed or not 2 <= len(own) <= _MOST_GIVEN:
+            raise ValueError(
+                f"knots[{column!r}] must list 2 to {_MOST_GIVEN} values, with both ends of the "
+                f"scale, not {own!r}."
+            )
+        found[named_column(column, pd.Index(names), "knots")] = own
+    return found
+
+
+def on_knots(criterion: Criterion, knots: Collection[Any]) -> Criterion:
+    """The quantile scale, read at the user's knots and stretched from the first to the last."""
+    name = criterion.name
+    if criterion.levels is not None:
+        raise ValueError(
+            f"knots needs numbers or dates, and column {name!r} holds categories. Convert the "
+            "column, or take it out of knots."
+        )
+    values = np.array(measured_cuts(name, knots, criterion.kind, "knots"))
+    if len(values) < 2:
+        raise ValueError(f"knots[{name!r}] must hold at least two different values.")
+    heights = np.interp(values, criterion.knots, criterion.heights)
+    heights = heights if np.ptp(heights) else values  # no row lies between the knots
+    heights = (heights - heights[0]) / np.ptp(heights)
+    return replace(criterion, knots=tuple(values.tolist()), heights=tuple(heights.tolist()))
+
+
+def segments_of(criteria: Sequence[Criterion], given: Collection[str]) -> Segments:
+    """All the knots of a column that is in ``given``, and evenly spaced ones of any other."""
+    chosen = []
+    for each in criteria:
+        levels = np.unique(each.utilities)
+        spaced = np.linspace(0, len(levels) - 1, _BENDS).round().astype(int)
+        chosen.append(levels if each.name in given else levels[np.unique(spaced)])
+    return Segments(chosen)
+
+
+def with_rises(
+    criteria: Sequence[Criterion], segments: Segments, rises: np.ndarray
+) -> list[Criterion]:
+    """The criteria, from the quantile scale to these utilities."""
+    learned = []
+    for each, knots, heights in zip(criteria, segments.knots, segments.heights(rises), strict=True):
+        utilities = np.interp(each.utilities, knots, heights)
+        rising = np.maximum.accumulate(utilities if each.direction > 0 else 1 - utilities)
+        learned.append(replace(each, heights=tuple(rising.clip(0, 1).tolist())))
+    return learned

@@ -1,0 +1,126 @@
+"""``scale="learned"``: how the pull is tuned, and how a fit finds its utilities."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lpmodels.choquet.engines.choose import improved
+from lpmodels.choquet.engines.utilities import search
+from lpmodels.choquet.features.criterion import Criterion, in_use
+from lpmodels.choquet.features.knots import segments_of, with_rises
+from lpmodels.choquet.features.learning import Learner
+from lpmodels.choquet.folds import ChoquetFolds, Fold
+from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
+from lpmodels.choquet.models.utilities import JointProblem, Learned
+from lpmodels.estimator import Solving
+from lpmodels.progress import report
+from lpmodels.proof import CUT_SHORT
+from lpmodels.tuning import Stopped, Trial
+from solvers.clock import Clock
+from solvers.native.threads import one_blas_thread
+from solvers.result import Status
+
+_PULLS = 0.25 ** np.arange(1, 8)  # of the objective on the quantile scale
+_PATIENCE = 2  # pulls past the best
+_FOLD_TOLERANCE = 1e-3  # of the objective; enough to compare candidates
+_TOLERANCE = 1e-6
+_GAP = 1e-7  # per unit of weight, in each of the capacity's problems
+
+
+class UtilityFolds(ChoquetFolds):
+    """Each fold learns its own utilities too.
+
+    An order's path halves the penalty on the quantile scale, then weakens the pull at the best
+    penalty, then halves the penalty again at the best pull. A given pull holds throughout.
+    """
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        given = self._learner.knots
+        self._quantile = {
+            fold: (fold.problem, fold.X, segments_of(fold.criteria, given)) for fold in self._folds
+        }
+
+    def path(self, order: Formulation, earlier: Sequence[Trial]) -> Iterator[Trial]:
+        self._pull = math.inf if self._spec.pull is None else self._spec.pull
+        self._rises = {fold: own[2].quantile_rises for fold, own in self._quantile.items()}
+        trials = []
+        for trial in super().path(order, earlier):
+            trials.append(trial)
+            yield trial
+            if super().ends_path(trials):
+                break
+        if self._spec.pull is None:
+            yield from self._weaker_pulls(max(trials, key=lambda trial: trial.score))
+
+    def ends_path(self, path: Sequence[Trial]) -> bool:
+        """The path ends itself."""
+        return False
+
+    def _weaker_pulls(self, best: Trial) -> Iterator[Trial]:
+        order, penalty, misses = self._folds[0].problem.formulation, best.parameters["penalty"], 0
+        per_weight = [f.problem.objective(f.solution) / f.problem.weight for f in self._folds]
+        for pull in (_PULLS * np.mean(per_weight) * self._weight).tolist():
+            self._pull = pull
+            yield (trial := self._trial(order, penalty))
+            best, misses = (trial, 0) if trial.score > best.score else (best, misses + 1)
+            if misses == _PATIENCE:
+                break
+        self._pull = best.parameters["pull"]
+        for lower in (each for each in self._penalties if each < penalty and self._pull < math.inf):
+            yield (trial := self._trial(order, lower))
+            if trial.score <= best.score:
+                break
+            best = trial
+
+    def _trial(self, order: Formulation, penalty: float) -> Trial:
+        trial = super()._trial(order, penalty)
+        return replace(trial, parameters=trial.parameters | {"pull": self._pull})
+
+    def _solve(self, fold: Fold, penalty: float) -> None:
+        problem, held_out, segments = self._quantile[fold]
+        problem = replace(problem, penalty=penalty, formulation=fold.problem.formulation)
+        joint = JointProblem(problem, segments, self._pull / self._weight * problem.weight)
+        point, status = search(
+            joint, self._rises[fold], fold.solution, self._improved, _FOLD_TOLERANCE
+        )
+        if status in CUT_SHORT:
+            raise Stopped(status)
+        self._rises[fold], fold.problem, fold.solution = point.rises, point.problem, point.solution
+        fold.X = segments.utilities(held_out, point.rises)
+
+
+def learn_utilities(
+    problem: ChoquetProblem,
+    criteria: Sequence[Criterion],
+    learner: Learner,
+    pull: float | None,
+    solver: str,
+    solving: Solving,
+    clock: Clock,
+) -> tuple[ChoquetProblem, tuple[Criterion, ...], Learned]:
+    """From the quantile scale's problem and criteria, those of the utilities that are found.
+
+    The search starts afresh, so that it ends the same whether or not the pull was tuned. A pull
+    that could not be tuned keeps the quantile scale.
+    """
+    used, pull = in_use(criteria), math.inf if pull is None else pull
+    segments = segments_of(used, learner.knots)
+    joint = JointProblem(problem, segments, pull)
+    rises, status = segments.quantile_rises, Status.TIME_LIMIT
+    convex = replace(problem, formulation=replace(problem.formulation, form="convex"))
+    solve = partial(improved, solver=solver, solving=solving, clock=clock, gap=_GAP)
+    if not clock.expired:
+        report(f"Learning the utilities, with a pull of {pull:.4g}")
+        with one_blas_thread():
+            point, status = search(
+                replace(joint, quantile=convex), rises, convex.equal_weights(), solve, _TOLERANCE
+            )
+        rises = point.rises
+    found = dict(zip(problem.names, with_rises(used, segments, rises), strict=True))
+    learned = Learned(pull=pull, status=status, joint=joint, rises=rises)
+    return joint.at(rises), tuple(found.get(each.name, each) for each in criteria), learned
