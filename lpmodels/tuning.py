@@ -34,7 +34,7 @@ class Trial:
     size: float
     row_scores: np.ndarray  # higher is better
     score: float  # their weighted mean
-    rank: int = 0  # of trials that tie, one of the least rank wins, and then the smallest
+    rank: float = 0  # of trials that tie, one of the least rank wins, and then the smallest
     handicap: float = 0.0  # taken off its score when trials are compared
     outputs: Any = None
     models: Any = None  # the folds' own

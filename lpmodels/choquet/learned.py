@@ -24,7 +24,7 @@ from solvers.clock import Clock
 from solvers.native.threads import one_blas_thread
 from solvers.result import Status
 
-_PULLS = 0.25 ** np.arange(1, 8)  # of the objective on the quantile scale
+_PULLS = [0.25**n for n in range(1, 6)]  # of the objective on the quantile scale
 _PATIENCE = 2  # pulls past the best
 _FOLD_TOLERANCE = 1e-3  # of the objective; enough to compare candidates
 _TOLERANCE = 1e-6
@@ -62,17 +62,18 @@ class UtilityFolds(ChoquetFolds):
         return False
 
     def _weaker_pulls(self, best: Trial) -> Iterator[Trial]:
+        """Their ranks lie between this order and the next, so a tie goes to the stronger pull."""
         order, penalty, misses = self._folds[0].problem.formulation, best.parameters["penalty"], 0
         per_weight = [f.problem.objective(f.solution) / f.problem.weight for f in self._folds]
-        for pull in (_PULLS * np.mean(per_weight) * self._weight).tolist():
-            self._pull = pull
-            yield (trial := self._trial(order, penalty))
+        for share in _PULLS:
+            self._pull = float(share * np.mean(per_weight) * self._weight)
+            yield (trial := replace(self._trial(order, penalty), rank=order.k + 1 - share))
             best, misses = (trial, 0) if trial.score > best.score else (best, misses + 1)
             if misses == _PATIENCE:
                 break
         self._pull = best.parameters["pull"]
         for lower in (each for each in self._penalties if each < penalty and self._pull < math.inf):
-            yield (trial := self._trial(order, lower))
+            yield (trial := replace(self._trial(order, lower), rank=best.rank))
             if trial.score <= best.score:
                 break
             best = trial

@@ -88,7 +88,7 @@ def _derivatives(joint: JointProblem, point: Point) -> tuple[np.ndarray, np.ndar
     if not used.size:
         return gradient, H
     of_rises = partials[:, owners[used]] * joint.segments.passed(joint.quantile.X, used)
-    J, A = _on_scores(problem, of_rises), _on_scores(problem, _term_values(problem, solution))
+    J, A = problem.link @ of_rises, problem.link @ _term_values(problem, solution)
     slopes, curvatures = problem.likelihood.derivatives(problem.scores(solution))
     roots = np.sqrt(curvatures)[:, None]
     gradient[used], J, A = slopes @ J, roots * J, roots * np.hstack([A, problem.shifts.T])
@@ -103,7 +103,3 @@ def _term_values(problem: ChoquetProblem, solution: Solution) -> np.ndarray:
         return solution.utilities(problem.X)[:, None]
     terms = as_mixture(problem, solution)[0] if solution.capacity.k <= 2 else None
     return np.column_stack([term.values(problem.X.T) for term in terms or solution.capacity._terms])
-
-
-def _on_scores(problem: ChoquetProblem, columns: np.ndarray) -> np.ndarray:
-    return np.pad(columns, ((0, problem.shifts.shape[1] - len(columns)), (0, 0)))
