@@ -3,7 +3,18 @@
 import argparse
 import warnings
 
-from benchmarks import boosting, budgets, building, cutting_stock, limits, milp, peers, size
+from benchmarks import (
+    boosting,
+    budgets,
+    building,
+    cutting_stock,
+    limits,
+    milp,
+    peers,
+    ranges,
+    size,
+    utilities,
+)
 from benchmarks.measure import HEADER, hardware
 from lpmodels import ModelWarning
 
@@ -18,6 +29,8 @@ BENCHMARKS = {
     "regressor": peers.regressor,
     "logistic": peers.logistic,
     "newton": peers.newton,
+    "utilities": utilities.utilities,
+    "ranges": ranges.ranges,
     "scaling": size.scaling,
     "large": size.large,
     "defaults": size.defaults,

@@ -3,6 +3,8 @@ from .choquet.classifier import ChoquisticClassifier as ChoquisticClassifier
 from .choquet.features.scaler import CriteriaScaler as CriteriaScaler
 from .choquet.models.choquistic import choquistic_model as choquistic_model
 from .choquet.models.sets import register_constraints as register_constraints
+from .choquet.ranker import ChoquetRanker as ChoquetRanker
+from .choquet.regressor import ChoquetRegressor as ChoquetRegressor
 from .datasets.loading import load_dataset as load_dataset
 from .exceptions import ModelWarning as ModelWarning
 from .lad.classifier import LADClassifier as LADClassifier
@@ -22,12 +24,13 @@ from .pricing.pricer import BestConjunction as BestConjunction
 from .pricing.pricer import ConjunctionPricer as ConjunctionPricer
 from .pricing.pricer import best_conjunction as best_conjunction
 from .pricing.table import all_conjunctions as all_conjunctions
+from .reports.capacity_plots import plot_interactions as plot_interactions
+from .reports.capacity_plots import plot_shapley as plot_shapley
+from .reports.capacity_plots import plot_utilities as plot_utilities
 from .reports.model_report import write_report as write_report
 from .reports.plots import plot_discriminant as plot_discriminant
-from .reports.plots import plot_interactions as plot_interactions
 from .reports.plots import plot_path as plot_path
 from .reports.plots import plot_rounds as plot_rounds
-from .reports.plots import plot_shapley as plot_shapley
 from .resampling import Stability as Stability
 from .resampling import stability as stability
 from .saving import load as load

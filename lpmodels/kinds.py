@@ -11,7 +11,12 @@ if TYPE_CHECKING:  # the command line's help must not wait for scikit-learn
 class Kind(NamedTuple):
     name: str  # on the command line and in a study
     estimator: str  # in ``lpmodels`` and in a saved file
-    classifies: bool
+    family: Literal["choquet", "rules"]
+    target: Literal["classes", "scores", "pairs"]
+
+    @property
+    def classifies(self) -> bool:
+        return self.target == "classes"
 
     def load(self) -> type["Estimator"]:
         return getattr(lpmodels, self.estimator)
@@ -20,9 +25,11 @@ class Kind(NamedTuple):
 KINDS = {
     kind.name: kind
     for kind in (
-        Kind("choquistic", "ChoquisticClassifier", classifies=True),
-        Kind("margin", "LADClassifier", classifies=True),
-        Kind("lar", "LADRegressor", classifies=False),
+        Kind("choquistic", "ChoquisticClassifier", "choquet", "classes"),
+        Kind("choquet-scores", "ChoquetRegressor", "choquet", "scores"),
+        Kind("choquet-pairs", "ChoquetRanker", "choquet", "pairs"),
+        Kind("margin", "LADClassifier", "rules", "classes"),
+        Kind("lar", "LADRegressor", "rules", "scores"),
     )
 }
 

@@ -35,5 +35,7 @@ CR_ORIG = Limit(1_000_000, "coefficients")
 OBSERVED_CRITERIA = Limit(62, "criteria")  # the bits of a mask, in numpy and in SQL
 LEVEL_SETS = Limit(50_000, "level sets")
 ENUMERATED = Limit(20, "criteria")
+VARIANCE_TERMS = Limit(1_500, "terms")
+COMPARED_ROWS = Limit(500, "rows")
 
 RUNS = Limit(200_000, "runs")

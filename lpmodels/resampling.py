@@ -17,7 +17,9 @@ from lpmodels.inputs.arrays import one_per_row, row_weights
 from lpmodels.inputs.classes import known_classes
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.libraries import as_pandas
+from lpmodels.inputs.pairs import checked_pairs
 from lpmodels.inputs.parameters import check_choice, check_number
+from lpmodels.kinds import kind_of
 from lpmodels.lad.base import RuleEstimator
 
 _ENDS = (0.05, 0.95)  # the quantiles over the refits that are called low and high
@@ -83,7 +85,7 @@ def stability(
     n_jobs: int | None = None,
     random_state: Any = 0,
 ) -> Stability:
-    """Refit on bootstrap resamples of the training rows, and compare with the model.
+    """Refit on bootstrap resamples of the training rows or pairs, and compare with the model.
 
     The refits keep ``best_params_`` unless ``retune``. Two rules are similar if what they add to
     the rows' scores has a correlation of ``similarity`` or more. ``groups`` are drawn whole. An
@@ -100,7 +102,11 @@ def stability(
     if edits := model._edits():
         raise ValueError(f"A refit would lack the model's edits ({edits}). Fit it without them.")
     predicted, values = _predictions(model, X)
-    weights, labels = row_weights(sample_weight, len(values)), one_per_row(y, len(values), "y")
+    if kind_of(model).target == "pairs":
+        labels = checked_pairs(y, len(values), sample_weight).tied
+    else:
+        labels = one_per_row(y, len(values), "y")
+    weights = row_weights(sample_weight, len(labels))
     strata = np.zeros(len(labels), int)
     if is_classifier(model):
         strata = known_classes(labels, weights, model.classes_)

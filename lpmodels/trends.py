@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lpmodels.tuning import whole_counts
+from lpmodels.tuning import unit_weight
 
 CLEAR_TREND = 3.0  # standard errors; chance gives a trend this far one way once in 700 times
 
@@ -15,7 +15,7 @@ def trend(values: np.ndarray, outcomes: np.ndarray, weights: np.ndarray) -> floa
     known = ~np.isnan(values) & (weights > 0)
     if not known.any():
         return 0.0
-    weights = weights[known] / (1.0 if whole_counts(weights) else weights[known].mean())
+    weights = weights[known] / unit_weight(weights[known])
     ranks = mid_ranks(values[known], weights) - 0.5
     outcomes = outcomes[known] - np.average(outcomes[known], weights=weights)
     products = ranks * outcomes

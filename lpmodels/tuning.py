@@ -89,6 +89,11 @@ def tune(search: Search, orders: Sequence[Any]) -> Tuned:
     return Tuned(best=best, candidates=candidates, stopped=stopped)
 
 
+def unit_weight(weights: np.ndarray) -> float:
+    """The weight of one observation: 1 if the weights are counts, and otherwise their mean."""
+    return 1.0 if whole_counts(weights) else float(weights.mean())
+
+
 def whole_counts(weights: np.ndarray) -> bool:
     """Whether the weights can be read as numbers of rows."""
     return bool((weights == np.round(weights)).all())

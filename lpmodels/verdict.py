@@ -1,5 +1,6 @@
 """The outcome of rechecking a fitted model."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -71,7 +72,7 @@ def edit_checks(changes: str) -> list[Check]:
 
 
 def objective_check(claimed: float, found: float, resolution: float) -> Check:
-    same = abs(claimed - found) <= TOLERANCE * abs(found) + resolution
+    same = abs(claimed - found) <= TOLERANCE * abs(found) + resolution < math.inf
     return Check("objective", bool(same), f"{found:.10g} on this data; claimed {claimed:.10g}")
 
 

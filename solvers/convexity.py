@@ -92,10 +92,11 @@ def summands(expression: Any) -> Iterator[tuple[float, Any, Any]]:
 
 
 def is_convex(expression: Any) -> bool:
-    """Whether it is a convex quadratic plus exponentials of affine terms, with positive weights."""
+    """Whether it is a convex quadratic plus multiples > 0 of exp or softplus of affine terms."""
     rest = []
-    for weight, term, _ in summands(expression):
-        if not (weight > 0 and _is_call(term, "exp") and terms_of(term.arg(0)).is_linear()):
+    for weight, term, of_softplus in summands(expression):
+        argument = term.arg(0) if _is_call(term, "exp") else of_softplus
+        if not (weight > 0 and argument is not None and terms_of(argument).is_linear()):
             rest.append(weight * term)
     terms = terms_of(total(rest))
     if terms.nonlinear_expr is not None or not terms.quadratic_vars:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from solvers.admission import check_components, check_discretised, impossible_variable
 from solvers.clock import Clock, Overdue
-from solvers.convexity import is_convex, is_positive_semidefinite, summands
+from solvers.convexity import is_convex, is_positive_semidefinite, softplus, summands
 from solvers.expressions import terms_of, total
 
 
@@ -251,6 +251,24 @@ class _Matrix:
         return sparse.csr_array(data, shape=(len(self._starts) - 1, width))
 
 
+def _softplus_apart(body: Any) -> tuple[Any, Any] | None:
+    """The terms of a row without its softplus terms, and its whole nonlinear part, if it has any.
+
+    Pyomo would multiply them out, and they would no longer be seen to be convex.
+    """
+    whole, rest = [], []
+    for weight, term, argument in summands(body):
+        score = None if argument is None else terms_of(argument, quadratic=False)
+        if score is None or score.is_constant():
+            rest.append(weight * term)
+        else:
+            whole.append(weight * softplus(score.to_expression()))
+    if not whole:
+        return None
+    terms = terms_of(total(rest), quadratic=False)
+    return terms, total(whole if terms.nonlinear_expr is None else [*whole, terms.nonlinear_expr])
+
+
 class _Rows:
     """The active constraints, each split into a linear part and the rest."""
 
@@ -269,17 +287,20 @@ class _Rows:
         low, body, high = row.to_bounded_expression(evaluate_bounds=True)
         terms = terms_of(body, quadratic=False)
         _check_finite(row, terms.constant, *terms.linear_coefs)
+        curved, nonlinear = terms.nonlinear_vars, terms.nonlinear_expr
+        if nonlinear is not None and (split := _softplus_apart(body)):
+            terms, nonlinear = split
         free = low is None and high is None
         low = -np.inf if low is None else low - terms.constant
         high = np.inf if high is None else high - terms.constant
         if np.isnan(low) or np.isnan(high):
             raise ValueError(f"{row.name} has a bound that is NaN. Replace it.")
-        if free or (terms.is_constant() and low <= 1e-9 and high >= -1e-9):
+        if free or (nonlinear is None and terms.is_constant() and low <= 1e-9 and high >= -1e-9):
             self.idle.append(row)
             return
-        if terms.nonlinear_expr is not None:
-            columns.number(terms.nonlinear_vars)
-            self.other[len(self.kept)] = terms.nonlinear_expr
+        if nonlinear is not None:
+            columns.number(curved)
+            self.other[len(self.kept)] = nonlinear
         self.linear.add(columns.number(terms.linear_vars), terms.linear_coefs)
         self.limits.append((low, high))
         self.kept.append(row)

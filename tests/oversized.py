@@ -112,6 +112,16 @@ def cases(folder):
             )
         ],
         "ENUMERATED": [lambda: lp.Capacity(dict.fromkeys(range(50), 0.02)).values()],
+        "VARIANCE_TERMS": [
+            lambda: lp.ChoquetRanker(margin=0.001).fit(np.tri(60), [(59, 0)]),
+        ],
+        "COMPARED_ROWS": [
+            lambda: (
+                lp.ChoquetRanker(penalty=0.01)
+                .fit(np.tri(3), [(2, 0)])
+                .necessary_preferences(rng.random((10**5, 3)))
+            )
+        ],
         "RUNS": [lambda: study(folder, seeds=list(range(1000)), folds=400)],
     }
 

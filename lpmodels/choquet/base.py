@@ -1,8 +1,10 @@
 """What the estimators whose score is gamma C(x) share."""
 
+import copy
 import warnings
-from collections.abc import Iterator
-from typing import Any, Self
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -10,26 +12,34 @@ import pyomo.environ as pyo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from lpmodels import sql
 from lpmodels.choquet.engines.choose import OWN_SOLVERS, fitted_model
 from lpmodels.choquet.engines.edited import fit_edited
 from lpmodels.choquet.engines.general import adopt
 from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows, scaler_of
-from lpmodels.choquet.folds import METRIC
+from lpmodels.choquet.features.table import Table
+from lpmodels.choquet.fit import fit_choquet
+from lpmodels.choquet.folds import METRICS
+from lpmodels.choquet.models.choquistic import build_model
 from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.sets import SETS, checked_formulation
 from lpmodels.choquet.models.statements import KINDS
-from lpmodels.choquet.result.diagnosis import STALLED, concerns
+from lpmodels.choquet.ranges import NoRanges, index_ranges
+from lpmodels.choquet.result.diagnosis import STALLED, concerns, thin_directions
 from lpmodels.choquet.result.effects import criterion_effects, mean_row, median_row
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.importance import data_importances, sample_rows
 from lpmodels.choquet.result.saved import State, model_of, state_of
+from lpmodels.choquet.result.sql import score_sql
 from lpmodels.choquet.result.summary import summarise
 from lpmodels.choquet.result.utilities import joint_model, utility_table
-from lpmodels.choquet.result.verify import checks
+from lpmodels.choquet.result.verify import checks, posed_problem
 from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.estimator import NO_ROWS, Estimator, Solving, restrictions_line, warn_unproved
+from lpmodels.estimator import NO_ROWS, Estimator, Posed, Solving, restrictions_line, warn_unproved
 from lpmodels.exceptions import ModelWarning
-from lpmodels.inputs.frames import input_names, record_inputs
+from lpmodels.inputs.frames import input_names, record_inputs, training_frame
 from lpmodels.inputs.parameters import check_choice, is_auto
+from lpmodels.limits import CRITERIA
 from lpmodels.progress import showing
 from lpmodels.proof import CUT_SHORT
 from lpmodels.reasons import quantity_reasons
@@ -39,17 +49,26 @@ from lpmodels.verdict import Check
 from solvers.clock import Clock
 from solvers.result import Status
 
+_GOALS = {
+    "logistic": "minimises the negative log-likelihood of the training {}, plus its penalty",
+    "squared": "minimises half the sum of squared errors, plus its penalty",
+    "absolute": "minimises the sum of absolute errors, plus its penalty",
+    "variance": "minimises the capacity's variance, and meets every pair by the margin",
+}
+
 
 class ChoquetEstimator(Estimator):
     """An estimator that fits a capacity and its gamma. A subclass says to what."""
 
     _State = State
+    _target: ClassVar[str]  # as in ``ChoquetProblem``
+    _unit = 1.0  # one training observation's weight in the loss
     _sample: tuple[np.ndarray, np.ndarray] | None = None  # scaled training rows, and their weights
 
     def explain(self, X: Any) -> pd.DataFrame:
         """Each criterion's part of each row's score, and the intercept. They sum to the score.
 
-        The score is the log-odds of the positive class, or of lying above the lowest class.
+        A classifier's score is the log-odds of lying above the lowest class.
         """
         criteria, solution = self._criteria(X), self._fitted.solution
         names, spare = input_names(self), "intercept"
@@ -57,7 +76,8 @@ class ChoquetEstimator(Estimator):
             spare += "_"
         names = [spare if name == "intercept" else name for name in names]
         index = X.index if isinstance(X, pd.DataFrame) else None
-        return pd.DataFrame(solution.parts(criteria), index, names).assign(intercept=-solution.b[0])
+        parts = pd.DataFrame(solution.parts(criteria), index, names)
+        return parts.assign(intercept=solution.intercept)
 
     def reasons(
         self, X: Any, *, top: int = 4, adverse: Any = None, against: Any = None
@@ -69,6 +89,34 @@ class ChoquetEstimator(Estimator):
         """
         effects = self._effects(self._criteria(X), against)
         return quantity_reasons(effects, input_names(self), adverse, top, X)
+
+    def shapley_ranges(self, level: float = 0.9) -> pd.DataFrame:
+        """Each criterion's ``shapley`` value, and its ``low`` and ``high`` end over all capacities
+        that fit about as well: those that a likelihood-ratio test at this level does not reject.
+
+        With a ranker's ``margin``, they are all the capacities that meet the pairs by it.
+        """
+        check_is_fitted(self)
+        values = self.capacity_.shapley().rename_axis("criterion")
+        ends = self._ranges([(name,) for name in values.index], level)
+        return values.to_frame("shapley").assign(low=ends[:, 0], high=ends[:, 1])
+
+    def interaction_ranges(self, level: float = 0.9, *, pairs: Any = None) -> pd.DataFrame:
+        """The same for the ``interaction`` index of each two criteria, or of the listed pairs."""
+        check_is_fitted(self)
+        pairs = [*map(tuple, combinations(self.capacity_.criteria, 2) if pairs is None else pairs)]
+        if any(len({*pair}) != 2 or len(pair) != 2 for pair in pairs):
+            raise ValueError("pairs must list two different column names each, as in [('a', 'b')].")
+        values = [self.capacity_.interaction(pair) for pair in pairs]
+        index = pd.MultiIndex.from_tuples(pairs, names=["first", "second"])
+        ends = self._ranges(pairs, level)
+        return pd.DataFrame({"interaction": values, "low": ends[:, 0], "high": ends[:, 1]}, index)
+
+    def to_sql(self, *, dialect: str = "sqlite", output: str = "prediction") -> str:
+        """A SQL expression for the "prediction", which is also the "score"."""
+        check_choice("output", output, sql.OUTPUTS)
+        row, score = self._score_sql(dialect)
+        return row.select(score)
 
     def to_pyomo(self, *, joint: bool = False) -> pyo.ConcreteModel:
         """A new model of the scaled training rows, holding the solution and any edit.
@@ -107,8 +155,49 @@ class ChoquetEstimator(Estimator):
         """Shapley values, directions and interactions, then objective, bound and status."""
         check_is_fitted(self)
         automatic = [name for name in ("penalty", "k", "pull") if is_auto(self._given[name])]
-        given = restrictions_line(self, (*KINDS, "interaction_cost", "class_weight"))
+        given = restrictions_line(self, (*KINDS, "interaction_cost", "class_weight", "margin"))
         return summarise(self._fitted, automatic, given, self._on_data())
+
+    def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:
+        """The observations, checked. ``frame`` is X as a table."""
+        raise NotImplementedError
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> Self:
+        self._begin(y)
+        spec, frame = ChoquetSpec.of(self._given), training_frame(self, X, CRITERIA)
+        with showing(self.verbose, "Building the Choquet model"):
+            rows = self._table(frame, X, y, sample_weight, groups).weighted()
+            fitted, problem = fit_choquet(spec, rows)
+        scaled, self._unit = rows.scaled(fitted.criteria), rows.unit
+        self._keep_typical(scaled, rows.row_weights)
+        for message in thin_directions(fitted.criteria, scaled, rows.row_weights):
+            warnings.warn(message, ModelWarning, stacklevel=3)
+        return self._keep(fitted, problem)._warn(problem, stacklevel=4)
+
+    def _starting_model(self, X: Any, y: Any) -> pyo.ConcreteModel:
+        """The whole model that a fit would solve, after any tuning, at the solvers' start."""
+        spec, frame = ChoquetSpec.of(self.get_params()), training_frame(self, X, CRITERIA)
+        fitted, problem = fit_choquet(spec, self._table(frame, X, y, None, None), solve=False)
+        return build_model(problem, fitted.fit.solution)
+
+    def _posed(self) -> Posed:
+        spec = ChoquetSpec.of(self.get_params(deep=False))
+        posed = checked_formulation(["x1"], **spec.options)
+        kind = SETS.get(getattr(self, "constraints_", ""), posed.capacities).rivals
+        stated = " that meets the statements" * any(spec.statements.values())
+        return Posed(
+            loss=posed.loss,
+            kind=posed.kind,
+            maximize=False,
+            goal=_GOALS[posed.loss].format("pairs" if self._target == "pairs" else "rows"),
+            rivals=f"{kind} of this order{stated}, with these directions and this scaling,",
+        )
+
+    def _score_sql(self, dialect: str) -> tuple[sql.Row, str]:
+        check_is_fitted(self)
+        row, found = sql.Row(self._source.missing, dialect), self._fitted.solution
+        criteria = self._fitted.criteria
+        return row, score_sql(found.capacity, found.gamma, found.intercept, criteria, row)
 
     def _edits(self) -> str:
         return str(self._fitted.fit.edit or "")
@@ -121,11 +210,26 @@ class ChoquetEstimator(Estimator):
         counts = {len(self._statistics.means), len(self._statistics.importances)}
         if counts - {0, len(state.criteria)}:
             raise ValueError("the statistics are not those of these criteria")
-        self._keep(model_of(state), None)
+        if (fitted := model_of(state)).target != self._target:
+            raise ValueError(f"a {type(self).__name__} holds a model of {fitted.target}")
+        self._keep(fitted, None)
 
     def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
         spec, frame = ChoquetSpec.of(self._given), criteria_frame(self, self._fitted.criteria, X)
-        return checks(spec, self._fitted, vars(self), frame, y, sample_weight, clock)
+        rows = self._known_table(frame, y, sample_weight).weighted()
+        return checks(spec, self._fitted, vars(self), rows, clock)
+
+    def _with_rows(self, X: Any, y: Any, sample_weight: Any) -> Self:
+        """A loaded model, given its training rows again."""
+        frame = criteria_frame(self, self._fitted.criteria, X)
+        rows, twin = self._known_table(frame, y, sample_weight).weighted(), copy.copy(self)
+        twin._problem = posed_problem(ChoquetSpec.of(self._given), self._fitted, rows)
+        twin._unit = rows.unit
+        return twin
+
+    def _known_table(self, frame: pd.DataFrame, y: Any, sample_weight: Any) -> Table:
+        """As ``_table``, for the model that is fitted."""
+        return self._table(frame, frame, y, sample_weight, None)
 
     def _criteria(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
@@ -134,6 +238,25 @@ class ChoquetEstimator(Estimator):
     def _scores(self, X: Any) -> np.ndarray:
         criteria = self._criteria(X)
         return self._fitted.scores(criteria)
+
+    def _ranges(
+        self, indices: Sequence[Sequence[str]], level: float, seconds: float | None = None
+    ) -> np.ndarray:
+        """Both ends for each criterion or pair. A column that is not used has 0 and 0."""
+        if self._problem is None:
+            raise NoRanges(NO_ROWS)
+        solving = Solving.of(self._solving_now() | ({"time_limit": seconds} if seconds else {}))
+        places = {name: i for i, name in enumerate(self._problem.names)}
+        used = np.array([places.keys() >= {*map(str, names)} for names in indices], bool)
+        members = [
+            tuple(sorted(places[str(name)] for name in indices[at]))
+            for at in np.flatnonzero(used).tolist()
+        ]
+        ends = np.zeros((len(indices), 2))
+        with showing(self.verbose, "Searching for the ranges"):
+            fit = self._fitted.fit
+            ends[used] = index_ranges(self._problem, fit, members, level, self._unit, solving)
+        return ends
 
     def _known_problem(self) -> ChoquetProblem:
         check_is_fitted(self)
@@ -169,7 +292,8 @@ class ChoquetEstimator(Estimator):
         self.constraints_, self.k_, self.scale_ = fitted.constraints, fitted.k, fitted.scale
         self.penalty_, self.solver_ = fitted.penalty, fitted.solver
         self.best_params_ = fitted.parameters
-        self.path_ = path_frame(fitted.tuned.candidates, METRIC, self.best_params_)
+        metric = METRICS.get(fitted.loss, "mean log-likelihood")
+        self.path_ = path_frame(fitted.tuned.candidates, metric, self.best_params_)
         self.capacity_, self.gamma_ = solution.capacity, solution.gamma
         self.objective_, self.bound_, self.status_ = fit.objective, fit.bound, fitted.status
         if fitted.learned:
@@ -178,13 +302,13 @@ class ChoquetEstimator(Estimator):
         self._fitted, self._problem = fitted, problem
         return self
 
-    def _warn(self, problem: ChoquetProblem) -> Self:
+    def _warn(self, problem: ChoquetProblem, stacklevel: int = 3) -> Self:
         fit = self._fitted.fit
         if self.status_ in (*CUT_SHORT, Status.STALLED):
             proof = f"objective {fit.objective:.8g}, bound {fit.bound:.8g}"
             warn_unproved(self.status_, proof, STALLED * (fit.status == Status.STALLED))
         for message in concerns(problem, fit, self._fitted.tuned.stopped):
-            warnings.warn(message, ModelWarning, stacklevel=3)
+            warnings.warn(message, ModelWarning, stacklevel=stacklevel)
         return self
 
     def __sklearn_tags__(self) -> Tags:

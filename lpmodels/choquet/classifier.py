@@ -5,28 +5,28 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-import pyomo.environ as pyo
 from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
 from lpmodels.choquet.base import ChoquetEstimator
-from lpmodels.choquet.fit import fit_choquistic
-from lpmodels.choquet.models.choquistic import build_model
+from lpmodels.choquet.features.classes import (
+    REGRESSOR,
+    order_of_bare_arrays,
+    ranked_classes,
+    warn_of_scores,
+)
+from lpmodels.choquet.features.table import RankedTable, Table
 from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.problem import ChoquetProblem
-from lpmodels.choquet.models.sets import SETS
 from lpmodels.choquet.result.fitted import ChoquetModel
-from lpmodels.choquet.result.sql import class_sql, probability_sql, score_sql
-from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.estimator import Posed
+from lpmodels.choquet.result.sql import class_sql, probability_sql
 from lpmodels.inputs.arrays import row_weights
-from lpmodels.inputs.classes import class_position
-from lpmodels.inputs.frames import input_names, training_frame
+from lpmodels.inputs.classes import class_position, encode_classes, known_classes
+from lpmodels.inputs.frames import input_names
+from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.parameters import check_choice
-from lpmodels.limits import CRITERIA
-from lpmodels.progress import showing
 from lpmodels.reasons import main_reasons
 
 
@@ -102,6 +102,8 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         The solver that ``fit`` used.
     """
 
+    _target = "classes"
+
     def __init__(
         self,
         *,
@@ -162,13 +164,7 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
 
         Rows with the same label in ``groups``, such as a patient's, stay in one inner fold.
         """
-        self._begin(y)
-        spec, frame = ChoquetSpec.of(self._given), training_frame(self, X, CRITERIA)
-        with showing(self.verbose, "Building the choquistic model"):
-            fitted, problem = fit_choquistic(spec, X, frame, y, sample_weight, groups)
-        rows = np.column_stack([each.scaled(frame[each.name]) for each in fitted.criteria])
-        self._keep_typical(rows, row_weights(sample_weight, len(frame)))
-        return self._keep(fitted, problem)._warn(problem)
+        return self._fit(X, y, sample_weight, groups)
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The log-odds of ``classes_[1]``; with more classes, the log-probability of each."""
@@ -225,9 +221,7 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         check_choice("output", output, sql.CLASSIFIER_OUTPUTS)
         if for_class is not None and output != "probability":
             raise ValueError("All classes share one score. Give for_class only for a probability.")
-        row, fitted = sql.Row(self._source.missing, dialect), self._fitted
-        solution, b = fitted.solution, fitted.solution.b
-        score = score_sql(solution.capacity, solution.gamma, -b[0], fitted.criteria, row)
+        (row, score), fitted, b = self._score_sql(dialect), self._fitted, self._fitted.solution.b
         if output == "score":
             return row.select(score)
         if output == "prediction":
@@ -237,23 +231,20 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         rank = 1 if for_class is None else class_position(self.class_order_, for_class, "for_class")
         return row.select(probability_sql(score, b - b[0], rank))
 
-    def _posed(self) -> Posed:
-        spec = ChoquetSpec.of(self.get_params(deep=False))
-        kind = SETS.get(getattr(self, "constraints_", ""), spec.capacities).rivals
-        stated = " that meets the statements" * any(spec.statements.values())
-        return Posed(
-            loss="logistic",
-            kind="nonlinear",
-            maximize=False,
-            goal="minimises the negative log-likelihood of the training rows, plus its penalty",
-            rivals=f"{kind} of this order{stated}, with these directions and this scaling,",
-        )
+    def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:
+        weights = row_weights(sample_weight, len(frame))
+        (classes, labels), listed = encode_classes(y, weights, REGRESSOR), self.class_order
+        if listed is None:
+            warn_of_scores(classes, y, int(np.count_nonzero(weights)))
+            listed = order_of_bare_arrays(classes, X, y)
+        order = ranked_classes(classes, y, listed, self.positive_class)
+        subjects = group_numbers(groups, weights)
+        return RankedTable.of(frame, labels, weights, classes, order, self.class_weight, subjects)
 
-    def _starting_model(self, X: Any, y: Any) -> pyo.ConcreteModel:
-        """The whole model that a fit would solve, after any tuning, at the solvers' start."""
-        spec, frame = ChoquetSpec.of(self.get_params()), training_frame(self, X, CRITERIA)
-        fitted, problem = fit_choquistic(spec, X, frame, y, None, None, solve=False)
-        return build_model(problem, fitted.fit.solution)
+    def _known_table(self, frame: pd.DataFrame, y: Any, sample_weight: Any) -> Table:
+        weights, classes = row_weights(sample_weight, len(frame)), self._fitted.classes
+        labels, order = known_classes(y, weights, classes), self._fitted.order
+        return RankedTable.of(frame, labels, weights, classes, order, self.class_weight)
 
     def _ranks(self, scores: np.ndarray) -> np.ndarray:
         return (scores[:, None] > self._fitted.turns()).sum(axis=1)

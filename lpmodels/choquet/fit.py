@@ -1,16 +1,12 @@
-"""One fit from top to bottom: rank the classes, learn the criteria, tune what is open, solve."""
+"""One fit from top to bottom: learn the criteria, tune what is open, solve."""
 
 import warnings
 from dataclasses import replace
-from typing import Any
-
-import pandas as pd
 
 from lpmodels.choquet.engines.choose import chosen_solver, fit_by
-from lpmodels.choquet.features.classes import order_of_bare_arrays, ranked_classes
 from lpmodels.choquet.features.criterion import in_use
 from lpmodels.choquet.features.learning import Learner
-from lpmodels.choquet.features.table import RankedTable
+from lpmodels.choquet.features.table import PairedTable, RankedTable, Table
 from lpmodels.choquet.folds import ChoquetFolds
 from lpmodels.choquet.learned import UtilityFolds, learn_utilities
 from lpmodels.choquet.models.bound import certify
@@ -19,38 +15,24 @@ from lpmodels.choquet.result.diagnosis import opposed_directions, opposed_statem
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.spec import ChoquetSpec
 from lpmodels.exceptions import ModelWarning
-from lpmodels.inputs.arrays import row_weights
-from lpmodels.inputs.classes import encode_classes
-from lpmodels.inputs.groups import group_numbers, warn_of_repeats
+from lpmodels.inputs.groups import warn_of_repeats
 from lpmodels.tuning import Tuned, tune
 from solvers.clock import Clock
 from solvers.result import Status
 
 
-def fit_choquistic(
-    spec: ChoquetSpec,
-    X: Any,
-    frame: pd.DataFrame,
-    y: Any,
-    sample_weight: Any,
-    groups: Any,
-    *,
-    solve: bool = True,
+def fit_choquet(
+    spec: ChoquetSpec, rows: Table, *, solve: bool = True
 ) -> tuple[ChoquetModel, ChoquetProblem]:
-    """The model of ``frame``, which is X as a table, and the problem that it solves.
+    """The model of these rows, and the problem that it solves.
 
     Without ``solve``, the model is the problem's starting point.
     """
-    clock, weights = Clock(spec.solving.time_limit), row_weights(sample_weight, len(frame))
-    classes, labels = encode_classes(y, weights)
-    listed = order_of_bare_arrays(classes, X, y) if spec.class_order is None else spec.class_order
-    order = ranked_classes(classes, y, listed, spec.positive_class)
-    rows = RankedTable.of(
-        frame, labels, weights, classes, order, spec.class_weight, group_numbers(groups, weights)
-    )
-
-    learner = Learner.checked(spec.scale, spec.directions, list(frame), spec.knots)
-    criteria = learner.criteria(rows.columns, rows.ranks, rows.weights)
+    if len(rows.frame) == 1:
+        raise ValueError("X has 1 sample, and a capacity compares rows. Give at least two.")
+    clock = Clock(spec.solving.time_limit)
+    learner = Learner.checked(spec.scale, spec.directions, list(rows.frame), spec.knots)
+    criteria = learner.criteria(rows.columns, rows.ranks, rows.row_weights)
     if not (used := in_use(criteria)):
         raise ValueError(
             "Every column of X is constant or an identifier. Give at least one criterion."
@@ -62,7 +44,7 @@ def fit_choquistic(
     solver = chosen_solver(orders[-1] if orders else problem.formulation, spec.solving)
     tuned, pull, learned = Tuned(), spec.pull, None
     if spec.penalty is None or pull is None or orders:
-        if rows.groups is None:
+        if rows.groups is None and not isinstance(rows, PairedTable):
             warn_of_repeats(rows.frame[names])
         folds = (UtilityFolds if spec.scale == "learned" else ChoquetFolds)(
             problem, rows.canonical(used), learner, spec, solver, Clock(clock.share(0.5))
@@ -83,8 +65,8 @@ def fit_choquistic(
     else:
         fit = certify(problem, problem.equal_weights(), Status.FEASIBLE, bound=0.0)
     model = ChoquetModel(
-        classes=classes,
-        order=order,
+        **{"classes": rows.classes, "order": rows.order} if isinstance(rows, RankedTable) else {},
+        loss=problem.formulation.loss,
         criteria=criteria,
         scale=spec.scale,
         constraints=problem.capacities.name,
@@ -96,10 +78,10 @@ def fit_choquistic(
         fit=fit,
         learned=learned,
     )
-    given = [each for each in used if each.name in learner.given] if solve else []
+    given = [each for each in used if each.name in learner.given]
     for message in (
-        *opposed_directions(given, rows, model),
-        *opposed_statements(problem, fit, rows.importance, clock),
+        *(opposed_directions(given, rows, model) if solve else ()),
+        *opposed_statements(problem, fit, rows.unit, clock),
     ):
-        warnings.warn(message, ModelWarning, stacklevel=3)
+        warnings.warn(message, ModelWarning, stacklevel=4)
     return model, problem

@@ -11,9 +11,8 @@ from lpmodels.choquet.engines.choose import improved
 from lpmodels.choquet.engines.newton import accepts
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.features.learning import Learner
-from lpmodels.choquet.features.table import RankedTable
+from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.models.bound import best_gain
-from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
 from lpmodels.choquet.models.sets.paper import CRAII
 from lpmodels.choquet.models.statements import Knowledge
@@ -25,7 +24,7 @@ from solvers.clock import Clock
 from solvers.native.threads import one_blas_thread
 from solvers.result import Status
 
-METRIC = "mean log-likelihood"
+METRICS = {"squared": "negated mean squared error", "absolute": "negated mean absolute error"}
 _SHARES = 0.5 ** np.arange(1, 15)  # of the penalty at which no criterion is worth its price
 _USUAL = 3  # the position in those of the penalty to use if no candidate could be tried
 _LEAST_START = 1e-3  # of the rarest class's weight: where the path starts if nothing gains
@@ -39,13 +38,12 @@ class Fold:
 
     problem: ChoquetProblem
     criteria: list[Criterion]
-    held_out: RankedTable
+    held_out: Table
     X: np.ndarray
     solution: Solution
 
-    def log_likelihoods(self) -> np.ndarray:
-        logs = log_probabilities(self.solution.utilities(self.X), self.solution.b)
-        return logs[np.arange(len(logs)), self.held_out.ranks]
+    def fits(self) -> np.ndarray:
+        return self.held_out.fits(self.solution, self.X, self.problem.formulation.loss)
 
     def size(self) -> int:
         """The number of terms, or of distinct known values."""
@@ -61,7 +59,7 @@ class ChoquetFolds:
     def __init__(
         self,
         problem: ChoquetProblem,
-        rows: RankedTable,
+        rows: Table,
         learner: Learner,
         spec: ChoquetSpec,
         solver: str,
@@ -73,7 +71,9 @@ class ChoquetFolds:
             (_SHARES * _idle_penalty(problem)).tolist() if spec.penalty is None else [spec.penalty]
         )
         self.usual_penalty = self._penalties[: _USUAL + 1][-1]
-        held_out = held_out_weights(rows.ranks, rows.weights, spec.random_state, groups=rows.groups)
+        held_out = held_out_weights(
+            rows.strata, rows.weights, spec.random_state, groups=rows.groups
+        )
         self._folds = [_fold(problem, rows, held, learner) for held in held_out]
         self.weights = np.concatenate([[], *(fold.held_out.importance for fold in self._folds)])
 
@@ -94,7 +94,7 @@ class ChoquetFolds:
                 delayed(self._solve)(fold, penalty / self._weight * fold.problem.weight)
                 for fold in self._folds
             )
-        scores = np.concatenate([fold.log_likelihoods() for fold in self._folds])
+        scores = np.concatenate([fold.fits() for fold in self._folds])
         return Trial(
             parameters=({"k": order.k} if self._spec.tunes_k else {}) | {"penalty": penalty},
             size=float(np.mean([fold.size() for fold in self._folds])),
@@ -129,10 +129,10 @@ def _idle_penalty(problem: ChoquetProblem) -> float:
     return max(best_gain(problem, -slopes), _LEAST_START * problem.least_gain)
 
 
-def _fold(problem: ChoquetProblem, rows: RankedTable, held: np.ndarray, learner: Learner) -> Fold:
+def _fold(problem: ChoquetProblem, rows: Table, held: np.ndarray, learner: Learner) -> Fold:
     train, test = rows.reweighted(rows.weights - held), rows.reweighted(held)
     columns = [train.frame[name] for name in problem.names]
-    criteria = [learner.criterion(column, train.ranks, train.weights) for column in columns]
+    criteria = [learner.criterion(column, train.ranks, train.row_weights) for column in columns]
     part = train.problem(criteria, problem.formulation)
     return Fold(
         problem=part,

@@ -1,4 +1,4 @@
-"""A ``ChoquisticClassifier``'s parameters, checked, with each fixed rule for "auto" applied."""
+"""A Choquet estimator's parameters, checked, with each fixed rule for "auto" applied."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from lpmodels.choquet.capacity.terms import term_count
 from lpmodels.choquet.models.problem import Formulation
+from lpmodels.choquet.models.scores import LOSSES
 from lpmodels.choquet.models.sets import checked_formulation
 from lpmodels.choquet.models.sets.base import CapacitySet
 from lpmodels.choquet.models.sets.minmax import MinMax
@@ -17,6 +18,10 @@ from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from solvers.registry import normal_name
 
 _MOST_TUNED_CELLS = 2e10  # terms times rows: about ten seconds of exact search
+_ABSENT = {  # what an estimator without such a parameter does
+    **dict.fromkeys(("class_weight", "class_order", "positive_class", "margin")),
+    **{"form": "convex", "threshold": "free", "loss": "logistic"},
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +45,9 @@ class ChoquetSpec:
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
         """Refuses all that can be refused without the data."""
+        if "loss" in given:
+            check_choice("loss", given["loss"], LOSSES)
+        given = _with_margin(_ABSENT | dict(given))
         solving, tuned = Solving.of(given), is_auto(given["penalty"])
         check_number("penalty", given["penalty"], least=0, also=["auto"])
         check_number("k", given["k"], least=1, whole=True, also=["auto", None])
@@ -52,6 +60,7 @@ class ChoquetSpec:
             "scale": "quantile" if tuned else "minmax",
         }
         values = {**given, **{name: x for name, x in automatic.items() if is_auto(given[name])}}
+        options = ("constraints", "k", "form", "threshold", "interaction_cost", "loss", "margin")
         plain = (
             "scale",
             "knots",
@@ -65,10 +74,7 @@ class ChoquetSpec:
             penalty=None if tuned else float(given["penalty"]),
             pull=_checked_pull(given),
             tunes_k=is_auto(given["k"]),
-            options={
-                name: values[name]
-                for name in ("constraints", "k", "form", "threshold", "interaction_cost")
-            },
+            options={name: values[name] for name in options},
             statements={kind: given[kind] for kind in KINDS},
             solving=solving,
             **{name: values[name] for name in plain},
@@ -99,6 +105,19 @@ class ChoquetSpec:
         return [
             f for f in orders if f.k <= 2 or term_count(len(names), f.k) * rows <= _MOST_TUNED_CELLS
         ]
+
+
+def _with_margin(given: dict[str, Any]) -> dict[str, Any]:
+    """The least variance leaves nothing to tune or to learn."""
+    check_number("margin", given["margin"], least=1e-5, most=1, also=[None])
+    if given["margin"] is None:
+        return given
+    if given["penalty"] not in ("auto", 0) or is_auto(given["k"]) or given["scale"] == "learned":
+        raise ValueError(
+            "margin asks for the least variance, which takes no penalty, k='auto' or "
+            "scale='learned'. Leave that out, or leave out margin."
+        )
+    return given | {"penalty": 0.0, "margin": float(given["margin"])}
 
 
 def _checked_pull(given: Mapping[str, Any]) -> float | None:

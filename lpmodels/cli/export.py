@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -15,8 +15,10 @@ from lpmodels.cli.estimators import (
     require_two_classes,
     with_slides_loss,
 )
-from lpmodels.cli.flags import given_parameters, with_flags
+from lpmodels.cli.flags import given_parameters, listed, with_flags
 from lpmodels.cli.outputs import check_outputs, export_files
+from lpmodels.cli.pairs import Id, PairsFile, check_pairs_flags, judged_rows
+from lpmodels.kinds import KINDS
 from lpmodels.tables.options import Options
 
 _SCALING = ("scale", "directions")
@@ -30,19 +32,23 @@ _FORMULATION = (
     "interaction_cost",
     *_STATEMENTS,
 )
+if TYPE_CHECKING:
+    Problem = str
+else:
+    Problem = Literal[(*KINDS, "pricing")]
 
 
 @with_reading_flags
 @with_flags
 def export(
-    problem: Annotated[
-        Literal["choquistic", "margin", "lar", "pricing"], typer.Argument(metavar="PROBLEM")
-    ],
+    problem: Annotated[Problem, typer.Argument(metavar="PROBLEM")],
     data: Data,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Ends in .lp, .mps or .nl.")],
     options: Options,
     target: Target = None,
     drop: Drop = None,
+    pairs: PairsFile = None,
+    key: Id = None,
     master: Annotated[
         Literal["margin", "lar"] | None,
         typer.Option(help="pricing: whose duals weigh the rows; by default margin."),
@@ -51,18 +57,31 @@ def export(
 ) -> None:
     """Write a model as a file for any solver.
 
-    choquistic is built without solving. margin and lar are the slides' master over the rules that
-    a fit generates. pricing is the search for the next rule after --max-iter rounds (default 1).
+    The Choquet models are built without solving. margin and lar are the slides' master over the
+    rules that a fit generates. pricing is the search for the next rule after --max-iter rounds
+    (default 1).
     """
     if master and problem != "pricing":
         raise ValueError(f"--master applies to pricing only, not to {problem}.")
     check_outputs(export_files(file, problem if problem == "choquistic" else ""), data)
     fitted = (master or "margin") if problem == "pricing" else problem
-    X, y = training_rows(open_data(data, options), target, drop, regression=fitted == "lar")
-    if fitted != "lar":
+    kind = KINDS[fitted]
+    check_pairs_flags(kind.target == "pairs", pairs, key, target)
+    cells = open_data(data, options)
+    if pairs:
+        check_outputs(export_files(file, ""), pairs)
+        X, y, _ = judged_rows(cells, pairs, key, listed(drop, cells.frame))
+    else:
+        X, y = training_rows(cells, target, drop, regression=not kind.classifies)
+    if kind.classifies:
         require_two_classes(y)
     if problem == "choquistic":
         model = _choquistic(X, y, flags)
+    elif kind.family == "choquet":
+        estimator = new_estimator(problem).set_params(penalty=0.0)
+        estimator.set_params(**_given(flags, estimator.get_params(), problem, X, y))
+        export_files(file, nonlinear_kind(estimator))
+        model = estimator._starting_model(X, y)
     elif problem == "pricing":
         model = _pricing(fitted, X, y, flags)
     else:

@@ -22,9 +22,10 @@ from lpmodels.cli.estimators import (
     require_two_classes,
     with_slides_loss,
 )
-from lpmodels.cli.flags import given_parameters, with_flags
+from lpmodels.cli.flags import given_parameters, listed, with_flags
 from lpmodels.cli.json_result import AsJson, to_json
 from lpmodels.cli.outputs import check_outputs, export_files
+from lpmodels.cli.pairs import Id, PairsFile, check_pairs_flags, judged_rows
 from lpmodels.kinds import KINDS, ModelName, kind_of
 from lpmodels.tables.options import Options
 from solvers.result import Status
@@ -41,6 +42,8 @@ def fit(
     options: Options,
     target: Target = None,
     drop: Drop = None,
+    pairs: PairsFile = None,
+    key: Id = None,
     groups: Annotated[
         str | None,
         typer.Option(metavar="COLUMN", help="Each row's subject. Folds keep a subject together."),
@@ -72,8 +75,9 @@ def fit(
 ) -> None:
     """Fit a model to a table and print it.
 
-    choquistic is a monotone classifier built on the Choquet integral, margin a classifier made of
-    rules, and lar a regression made of rules.
+    margin is a classifier made of rules, and lar a regression made of rules. choquistic is a
+    monotone classifier built on the Choquet integral, choquet-scores fits that integral to overall
+    scores, and choquet-pairs to pairwise judgements.
     """
     from lpmodels.cli.known_columns import remember_reading
     from lpmodels.cli.labels import with_labels
@@ -84,16 +88,20 @@ def fit(
     exported = _exported(estimator, export) if export else []
     if (test or by) and not report:
         raise ValueError("--test and --by shape the report. Give --report PAGE.html too.")
-    for source in filter(None, (data, test)):
+    check_pairs_flags(KINDS[model].target == "pairs", pairs, key, target)
+    if pairs and (test or by):
+        raise ValueError("--test and --by need a target, and choquet-pairs has none.")
+    for source in filter(None, (data, test, pairs)):
         check_outputs([path for path in (save, report, *exported) if path], source)
     cells = open_data(data, options)
-    grouping = require_columns(cells, [groups] if groups else [], "--groups")
-    X, y = training_rows(
-        cells, target, [*(drop or []), *grouping], regression=not KINDS[model].classifies
-    )
+    if pairs:
+        X, y, subjects = judged_rows(cells, pairs, key, listed(drop, cells.frame), groups)
+    else:
+        left_out = [*(drop or []), *require_columns(cells, [groups] if groups else [], "--groups")]
+        X, y = training_rows(cells, target, left_out, regression=not KINDS[model].classifies)
+        subjects = cells.inferred(groups).loc[y.index] if groups else None
     later = open_data(test, options) if test else None
     check_report_tables(cells, later, y, by)
-    subjects = cells.inferred(groups).loc[y.index] if groups else None
     estimator.set_params(**with_labels(estimator.get_params(), X, y))
     if export and model == "margin":
         require_two_classes(y)

@@ -39,6 +39,7 @@ FLAGS = {
     "knots": Flag(CUTS, "choquistic: where a column's learned utility may bend. Repeatable."),
     "directions": Flag(ORDERS, "choquistic: 1 if more raises y, -1 if less does, or low,...,high."),
     "penalty": Flag("X|auto", "The weight of the L1 penalty; in margin, of the logistic loss."),
+    "margin": Flag("X|none", "choquet-pairs: meet every pair by this much, at the least variance."),
     "C": Flag("X", "margin: the cost of a violation."),
     "nu": Flag("X|auto", "margin: the share of rows that may violate the margin."),
     "threshold": Flag("NAME", "margin: middle or zero. choquistic: bounded or free."),

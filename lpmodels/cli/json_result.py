@@ -13,18 +13,11 @@ if TYPE_CHECKING:
     from lpmodels.estimator import Estimator
 
 VERSION = 1
-_TUNED: tuple[str, ...] = (
-    "loss",
-    "nu",
-    "penalty",
-    "delta",
-    "literal_cost",
-    "max_degree",
-    "gap",
-    "k",
+_TUNED = (
+    *("loss", "nu", "penalty", "delta", "literal_cost", "max_degree", "gap"),
+    *("k", "scale", "pull", "threshold", "constraints", "solver"),
 )
-_TUNED += ("scale", "threshold", "constraints", "solver")
-
+_OFFSETS = {"classes": ["beta"], "scores": ["intercept"], "pairs": []}
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
@@ -47,7 +40,7 @@ def to_json(estimator: "Estimator") -> str:
         result["positive_class"] = estimator.positive_class_
     if model == "margin":
         result["cut"] = estimator.cut_
-    result |= _capacity(estimator) if model == "choquistic" else _rules(estimator)
+    result |= _capacity(estimator) if kind_of(estimator).family == "choquet" else _rules(estimator)
     return json.dumps(_plain(result), indent=2)
 
 
@@ -63,10 +56,12 @@ def _plain(value: Any) -> Any:
 
 def _capacity(estimator: "Estimator") -> dict[str, Any]:
     capacity = estimator.capacity_
-    indices = capacity.interactions()
+    indices, fitted = capacity.interactions(), vars(estimator)
+    offset = {name: fitted[f"{name}_"] for name in _OFFSETS[kind_of(estimator).target]}
+    learned = {"utilities": fitted["utilities_"].to_dict("records")} if "pull_" in fitted else {}
     return {
         "gamma": estimator.gamma_,
-        "beta": estimator.beta_,
+        **offset,
         "directions": estimator.directions_,
         "shapley": capacity.shapley().to_dict(),
         "interactions": [
@@ -74,7 +69,7 @@ def _capacity(estimator: "Estimator") -> dict[str, Any]:
             for pair in combinations(capacity.criteria, 2)
             if indices.at[pair]
         ],
-    }
+    } | learned
 
 
 def _rules(estimator: "Estimator") -> dict[str, Any]:

@@ -51,7 +51,7 @@ def predict(
 
     estimator = lpmodels.load(model)
     if probabilities and not hasattr(estimator, "predict_proba"):
-        raise ValueError(f"--probabilities needs a classifier, and {model} holds a regression.")
+        raise ValueError(f"--probabilities needs a classifier, and {model} holds none.")
     cells = as_in_training(estimator, open_data(data, options, keep_empty=True))
     kept = require_columns(cells, listed(keep, cells.frame), "--keep")
     X = known_columns(estimator, cells)

@@ -8,6 +8,8 @@ import typer
 import lpmodels
 from lpmodels.cli.data import Data, open_data, training_target, with_reading_flags
 from lpmodels.cli.json_result import AsJson, to_json
+from lpmodels.cli.pairs import Id, PairsFile, check_pairs_flags, read_pairs, row_names
+from lpmodels.kinds import kind_of
 from lpmodels.tables.options import Options
 
 Saved = Annotated[Path, typer.Argument(metavar="MODEL.json", help="A model from fit --save.")]
@@ -90,6 +92,8 @@ def verify(
     target: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="The target; by default that of the fit.")
     ] = None,
+    pairs: PairsFile = None,
+    key: Id = None,
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Give up on the bound then.")
     ] = None,
@@ -100,9 +104,14 @@ def verify(
 
     estimator = lpmodels.load(model)
     cells, known = as_in_training(estimator, open_data(data, options)), source_of(estimator).target
-    target = target or str(known if known in cells.frame else cells.frame.columns[-1])
-    y = training_target(cells, target, regression=not hasattr(estimator, "classes_"))
-    X = known_columns(estimator, cells, target).loc[y.index]
+    check_pairs_flags(kind_of(estimator).target == "pairs", pairs, key, target)
+    if pairs:
+        names = row_names(cells, key)
+        X, y = known_columns(estimator, cells, names.name), read_pairs(pairs, names, options)[0]
+    else:
+        target = target or str(known if known in cells.frame else cells.frame.columns[-1])
+        y = training_target(cells, target, regression=not hasattr(estimator, "classes_"))
+        X = known_columns(estimator, cells, target).loc[y.index]
     verification = lpmodels.verify(estimator, X, y, time_limit=time_limit)
     typer.echo(str(verification))
     if not verification.ok:

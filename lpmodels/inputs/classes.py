@@ -11,17 +11,22 @@ from lpmodels.inputs.arrays import finite_vector, one_per_row
 from lpmodels.inputs.parameters import check_number
 from lpmodels.limits import CLASSES
 
+_RULES = "LADRegressor (lpmodels fit lar)"
 
-def encode_classes(y: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+
+def encode_classes(
+    y: Any, weights: np.ndarray, regressor: str = _RULES
+) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes among rows of positive weight, and each row's position in them.
 
-    A row of zero weight whose class is not among them gets position 0.
+    A row of zero weight whose class is not among them gets position 0. An error about a y
+    that is a quantity points to ``regressor``.
     """
     labels = one_per_row(y, len(weights), "y")
     if labels.dtype.kind == "f" and (finite_vector(labels, len(weights), "y") % 1).any():
         raise ValueError(
             "Unknown label type: y is continuous, and a classifier needs classes. For a quantity, "
-            "use LADRegressor (lpmodels fit lar)."
+            f"use {regressor}."
         )
     if labels.dtype == object:
         labels = pd.Series(labels, dtype=object).infer_objects().to_numpy()
@@ -30,7 +35,7 @@ def encode_classes(y: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     if labels.dtype.kind not in "biuOU":
         check_classification_targets(labels)
     classes = np.unique(labels[weights > 0])
-    check_class_count(len(classes))
+    check_class_count(len(classes), regressor)
     if len(classes) < 2:
         raise ValueError(
             f"y has one class only ({classes.tolist()[0]!r}). Give rows of at least two classes."
@@ -40,10 +45,8 @@ def encode_classes(y: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return classes, np.maximum(pd.Index(classes).get_indexer(labels), 0)
 
 
-def check_class_count(count: int) -> None:
-    CLASSES.check(
-        count, "y has", "Group them, or for a quantity use LADRegressor (lpmodels fit lar)."
-    )
+def check_class_count(count: int, regressor: str) -> None:
+    CLASSES.check(count, "y has", f"Group them, or for a quantity use {regressor}.")
 
 
 def class_position(classes: np.ndarray, label: Any, parameter: str) -> int:
@@ -89,4 +92,4 @@ def known_classes(y: Any, weights: np.ndarray, classes: np.ndarray) -> np.ndarra
 
 def stored_classes(labels: Sequence[Any]) -> np.ndarray:
     """``classes_`` from a saved model's list."""
-    return np.array(labels, dtype=object if isinstance(labels[0], str) else None)
+    return np.array(labels, dtype=object if labels and isinstance(labels[0], str) else None)

@@ -42,6 +42,15 @@ class Pairs:
         ends = np.where(self.tied[:, None], np.sort(self.ends, axis=1), self.ends)
         return np.column_stack([ends, self.tied])
 
+    def differences(self, of_rows: np.ndarray) -> np.ndarray:
+        """The first row's value less the second's."""
+        return of_rows[self.ends[:, 0]] - of_rows[self.ends[:, 1]]
+
+    def in_order(self, scores: np.ndarray) -> float:
+        """The share of pairs, ties apart, whose better row scores higher. A draw counts half."""
+        signs = np.sign(self.differences(scores).round(9))
+        return float(np.average((signs + 1) / 2, weights=self.weights * ~self.tied))
+
     def reweighted(self, weights: np.ndarray) -> Self:
         """The pairs that have some of these weights."""
         return replace(self, weights=weights)[weights > 0]

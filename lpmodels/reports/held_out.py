@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from lpmodels import progress
 from lpmodels.estimator import Estimator
 from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.frames import prediction_frame
 from lpmodels.tuning import FOLDS, held_out_weights
 from solvers.clock import Clock
 from solvers.result import Status
@@ -26,10 +27,18 @@ class Sample:
     """The user's rows. ``truth`` is y as numbers: for classes, their positions."""
 
     X: pd.DataFrame
-    y: pd.Series
+    y: pd.Series | pd.DataFrame
     groups: np.ndarray | None = None
     truth: np.ndarray
     weights: np.ndarray
+    unit: ClassVar[str] = "rows"
+
+    def training(self, chosen: np.ndarray) -> tuple[Any, Any]:
+        """What ``fit`` takes for these observations."""
+        return self.X.iloc[chosen], self.y.iloc[chosen]
+
+    def predictions(self, model: Any, chosen: np.ndarray, classes: Any) -> np.ndarray:
+        return predictions(model, self.X.iloc[chosen], classes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +49,13 @@ class HeldOut:
     model: np.ndarray
     baseline: np.ndarray
     cautions: list[str]
+
+
+def model_columns(estimator: Estimator, X: Any) -> pd.DataFrame:
+    """X as the clones must see it: without the columns that the model lacks."""
+    frame = prediction_frame(estimator, X, ())
+    named = hasattr(estimator, "feature_names_in_")
+    return frame if named else frame.set_axis(range(frame.shape[1]), axis=1)
 
 
 def predictions(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray:
@@ -62,9 +78,8 @@ def cross_validate(model: Estimator, sample: Sample, time_limit: float | None) -
     )
     scored = folds.any(axis=0)
     if len(folds) < FOLDS:
-        raise ValueError(
-            f"There are too few {'rows' if sample.groups is None else 'groups'} for {FOLDS} folds."
-        )
+        units = sample.unit if sample.groups is None else "groups"
+        raise ValueError(f"There are too few {units} for {FOLDS} folds.")
     if classes is not None and len(np.unique(strata[scored])) < 2:
         raise ValueError("Fewer than two classes have more than one row.")
     clock, parts, statuses = Clock(time_limit), [], list[Status]()
@@ -74,11 +89,13 @@ def cross_validate(model: Estimator, sample: Sample, time_limit: float | None) -
         progress.report(f"Refitting for held-out performance: fold {fold + 1} of {FOLDS}")
         train, test = np.flatnonzero(~folds[fold]), np.flatnonzero(folds[fold])
         fitted = _refit(model, sample, train, clock)
-        predicted = predictions(fitted, sample.X.iloc[test], classes)
+        predicted = sample.predictions(fitted, test, classes)
         parts.append((test, predicted, _baseline(sample, train, test, classes)))
         statuses.append(fitted.status_)
     rows, predicted, baseline = map(np.concatenate, zip(*parts, strict=True))
-    cautions = _cautions(statuses, len(rows), int(np.count_nonzero(sample.weights[~scored])))
+    cautions = _cautions(statuses, int(np.count_nonzero(sample.weights[~scored])))
+    if len(rows) < _FEW_ROWS:
+        cautions.append(f"Only {len(rows)} {sample.unit} were scored, so these figures are rough.")
     if edits := model._edits():
         cautions.append(f"The refits lack the edit ({edits}), so they score the unedited model.")
     if len(parts) == 1 and clock.elapsed > (time_limit or np.inf) / 2:
@@ -94,7 +111,7 @@ def _refit(model: Estimator, sample: Sample, rows: np.ndarray, clock: Clock) -> 
     with warnings.catch_warnings():  # they concern a clone; the page counts its status instead
         warnings.simplefilter("ignore", ModelWarning)
         warnings.simplefilter("ignore", ConvergenceWarning)
-        fresh.fit(sample.X.iloc[rows], sample.y.iloc[rows], sample.weights[rows], groups)
+        fresh.fit(*sample.training(rows), sample.weights[rows], groups)
     if fresh.status_ == Status.INTERRUPTED:
         raise KeyboardInterrupt
     return fresh
@@ -109,7 +126,7 @@ def _baseline(
     return predictions(dummy, test[:, None], None if classes is None else np.arange(len(classes)))
 
 
-def _cautions(statuses: list[Status], scored: int, alone: int) -> list[str]:
+def _cautions(statuses: list[Status], alone: int) -> list[str]:
     cautions = []
     if len(statuses) < FOLDS:
         cautions.append(f"The report's time limit allowed {len(statuses)} of the {FOLDS} folds.")
@@ -120,6 +137,4 @@ def _cautions(statuses: list[Status], scored: int, alone: int) -> list[str]:
         cautions.append(
             f"Classes of a single row or group cannot be held out. Rows not scored: {alone}."
         )
-    if scored < _FEW_ROWS:
-        cautions.append(f"Only {scored} rows were scored, so these figures are rough.")
     return cautions

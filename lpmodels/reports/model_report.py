@@ -9,17 +9,18 @@ import numpy as np
 from sklearn.base import is_classifier
 
 from lpmodels import progress
-from lpmodels.choquet.classifier import ChoquisticClassifier
-from lpmodels.choquet.result.summary import groups as term_groups
-from lpmodels.choquet.result.summary import importances, interacting_pairs, raised, sampled
+from lpmodels.choquet.base import ChoquetEstimator
 from lpmodels.estimator import Estimator, as_fitted, require_fitted
 from lpmodels.inputs.parameters import check_number, is_auto
+from lpmodels.kinds import kind_of
 from lpmodels.lad.result.linear import term_note
 from lpmodels.losses import REGRESSION_LOSSES
 from lpmodels.reports import plots
-from lpmodels.reports.figures import SIZE, embedded
+from lpmodels.reports.capacity_report import capacity_values
+from lpmodels.reports.figures import embedded
 from lpmodels.reports.held_out import Sample
 from lpmodels.reports.pages import write_page
+from lpmodels.reports.pairs import PairSample, pair_sample, pair_validation
 from lpmodels.reports.proof import headline, proof_in_words
 from lpmodels.reports.validation import TEST, Table, sample_of, tables_of, validation
 from lpmodels.verification import require_training_data
@@ -39,8 +40,8 @@ def write_report(
 ) -> None:
     """Write a self-contained page: the model, held-out performance, plots and the proof.
 
-    X, y, ``sample_weight`` and ``groups`` are those of the fit. Clones are refitted on five folds,
-    or on as many as fit into ``time_limit`` seconds. The model itself does not change.
+    X, y (a ranker's pairs), ``sample_weight`` and ``groups`` are those of the fit. Clones are
+    refitted on five folds, or on as many as fit into ``time_limit`` seconds.
 
     ``test`` is (X, y) or (X, y, sample_weight) of other rows, such as a later period. ``by`` names
     a column of either table, which the model need not use, to break the results down by.
@@ -50,19 +51,32 @@ def write_report(
     check_number("time_limit", time_limit, above=0, also=[None])
     if not (folder := Path(path).expanduser().parent).is_dir():  # before the long refits
         raise ValueError(f"There is no folder {str(folder)!r} for the report. Create it first.")
-    sample = sample_of(estimator, X, y, sample_weight, groups)
+    if test is not None and (not isinstance(test, tuple | list) or len(test) not in (2, 3)):
+        raise ValueError("test must be (X, y) or (X, y, sample_weight).")
+    kind = kind_of(estimator)
+    if kind.target == "pairs" and by is not None:
+        raise ValueError("by breaks down rows, and a ranker is scored on pairs. Leave it out.")
+    read = pair_sample if kind.target == "pairs" else sample_of
+    sample = read(estimator, X, y, sample_weight, groups)
     require_training_data(estimator, X, y, sample_weight, "write_report")
-    tables = tables_of(estimator, sample, X, test, by)
-    choquistic = isinstance(estimator, ChoquisticClassifier)
+    tables = {} if kind.target == "pairs" else tables_of(estimator, sample, X, test, by)
     target = getattr(y, "name", None)
     with progress.showing(estimator.verbose, "Writing the report"):
+        if isinstance(estimator, ChoquetEstimator):
+            values = capacity_values(estimator._with_rows(X, y, sample_weight))
+        else:
+            values = _rules(estimator, tables.get(TEST))
+        if isinstance(sample, PairSample):
+            values |= pair_validation(estimator, sample, X, test, time_limit)
+        else:
+            values |= validation(estimator, tables, time_limit)
         write_page(
             path,
-            "choquistic.html" if choquistic else "rules.html",
+            f"{kind.family}.html",
             title=type(estimator).__name__ if target is None else f"A model of {target}",
             model=estimator,
             kind=type(estimator).__name__,
-            rows=len(sample.truth),
+            rows=len(sample.X),
             classes=estimator.classes_[plots.class_ranking(estimator)].tolist()
             if is_classifier(estimator)
             else None,
@@ -71,28 +85,23 @@ def write_report(
             by=by,
             settings=_settings(estimator),
             figures=_figures(estimator, sample),
-            **(_capacity(estimator) if choquistic else _rules(estimator, tables.get(TEST))),
-            **validation(estimator, tables, time_limit),
+            **values,
         )
 
 
 def _figures(estimator: Estimator, sample: Sample) -> dict[str, str]:
-    """The plots that apply to this model."""
+    """The plots of the fit that apply to this model."""
 
-    def picture(plot: Callable[..., Any], *data: Any, size: tuple[float, float] = SIZE) -> str:
-        return embedded(lambda ax: plot(estimator, *data, ax=ax), size)
+    def picture(plot: Callable[..., Any], *data: Any) -> str:
+        return embedded(lambda ax: plot(estimator, *data, ax=ax))
 
     figures = {}
     if is_classifier(estimator):
         figures["scores"] = picture(plots.plot_discriminant, sample.X, sample.y)
     if not estimator.path_.empty:
         figures["path"] = picture(plots.plot_path)
-    if not isinstance(estimator, ChoquisticClassifier):
-        if estimator.history_["round"].nunique() > 1:
-            figures["rounds"] = picture(plots.plot_rounds)
-    elif estimator.gamma_:
-        figures["shapley"] = picture(plots.plot_shapley, size=plots.CAPACITY_SIZE)
-        figures["interactions"] = picture(plots.plot_interactions, size=plots.CAPACITY_SIZE)
+    if hasattr(estimator, "history_") and estimator.history_["round"].nunique() > 1:
+        figures["rounds"] = picture(plots.plot_rounds)
     return figures
 
 
@@ -146,16 +155,4 @@ def _rules(estimator: Estimator, test: Table | None) -> dict[str, Any]:
         "problems": lists,
         "scorecard": card,
         "prediction_words": loss and loss.prediction_words,
-    }
-
-
-def _capacity(estimator: ChoquisticClassifier) -> dict[str, Any]:
-    return {
-        "criteria": importances(estimator._fitted, estimator._on_data()),
-        "raised": raised(estimator._fitted),
-        "pairs": interacting_pairs(estimator.capacity_),
-        "sampled": sampled(estimator.capacity_),
-        "groups": term_groups(estimator.capacity_),
-        "thresholds": np.atleast_1d(estimator.beta_).tolist(),
-        "problems": [{"owner": None, "objective": estimator.objective_, "bound": estimator.bound_}],
     }

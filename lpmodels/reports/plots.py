@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from lpmodels.choquet.capacity.capacity import Capacity
+from lpmodels.choquet.base import ChoquetEstimator
 from lpmodels.choquet.classifier import ChoquisticClassifier
 from lpmodels.estimator import Estimator, require_fitted
 from lpmodels.inputs.arrays import one_per_row
@@ -17,9 +17,6 @@ from lpmodels.lad.regressor import LADRegressor
 from lpmodels.reports.figures import INK, colour, label, prepared
 from solvers.column_generation import Outcome
 
-CAPACITY_SIZE = (6.0, 5.0)
-_MOST_BARS = 20
-_MOST_CELLS = 12
 _MOST_IN_LEGEND = 10
 _ALIKE = 0.95  # of the largest size
 
@@ -138,7 +135,7 @@ def plot_path(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
         ax.plot(run[across], run["score"], marker="o", markersize=4, color=colour(k), label=text)
     chosen = path[path["chosen"]]
     ax.plot(chosen[across], chosen["score"], "o", ms=12, mfc="none", mec=INK, label="chosen")
-    unit = "Terms" if isinstance(estimator, ChoquisticClassifier) else "Rules"
+    unit = "Terms" if isinstance(estimator, ChoquetEstimator) else "Rules"
     metric = path.attrs["metric"]
     ax.set_xlabel(f"{unit}, mean over the folds" if across == "size" else across)
     ax.set_ylabel(metric[:1].upper() + metric[1:])
@@ -156,54 +153,6 @@ def _path_axis(path: pd.DataFrame, order: str) -> str:
         name for name in ("penalty", "nu", order) if name in path and path[name].nunique() > 1
     ]
     return varied[0] if varied and alike > max(1, len(path) / 3) else "size"
-
-
-def plot_shapley(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
-    """The Shapley values of a choquistic model or a ``Capacity``: the 20 largest, at most."""
-    values = _capacity(estimator, "plot_shapley").shapley()
-    shown = values.nlargest(_MOST_BARS)
-    ax = prepared(ax, _title("Importance", len(shown), len(values)), CAPACITY_SIZE)
-    bars = ax.barh(range(len(shown)), shown, height=0.65, color=colour(0))
-    ax.bar_label(bars, fmt="{:z.3f}", padding=3, fontsize="small")
-    ax.set_yticks(range(len(shown)), map(label, shown.index))
-    ax.set(xlabel="Shapley value", ylim=(len(shown) - 0.4, -0.6), xmargin=0.12)
-    return ax
-
-
-def plot_interactions(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
-    """The interaction index of each pair, among the 12 criteria that interact most."""
-    indices = _capacity(estimator, "plot_interactions").interactions()
-    kept = np.sort(np.argsort(-indices.abs().max().to_numpy(), kind="stable")[:_MOST_CELLS])
-    cells, names = indices.to_numpy()[np.ix_(kept, kept)], indices.index[kept]
-    ax = prepared(ax, _title("Interactions", len(kept), len(indices)), CAPACITY_SIZE)
-    reach = max(np.abs(cells).max(), 0.01)
-    pairs = np.ma.masked_array(cells, np.eye(len(kept), dtype=bool))
-    mesh = ax.pcolormesh(pairs, cmap="RdBu", vmin=-reach, vmax=reach, edgecolors="white")
-    for i, j in np.argwhere(np.abs(cells) >= 0.005):
-        text = f"{cells[i, j]:.2f}".replace("0.", ".")
-        ink = "white" if abs(cells[i, j]) > 0.6 * reach else INK
-        ax.text(j + 0.5, i + 0.5, text, ha="center", va="center", color=ink, fontsize="x-small")
-    middles, labels = np.arange(len(kept)) + 0.5, [label(name, 22) for name in names]
-    ax.set_xticks(middles, labels, rotation=45, ha="right", rotation_mode="anchor")
-    ax.set_yticks(middles, labels)
-    ax.set_ylim(len(kept), 0)
-    ax.tick_params(length=0, labelsize="small")
-    ax.spines[:].set_visible(False)
-    ax.figure.colorbar(mesh, ax=ax, label="substitutes  ←  index  →  complements")
-    return ax
-
-
-def _capacity(estimator: Estimator, function: str) -> Capacity:
-    if isinstance(estimator, Capacity):
-        return estimator
-    require_fitted(estimator, function, ChoquisticClassifier)
-    if not estimator.gamma_:
-        raise ValueError("gamma is 0, so no criterion matters. Lower penalty, or check directions.")
-    return estimator.capacity_
-
-
-def _title(subject: str, shown: int, total: int) -> str:
-    return subject if shown == total else f"{subject}: top {shown} of {total} criteria"
 
 
 def _whole_numbers() -> MaxNLocator:

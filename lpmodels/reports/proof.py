@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lpmodels.choquet.result.utilities import claims
 from lpmodels.estimator import Estimator
 from lpmodels.lad.base import RuleEstimator
 from solvers.result import Status
@@ -13,8 +14,8 @@ _REASONS = {
     Status.STALLED: "The search stopped making progress before it met the bound.",
     Status.LOCALLY_OPTIMAL: "No small change improves the model, but a distant one might.",
     Status.FEASIBLE: "The model is valid, but the bound does not confirm that it is the best.",
-    Status.UNBOUNDED: "The classes can be separated without error, so no best model exists and "
-    "the probabilities are overconfident. Set a penalty above 0.",
+    Status.UNBOUNDED: "The training data can be fitted without error, so no best model exists "
+    "and the probabilities are overconfident. Set a penalty above 0.",
 }
 
 
@@ -42,13 +43,15 @@ def headline(model: Estimator) -> tuple[str, str]:
                 f"{amount} from the bound",
                 f"No model within max_rules={model.max_rules} gains more",
             )
+    if not isinstance(model, RuleEstimator) and model._fitted.fit.status == Status.OPTIMAL:
+        return "Proved in part", "The capacity is the best for these utilities"
     return "Not proved best", f"Status: {model.status_}"
 
 
 def _claims(model: Estimator) -> list[str]:
     """The summary's sentences on what the bound covers. Its last two lines are figures."""
     if not isinstance(model, RuleEstimator):
-        return []
+        return claims(model._fitted)
     return model._fitted.closing_lines(model.max_rules)[:-2]
 
 

@@ -12,12 +12,11 @@ from sklearn.base import is_classifier
 from lpmodels.estimator import Estimator
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import column_names, finite_vector, row_weights
-from lpmodels.inputs.frames import prediction_frame
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.libraries import as_pandas
 from lpmodels.reports import bands, performance, plots
 from lpmodels.reports.figures import embedded
-from lpmodels.reports.held_out import Sample, cross_validate, predictions
+from lpmodels.reports.held_out import HeldOut, Sample, cross_validate, model_columns, predictions
 from lpmodels.reports.performance import Estimate, Scored
 from lpmodels.tuning import FOLDS
 
@@ -44,19 +43,17 @@ class Table:
 def sample_of(
     estimator: Estimator, X: Any, y: Any, sample_weight: Any = None, groups: Any = None
 ) -> Sample:
-    frame = prediction_frame(estimator, X, ())  # clones must not see columns that the model lacks
+    frame = model_columns(estimator, X)
     if is_classifier(estimator):
         truth = plots.class_positions(estimator, y, len(frame))
     else:
         truth = finite_vector(y, len(frame), "y")
-    named = hasattr(estimator, "feature_names_in_")
-    X = frame if named else frame.set_axis(range(frame.shape[1]), axis=1)
     weights = row_weights(sample_weight, len(frame))
     if is_classifier(estimator):  # in the order of the fit, however that was given
         order = estimator.classes_[plots.class_ranking(estimator)]
         y = pd.Categorical(estimator.classes_[truth], order, ordered=True)
     y = pd.Series(y if is_classifier(estimator) else truth)
-    return Sample(X=X, y=y, truth=truth, weights=weights, groups=group_numbers(groups, weights))
+    return Sample(X=frame, y=y, truth=truth, weights=weights, groups=group_numbers(groups, weights))
 
 
 def tables_of(estimator: Estimator, sample: Sample, X: Any, test: Any, by: Any) -> dict[str, Table]:
@@ -64,8 +61,6 @@ def tables_of(estimator: Estimator, sample: Sample, X: Any, test: Any, by: Any) 
     classes = estimator.classes_ if is_classifier(estimator) else None
     tables, given = {TRAINING: Table(sample, predictions(estimator, X, classes))}, {TRAINING: X}
     if test is not None:
-        if not isinstance(test, tuple | list) or len(test) not in (2, 3):
-            raise ValueError("test must be (X, y) or (X, y, sample_weight).")
         try:
             predicted = predictions(estimator, test[0], classes)
             tables[TEST], given[TEST] = Table(sample_of(estimator, *test), predicted), test[0]
@@ -96,20 +91,26 @@ def _column(X: Any, name: Any) -> pd.Series | None:
     return None
 
 
+def held_out_rows(
+    estimator: Estimator, sample: Sample, time_limit: float | None
+) -> tuple[HeldOut | None, list[str]]:
+    """The cross-validation, if the rows allow one, and what the reader must know of it."""
+    try:
+        held = cross_validate(estimator, sample, time_limit)
+    except ValueError as error:
+        warnings.warn(f"The report has no held-out performance. {error}", ModelWarning, 4)
+        return None, [f"It could not be measured. {error}"]
+    return held, held.cautions
+
+
 def validation(
     estimator: Estimator, tables: dict[str, Table], time_limit: float | None
 ) -> dict[str, Any]:
     """The values that ``validation.html`` shows."""
     training, unseen, labels, guess = tables[TRAINING], dict[str, Scored](), {}, None
     sample = training.sample
-    try:
-        held = cross_validate(estimator, sample, time_limit)
-    except ValueError as error:
-        message = f"The report has no held-out performance. {error}"
-        warnings.warn(message, ModelWarning, stacklevel=3)
-        cautions = [f"It could not be measured. {error}"]
-    else:
-        cautions = held.cautions
+    held, cautions = held_out_rows(estimator, sample, time_limit)
+    if held:
         unseen[HELD_OUT] = Scored(sample.truth[held.rows], held.model, sample.weights[held.rows])
         guess = replace(unseen[HELD_OUT], predicted=held.baseline)
         if training.segments is not None:

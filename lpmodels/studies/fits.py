@@ -19,9 +19,10 @@ from lpmodels.lad.engines.smoothed import SmoothedMaster
 from lpmodels.lad.models.margin import MARGIN_PROBLEMS
 from lpmodels.studies.measuring import Meter, examine, record_rounds, seeded_options, solver_version
 from lpmodels.studies.runs import Row, Run, Skip, digest
-from lpmodels.studies.scores import scores
+from lpmodels.studies.scores import pairs_of, scores
 from solvers.result import SolverError
 
+CHOQUET = [name for name, kind in KINDS.items() if kind.family == "choquet"]
 _FACTORS = {"solver", "solver_options", "pricing", "time_limit", "verbose"}
 _SAME_OPTIMUM = {"constraints", "form", "gap", "max_iter", "n_jobs", "random_state", "warm"}
 _TUNED = ("penalty_", "nu_", "max_degree_", "literal_cost_", "loss_", "threshold_", "scale_")
@@ -31,6 +32,7 @@ _ALGORITHMS: dict[Any, str] = {
     NewtonMaster: "Newton",
     PyomoMaster: "Pyomo master",
     "newton": "Newton",
+    "simplex": "simplex on the dual",
     "alternating": "alternating",
 }
 
@@ -70,7 +72,7 @@ def loss(run: Run) -> str:
 def like_for_like(run: Run, pricers: list[str]) -> dict[str, Any]:
     """The run's parameters, with all that a solver's name would decide set as for a general one."""
     held: dict[str, Any] = {"warm": False}
-    if run.problem != "choquistic":
+    if run.problem not in CHOQUET:
         held["loss"] = loss(replace(run, solver="highs")) or "auto"
     elif set(pricers) - {"bnb", "auto"}:
         held["constraints"] = "minmax"
@@ -79,7 +81,7 @@ def like_for_like(run: Run, pricers: list[str]) -> dict[str, Any]:
 
 
 def perform(run: Run, meter: Meter) -> None:
-    estimator, (X, y) = _estimator(run), run.training()
+    estimator, (X, y) = _estimator(run), _training(run)
     path = {key: run.parameters.get(key) for key in ("constraints", "form", "loss", "warm")}
     if run.problem == "margin":
         path["loss"] = posed(run).get("loss")
@@ -103,7 +105,7 @@ def perform(run: Run, meter: Meter) -> None:
         "algorithm": _algorithm(estimator, run),
     }
     fitted = estimator._fitted
-    proofs = [fitted.fit] if run.problem == "choquistic" else [s.proof for s in fitted.sets]
+    proofs = [fitted.fit] if run.problem in CHOQUET else [s.proof for s in fitted.sets]
     meter.row |= record_rounds([proof.history for proof in proofs])
     if (solver := getattr(estimator, "solver_", run.solver)) != "auto":
         meter.row["solver_version"] = solver_version(solver)
@@ -122,12 +124,17 @@ def _checked(estimator: Estimator) -> Row:
 def models(run: Run) -> list[Any]:
     """The choquistic model at the solvers' starting point, or the masters over a fit's rules."""
     estimator = _estimator(run)
-    if run.problem != "choquistic":
-        return _solved_models(_fit(estimator, *run.training()))
+    if run.problem not in CHOQUET:
+        return _solved_models(_fit(estimator, *_training(run)))
     try:
-        return [estimator._starting_model(*run.training())]
+        return [estimator._starting_model(*_training(run))]
     except ValueError as error:
         raise Skip(str(error)) from None
+
+
+def _training(run: Run) -> tuple[Any, Any]:
+    X, y = run.training()
+    return X, pairs_of(y) if KINDS[run.problem].target == "pairs" else y
 
 
 def _estimator(run: Run) -> Any:
@@ -141,7 +148,7 @@ def _estimator(run: Run) -> Any:
 
 def _algorithm(estimator: Any, run: Run) -> str:
     """What solved the final problem of a fit."""
-    if run.problem == "choquistic":
+    if run.problem in CHOQUET:
         general = _ALGORITHMS[PyomoMaster] if estimator._fitted.fit.history else "Pyomo model"
         return _ALGORITHMS.get(estimator.solver_, general)
     if estimator.loss_ == "hamming":
@@ -170,9 +177,10 @@ def _warm_up(problem: str, solver: str, pricing: str, **path: Any) -> None:
     """A tiny fit loads the libraries and kernels. If it fails, the run itself will say why."""
     small: dict[str, Any] = {"nu": 0.5} if path.get("loss") in MARGIN_PROBLEMS else {"penalty": 0.1}
     small |= {"pricing": pricing or "bnb"}
-    if problem != "choquistic":
+    if problem not in CHOQUET:
         small |= {"max_degree": 2, "max_cuts": 1}
     table = monotone_table(24, 3)
     with suppress(ValueError, SolverError):
         estimator = KINDS[problem].load()(solver=solver, max_iter=3, **small, **path)
-        estimator.fit(table.iloc[:, :-1], table.iloc[:, -1])
+        X, y = table.iloc[:, :-1], table.iloc[:, -1]
+        estimator.fit(X, pairs_of(y) if KINDS[problem].target == "pairs" else y)

@@ -2,6 +2,7 @@
 
 from typing import Any, Protocol
 
+from lpmodels.kinds import KINDS as ESTIMATORS
 from lpmodels.studies import builders, decompositions, fits, model_files, pricing, rivals
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.runs import Run
@@ -25,9 +26,7 @@ class Kind(Protocol):
 
 
 KINDS: dict[str, Kind] = {
-    "choquistic": fits,
-    "margin": fits,
-    "lar": fits,
+    **dict.fromkeys(ESTIMATORS, fits),
     "pricing": pricing,
     "builder": builders,
     "column_generation": decompositions,

@@ -195,7 +195,7 @@ class _Planner:
 def _planned(
     number: int, grid: Grid, run: Run, solver: Solver, case: Row, columns: Any, skip: str
 ) -> tuple[Planned, Competitor]:
-    forms = {"choquistic": ["constraints", "form"], "pricing": ["form"]}
+    forms = {name: ["constraints", "form"] for name in fits.CHOQUET} | {"pricing": ["form"]}
     forms |= dict.fromkeys(["builder", "column_generation"], grid.equivalent)
     formulation = {k: v for k, v in run.parameters.items() if k in forms.get(run.problem, [])}
     posed = KINDS[run.problem].posed(run) if run.split or not skip else run.parameters

@@ -6,7 +6,7 @@ import os
 import tomllib
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -21,6 +21,7 @@ from pydantic import (
 
 from lpmodels import limits
 from lpmodels.files import read_bytes
+from lpmodels.kinds import KINDS
 from lpmodels.studies.runs import as_json
 
 T = TypeVar("T")
@@ -130,10 +131,7 @@ class Solver(Section):
 
 _TABLES = {"data", "rows", "attributes", "folds", "test", "parameters"}
 _KEYS = {  # those that only some problems take
-    **{
-        fit: _TABLES | {"solver", "pricing", "like_for_like", "check"}
-        for fit in ("choquistic", "margin", "lar")
-    },
+    **dict.fromkeys(KINDS, _TABLES | {"solver", "pricing", "like_for_like", "check"}),
     "pricing": _TABLES | {"solver"},
     "builder": _TABLES | {"solver", "builder", "equivalent"},
     "column_generation": _TABLES | {"solver", "pricing", "builder", "equivalent", "integer"},
@@ -142,9 +140,10 @@ _KEYS = {  # those that only some problems take
 }
 _NEEDED = {"builder": '"module:name"', "estimator": '"module:name"', "files": '["folder/*.mps"]'}
 _WITHOUT_DATA = {"builder", "column_generation", "file"}
-Problem = Literal[
-    "choquistic", "margin", "lar", "pricing", "builder", "column_generation", "file", "estimator"
-]
+if TYPE_CHECKING:
+    Problem = str
+else:
+    Problem = Literal[tuple(_KEYS)]
 
 
 def takes(problem: str, key: str) -> bool:

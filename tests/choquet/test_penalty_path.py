@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -46,8 +44,7 @@ def test_an_inferred_order_does_not_leak_into_the_held_out_score():
 
 
 def test_a_limit_on_tuning_is_reported(ratings, monkeypatch):
-    stopped = SimpleNamespace(status="time_limit")
-    monkeypatch.setattr("lpmodels.choquet.folds.descend", lambda *_: (None, stopped, None))
+    monkeypatch.setattr("lpmodels.choquet.folds.improved", lambda *_: (None, "time_limit"))
     with pytest.warns(ModelWarning, match="Tuning stopped early"):
         fitted = ChoquisticClassifier().fit(*ratings())
     assert fitted.path_.empty

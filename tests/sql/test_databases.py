@@ -29,6 +29,7 @@ MODELS = {
     "poisson": (lp.LADRegressor(loss="poisson", penalty=1, max_degree=2, linear=True), None),
     "minmax": (lp.ChoquisticClassifier(penalty=0.1, scale="minmax"), 2),
     "ordered": (lp.ChoquisticClassifier(penalty=0.1, scale="quantile", class_order=[*LABELS]), 3),
+    "scores": (lp.ChoquetRegressor(penalty=0.1, scale="learned", pull=1), None),
     "observed": (lp.ChoquisticClassifier(penalty=0.1, k=6, constraints="observed"), 2),
 }
 

@@ -144,3 +144,17 @@ def test_only_failed_runs_are_retried(tmp_path, knapsack):
     assert len(knapsack.calls()) == 2
     again = lp.run_study(study, tmp_path, retry=True)
     assert len(knapsack.calls()) == 3 and again["seconds"][0] == results["seconds"][0]
+
+
+def test_scores_and_pairs_reach_one_optimum_by_every_set_and_solver(tmp_path):
+    grid = {
+        "problem": ["choquet-scores", "choquet-pairs"],
+        "data": SMALL,
+        "test": 0.25,
+        "solver": ["auto", "ipopt"],
+        "parameters": {"penalty": 0.1, "constraints": ["ai", "minmax"]},
+    }
+    runs = lp.run_study({"grid": [grid]}, tmp_path)
+    assert (len(runs), {*runs.status}) == (8, {"optimal"})
+    assert (runs.groupby("problem").objective.agg(np.ptp) < 1e-4).all()
+    assert runs.query("problem == 'choquet-pairs'").error_rate.between(0, 0.5).all()

@@ -1,5 +1,6 @@
 """Which engine takes a problem. What Newton's method does not accept goes to the Pyomo model."""
 
+import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.choquet.capacity.terms import Term
@@ -9,6 +10,7 @@ from lpmodels.choquet.engines.newton import accepts, descend, fit_newton
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.choquistic import build_model
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
+from lpmodels.choquet.models.variance import VarianceProblem
 from lpmodels.estimator import Solving
 from lpmodels.pricing.pricer import require_pricer
 from solvers.clock import Clock
@@ -23,6 +25,10 @@ def chosen_solver(formulation: Formulation, solving: Solving) -> str:
     applies = formulation.form == "convex" and accepts(formulation)
     name = normal_name(solving.solver)
     own = "newton" if formulation.smooth else "simplex"
+    if formulation.margin is not None:
+        if name in (*OWN_SOLVERS, "alternating"):
+            raise ValueError(f"solver={name!r} cannot find the least variance. Use solver='auto'.")
+        return require(name, quadratic=True)
     if name == "newton" != own:
         raise ValueError("solver='newton' needs a smooth loss. Use solver='auto'.")
     newton = name == own or (applies and solving.warm and name == "auto")
@@ -62,6 +68,12 @@ def fit_by(solver: str, problem: ChoquetProblem, solving: Solving, clock: Clock)
         return fit_newton(problem, clock, solving.max_iter, pricing=require_pricer(solving.pricing))
     if solver == "alternating":
         return fit_alternating(problem, clock, solving.max_iter, options)
+    if isinstance(problem, VarianceProblem):  # whose start need not meet the pairs
+        problem.compatible.least(np.zeros(0))  # or else names the pairs that conflict
+        fit = fit_model(problem, solver, clock, solving.max_iter, options)
+        if not np.isfinite(fit.objective):
+            raise ValueError(f"The fit stopped ({fit.status}) before it met the pairs. Allow more.")
+        return fit
     if problem.capacities.generated and not solving.warm:
         return fit_edited(
             problem, fitted_model(problem, problem.equal_weights(), True), solving, clock

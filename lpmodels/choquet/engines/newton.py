@@ -62,7 +62,7 @@ def accepts(formulation: Formulation) -> bool:
     Pyomo model."""
     capacities = formulation.capacities
     known = capacities.mixes_terms(formulation.k) or isinstance(capacities, Observed)
-    return known or not formulation.smooth
+    return formulation.margin is None and (known or not formulation.smooth)
 
 
 def prove(
@@ -212,7 +212,7 @@ class MixtureMaster:
         self.multipliers = np.maximum(-self._sqrt_factor * descent.row_gradients[scores:], 0)
         duals = Duals(
             u=u,
-            prices=TermPrices.of(problem, u, self.multipliers),
+            prices=TermPrices.of(problem, problem.to_rows(u), self.multipliers),
             of_cut=threshold_gains(problem, u),
             cost=problem.penalty,
             used=[term for term, weight in mixture.items() if weight > 0],

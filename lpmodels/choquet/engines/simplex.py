@@ -73,7 +73,7 @@ class SimplexMaster:
         multipliers = mean * found.x[len(found.x) - len(problem.formulation.knowledge) :].clip(0)
         duals = Duals(
             u=u,
-            prices=TermPrices.of(problem, u, multipliers),
+            prices=TermPrices.of(problem, problem.to_rows(u), multipliers),
             of_cut={None: 0.0},
             cost=problem.penalty,
             used=[term for term, weight in weights.items() if weight > 0],

@@ -10,6 +10,21 @@ from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.classes import positive_position
 from lpmodels.inputs.libraries import as_pandas
 
+REGRESSOR = "ChoquetRegressor (lpmodels fit choquet-scores)"
+_MANY_CLASSES = 8  # more than a rating scale has
+
+
+def warn_of_scores(classes: np.ndarray, y: Any, rows: int) -> None:
+    """Warn of whole numbers that are overall scores rather than classes."""
+    many = len(classes) >= max(_MANY_CLASSES, rows / 2)
+    if many and classes.dtype.kind in "iuf" and not declared_order(y):
+        warnings.warn(
+            f"y has {len(classes)} classes in {rows} rows, and each gets a threshold of its own. "
+            f"If it holds scores, use {REGRESSOR}.",
+            ModelWarning,
+            stacklevel=5,
+        )
+
 
 def declared_order(y: Any) -> list[Any] | None:
     """The categories of an ordered categorical."""
@@ -40,7 +55,7 @@ def order_of_bare_arrays(classes: np.ndarray, X: Any, y: Any) -> list[str] | Non
         f"The classes have no order, and are taken alphabetically: {' < '.join(labels)}. List "
         "them from lowest to highest in class_order.",
         ModelWarning,
-        stacklevel=4,
+        stacklevel=5,
     )
     return labels
 

@@ -23,29 +23,23 @@ def given_knots(knots: Any, names: Sequence[str]) -> dict[str, Collection[Any]]:
     found = {}
     for column, own in (knots or {}).items():
         listed = isinstance(own, Collection) and not isinstance(own, str | Mapping)
-        if not listed or not 2 <= len(own) <= _MOST_GIVEN:
-            raise ValueError(
-                f"knots[{column!r}] must list 2 to {_MOST_GIVEN} values, with both ends of the "
-                f"scale, not {own!r}."
-            )
+        if not listed or not 1 <= len(own) <= _MOST_GIVEN:
+            raise ValueError(f"knots[{column!r}] must list 1 to {_MOST_GIVEN} values, not {own!r}.")
         found[named_column(column, pd.Index(names), "knots")] = own
     return found
 
 
 def on_knots(criterion: Criterion, knots: Collection[Any]) -> Criterion:
-    """The quantile scale, read at the user's knots and stretched from the first to the last."""
+    """The quantile scale, read at the user's knots, and at the column's ends if beyond them."""
     name = criterion.name
     if criterion.levels is not None:
         raise ValueError(
             f"knots needs numbers or dates, and column {name!r} holds categories. Convert the "
             "column, or take it out of knots."
         )
-    values = np.array(measured_cuts(name, knots, criterion.kind, "knots"))
-    if len(values) < 2:
-        raise ValueError(f"knots[{name!r}] must hold at least two different values.")
+    given = measured_cuts(name, knots, criterion.kind, "knots")
+    values = np.union1d(given, [min(*given, criterion.knots[0]), max(*given, criterion.knots[-1])])
     heights = np.interp(values, criterion.knots, criterion.heights)
-    heights = heights if np.ptp(heights) else values  # no row lies between the knots
-    heights = (heights - heights[0]) / np.ptp(heights)
     return replace(criterion, knots=tuple(values.tolist()), heights=tuple(heights.tolist()))
 
 

@@ -1,5 +1,6 @@
-"""A training table, and the choquistic problems that its rows pose."""
+"""A training table with classes, scores or pairs, and the problems that it poses."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,23 +8,121 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit, log_expit
 
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.models.classes import ClassProblem
-from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, distinct_rows
+from lpmodels.choquet.models.likelihood import log_probabilities
+from lpmodels.choquet.models.pairs import PairProblem
+from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution, distinct_rows
+from lpmodels.choquet.models.scores import ScoreProblem
+from lpmodels.choquet.models.variance import VarianceProblem
 from lpmodels.inputs.classes import class_factors
-from lpmodels.tuning import whole_counts
+from lpmodels.inputs.pairs import Pairs
+from lpmodels.trends import mid_ranks
+from lpmodels.tuning import unit_weight, whole_counts
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class RankedTable:
-    """Raw rows with the rank of their class. ``factors`` holds a weight for each rank."""
+class Table(ABC):
+    """Raw rows, and observations on them. An observation is a row with its target, or a pair.
+
+    ``y``, ``weights`` and ``groups`` have an entry for each observation.
+    """
 
     frame: pd.DataFrame
-    ranks: np.ndarray
+    y: Any
     weights: np.ndarray
-    factors: np.ndarray
     groups: np.ndarray | None = None
+
+    @abstractmethod
+    def problem(
+        self, criteria: Sequence[Criterion], formulation: Formulation, penalty: float = 0.0
+    ) -> ChoquetProblem:
+        """On these criteria."""
+
+    @abstractmethod
+    def fits(self, solution: Solution, X: np.ndarray, loss: str) -> np.ndarray:
+        """How well each observation is predicted from the scaled rows X. Higher is better."""
+
+    @abstractmethod
+    def residuals(self, solution: Solution, X: np.ndarray) -> np.ndarray:
+        """By how much each row does better than predicted."""
+
+    @property
+    @abstractmethod
+    def ranks(self) -> np.ndarray:
+        """A number for each row that rises with its merit. Directions are inferred from it."""
+
+    @property
+    def row_weights(self) -> np.ndarray:
+        return self.weights
+
+    @property
+    def importance(self) -> np.ndarray:
+        """Each observation's weight in the loss."""
+        return self.weights
+
+    @property
+    def unit(self) -> float:
+        """One observation's weight in the loss."""
+        return unit_weight(self.weights) * float(self.importance.sum() / self.weights.sum())
+
+    @property
+    def strata(self) -> np.ndarray:
+        """What every fold must get a share of."""
+        return np.zeros(len(self.weights), int)
+
+    @cached_property
+    def columns(self) -> dict[Any, pd.Series]:
+        """The frame's, read once."""
+        return dict(self.frame.items())
+
+    def scaled(self, criteria: Sequence[Criterion]) -> np.ndarray:
+        return np.column_stack([each.scaled(self.columns[each.name]) for each in criteria])
+
+    def reweighted(self, weights: np.ndarray) -> Self:
+        """The observations that have some of these weights."""
+        kept = weights > 0
+        return self._on(np.flatnonzero(kept), weights[kept])
+
+    def weighted(self) -> Self:
+        """Without the observations of no weight."""
+        return self if self.weights.all() else self.reweighted(self.weights)
+
+    def canonical(self, criteria: Sequence[Criterion]) -> Self:
+        """The same table whatever the order of its observations, repeated or counted."""
+        columns = [each.numbers(self.columns[each.name]) for each in criteria]
+        apart = [] if whole_counts(self.weights) else [self.weights]
+        subjects = [] if self.groups is None else [self.groups]
+        first, group = distinct_rows(np.column_stack([*self._keys(columns), *subjects, *apart]))
+        chosen = np.argsort(group, kind="stable") if apart else first
+        weights = self.weights[chosen] if apart else np.bincount(group, self.weights)
+        return self._on(chosen, weights)
+
+    def _keys(self, columns: list[np.ndarray]) -> list[np.ndarray]:
+        """What tells two observations apart."""
+        return [self.y, *columns]
+
+    def _frame_of(self, chosen: np.ndarray) -> pd.DataFrame:
+        return self.frame.iloc[chosen]
+
+    def _on(self, chosen: np.ndarray, weights: np.ndarray) -> Self:
+        groups = None if self.groups is None else self.groups[chosen]
+        frame = self._frame_of(chosen)
+        return replace(self, frame=frame, y=self.y[chosen], weights=weights, groups=groups)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RankedTable(Table):
+    """``y`` is the rank of each row's class, and ``factors`` holds a weight for each rank.
+
+    ``order`` holds positions in the sorted ``classes``, of the lowest class first.
+    """
+
+    classes: np.ndarray
+    order: np.ndarray
+    factors: np.ndarray
 
     @classmethod
     def of(
@@ -36,51 +135,108 @@ class RankedTable:
         class_weight: Any,
         groups: np.ndarray | None = None,
     ) -> Self:
-        """The rows of positive weight. ``labels`` and ``order`` hold positions in ``classes``."""
-        factors = class_factors(class_weight, classes, np.bincount(labels, weights))[order]
-        rows = cls(
+        """``labels`` holds positions in ``classes``."""
+        return cls(
             frame=frame,
-            ranks=order.argsort()[labels],
+            y=order.argsort()[labels],
             weights=weights,
-            factors=factors,
             groups=groups,
+            classes=classes,
+            order=order,
+            factors=class_factors(class_weight, classes, np.bincount(labels, weights))[order],
         )
-        return rows if weights.all() else rows.reweighted(weights)
 
-    @cached_property
-    def columns(self) -> dict[Any, pd.Series]:
-        """The frame's, read once."""
-        return dict(self.frame.items())
+    @property
+    def ranks(self) -> np.ndarray:
+        return self.y
+
+    @property
+    def strata(self) -> np.ndarray:
+        return self.y
 
     @property
     def importance(self) -> np.ndarray:
-        """Each row's weight in the likelihood."""
-        return self.weights * self.factors[self.ranks]
-
-    def reweighted(self, weights: np.ndarray) -> Self:
-        """The rows that have some of these weights."""
-        kept = weights > 0
-        return self._on(np.flatnonzero(kept), weights[kept])
-
-    def canonical(self, criteria: Sequence[Criterion]) -> Self:
-        """The same table whatever the order of its rows, and whether repeated or counted."""
-        columns = [each.numbers(self.columns[each.name]) for each in criteria]
-        apart = [] if whole_counts(self.weights) else [self.weights]
-        subjects = [] if self.groups is None else [self.groups]
-        first, group = distinct_rows(np.column_stack([self.ranks, *columns, *subjects, *apart]))
-        rows = np.argsort(group, kind="stable") if apart else first
-        weights = self.weights[rows] if apart else np.bincount(group, self.weights)
-        return self._on(rows, weights)
-
-    def _on(self, rows: np.ndarray, weights: np.ndarray) -> Self:
-        frame, groups = self.frame.iloc[rows], None if self.groups is None else self.groups[rows]
-        return replace(self, frame=frame, ranks=self.ranks[rows], weights=weights, groups=groups)
-
-    def scaled(self, criteria: Sequence[Criterion]) -> np.ndarray:
-        return np.column_stack([each.scaled(self.columns[each.name]) for each in criteria])
+        return self.weights * self.factors[self.y]
 
     def problem(
         self, criteria: Sequence[Criterion], formulation: Formulation, penalty: float = 0.0
     ) -> ChoquetProblem:
         X, names = self.scaled(criteria), [each.name for each in criteria]
-        return ClassProblem.from_rows(X, names, self.ranks, self.importance, penalty, formulation)
+        return ClassProblem.from_rows(X, names, self.y, self.importance, penalty, formulation)
+
+    def fits(self, solution: Solution, X: np.ndarray, loss: str) -> np.ndarray:
+        return log_probabilities(solution.utilities(X), solution.b)[np.arange(len(X)), self.y]
+
+    def residuals(self, solution: Solution, X: np.ndarray) -> np.ndarray:
+        logs = log_probabilities(solution.utilities(X), solution.b)
+        return self.y - np.exp(logs) @ np.arange(logs.shape[1])
+
+
+class ScoredTable(Table):
+    """``y`` is each row's overall score."""
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        return mid_ranks(self.y, self.weights)
+
+    def problem(
+        self, criteria: Sequence[Criterion], formulation: Formulation, penalty: float = 0.0
+    ) -> ChoquetProblem:
+        X, names = self.scaled(criteria), [each.name for each in criteria]
+        return ScoreProblem.from_rows(X, names, self.y, self.weights, penalty, formulation)
+
+    def fits(self, solution: Solution, X: np.ndarray, loss: str) -> np.ndarray:
+        return -(np.abs(self.residuals(solution, X)) ** (2 if loss == "squared" else 1))
+
+    def residuals(self, solution: Solution, X: np.ndarray) -> np.ndarray:
+        return self.y - solution.intercept - solution.utilities(X)
+
+
+class PairedTable(Table):
+    """``y`` is a ``Pairs``. Every row shapes the scales, whether or not it is in a pair."""
+
+    @property
+    def pairs(self) -> Pairs:
+        return replace(self.y, weights=self.weights)
+
+    @property
+    def ranks(self) -> np.ndarray:
+        """Wins less losses, for a pair of average weight."""
+        return self._to_rows(2 * self.y.outcomes - 1)
+
+    @property
+    def row_weights(self) -> np.ndarray:
+        return np.ones(len(self.frame))
+
+    @property
+    def strata(self) -> np.ndarray:
+        return self.y.tied.astype(int)
+
+    def problem(
+        self, criteria: Sequence[Criterion], formulation: Formulation, penalty: float = 0.0
+    ) -> ChoquetProblem:
+        kind = PairProblem if formulation.margin is None else VarianceProblem
+        X, names = self.scaled(criteria), [each.name for each in criteria]
+        return kind.from_rows(X, names, self.pairs, penalty, formulation)
+
+    def fits(self, solution: Solution, X: np.ndarray, loss: str) -> np.ndarray:
+        z, won = self.y.differences(solution.utilities(X)), self.y.outcomes
+        return won * log_expit(z) + (1 - won) * log_expit(-z)
+
+    def residuals(self, solution: Solution, X: np.ndarray) -> np.ndarray:
+        return self._to_rows(self.y.outcomes - expit(self.y.differences(solution.utilities(X))))
+
+    def _to_rows(self, of_pairs: np.ndarray) -> np.ndarray:
+        unit = unit_weight(self.weights)
+        won, lost = (
+            np.bincount(end, of_pairs * self.weights / unit, len(self.frame))
+            for end in self.y.ends.T
+        )
+        return won - lost
+
+    def _keys(self, columns: list[np.ndarray]) -> list[np.ndarray]:
+        places = distinct_rows(np.column_stack(columns))[1]
+        return [replace(self.y, ends=places[self.y.ends]).keys]
+
+    def _frame_of(self, chosen: np.ndarray) -> pd.DataFrame:
+        return self.frame

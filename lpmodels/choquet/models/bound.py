@@ -48,8 +48,8 @@ def certify(
     """Recompute the objective and, unless it is known, a bound. They may prove more than
     ``otherwise``, except of a local optimum."""
     scores = problem.scores(solution)
-    objective = problem.likelihood.value(scores) + problem.charge(solution)
-    if bound is None:
+    objective = problem.objective(solution)
+    if bound is None and (bound := problem.own_bound(solution)) is None:
         u = dual_point(problem, -problem.likelihood.derivatives(scores)[0])
         bound = lower_bound(problem, u, best_gain(problem, u, clock), solution.gamma)
     allowed = slack(problem, objective)

@@ -93,7 +93,7 @@ def _ranks(y: Any, weights: np.ndarray) -> np.ndarray:
             f"y must be 0 or 1, or number ordered classes 0, 1, 2, ... without a gap, but it holds "
             f"{classes[:10].tolist()}."
         )
-    check_class_count(len(classes))
+    check_class_count(len(classes), "ChoquetRegressor")
     return labels.astype(int)
 
 

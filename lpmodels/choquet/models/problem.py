@@ -36,11 +36,12 @@ class Formulation:
     interaction_cost: float = 0.0
     knowledge: Knowledge = field(default_factory=Knowledge)
     loss: str = "logistic"
+    margin: float | None = None  # by which every pair must be met; the loss is then "variance"
 
     @property
     def kind(self) -> str:
         """That of the Pyomo model."""
-        return {"squared": "quadratic", "absolute": "linear"}.get(self.loss, "nonlinear")
+        return {"logistic": "nonlinear", "absolute": "linear"}.get(self.loss, "quadratic")
 
     @property
     def smooth(self) -> bool:
@@ -147,6 +148,10 @@ class ChoquetProblem(ABC):
     def separates(self, scores: np.ndarray) -> bool:
         """Whether a multiple of these scores has a loss as near 0 as one likes, but never 0."""
         return False
+
+    def own_bound(self, solution: Solution) -> float | None:
+        """A lower bound on the optimum, if the objective is no loss of the scores."""
+        return None
 
     def dispersion(self, solution: Solution) -> float:
         """The loss divided by this is a negative log-likelihood, but for a constant."""

@@ -46,10 +46,8 @@ class TermPrices:
 
     @classmethod
     def of(cls, problem: ChoquetProblem, u: np.ndarray, multipliers: Any = ()) -> Self:
-        """From the residuals, and a multiplier for each statement."""
-        prices = cls(
-            u=problem.to_rows(u), size_cost=problem.penalty * problem.formulation.interaction_cost
-        )
+        """From a residual for each row of X, and a multiplier for each statement."""
+        prices = cls(u=u, size_cost=problem.penalty * problem.formulation.interaction_cost)
         if not (statements := problem.formulation.knowledge.statements):
             return prices
         count, constant = len(problem.names), 0.0

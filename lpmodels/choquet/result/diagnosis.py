@@ -8,19 +8,21 @@ from scipy.special import chdtri, ndtr
 
 from lpmodels.choquet.engines.newton import accepts, descend
 from lpmodels.choquet.features.criterion import Criterion
-from lpmodels.choquet.features.table import RankedTable
+from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.models.bound import Fit
-from lpmodels.choquet.models.likelihood import log_probabilities
+from lpmodels.choquet.models.classes import ClassProblem
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.statements import Knowledge
+from lpmodels.choquet.result.effects import median_row
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.proof import CUT_SHORT
 from lpmodels.trends import CLEAR_TREND, trend
-from lpmodels.tuning import whole_counts
+from lpmodels.tuning import unit_weight
 from solvers.clock import Clock
 from solvers.result import Status
 
 _GAP = 1e-4  # per unit of weight; enough for a likelihood-ratio test
+_FEW, _VERY_FEW = 50, 3  # rows
 STALLED = (
     "solver='alternating' is a heuristic and form='paper' is not convex; solver='auto' with "
     "form='convex' and a penalty above 0 is exact."
@@ -33,24 +35,30 @@ def concerns(problem: ChoquetProblem, fit: Fit, tuning_stopped: Status | None) -
         return
     if tuning_stopped:
         yield f"Tuning stopped early ({tuning_stopped}), so a better penalty may exist."
-    if fit.status == Status.UNBOUNDED:
+    classes = problem if isinstance(problem, ClassProblem) else None
+    if fit.status == Status.UNBOUNDED and not classes:
+        yield (
+            "The pairs can all be met, so no maximum-likelihood estimate exists: gamma can grow "
+            "without end. Set a penalty above 0, or give a margin for the least variance."
+        )
+    elif fit.status == Status.UNBOUNDED:
         yield (
             "The classes are separable, so no maximum-likelihood estimate exists: gamma can grow "
             "without end. This model separates the training rows, but its probabilities are "
             "overconfident. Set a penalty above 0, such as 1."
         )
-    elif problem.penalty == 0 and not fit.edit and (name := _deciding_criterion(problem)):
+    elif classes and problem.penalty == 0 and not fit.edit and (name := _deciding(classes)):
         yield (
             f"The classes are partly separable: {name!r} alone decides some rows without error, so "
             "its weight can grow without end. Set a penalty above 0, such as 1."
         )
     if fit.solution.gamma == 0:
         yield (
-            "The fit found no signal: gamma is 0, so every row gets the same probability and the "
-            "capacity is undefined (it holds equal weights). Check the directions, or lower the "
-            "penalty."
+            "The fit found no signal: gamma is 0, so every row gets the same "
+            f"{'probability' if classes else 'score'} and the capacity is undefined (it holds "
+            "equal weights). Check the directions, or lower the penalty."
         )
-    elif _no_better_than_a_constant(problem, fit):
+    elif classes and _no_better_than_a_constant(classes, fit):
         yield (
             "The fit found no signal: it is no better than predicting the class shares. Check the "
             "directions, lower the penalty, or try threshold='free' if one class is rare."
@@ -58,27 +66,57 @@ def concerns(problem: ChoquetProblem, fit: Fit, tuning_stopped: Status | None) -
 
 
 def opposed_directions(
-    given: Sequence[Criterion], rows: RankedTable, fitted: ChoquetModel
+    given: Sequence[Criterion], rows: Table, fitted: ChoquetModel
 ) -> Iterator[str]:
-    """Criteria that fall as the class rises, both alone and beside the fitted model."""
-    if not given:
+    """Criteria that fall as the target rises beside the fitted model. A given direction must do
+    so alone too. An inferred one is checked only if it got no weight."""
+    held = {i for term in fitted.solution.capacity._terms for i in term.members}
+    idle = [c for i, c in enumerate(fitted.criteria) if c.inferred and i not in held]
+    if not (given or idle):
         return
-    solution, best = fitted.solution, fitted.classes[fitted.order].tolist()[-1]
-    logs = log_probabilities(solution.utilities(rows.scaled(fitted.criteria)), solution.b)
-    residuals = rows.ranks - np.exp(logs) @ np.arange(logs.shape[1])
+    raised, others = "the score", ""
+    if order := fitted.classes[fitted.order].tolist():
+        raised, others = f"class {order[-1]!r}", ", and positive_class or class_order"
+    residuals = rows.residuals(fitted.solution, rows.scaled(fitted.criteria))
     for each in given:
         values = each.scaled(rows.frame[each.name])
-        alone, unexplained = (trend(values, y, rows.weights) for y in (rows.ranks, residuals))
+        alone, unexplained = (trend(values, y, rows.row_weights) for y in (rows.ranks, residuals))
         if unexplained < 0 and min(alone, unexplained) < -CLEAR_TREND:
             yield (
                 f"The direction given for {each.name!r} runs against the data: the values that "
-                f"should raise class {best!r} go with less of it. Check directions, and "
-                "positive_class or class_order."
+                f"should raise {raised} go with less of it. Check directions{others}."
+            )
+    for each in idle:
+        if trend(each.scaled(rows.frame[each.name]), residuals, rows.row_weights) < -CLEAR_TREND:
+            yield (
+                f"The direction inferred for {each.name!r} gives it no weight. Beside the other "
+                "criteria, the opposite one fits clearly better. Give it in directions."
             )
 
 
+def thin_directions(
+    criteria: Sequence[Criterion], rows: np.ndarray, weights: np.ndarray
+) -> Iterator[str]:
+    """Inferred directions of criteria on which all but a few of the scaled rows are equal."""
+    counts = weights / unit_weight(weights)
+    total, apart = counts.sum(), counts @ (rows != median_row(criteria))
+    few = (apart <= min(_FEW, total / 20)) | (apart <= min(_VERY_FEW, total / 5))
+    thin = [
+        f"{each.name!r} ({count:.0f})"
+        for each, count, rare in zip(criteria, apart, few, strict=True)
+        if rare and each.inferred and not each.unused
+    ]
+    if thin:
+        yield (
+            f"The inferred direction rests on a few of the {total:,.0f} rows for "
+            f"{', '.join(thin[:5])}{', ...' * (len(thin) > 5)}. It may be backwards, and the "
+            "Shapley value overstates such a column's importance on the data. Give directions, or "
+            "drop the column."
+        )
+
+
 def opposed_statements(
-    problem: ChoquetProblem, fit: Fit, weights: np.ndarray, clock: Clock
+    problem: ChoquetProblem, fit: Fit, unit: float, clock: Clock
 ) -> Iterator[str]:
     """A likelihood-ratio test of the decision maker's statements, by a fit without them."""
     formulation, stated = problem.formulation, problem.formulation.knowledge.statements
@@ -86,8 +124,8 @@ def opposed_statements(
         return
     free = replace(problem, formulation=replace(formulation, knowledge=Knowledge()))
     gain = fit.objective - free.objective(descend(free, fit.solution, clock, None, _GAP, None)[0])
-    row = 1.0 if whole_counts(weights) else weights.mean()
-    if 2 * gain / row > chdtri(len(stated), 2 * ndtr(-CLEAR_TREND)):
+    gain /= problem.dispersion(fit.solution)
+    if 2 * gain / unit > chdtri(len(stated), 2 * ndtr(-CLEAR_TREND)):
         kinds = " and ".join(dict.fromkeys(each.kind for each in stated))
         yield (
             f"The data opposes {kinds}: without the statements, the log-likelihood is {gain:.3g} "
@@ -95,13 +133,13 @@ def opposed_statements(
         )
 
 
-def _no_better_than_a_constant(problem: ChoquetProblem, fit: Fit) -> bool:
+def _no_better_than_a_constant(problem: ClassProblem, fit: Fit) -> bool:
     constant = -problem.class_weights @ np.log(problem.class_weights / problem.weight)
     objective = fit.edit.unedited_objective if fit.edit else fit.objective
     return bool(objective - problem.charge(fit.solution) >= constant * (1 - 1e-6))
 
 
-def _deciding_criterion(problem: ChoquetProblem) -> str | None:
+def _deciding(problem: ClassProblem) -> str | None:
     """A criterion on which no negative row lies above a positive one."""
     X, ordered = problem.X, np.ones(len(problem.names), dtype=bool)
     for cut in range(problem.cuts):

@@ -1,6 +1,6 @@
-"""A fitted choquistic model as plain data, and how it scores criteria."""
+"""A fitted Choquet model as plain data, and how it scores criteria."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.likelihood import turning_points
 from lpmodels.choquet.models.problem import Solution
+from lpmodels.choquet.models.scores import LOSSES
 from lpmodels.choquet.models.utilities import Learned
 from lpmodels.tuning import Tuned
 from solvers.result import Status
@@ -19,10 +20,14 @@ _ROUNDING = 1e-9  # a score this near 0, or a turn between classes, is a tie in 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ChoquetModel:
-    """``order`` holds positions in the sorted ``classes``, of the lowest class first."""
+    """``order`` holds positions in the sorted ``classes``, of the lowest class first.
 
-    classes: np.ndarray
-    order: np.ndarray
+    A model of scores or of pairs has no classes.
+    """
+
+    classes: np.ndarray = field(default_factory=lambda: np.zeros(0))
+    order: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
+    loss: str
     criteria: tuple[Criterion, ...]
     scale: str | None
     constraints: str
@@ -35,6 +40,11 @@ class ChoquetModel:
     learned: Learned | None = None
 
     @property
+    def target(self) -> str:
+        """As in ``ChoquetProblem``."""
+        return "classes" if len(self.classes) else "scores" if self.loss in LOSSES else "pairs"
+
+    @property
     def status(self) -> Status:
         """The capacity's, unless that is a proof and the utilities were learned."""
         proved = self.fit.status == Status.OPTIMAL
@@ -43,7 +53,8 @@ class ChoquetModel:
     @property
     def parameters(self) -> dict[str, Any]:
         """The estimator's, with which it fits this model again without tuning."""
-        settings: dict[str, Any] = {"scale": self.scale, "threshold": self.threshold}
+        settings: dict[str, Any] = {"scale": self.scale}
+        settings |= {"threshold": self.threshold} if len(self.classes) else {}
         settings |= {"pull": self.learned.pull} if self.learned else {}
         return {"k": self.k, "penalty": self.penalty, **settings}
 
@@ -61,9 +72,9 @@ class ChoquetModel:
         return replace(solution, capacity=solution.capacity._over(names))
 
     def scores(self, criteria: np.ndarray) -> np.ndarray:
-        """The log-odds of lying above the lowest class."""
-        scores = self.solution.utilities(criteria) - self.solution.b[0]
-        return np.where(np.abs(scores) <= _ROUNDING, 0.0, scores)
+        """gamma C(x) and the intercept: for classes, the log-odds of lying above the lowest."""
+        scores = self.solution.utilities(criteria) + self.solution.intercept
+        return np.where(np.abs(scores) <= _ROUNDING, 0.0, scores) if len(self.classes) else scores
 
     def turns(self) -> np.ndarray:
         """The scores past which the next class is predicted. A tie goes to the earlier label."""

@@ -1,4 +1,4 @@
-"""The schema of a saved choquistic model, and its conversion to and from the fitted model."""
+"""The schema of a saved Choquet model, and its conversion to and from the fitted model."""
 
 from typing import Annotated, Literal, Self
 
@@ -10,6 +10,7 @@ from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.features.criterion import Criterion, in_use
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.problem import Solution
+from lpmodels.choquet.models.scores import LOSSES
 from lpmodels.choquet.models.utilities import Learned
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.edits import Edit
@@ -56,7 +57,8 @@ class SavedLearning(Record):
 class State(Record):
     """``named`` says whether the names are the user's own, and ``order`` ranks the classes.
 
-    The capacity is ``mobius`` and ``maxima``, or else its ``known`` values.
+    The capacity is ``mobius`` and ``maxima``, or else its ``known`` values. A model of scores has
+    no classes, and minus its intercept in ``b``. One of pairs has neither.
     """
 
     classes: Classes
@@ -81,14 +83,18 @@ class State(Record):
     iterations: int
     edit: SavedEdit | None = None
     learned: SavedLearning | None = None
+    loss: Literal["logistic", "squared", "absolute", "variance"] = "logistic"
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if len(self.classes) < 2 or self.classes != np.unique(self.classes).tolist():
+        if len(self.classes) == 1 or self.classes != np.unique(self.classes).tolist():
             raise ValueError("the classes must be two or more, distinct and sorted")
         if sorted(self.order) != list(range(len(self.classes))):
             raise ValueError("order must rank each class once")
-        if len(self.b) != len(self.classes) - 1 or (np.diff(self.b) <= 0).any():
+        if self.classes and self.loss != "logistic":
+            raise ValueError("classes need the logistic loss")
+        cuts = len(self.classes) - 1 if self.classes else self.loss in LOSSES
+        if len(self.b) != cuts or (np.diff(self.b) <= 0).any():
             raise ValueError("b must hold a rising threshold between every two classes")
         if self.gamma < 0:
             raise ValueError("gamma is negative")
@@ -106,6 +112,7 @@ def state_of(fitted: ChoquetModel, named: bool) -> State:
     return State(
         classes=fitted.classes.tolist(),
         order=fitted.order.tolist(),
+        loss=fitted.loss,  # type: ignore[arg-type]
         named=named,
         criteria=tuple(SavedCriterion(**with_saved_kind(vars(each))) for each in fitted.criteria),
         mobius=_listed({} if known else capacity.minima),
@@ -158,7 +165,8 @@ def model_of(state: State) -> ChoquetModel:
     )
     return ChoquetModel(
         classes=stored_classes(state.classes),
-        order=np.array(state.order),
+        order=np.array(state.order, int),
+        loss=state.loss,
         criteria=criteria,
         scale=state.scale,
         constraints=state.constraints,

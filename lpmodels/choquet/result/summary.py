@@ -1,4 +1,4 @@
-"""A fitted choquistic model as plain text."""
+"""A fitted Choquet model as plain text."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -31,13 +31,14 @@ def summarise(
 ) -> str:
     """Importances and directions, then interactions, then the objective and its proof."""
     fit, capacity = fitted.fit, fitted.solution.capacity
-    order = fitted.classes[fitted.order].tolist()
-    subject = f"class {order[1]}" if len(order) == 2 else f"classes {' < '.join(map(str, order))}"
-    title, gamma = f"Choquistic model for {subject}", fit.solution.gamma
+    title, gamma = _title(fitted), fit.solution.gamma
     if gamma:
-        betas = ", ".join(f"{beta:.4g}" for beta in fit.solution.beta)
+        numbers = {
+            "classes": f", beta {', '.join(f'{beta:.4g}' for beta in fit.solution.beta)}",
+            "scores": f", intercept {fit.solution.intercept:.4g}",
+        }
         lines = [
-            f"{title}: gamma {gamma:.4g}, beta {betas}",
+            f"{title}: gamma {gamma:.4g}{numbers.get(fitted.target, '')}",
             "",
             *_importances(fitted, on_data),
             "",
@@ -52,6 +53,16 @@ def summarise(
     return "\n".join(
         [*lines, "", *given, *used, *proof, f"status     {fitted.status}", *claims(fitted), *edit]
     )
+
+
+def _title(fitted: ChoquetModel) -> str:
+    order = fitted.classes[fitted.order].tolist()
+    if not order:
+        method = {"logistic": "maximum likelihood", "variance": "least variance"}
+        fitted_by = method.get(fitted.loss, f"least {fitted.loss} error")
+        return f"Choquet model of {fitted.target}, by {fitted_by}"
+    subject = f"class {order[1]}" if len(order) == 2 else f"classes {' < '.join(map(str, order))}"
+    return f"Choquistic model for {subject}"
 
 
 def _settings(fitted: ChoquetModel, automatic: Collection[str]) -> list[str]:
@@ -77,7 +88,7 @@ def importances(fitted: ChoquetModel, on_data: Sequence[float]) -> list[Importan
 def raised(fitted: ChoquetModel) -> str:
     """What rises with the criteria. It need not be a good thing: a default, say, or a death."""
     order = fitted.classes[fitted.order].tolist()
-    return f"class {order[1]}" if len(order) == 2 else "the class"
+    return f"class {order[1]}" if len(order) == 2 else "the class" if order else "the score"
 
 
 def _importances(fitted: ChoquetModel, on_data: Sequence[float]) -> list[str]:

@@ -1,22 +1,20 @@
-"""Rechecks a choquistic model from the data. Its certificate is its own residuals."""
+"""Rechecks a Choquet model from the data. Its bound is derived afresh from its solution."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from lpmodels.choquet.engines.newton import prove
 from lpmodels.choquet.features.criterion import in_use
 from lpmodels.choquet.features.knots import given_knots, on_knots
 from lpmodels.choquet.features.learning import Learner
-from lpmodels.choquet.features.table import RankedTable
-from lpmodels.choquet.models.bound import GAP, certify, slack
+from lpmodels.choquet.features.table import Table
+from lpmodels.choquet.models.bound import GAP, slack
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.utilities import utility_table
 from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.inputs.arrays import row_weights
-from lpmodels.inputs.classes import known_classes
 from lpmodels.inputs.frames import level_text
 from lpmodels.verdict import (
     TOLERANCE,
@@ -31,41 +29,42 @@ from solvers.clock import Clock
 from solvers.result import Status
 
 
+def posed_problem(spec: ChoquetSpec, fitted: ChoquetModel, rows: Table) -> ChoquetProblem:
+    """The problem that the model claims to solve on these rows."""
+    criteria = in_use(fitted.criteria)
+    formulation = spec.formulation([each.name for each in criteria], fitted.k)
+    return rows.problem(criteria, formulation, fitted.penalty)
+
+
 def checks(
     spec: ChoquetSpec,
     fitted: ChoquetModel,
     shown: Mapping[str, Any],
-    frame: pd.DataFrame,
-    y: Any,
-    sample_weight: Any,
+    rows: Table,
     clock: Clock,
 ) -> Iterator[Check]:
     """``shown`` holds the estimator's public attributes, which are the claims."""
-    weights, solution, edit = (
-        row_weights(sample_weight, len(frame)),
-        fitted.fit.solution,
-        fitted.fit.edit,
-    )
-    labels, criteria = known_classes(y, weights, fitted.classes), in_use(fitted.criteria)
-    rows = RankedTable.of(frame, labels, weights, fitted.classes, fitted.order, spec.class_weight)
-    formulation = spec.formulation([each.name for each in criteria], fitted.k)
-    problem = rows.problem(criteria, formulation, fitted.penalty)
+    solution, edit = fitted.fit.solution, fitted.fit.edit
+    problem = posed_problem(spec, fitted, rows)
     yield _settings(spec, fitted, problem)
     same = shown["capacity_"] == fitted.solution.capacity
-    same &= shown["gamma_"] == solution.gamma and np.all(shown["beta_"] == solution.beta)
-    yield Check("weights", bool(same), "capacity_, gamma_ and beta_ are those that predict")
-    monotone = solution.capacity.is_monotone(tolerance=TOLERANCE / max(solution.gamma, 1))
+    numbers = {"gamma_": solution.gamma, "beta_": solution.beta, "intercept_": -solution.b}
+    listed = [name for name in numbers if name in shown]
+    same &= all(np.all(shown[name] == numbers[name]) for name in listed)
+    yield Check("weights", bool(same), f"capacity_, {', '.join(listed)} are those that predict")
+    precision = solution.gamma / problem.score_unit
+    monotone = solution.capacity.is_monotone(tolerance=TOLERANCE / max(precision, 1))
     yield Check("monotonicity", monotone, "no set weighs more than a set that holds it")
     yield _feasibility(problem, solution)
     if fitted.learned:
         yield _utilities(spec, fitted, shown)
 
     claimed = edit.unedited_objective if edit else shown["objective_"]
-    yield objective_check(claimed, problem.objective(solution), 1e-9 * problem.weight)
+    yield objective_check(claimed, problem.objective(solution), 1e-9 * problem.loss_unit)
     if edit:
         yield from edit_checks(str(edit))
         return
-    fresh = certify(problem, solution, Status.FEASIBLE, clock=clock)
+    fresh = prove(problem, solution, Status.FEASIBLE, clock=clock)
     allowed, status = slack(problem, fresh.objective), shown["status_"]
     unmatched = fresh.bound + allowed < shown["bound_"] <= fresh.objective
     if fitted.learned and fitted.fit.status == Status.OPTIMAL and not clock.expired:
@@ -96,7 +95,9 @@ def _settings(spec: ChoquetSpec, fitted: ChoquetModel, problem: ChoquetProblem) 
         "scale": spec.scale,
     }
     asked |= {"pull": spec.pull} if fitted.learned and spec.pull is not None else {}
-    stored = fitted.parameters | {"constraints": fitted.constraints}
+    asked |= {} if len(fitted.classes) else {"loss": posed.loss}
+    stored = fitted.parameters | {"threshold": fitted.threshold, "constraints": fitted.constraints}
+    stored |= {} if len(fitted.classes) else {"loss": fitted.loss}
     words = ", ".join(f"{name} {value}" for name, value in stored.items())
     given = Learner.checked(fitted.scale, spec.directions, names).given
     for each in (each for each in in_use(fitted.criteria) if each.name in given):

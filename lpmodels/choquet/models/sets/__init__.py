@@ -43,6 +43,7 @@ def checked_formulation(
     interaction_cost: float = 0.0,
     statements: Mapping[str, Any] | None = None,
     loss: str = "logistic",
+    margin: float | None = None,
 ) -> Formulation:
     """The options as a formulation, if they go together and suit these criteria."""
     check_choice("constraints", constraints, ["auto", *SETS])
@@ -65,6 +66,11 @@ def checked_formulation(
             "sets that the model lacks, so it takes no statements about them. "
             "Use constraints='minmax'."
         )
+    if margin is not None and (interaction_cost or not capacities.has_indices):
+        raise ValueError(
+            "The least variance takes neither interaction_cost nor constraints='observed'. Leave "
+            "that out, or leave out margin."
+        )
     return Formulation(
         capacities=capacities,
         k=order,
@@ -72,5 +78,6 @@ def checked_formulation(
         threshold=threshold,
         interaction_cost=float(interaction_cost),
         knowledge=knowledge,
-        loss=loss,
+        loss=loss if margin is None else "variance",
+        margin=margin,
     )

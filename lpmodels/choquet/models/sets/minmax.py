@@ -66,3 +66,9 @@ class MinMax(CapacitySet):
 
     def best_gain(self, problem: ChoquetProblem, u: np.ndarray, clock: Clock) -> float:
         return best_mixture(problem, u, clock)
+
+
+class AllTerms(MinMax):
+    """The same set with every term listed, so that one solve needs no pricing."""
+
+    generated = False

@@ -1,0 +1,138 @@
+"""Two ways to find an end of a range: on the Pyomo model, or by Newton's method on the profile."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pyomo.environ as pyo
+
+from lpmodels.choquet.capacity.terms import Term
+from lpmodels.choquet.engines.choose import OWN_SOLVERS, fitted_model
+from lpmodels.choquet.engines.edited import fit_edited
+from lpmodels.choquet.engines.newton import MixtureMaster
+from lpmodels.choquet.engines.pricers import TermPricer
+from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.ranges import End, range_model
+from lpmodels.choquet.models.statements import Knowledge
+from lpmodels.estimator import Solving
+from lpmodels.pricing.pricer import require_pricer
+from solvers.clock import Clock, Overdue
+from solvers.column_generation import generate_columns
+from solvers.native.threads import one_blas_thread
+from solvers.result import SolverError, Status
+
+_TOLERANCE = 2e-4  # on an end
+_NEWTON_STEP = 2e-3  # after a step this short, the error is far smaller still
+_GAP = 2e-3  # of the allowance, in a point of the profile
+_MOST_STEPS = 60
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Profile:
+    """The points whose objective is at most ``allowance`` above ``objective``, that of ``fitted``.
+
+    A search raises Overdue when the clock runs out.
+    """
+
+    problem: ChoquetProblem
+    fitted: Solution
+    objective: float
+    allowance: float
+    solving: Solving
+    edited: pyo.ConcreteModel | None = None
+
+    @cached_property
+    def model(self) -> pyo.ConcreteModel:
+        if self.edited is not None:
+            return self.edited
+        return fitted_model(self.problem, self.fitted, self.problem.capacities.generated)
+
+    def by_model(self, end: End, clock: Clock) -> float:
+        """Dinkelbach's method: each solve of ``range_model`` raises t to the index of its point."""
+        problem, t = self.problem, end.at(self.problem, self.fitted)
+        solver = self.solving.solver if self.solving.solver not in OWN_SOLVERS else "auto"
+        solving = replace(self.solving, solver=solver)
+        for _ in range(_MOST_STEPS):
+            if t > end.most - _TOLERANCE:
+                return end.most
+            if clock.expired:
+                raise Overdue
+            model = range_model(self.model, problem, end, self.objective + self.allowance, t)
+            try:
+                fit = fit_edited(problem, model, solving, clock)[0]
+            except ValueError:  # it found no point
+                if clock.expired:
+                    raise Overdue from None
+                raise
+            _require_solved(fit.status)
+            if not fit.solution.gamma or (found := end.at(problem, fit.solution)) <= t:
+                return t
+            if found < t + _TOLERANCE:
+                return found
+            t = found
+        raise SolverError(_UNSETTLED)
+
+    def by_newton(self, end: End, clock: Clock) -> float:
+        """Find where the profile P(t), the least objective with an index of t or more, meets the
+        limit. The root of P(t) - objective is nearly linear in t, so Newton's method takes few
+        steps on it. One that would leave the bracket bisects it instead."""
+        inside, outside = end.at(self.problem, self.fitted), math.inf
+        start, goal = self.fitted, math.sqrt(self.allowance)
+        t = inside + min(0.2, 2 / math.sqrt(len(self.problem.X)))
+        for _ in range(_MOST_STEPS):
+            if inside > end.most - _TOLERANCE:
+                return end.most
+            if outside - inside < _TOLERANCE:
+                return inside
+            t = min(t, end.most) if inside < t < outside else (inside + min(outside, end.most)) / 2
+            least, slope, point = self._least(end, t, start, clock)
+            root = math.sqrt(max(least - self.objective, 0.0))
+            if root > goal:
+                outside = t
+            elif point.gamma and end.at(self.problem, point) > t - _TOLERANCE:
+                inside, start = t, point
+            else:  # gamma = 0 fits as well, and so does any capacity that meets the statements
+                return self.by_model(end, clock) if self.problem.formulation.knowledge else end.most
+            step = (goal - root) * 2 * root / slope if root * slope > 0 else math.inf
+            near = abs(step) < _NEWTON_STEP and abs(goal - root) < 0.05 * goal
+            if near and inside <= t + step <= outside:
+                return min(t + step, end.most)
+            t = min(t + step, 2.0)
+        raise SolverError(_UNSETTLED)
+
+    def _least(
+        self, end: End, t: float, start: Solution, clock: Clock
+    ) -> tuple[float, float, Solution]:
+        """P(t), its slope and its point. The slope is gamma times the new row's multiplier."""
+        formulation = self.problem.formulation
+        stated = Knowledge((*formulation.knowledge.statements, end.reaching(t)))
+        problem = replace(self.problem, formulation=replace(formulation, knowledge=stated))
+        master, pair = MixtureMaster(problem, start), len(end.members) > 1
+        master.add([Term(end.members, pair and end.sign < 0)])  # which can meet the row at once
+        with one_blas_thread():
+            outcome = generate_columns(
+                master,
+                TermPricer(problem, require_pricer(self.solving.pricing)),
+                gap=0.0,
+                absolute_gap=_GAP * self.allowance,
+                time_limit=clock.left,
+            )
+        _require_solved(outcome.status)
+        assert outcome.objective is not None
+        point = master.solution()
+        return outcome.objective, point.gamma * master.multipliers[-1], point
+
+
+_UNSETTLED = "The search for an end of a range did not settle. Fit with a larger penalty."
+
+
+def _require_solved(status: Status) -> None:
+    if status == Status.INTERRUPTED:
+        raise KeyboardInterrupt
+    if status == Status.TIME_LIMIT:
+        raise Overdue
+    if status != Status.OPTIMAL:
+        raise SolverError(
+            f"A solve for an end of a range ended as {status}, so the end is not proved. Fit with "
+            "a larger penalty, and keep any edit convex."
+        )
