@@ -51,7 +51,7 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
     pull : float or "auto"
         How strongly learned utilities are held to the quantile scale. "auto" is tuned.
     knots : dict or None
-        For a column, the values at which its learned utility may bend, with both ends.
+        For a column, the values at which its learned utility may bend.
     class_weight : dict, "balanced" or None
         A factor on the weights of each class's rows.
     positive_class : label or None

@@ -42,7 +42,7 @@ def test_at_an_end_the_likelihood_ratio_meets_the_level(kind, constraints, ratin
         z = v[0] + T @ v[1:]
         return (np.logaddexp(0, z) - y * z if kind == "classes" else (y - z) ** 2 / 2).sum()
 
-    noise = 1 if kind == "classes" else 2 * model.objective_ / len(y)
+    noise = 1 if kind == "classes" else 2 * model.objective_ / (len(y) - 6)
     found = [model.shapley_ranges(0.8).loc["a"], model.interaction_ranges(0.8).loc["a", "b"]]
     for index, (value, *ends) in zip((OF_A, OF_AB), found, strict=True):
         assert ends[0] < value < ends[1]

@@ -11,6 +11,7 @@ import pyomo.environ as pyo
 from lpmodels.choquet.models.likelihood import Likelihood
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution, distinct_rows
 from lpmodels.losses.residual import Absolute, Squared
+from lpmodels.tuning import unit_weight
 
 LOSSES: dict[str, type[Squared | Absolute]] = {"squared": Squared, "absolute": Absolute}
 _LEAST_NOISE = 1e-6  # of the loss of a typical residual, so that an exact fit has some
@@ -75,7 +76,9 @@ class ScoreProblem(ChoquetProblem):
     def dispersion(self, solution: Solution) -> float:
         """The variance of a normal error, or the mean size of a Laplace one."""
         loss = max(self.likelihood.value(self.scores(solution)), _LEAST_NOISE * self.loss_unit)
-        return loss / self.weight * (2 if self.formulation.smooth else 1)
+        rows = self.weight / unit_weight(self.weights)
+        spare = max(rows - len(solution.capacity._terms) - 1, 1) / rows  # degrees of freedom
+        return loss / (spare * self.weight) * (2 if self.formulation.smooth else 1)
 
     def score_expressions(self, model: pyo.ConcreteModel, b: Sequence[Any]) -> list[Any]:
         return [utility - b[0] for utility in model.utility.values()]

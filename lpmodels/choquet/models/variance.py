@@ -1,4 +1,4 @@
-"""The capacity of least variance that meets every pair (Kojadinovic, 2007).
+"""The capacity of least variance that meets every pair, as in R's kappalab.
 
     min  1/n sum_i sum_{S without i} |S|! (n - |S| - 1)! / n!  (mu(S + i) - mu(S) - 1/n)^2
     s.t. C(better) - C(worse) >= margin,   C(x) = C(x') for a tie,   gamma = 1
