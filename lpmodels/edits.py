@@ -139,7 +139,9 @@ class LinkedMaster:
             cost * block.t[k] for k, cost in costs.items()
         )
         try:
-            result = solve(relaxed, self.solver, time_limit=time_limit, options=self._options)
+            result = solve(
+                relaxed, self.solver, time_limit=time_limit, solver_options=self._options
+            )
         except SolverError:  # the bound is optional, and the masters report their own failures
             return -sense * math.inf
         proved = result.status == Status.OPTIMAL and result.objective is not None

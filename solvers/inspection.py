@@ -14,6 +14,7 @@ from solvers.reading import as_model
 from solvers.registry import available_solvers, require
 from solvers.result import SolverError
 from solvers.solve import checked_gap, checked_seed, checked_time_limit, solve
+from solvers.spellings import one_spelling
 
 _KINDS = {
     pyo.Set: "set",
@@ -51,15 +52,16 @@ def compare(
     solvers: Iterable[str] | None = None,
     *,
     time_limit: float | None = None,
-    options: Mapping[str, Mapping[str, Any]] | None = None,
+    solver_options: Mapping[str, Mapping[str, Any]] | None = None,
     gap: float | None = None,
     seed: int | None = None,
+    options: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> pd.DataFrame:
     """Solve a copy of the model with each solver (by default, each installed one): a row each.
 
     A solver that is unknown, missing or unfit has the status "skipped", and one that fails has
-    "error"; ``message`` gives the reason. ``options`` maps a solver's name to its options.
-    ``model`` may be a file's path.
+    "error"; ``message`` gives the reason. ``solver_options``, formerly ``options``, maps a solver's
+    name to its options. ``model`` may be a file's path.
     """
     shared = {
         "time_limit": checked_time_limit(time_limit),
@@ -71,9 +73,10 @@ def compare(
     if solvers is None:
         solvers = available_solvers().query("available").index
     names = [solvers] if isinstance(solvers, str | PathLike) else list(solvers)
-    options = options or {}
+    spelled, given = one_spelling(solver_options=solver_options, options=options)
+    options = given or {}
     if strays := [key for key in options if key not in names]:
-        raise ValueError(f"options must map names among {names} to options, but has {strays}.")
+        raise ValueError(f"{spelled} must map names among {names} to options, but has {strays}.")
     rows = [_outcome(model, name, options.get(name), shared) for name in names]
     columns = ["status", *_NUMBERS, "route", "version", "message", "gap", "nodes"]
     table = pd.DataFrame(rows, index=pd.Index(names, name="solver"), columns=columns)
@@ -85,7 +88,7 @@ def compare(
 def _outcome(model: Any, name: str, options: Any, shared: dict[str, Any]) -> dict[str, Any]:
     try:
         require(name, installed=not options)  # loads the solver before its clock starts
-        result = solve(_copy(model), name, options=options, **shared)
+        result = solve(_copy(model), name, solver_options=options, **shared)
     except (ValueError, SolverError) as error:
         status = "error" if isinstance(error, SolverError) else "skipped"
         return {"status": status, "route": "", "version": "", "message": str(error)}

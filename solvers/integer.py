@@ -130,7 +130,9 @@ class _Search:
             x.set_value(None if start is None else start.values.get(label, 0))
         if isinstance(start, ModelSolution):
             assign(own, list(start.point))
-        result = solve(restricted.model, self._solver, time_limit=clock.left, options=self._options)
+        result = solve(
+            restricted.model, self._solver, time_limit=clock.left, solver_options=self._options
+        )
         if result.status == Status.UNBOUNDED:
             raise SolverError(f"{result.solver} calls a MILP unbounded whose LP has an optimum.")
         self.late = result.status == Status.TIME_LIMIT

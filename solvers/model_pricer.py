@@ -124,7 +124,9 @@ class ModelPricer:
     def price(self, duals: Duals, time_limit: float | None) -> Priced:
         """The column of the greatest gain, and the solver's bound on that gain."""
         with self._gaining(duals):
-            result = solve(self.model, self._solver, time_limit=time_limit, options=self._options)
+            result = solve(
+                self.model, self._solver, time_limit=time_limit, solver_options=self._options
+            )
         if result.status == Status.INFEASIBLE:
             return Priced(columns=[], bounds=[-math.inf])
         if result.status in (Status.UNBOUNDED, Status.INFEASIBLE_OR_UNBOUNDED):

@@ -20,6 +20,7 @@ from solvers.definitions import (
     Definition,
     define,
 )
+from solvers.spellings import one_spelling
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,21 +52,25 @@ def register_solver(
     solver: str | os.PathLike[str] | Callable[[], Any],
     *,
     abilities: Iterable[str] | None = None,
-    options: Mapping[str, Any] | None = None,
+    solver_options: Mapping[str, Any] | None = None,
     time_option: str | None = None,
     gap_option: str | None = None,
     seed_option: str | None = None,
     exact: bool = False,
+    options: Mapping[str, Any] | None = None,
 ) -> None:
     """Give a name to a solver, for use wherever one is named, also in a study's workers.
 
     ``solver`` is a name that Pyomo's SolverFactory knows, an AMPL executable's path, or a function
     that returns a solver as SolverFactory does. ``abilities`` are among the columns of
-    ``available_solvers``; an unfamiliar solver is otherwise offered every model. ``options`` are
-    its defaults. ``time_option``, ``gap_option`` and ``seed_option`` name its options for a limit
-    in seconds, a relative gap and a random seed. ``exact`` vouches that its "optimal" leaves no
-    gap on a convex model, for a solver that reports no bound.
+    ``available_solvers``; an unfamiliar solver is otherwise offered every model.
+
+    ``solver_options``, formerly ``options``, are its defaults. ``time_option``, ``gap_option`` and
+    ``seed_option`` name its options for a limit in seconds, a relative gap and a random seed.
+    ``exact`` vouches that its "optimal" leaves no gap on a convex model, for a solver that reports
+    no bound.
     """
+    options = one_spelling(solver_options=solver_options, options=options)[1]
     key = name.strip().lower() if isinstance(name, str) else ""
     if not key or key in ("auto", *NAMES) or _is_path(key):
         raise ValueError(f"name must be a word that no built-in solver has, not {name!r}.")

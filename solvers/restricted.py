@@ -224,7 +224,9 @@ class RestrictedMaster:
 
     def _in_model(self, clock: Clock) -> Restricted | Status:
         with nullcontext(self.write()) if self._feasible else self._phase_one():
-            result = solve(self.model, self.solver, time_limit=clock.left, options=self._options)
+            result = solve(
+                self.model, self.solver, time_limit=clock.left, solver_options=self._options
+            )
             if result.status == Status.TIME_LIMIT or self._may_be_infeasible(result.status):
                 return result.status
             self.solver = result.solver if self._feasible else self.solver

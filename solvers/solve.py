@@ -25,6 +25,7 @@ from solvers.clock import Clock, Overdue
 from solvers.problem import Problem, read_problem
 from solvers.reading import as_model, is_path
 from solvers.result import Result, SolverError, Status
+from solvers.spellings import one_spelling
 
 _CUTOFF = re.compile("(?<!rel)(?<!add)cutoff|objective_bound", re.IGNORECASE)
 """The options by which a solver discards every point past some objective."""
@@ -36,10 +37,11 @@ def solve(
     solver: str = "auto",
     *,
     time_limit: float | None = None,
-    options: Mapping[str, Any] | None = None,
+    solver_options: Mapping[str, Any] | None = None,
     gap: float | None = None,
     seed: int | None = None,
     log: bool | Literal["keep"] = False,
+    options: Mapping[str, Any] | None = None,
 ) -> Result:
     """Solve the model as it stands, check the point, and load it into the variables.
 
@@ -51,8 +53,8 @@ def solve(
     point is offered as a MILP start, and is never replaced by a worse one.
 
     ``solver`` is a built-in or registered name, one that Pyomo's SolverFactory knows, or an AMPL
-    executable's path. ``options`` go to it by its own names; ``options["executable"]`` is a path
-    for ipopt, cbc or glpk.
+    executable's path. ``solver_options``, formerly ``options``, go to it by its own names. Among
+    them, "executable" is a path for ipopt, cbc or glpk.
 
     With ``gap``, a point is optimal once |objective - bound| <= gap |objective|. ``seed`` goes to
     the solver's own random seed, if it has one. ``log=True`` shows the solver's output and keeps
@@ -60,6 +62,7 @@ def solve(
 
     Raises ValueError for an unknown, missing or unfit solver, and SolverError if it fails.
     """
+    options = one_spelling(solver_options=solver_options, options=options)[1]
     limit, gap, seed = checked_time_limit(time_limit), checked_gap(gap), checked_seed(seed)
     if not isinstance(options, Mapping | None):
         raise ValueError(f"options must be a dict of the solver's options, not {options!r}.")

@@ -11,6 +11,7 @@ import typer
 import lpmodels
 from lpmodels.cli.export import export
 from lpmodels.cli.fit import fit
+from lpmodels.cli.grouped_help import GroupedHelp
 from lpmodels.cli.instances import instances
 from lpmodels.cli.predict import predict
 from lpmodels.cli.saved import show, sql, verify
@@ -28,7 +29,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (fit, show, predict, sql, verify, export, solve, study, instances, solvers):
-    app.command()(command)
+    app.command(cls=GroupedHelp if command in (fit, export, verify, predict) else None)(command)
 
 
 def _print_version(asked: bool) -> None:

@@ -35,20 +35,20 @@ Drop = Annotated[
 
 
 def _flag(kind: Any, takes: str, text: str) -> Any:
-    return Annotated[kind | None, typer.Option(metavar=takes, help=f"DATA: {text}")]
+    return Annotated[kind | None, typer.Option(metavar=takes, help=text)]
 
 
 _READING = {
-    "separator": _flag(str, "CHARACTER|tab|space", "what stands between cells."),
-    "decimal": _flag(str, ".|,", "the decimal mark."),
-    "header": _flag(str, "ROW|none", "the row of column names, counted from 1."),
-    "encoding": _flag(str, "NAME", "the encoding, if it is not UTF-8."),
-    "sheet": _flag(str, "NAME", "the sheet of a workbook."),
+    "separator": _flag(str, "CHARACTER|tab|space", "What stands between cells."),
+    "decimal": _flag(str, ".|,", "The decimal mark."),
+    "header": _flag(str, "ROW|none", "The row of column names, counted from 1."),
+    "encoding": _flag(str, "NAME", "The encoding, if it is not UTF-8."),
+    "sheet": _flag(str, "NAME", "The sheet of a workbook."),
     "day_first": Annotated[
-        bool | None, typer.Option("--day-first/--month-first", help="DATA: how 01/02/2024 reads.")
+        bool | None, typer.Option("--day-first/--month-first", help="How 01/02/2024 reads.")
     ],
-    "missing": _flag(list[str], "TEXT", "a cell that means no value. Repeat it for more."),
-    "categories": _flag(list[str], "COLUMN", "a column of categories. Repeat it for more."),
+    "missing": _flag(list[str], "TEXT", "A cell that means no value. Repeatable."),
+    "categories": _flag(list[str], "COLUMN", "A column of categories. Repeatable."),
 }
 
 

@@ -131,7 +131,7 @@ def _pricing(master: str, X: Any, y: Any, flags: dict[str, Any]) -> Any:
     check_choice("form", form, FORMS)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # early on purpose
         model = with_slides_loss(estimator.set_params(**given)).fit(X, y).to_pyomo()
-    result = lpmodels.solve(model, estimator.solver, options=estimator.solver_options)
+    result = lpmodels.solve(model, estimator.solver, solver_options=estimator.solver_options)
     if result.status != "optimal":
         raise lpmodels.SolverError(f"The master gave no duals: its solve ended as {result.status}.")
     binarizer = estimator.binarizer_

@@ -78,6 +78,8 @@ def fit(
     margin is a classifier made of rules, and lar a regression made of rules. choquistic is a
     monotone classifier built on the Choquet integral, choquet-scores fits that integral to overall
     scores, and choquet-pairs to pairwise judgements.
+
+    'lpmodels fit MODEL --help' shows the flags of one model.
     """
     from lpmodels.cli.known_columns import remember_reading
     from lpmodels.cli.labels import with_labels

@@ -1,4 +1,4 @@
-"""The estimators' parameters as flags. A new parameter needs one line in ``FLAGS``.
+"""The estimators' parameters as flags. A new parameter needs one line in ``GROUPS``.
 
 A flag has no default and no range of its own: the estimator supplies the one and checks the other.
 """
@@ -9,6 +9,8 @@ from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
 
 import typer
+
+from lpmodels.kinds import KINDS
 
 PAIRS = "NAME=VALUE"  # a flag that is repeated to fill a dict
 ORDERS = "COLUMN=ORDER"  # likewise, and commas make a list
@@ -21,61 +23,114 @@ STATEMENTS = "A,B[,MARGIN]"  # repeated to fill a list of pairs of columns
 SWITCH = ""  # --name or --no-name
 
 
+ALL = tuple(KINDS)
+CHOQUET = tuple(name for name in KINDS if KINDS[name].family == "choquet")
+RULES = tuple(name for name in KINDS if KINDS[name].family == "rules")
+_CLASSIFIERS = tuple(name for name in KINDS if KINDS[name].classifies)
+
+
 class Flag(NamedTuple):
+    """``helps`` has the text for each set of models that take the flag."""
+
     takes: str
-    help: str
+    helps: dict[tuple[str, ...], str]
+
+    def help(self, model: str | None) -> str:
+        """For that model, which is empty if it lacks the flag, or else for all."""
+        if model or ALL in self.helps:
+            return next((x for models, x in self.helps.items() if (model or ALL[0]) in models), "")
+        names = {CHOQUET: "Choquet models"}
+        return " ".join(f"{names.get(m, ', '.join(m))}: {x}" for m, x in self.helps.items())
 
 
-FLAGS = {
-    "constraints": Flag("NAME", "choquistic: orig, ai, aii, minmax or observed."),
-    "k": Flag("N|auto|none", "choquistic: the most criteria that interact."),
-    "interaction_cost": Flag("X", "choquistic: the extra penalty on a term's further criteria."),
-    "more_important": Flag(STATEMENTS, "choquistic: A matters at least as much as B. Repeatable."),
-    "complements": Flag(STATEMENTS, "choquistic: A and B count most together. Repeatable."),
-    "substitutes": Flag(STATEMENTS, "choquistic: A and B can replace each other. Repeatable."),
-    "form": Flag("NAME", "choquistic: convex or paper. pricing: tight or paper."),
-    "scale": Flag("NAME", "choquistic: the criteria's scale: minmax, quantile, learned or none."),
-    "pull": Flag("X|auto", "choquistic: how near learned utilities stay to the quantile scale."),
-    "knots": Flag(CUTS, "choquistic: where a column's learned utility may bend. Repeatable."),
-    "directions": Flag(ORDERS, "choquistic: 1 if more raises y, -1 if less does, or low,...,high."),
-    "penalty": Flag("X|auto", "The weight of the L1 penalty; in margin, of the logistic loss."),
-    "margin": Flag("X|none", "choquet-pairs: meet every pair by this much, at the least variance."),
-    "C": Flag("X", "margin: the cost of a violation."),
-    "nu": Flag("X|auto", "margin: the share of rows that may violate the margin."),
-    "threshold": Flag("NAME", "margin: middle or zero. choquistic: bounded or free."),
-    "class_weight": Flag(WEIGHTS, "choquistic, margin: a class's weight. Repeat it for more."),
-    "positive_class": Flag(LABEL, "choquistic, margin: the class that a high score means."),
-    "class_order": Flag(LABELS, "choquistic: the classes from lowest to highest."),
-    "loss": Flag("NAME", "margin: hinge, logistic, hamming. lar: absolute, huber, poisson. Etc."),
-    "quantile": Flag("X", "lar: predict this quantile."),
-    "delta": Flag("X|auto", "lar: the error at which Huber's loss turns linear."),
-    "literal_cost": Flag("X|auto", "margin, lar: the extra penalty on a rule's conditions."),
-    "coverage_discount": Flag("X|auto", "margin, lar: how much less a narrow rule is charged."),
-    "log_odds": Flag(SWITCH, "margin: leave the classes unweighted, for true log-odds."),
-    "signed": Flag(SWITCH, "lar: allow negative weights."),
-    "linear": Flag(SWITCH, "margin, lar: allow clipped linear terms beside the rules."),
-    "max_degree": Flag("N|auto|none", "margin, lar: the most conditions in a rule."),
-    "max_cuts": Flag("N|auto|none", "margin, lar: the most thresholds on a column."),
-    "cuts": Flag(CUTS, "margin, lar: your own thresholds on a column. Repeat it for more."),
-    "is_missing": Flag(SWITCH, "margin, lar: allow 'a is missing'; on if the penalty is tuned."),
-    "category_sets": Flag(SWITCH, "margin, lar: allow 'a in {b, c}'; on if the penalty is tuned."),
-    "max_rules": Flag("N|none", "margin, lar: the most rules in the model."),
-    "points": Flag("N|none", "margin: whole-number weights of at most this size."),
-    "monotone": Flag(PAIRS, "margin, lar: COLUMN=1 if more must not lower the score, or -1."),
-    "exclude": Flag(COLUMNS, "margin, lar: columns that no rule may use."),
-    "min_coverage": Flag("X", "margin, lar: the least share of rows that a rule covers."),
-    "min_purity": Flag("X", "margin: the least share of a rule's rows that are of its class."),
-    "pricing": Flag("NAME", "The search for columns: bnb, beam or a MILP solver."),
-    "gap": Flag("X|auto", "margin, lar: the relative gap at which to stop."),
-    "solver": Flag("NAME", "One of 'lpmodels solvers', a Pyomo name or a path."),
-    "solver_options": Flag(PAIRS, "An option for the solver. Repeat it for more."),
-    "warm": Flag(SWITCH, "--no-warm runs the plain loop on the Pyomo model, with any solver."),
-    "n_jobs": Flag("N", "The threads for folds and classes; -1 is all."),
-    "time_limit": Flag("SECONDS", "Stop then, with the best model so far."),
-    "max_iter": Flag("N", "The most rounds or iterations."),
-    "random_state": Flag("N", "The seed."),
-    "verbose": Flag(SWITCH, "Show progress on standard error; on unless turned off."),
+def _flag(takes: str, models: tuple[str, ...] | str, text: str, **others: str) -> Flag:
+    helps = {(models,) if isinstance(models, str) else models: text}
+    return Flag(takes, helps | {(model.replace("_", "-"),): x for model, x in others.items()})
+
+
+GROUPS = {
+    "The loss": {
+        "loss": _flag(
+            "NAME",
+            "margin",
+            "hinge, squared_hinge, logistic, or hamming for an OR of ANDs.",
+            lar="absolute, squared, huber, quantile or poisson.",
+            choquet_scores="squared or absolute.",
+        ),
+        "penalty": _flag("X|auto", ALL, "The price of a unit of weight; tuned by default."),
+        "nu": _flag("X|auto", "margin", "The share of rows that may violate the margin."),
+        "C": _flag("X", "margin", "The cost of a violation."),
+        "margin": _flag(
+            "X|none", "choquet-pairs", "Meet each pair by this, at the least variance."
+        ),
+        "quantile": _flag("X", "lar", "Predict this quantile."),
+        "delta": _flag("X|auto", "lar", "The error at which Huber's loss turns linear."),
+        "literal_cost": _flag("X|auto", RULES, "The extra penalty on a rule's conditions."),
+        "coverage_discount": _flag("X|auto", RULES, "How much less a narrow rule is charged."),
+        "interaction_cost": _flag("X", CHOQUET, "The extra penalty on a term's further criteria."),
+    },
+    "Classes": {
+        "positive_class": _flag(LABEL, _CLASSIFIERS, "The class that a high score means."),
+        "class_order": _flag(LABELS, "choquistic", "The classes from lowest to highest."),
+        "class_weight": _flag(WEIGHTS, _CLASSIFIERS, "A class's weight. Repeatable."),
+        "threshold": _flag("NAME", "margin", "middle or zero.", choquistic="bounded or free."),
+        "log_odds": _flag(SWITCH, "margin", "Leave the classes unweighted, for true log-odds."),
+    },
+    "Rules": {
+        "max_rules": _flag("N|none", RULES, "The most rules in the model."),
+        "max_degree": _flag("N|auto|none", RULES, "The most conditions in a rule."),
+        "points": _flag("N|none", "margin", "Whole-number weights of at most this size."),
+        "min_coverage": _flag("X", RULES, "The least share of rows that a rule covers."),
+        "min_purity": _flag("X", "margin", "The least share of a rule's rows in its class."),
+        "signed": _flag(SWITCH, "lar", "Allow negative weights."),
+        "linear": _flag(SWITCH, RULES, "Allow clipped linear terms beside the rules."),
+    },
+    "The capacity": {
+        "k": _flag("N|auto|none", CHOQUET, "The most criteria that interact."),
+        "constraints": _flag("NAME", CHOQUET, "orig, ai, aii, minmax or observed."),
+        "form": _flag("NAME", "choquistic", "convex or paper.", pricing="tight or paper."),
+        "more_important": _flag(STATEMENTS, CHOQUET, "A matters at least as much. Repeatable."),
+        "complements": _flag(STATEMENTS, CHOQUET, "A and B count most together. Repeatable."),
+        "substitutes": _flag(STATEMENTS, CHOQUET, "A and B can replace each other. Repeatable."),
+    },
+    "Columns": {
+        "directions": Flag(
+            ORDERS,
+            {
+                RULES: "1 if more must never lower the score, or -1. Repeatable.",
+                CHOQUET: "1 if more raises the score, -1, or low,...,high. Repeatable.",
+            },
+        ),
+        "monotone": Flag(PAIRS, {}),  # the older name of directions, which help leaves out
+        "exclude": _flag(COLUMNS, RULES, "Columns that no rule may use."),
+        "max_cuts": _flag("N|auto|none", RULES, "The most thresholds on a column."),
+        "cuts": _flag(CUTS, RULES, "Your own thresholds on a column. Repeatable."),
+        "is_missing": _flag(SWITCH, RULES, "Allow 'a is missing'; on if the penalty is tuned."),
+        "category_sets": _flag(SWITCH, RULES, "Allow 'a in {b, c}'; on if the penalty is tuned."),
+        "scale": _flag("NAME", CHOQUET, "minmax, quantile, learned or none."),
+        "pull": _flag("X|auto", CHOQUET, "How near learned utilities stay to the quantile scale."),
+        "knots": _flag(CUTS, CHOQUET, "Where a column's learned utility may bend. Repeatable."),
+    },
+    "Solving": {
+        "solver": _flag("NAME", ALL, "One of 'lpmodels solvers', a Pyomo name or a path."),
+        "solver_options": _flag(PAIRS, ALL, "An option for the solver. Repeatable."),
+        "pricing": Flag(
+            "NAME",
+            {
+                RULES: "The search for rules: bnb, beam or a MILP solver.",
+                CHOQUET: "The search for terms: bnb or a MILP solver.",
+            },
+        ),
+        "gap": _flag("X|auto", RULES, "The relative gap at which to stop."),
+        "time_limit": _flag("SECONDS", ALL, "Stop then, with the best model so far."),
+        "max_iter": _flag("N", ALL, "The most rounds or iterations."),
+        "warm": _flag(SWITCH, ALL, "--no-warm runs the plain loop on the Pyomo model."),
+        "n_jobs": _flag("N", ALL, "The threads for folds and classes; -1 is all."),
+        "random_state": _flag("N", ALL, "The seed."),
+        "verbose": _flag(SWITCH, ALL, "Show progress on standard error; on unless turned off."),
+    },
 }
+FLAGS = {name: flag for group in GROUPS.values() for name, flag in group.items()}
 
 
 def spelling(name: str) -> str:
@@ -108,8 +163,8 @@ def with_flags(command: Callable[..., None]) -> Callable[..., None]:
 def _annotation(name: str, flag: Flag) -> Any:
     if flag.takes == SWITCH:
         both = f"{spelling(name)}/{spelling('no_' + name)}"
-        return Annotated[bool | None, typer.Option(both, help=flag.help)]
-    option = typer.Option(spelling(name), metavar=flag.takes, help=flag.help)
+        return Annotated[bool | None, typer.Option(both, help=flag.help(None))]
+    option = typer.Option(spelling(name), metavar=flag.takes, help=flag.help(None))
     if flag.takes in (PAIRS, ORDERS, CUTS, STATEMENTS, WEIGHTS, LABELS, COLUMNS):
         return Annotated[list[str] | None, option]
     return Annotated[str | None, option]
@@ -120,7 +175,9 @@ def given_parameters(flags: dict[str, Any], accepted: Collection[str], owner: st
     given = {name: typed for name, typed in flags.items() if typed is not None}
     for name in given:
         if name not in accepted:
-            known = ", ".join(spelling(other) for other in FLAGS if other in accepted)
+            known = ", ".join(
+                spelling(other) for other in FLAGS if other in accepted and FLAGS[other].helps
+            )
             raise ValueError(f"{spelling(name)} does not apply to {owner}, which takes {known}.")
     return {name: _parameter(name, typed) for name, typed in given.items()}
 

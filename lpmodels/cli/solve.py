@@ -27,7 +27,7 @@ def solve(
     ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The solver's random seed.")] = None,
     solver_options: Annotated[
-        list[str] | None, typer.Option(metavar=_OPTIONS.takes, help=_OPTIONS.help)
+        list[str] | None, typer.Option(metavar=_OPTIONS.takes, help=_OPTIONS.help(None))
     ] = None,
     log: Annotated[bool, typer.Option("--log", help="Show the solver's output.")] = False,
     values: Annotated[
@@ -39,7 +39,7 @@ def solve(
     options = given.get("solver_options")
     with redirect_stdout(sys.stderr):
         result = lpmodels.solve(
-            file, solver, time_limit=time_limit, options=options, gap=gap, seed=seed, log=log
+            file, solver, time_limit=time_limit, solver_options=options, gap=gap, seed=seed, log=log
         )
     facts = {"solver": f"{result.solver} {result.version}".strip()}
     facts |= {name: getattr(result, name) for name in _FIELDS}

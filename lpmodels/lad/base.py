@@ -46,8 +46,8 @@ from solvers.column_generation import Round
 from solvers.result import Status
 
 _RESTRICTIONS = (
-    "max_rules points monotone exclude min_coverage min_purity signed quantile class_weight "
-    "max_cuts cuts is_missing category_sets linear"
+    "max_rules points directions monotone exclude min_coverage min_purity signed quantile "
+    "class_weight max_cuts cuts is_missing category_sets linear"
 )
 
 

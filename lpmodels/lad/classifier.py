@@ -61,8 +61,11 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     log_odds : bool or "auto"
         Whether the logistic loss leaves the rows unweighted, so that the weights are true log-odds.
         Otherwise the classes weigh the same. "auto" is True if the penalty is tuned.
-    max_rules, monotone, exclude, min_coverage, min_purity
-        Limits on the rules: their number; {column: +1 or -1}; columns that they may not use; the
+    directions : dict or None
+        {column: +1} if more of it must never lower the score, or -1 if never raise it.
+        ``monotone`` is its older name.
+    max_rules, exclude, min_coverage, min_purity
+        Limits on the rules: their number; columns that they may not use; the
         least share of all rows that each covers; the least share of those that are of its class.
     points : int or None
         Gives whole-number weights of at most this size, whose total sets the risk.
@@ -109,6 +112,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         positive_class: Any = None,
         max_rules: int | None = None,
         points: int | None = None,
+        directions: Mapping[Any, int] | None = None,
         monotone: Mapping[Any, int] | None = None,
         exclude: Collection[Any] | None = None,
         min_coverage: float = 0.0,
@@ -142,6 +146,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self.positive_class = positive_class
         self.max_rules = max_rules
         self.points = points
+        self.directions = directions
         self.monotone = monotone
         self.exclude = exclude
         self.min_coverage = min_coverage

@@ -50,8 +50,11 @@ class LADRegressor(RegressorMixin, RuleEstimator):
     coverage_discount : float or "auto"
         The share of its charge that a rule of next to no rows is spared. "auto" is 0 unless the
         penalty is tuned.
-    max_rules, monotone, exclude, min_coverage
-        Limits on the rules: their number; {column: +1 or -1}; columns that they may not use; the
+    directions : dict or None
+        {column: +1} if more of it must never lower the score, or -1 if never raise it.
+        ``monotone`` is its older name.
+    max_rules, exclude, min_coverage
+        Limits on the rules: their number; columns that they may not use; the
         least share of all rows that each covers.
     solver, solver_options, pricing
         The master's solver and its options; "bnb" or a MILP solver to search for rules, or "beam",
@@ -92,6 +95,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         is_missing: bool | str = "auto",
         category_sets: bool | str = "auto",
         max_rules: int | None = None,
+        directions: Mapping[Any, int] | None = None,
         monotone: Mapping[Any, int] | None = None,
         exclude: Collection[Any] | None = None,
         min_coverage: float = 0.0,
@@ -120,6 +124,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         self.is_missing = is_missing
         self.category_sets = category_sets
         self.max_rules = max_rules
+        self.directions = directions
         self.monotone = monotone
         self.exclude = exclude
         self.min_coverage = min_coverage

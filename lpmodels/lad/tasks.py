@@ -172,7 +172,9 @@ class Classification(_Task):
                 "comparison, such as y == 'yes'."
             )
         if len(classes) > 2 and rows["restrictions"].monotone:
-            raise ValueError("monotone is for two classes: with more, the rest has no direction.")
+            raise ValueError(
+                "A monotone direction is for two classes: with more, the rest has none."
+            )
         if len(classes) > 2 and (spec.max_rules or len(classes)) < len(classes):
             raise ValueError(f"max_rules must allow a rule for each of the {len(classes)} classes.")
         return cls(

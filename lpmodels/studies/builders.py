@@ -66,7 +66,7 @@ def solve_built(build: Callable[[], Any], run: Run, meter: Meter) -> Any:
                 model,
                 run.solver,
                 time_limit=clock.left,
-                options=solver_options(run),
+                solver_options=solver_options(run),
                 gap=run.gap,
                 seed=run.solver_seed,
                 log=True,

@@ -280,4 +280,4 @@ def _try_options(solver: Solver) -> None:
         return
     if solver.name != "auto":
         with suppress(SolverError):
-            solve(tiny_model(), solver.name, time_limit=5, options=solver.options)
+            solve(tiny_model(), solver.name, time_limit=5, solver_options=solver.options)

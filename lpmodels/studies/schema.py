@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
+    AliasChoices,
     BaseModel,
     BeforeValidator,
     Field,
@@ -125,7 +126,9 @@ class Data(Section):
 
 class Solver(Section):
     name: Annotated[str, AfterValidator(str.lower)]
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = Field(
+        default={}, validation_alias=AliasChoices("solver_options", "options")
+    )
     label: str | None = None
 
 

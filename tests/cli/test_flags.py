@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from lpmodels.cli.estimators import new_estimator
@@ -37,3 +39,20 @@ def test_typed_text_becomes_a_parameter(name, typed, value):
 
 def test_a_list_takes_commas_and_repeats():
     assert listed(["a, 2", "b,c", "d"], {"b,c"}) == ["a", "2", "b,c", "d"]
+
+
+@pytest.mark.parametrize("model", KINDS)
+def test_a_models_help_has_exactly_its_own_flags_in_groups(run, model):
+    page = run(f"fit {model} --help").out
+    shown = {flag.replace("-", "_") for flag in re.findall(r"^  --([\w-]+)", page, re.MULTILINE)}
+    assert shown & {*FLAGS} == KINDS[model].load()().get_params().keys() - {"monotone"}
+    assert ("pairs" in shown) != ("target" in shown)
+    assert re.search(r"^Solving:\n  --solver NAME", page, re.MULTILINE)
+
+
+@pytest.mark.usefixtures("loans")
+def test_directions_and_its_older_name_give_one_model(run):
+    line = "fit margin loans.csv --nu 0.5 --max-degree 1 --json"
+    new, old = (run(f"{line} --{flag} debt=1").out for flag in ("directions", "monotone"))
+    assert new == old != run(line).out
+    assert "older name" in run(f"{line} --directions debt=1 --monotone debt=1", 2).err

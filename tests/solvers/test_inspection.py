@@ -3,6 +3,7 @@ import pytest
 from pytest import approx
 
 from solvers.inspection import compare, describe
+from solvers.solve import solve
 
 
 def test_describe(small_lp):
@@ -43,3 +44,15 @@ def test_compare_takes_options_by_solver(small_lp):
     assert list(table["status"]) == ["iteration_limit"]
     with pytest.raises(ValueError, match="max_iter"):
         compare(small_lp(), "ipopt", options={"max_iter": 1})
+
+
+@pytest.mark.parametrize("name", ["solver_options", "options"])
+def test_both_spellings_reach_the_solver(name):
+    m = pyo.ConcreteModel()
+    m.x = pyo.Var(bounds=(0, 1))
+    m.cost = pyo.Objective(expr=m.x)
+    with pytest.raises(ValueError, match="no_such"):
+        solve(m, "highs", **{name: {"no_such": 1}})
+    assert "no_such" in compare(m, ["highs"], **{name: {"highs": {"no_such": 1}}}).message.item()
+    with pytest.raises(ValueError, match="older name"):
+        solve(m, options={}, solver_options={})

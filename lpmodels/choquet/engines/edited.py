@@ -92,7 +92,7 @@ def _solve_once(
     options = solver_options(
         problem, solving.solver, solving.solver_options or {}, solving.max_iter
     )
-    result = solve(model, solving.solver, time_limit=clock.left, options=options)
+    result = solve(model, solving.solver, time_limit=clock.left, solver_options=options)
     if result.objective is None:
         raise _no_point(result.status)
     bound = -math.inf if result.bound is None else result.bound

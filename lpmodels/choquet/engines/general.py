@@ -57,7 +57,7 @@ def improve(
 ) -> tuple[Solution, Result]:
     """Solve the model, and return the better of the solver's point and ``start``."""
     seconds = None if clock.left is None else max(clock.left, 1e-3)
-    result = solve(model, solver, time_limit=seconds, options=options)
+    result = solve(model, solver, time_limit=seconds, solver_options=options)
     if result.objective is not None:
         found = problem.solution(*read_point(model, problem))
         return min(found, start, key=problem.objective), result

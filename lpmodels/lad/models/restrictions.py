@@ -11,6 +11,7 @@ from lpmodels.inputs.frames import named_column
 from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.features.attributes import Attribute, Levels, Missing
 from lpmodels.pricing.problem import Admissible
+from solvers.spellings import one_spelling
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,18 +28,17 @@ class Restrictions:
         purity = given.get("min_purity", 0.0)
         check_number("min_purity", purity, least=0, most=1)
         check_number("min_coverage", given["min_coverage"], least=0, most=1)
-        monotone, exclude = given["monotone"], given["exclude"]
+        name, monotone = one_spelling(directions=given["directions"], monotone=given["monotone"])
+        exclude = given["exclude"]
         if not isinstance(monotone, Mapping | None):
-            raise ValueError(f"monotone must be a dict like {{'income': +1}}, not {monotone!r}.")
+            raise ValueError(f"{name} must be a dict like {{'income': +1}}, not {monotone!r}.")
         if isinstance(exclude, str) or not isinstance(exclude, Collection | None):
             raise ValueError(f"exclude must be a list of columns, not {exclude!r}.")
         for column, direction in (monotone or {}).items():
             if isinstance(direction, bool) or direction not in (1, -1):
-                raise ValueError(f"monotone[{column!r}] must be +1 or -1, not {direction!r}.")
+                raise ValueError(f"{name}[{column!r}] must be +1 or -1, not {direction!r}.")
         return cls(
-            monotone={
-                named_column(c, columns, "monotone"): int(d) for c, d in (monotone or {}).items()
-            },
+            monotone={named_column(c, columns, name): int(d) for c, d in (monotone or {}).items()},
             exclude=tuple(
                 named_column(c, columns, "exclude") for c in (() if exclude is None else exclude)
             ),
@@ -65,8 +65,8 @@ class Restrictions:
             rising = sign * self.direction(attribute)
             if rising and isinstance(attribute, Levels) and not attribute.in_order:
                 raise ValueError(
-                    f"monotone needs an order in column {attribute.name!r}. Make it numbers or an "
-                    "ordered categorical."
+                    f"A monotone direction needs an order in column {attribute.name!r}. "
+                    "Make it numbers or an ordered categorical."
                 )
             allowed.append(np.tile([rising >= 0, rising <= 0], attribute.width))
         return np.concatenate(allowed)

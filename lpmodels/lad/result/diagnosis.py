@@ -69,7 +69,7 @@ def _opposed_directions(task: Task, rules: RuleSet) -> Iterator[str]:
             alone, unexplained = (trend(values, each, task.weights) for each in outcomes)
             if unexplained < 0 and min(alone, unexplained) < -CLEAR_TREND:
                 yield (
-                    f"monotone says that more {attribute.name!r} never "
+                    f"The monotone direction says that more {attribute.name!r} never "
                     f"{'lowers' if direction > 0 else 'raises'} {what}, but the data shows the "
                     f"opposite. {cure}"
                 )
