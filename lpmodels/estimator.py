@@ -20,6 +20,16 @@ from solvers.clock import Clock
 
 E = TypeVar("E", bound="Estimator")
 NO_ROWS = "A loaded model holds no training rows, so it has no Pyomo model. Fit it again."
+_LEARNED = [
+    "_fitted",
+    "_training",
+    "_problem",
+    "_attributes",
+    "_decision",
+    "_statistics",
+    "_sample",
+    "_unit",
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,7 +135,7 @@ class Estimator(BaseEstimator):
 
     def _begin(self, y: Any) -> None:
         """Forget the last fit, so that one that fails leaves no mix of two models."""
-        forget(self, "_fitted", "_training", "_problem", "_attributes", "_decision")
+        forget(self, *_LEARNED)
         self._given = copy.deepcopy(self.get_params(deep=False))
         target = getattr(y, "name", None)
         self._source = Source(target=target if isinstance(target, str) else None)

@@ -73,6 +73,8 @@ def as_dates(column: pd.Series) -> pd.Series:
 def _bare_date(cell: Any) -> Any:
     if isinstance(cell, str):
         return None if is_blank(cell) or cell == "NaT" else cell.strip(PADDING)
+    if isinstance(cell, int | float | np.number):  # not a count of time since 1970
+        return str(cell)
     return cell.start_time if isinstance(cell, pd.Period) else cell
 
 

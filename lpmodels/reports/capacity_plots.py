@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from lpmodels.choquet.base import ChoquetEstimator
 from lpmodels.choquet.capacity.capacity import Capacity
+from lpmodels.choquet.classifier import ChoquisticClassifier
 from lpmodels.choquet.features.criterion import Criterion, in_use
 from lpmodels.choquet.ranges import NoRanges
+from lpmodels.choquet.ranker import ChoquetRanker
+from lpmodels.choquet.regressor import ChoquetRegressor
 from lpmodels.choquet.result.utilities import knot_value
 from lpmodels.estimator import Estimator, require_fitted
 from lpmodels.exceptions import ModelWarning
@@ -18,6 +20,7 @@ from lpmodels.reports.figures import INK, colour, label, prepared
 from solvers.result import SolverError, Status
 
 CAPACITY_SIZE = (6.0, 5.0)
+_KINDS = ChoquisticClassifier, ChoquetRegressor, ChoquetRanker
 RANGE_SECONDS = 20.0  # for the ranges of a plot
 _MOST_BARS = 20
 _MOST_CELLS = 12
@@ -107,7 +110,7 @@ def draw_interactions(capacity: Capacity, ranges: Ranges, words: str, ax: Axes |
 def plot_utilities(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
     """Each criterion's utility against its raw values, learned or fixed: a panel for each of the
     12 with the largest Shapley values. The panels are the ``child_axes`` of the result."""
-    require_fitted(estimator, "plot_utilities", ChoquetEstimator)
+    require_fitted(estimator, "plot_utilities", *_KINDS)
     shapley, used = estimator.capacity_.shapley(), in_use(estimator._fitted.criteria)
     shown = sorted(used, key=lambda each: -shapley[each.name])[:_MOST_PANELS]
     ax = prepared(ax, _title("Utilities", len(shown), len(used)), utilities_size(len(used)))
@@ -152,7 +155,7 @@ def _cells(capacity: Capacity) -> tuple[list[str], np.ndarray]:
 def _capacity(estimator: Estimator, function: str) -> Capacity:
     if isinstance(estimator, Capacity):
         return estimator
-    require_fitted(estimator, function, ChoquetEstimator)
+    require_fitted(estimator, function, *_KINDS)
     if not estimator.gamma_:
         raise ValueError("gamma is 0, so no criterion matters. Lower penalty, or check directions.")
     return estimator.capacity_

@@ -144,6 +144,7 @@ def test_verify_prices_the_terms(tmp_path):
         lp.save(fitted, tmp_path / name)
     terms, rules = (json.loads((tmp_path / name).read_text()) for name in ("terms", "rules"))
     terms["state"]["model"]["sets"] = rules["state"]["model"]["sets"]
+    terms["statistics"] = rules["statistics"]
     (tmp_path / "forged").write_text(json.dumps(terms))
     failed = [
         c for c in lp.verify(lp.load(tmp_path / "forged"), X.round(), y).checks if not c.passed

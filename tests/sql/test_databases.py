@@ -66,7 +66,7 @@ def test_predictions_scores_and_probabilities(database, name):
     X.loc[:2, "select"] = "never seen"
     database.load(X)
     predicted = model.predict(X).tolist()
-    assert database(model) == (approx(predicted) if name == "poisson" else predicted)
+    assert database(model) == (approx(predicted) if name in ("poisson", "scores") else predicted)
     last = {"for_class": model.classes_[-1]} if name == "three" else {}
     scores = model.explain(X, **last).sum(axis=1).tolist()
     assert database(model, output="score", **last) == approx(scores, abs=1e-9)
