@@ -103,7 +103,7 @@ def stability(
         raise ValueError(f"A refit would lack the model's edits ({edits}). Fit it without them.")
     predicted, values = _predictions(model, X)
     if kind_of(model).target == "pairs":
-        labels = checked_pairs(y, len(values), sample_weight).tied
+        labels = checked_pairs(y, X, len(values), sample_weight).tied
     else:
         labels = one_per_row(y, len(values), "y")
     weights = row_weights(sample_weight, len(labels))

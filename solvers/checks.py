@@ -135,7 +135,9 @@ def unproved(problem: Problem, x: np.ndarray, duals: np.ndarray, units: Units | 
         duals = np.where(far, 0.0, duals)
     slack[far & (abs(duals) <= TOLERANCE * (floor / units.rows + abs(duals).max(initial=0)))] = 0.0
 
-    others = other_slopes(problem, x, duals)
+    # Pyomo refuses softplus at exactly 0, where it sees the kink of an abs that cancels.
+    nudge = 1e-13 * (1 + abs(x)) * np.random.default_rng(0).random(len(x)) if problem.opaque else 0
+    others = other_slopes(problem, x + nudge, duals)
     reduced = gradient(problem, x) + others - problem.A.T @ duals
     sizes = abs(problem.c) + abs(problem.Q) @ abs(x) + abs(problem.A).T @ abs(duals)
     sizes += abs(problem.S).T @ _slopes(problem, x) + abs(others)

@@ -93,9 +93,10 @@ class ChoquetRanker(ChoquetEstimator):
         self.verbose = verbose
 
     def fit(self, X: Any, pairs: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """``pairs`` lists row positions (better, worse), or (i, j, "=") for a tie.
+        """``pairs`` lists (better, worse), or (i, j, "=") for a tie.
 
-        It may be a table with the columns better, worse and relation. ``sample_weight`` and
+        A number is a row's position, and text its label in the index of X. ``pairs`` may be a
+        table with the columns better, worse and relation. ``sample_weight`` and
         ``groups`` have an entry for each pair. Every row of X shapes the scales.
         """
         return self._fit(X, pairs, sample_weight, groups)
@@ -111,7 +112,7 @@ class ChoquetRanker(ChoquetEstimator):
     def score(self, X: Any, pairs: Any, sample_weight: Any = None) -> float:
         """The share of pairs, other than ties, in which the better row scores higher."""
         scores = self._scores(X)
-        return checked_pairs(pairs, len(scores), sample_weight).in_order(scores)
+        return checked_pairs(pairs, X, len(scores), sample_weight).in_order(scores)
 
     def necessary_preferences(self, X: Any) -> pd.DataFrame:
         """The pairs of rows of X that every capacity that meets the fitted pairs puts in order.
@@ -127,6 +128,6 @@ class ChoquetRanker(ChoquetEstimator):
         return necessary_table(problem, used, X.index if isinstance(X, pd.DataFrame) else None)
 
     def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:
-        pairs = checked_pairs(y, len(frame), sample_weight)
+        pairs = checked_pairs(y, X, len(frame), sample_weight)
         subjects = group_numbers(groups, pairs.weights)
         return PairedTable(frame=frame, y=pairs, weights=pairs.weights, groups=subjects)

@@ -11,7 +11,10 @@ from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.libraries import as_pandas
 
 _COLUMNS = ("better", "worse", "relation")
-_SHAPE = "Each pair is (better, worse), two row positions from 0, or (i, j, '=') for a tie."
+_SHAPE = (
+    "Each pair is (better, worse), or (i, j, '=') for a tie. A row is named by its position from "
+    "0, or by its text in the index of X."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +70,11 @@ class Pairs:
         return pd.DataFrame(dict(zip(_COLUMNS, columns, strict=True)))
 
 
-def checked_pairs(pairs: Any, rows: int, sample_weight: Any = None) -> Pairs:
-    """From a list, an array or a table, for a table X of so many rows."""
+def checked_pairs(pairs: Any, X: Any, rows: int, sample_weight: Any = None) -> Pairs:
+    """From a list, an array or a table, for the table X, which has so many rows."""
+    index = X.index if isinstance(X, pd.DataFrame) else pd.Index([])
+    once = zip(index, index.duplicated(keep=False), strict=True)
+    places = {label: at for at, (label, shared) in enumerate(once) if not shared}
     pairs = as_pandas(pairs)
     if isinstance(pairs, pd.DataFrame):
         named = [name for name in _COLUMNS if name in pairs]
@@ -78,7 +84,7 @@ def checked_pairs(pairs: Any, rows: int, sample_weight: Any = None) -> Pairs:
     listed = pairs.tolist() if isinstance(pairs, np.ndarray) else list(pairs)
     if not listed:
         raise ValueError(f"pairs is empty. {_SHAPE}")
-    read = np.array([_pair(entry, at, rows) for at, entry in enumerate(listed)])
+    read = np.array([_pair(entry, at, rows, places) for at, entry in enumerate(listed)])
     if np.ndim(sample_weight) == 1 and len(sample_weight) != len(read):
         raise ValueError(
             f"sample_weight has {len(sample_weight)} values for {len(read)} pairs; give one for "
@@ -90,7 +96,7 @@ def checked_pairs(pairs: Any, rows: int, sample_weight: Any = None) -> Pairs:
     return found
 
 
-def _pair(entry: Any, at: int, rows: int) -> tuple[int, int, bool]:
+def _pair(entry: Any, at: int, rows: int, places: dict[Any, int]) -> tuple[int, int, bool]:
     entry = entry.tolist() if isinstance(entry, np.ndarray) else entry
     if not isinstance(entry, list | tuple) or len(entry) not in (2, 3):
         raise ValueError(f"pairs holds {entry!r} at position {at}. {_SHAPE}")
@@ -100,11 +106,11 @@ def _pair(entry: Any, at: int, rows: int) -> tuple[int, int, bool]:
             f"The pair at position {at} ends in {relation!r}, which must be '>', or '=' for a tie. "
             "Give a pair's weight in sample_weight."
         )
-    for end in entry[:2]:
+    entry = [places.get(end, end) if isinstance(end, str) else end for end in entry[:2]]
+    for end in entry:
         if isinstance(end, bool) or not isinstance(end, Real) or not float(end).is_integer():
             raise ValueError(
-                f"The pair at position {at} holds {end!r}, which is not a row position. {_SHAPE} "
-                "X.index.get_loc(label) gives the position of a label."
+                f"The pair at position {at} holds {end!r}, which names no single row. {_SHAPE}"
             )
         if not 0 <= float(end) < rows:
             raise ValueError(

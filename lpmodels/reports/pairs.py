@@ -40,7 +40,7 @@ def pair_sample(
     estimator: Estimator, X: Any, y: Any, sample_weight: Any = None, groups: Any = None
 ) -> PairSample:
     frame = model_columns(estimator, X)
-    pairs = checked_pairs(y, len(frame), sample_weight)
+    pairs = checked_pairs(y, X, len(frame), sample_weight)
     return PairSample(
         X=frame,
         y=pairs.frame(),

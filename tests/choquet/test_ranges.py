@@ -109,3 +109,34 @@ def test_the_plots_draw_the_ranges(ratings):
     }
     _, low, high = model.interaction_ranges().loc["a", "b"]
     assert f"{low:z.2f}\n{high:z.2f}".replace("0.", ".") in texts
+
+
+def handful(seed):
+    """Four to eleven rows, which a capacity fits next to exactly."""
+    rng = np.random.default_rng(seed)
+    rows, criteria = rng.integers(4, 12), rng.integers(2, 5)
+    X = rng.integers(0, 9, (rows, criteria))
+    y = (X @ rng.random(criteria) + X.min(axis=1) * rng.random()).round(seed % 3)
+    return X, y, {"directions": [1] * criteria}
+
+
+@pytest.mark.parametrize("seed", [15, 33, 75])
+def test_a_statement_that_spoils_an_exact_fit_is_proved_as_ipopt_proves_it(seed):
+    X, y, given = handful(seed)
+    model = lp.ChoquetRegressor(penalty=0, more_important=[("x1", "x2", 0.2)], **given).fit(X, y)
+    assert model.status_ == "optimal"
+    assert lp.solve(model.to_pyomo(), "ipopt").objective == pytest.approx(model.objective_, 1e-4)
+
+
+@pytest.mark.parametrize(
+    ("seed", "kind", "options"),
+    [
+        (13, lp.ChoquetRegressor, {"more_important": [("x1", "x2", 0.2)]}),
+        (114, lp.ChoquisticClassifier, {}),
+    ],
+)
+def test_a_handful_of_rows_has_ranges(seed, kind, options):
+    X, y, given = handful(seed)
+    model = kind(**given, **options).fit(X, y if kind is lp.ChoquetRegressor else y > np.median(y))
+    found = model.shapley_ranges()
+    assert ((found.low <= found.shapley + 1e-3) & (found.shapley <= found.high + 1e-3)).all()

@@ -180,7 +180,7 @@ def test_pairs_that_cannot_be_met_are_named():
         ([(0, 40)], "positions 0 to 39"),
         ([(-1, 2)], "names row -1"),
         ([(1, 1)], "with itself"),
-        ([("x", "y")], "not a row position"),
+        ([("x", "y")], "names no single row"),
         ([(0, 1, "<")], "for a tie"),
         ([(0, 1, "=")], "Every pair is a tie"),
         ([0, 1], "Each pair is"),
@@ -266,3 +266,16 @@ def test_a_classifier_given_scores_points_to_the_regressor():
 
 def test_scikit_learn_checks():
     check_estimator(lp.ChoquetRegressor(penalty=0.01, scale="minmax"), on_skip=None)
+
+
+def test_pairs_may_name_rows_by_their_text_but_never_by_a_number_in_the_index():
+    X = pd.DataFrame({"a": [1, 4, 2, 3], "b": [4, 1, 3, 0]}, index=["w", "x", "y", 0])
+    fits = [
+        lp.ChoquetRanker(penalty=0.1, directions=[1, 1]).fit(X, pairs)
+        for pairs in ([("x", "y"), ("y", 0), ("x", 3)], [(1, 2), (2, 0), (1, 3)])
+    ]
+    assert fits[0].objective_ == fits[1].objective_
+    assert fits[0].score(X, [("x", "w")]) == 1
+    assert len(lp.stability(fits[0], X, [("x", "y"), ("y", "w")], resamples=2).refits) == 2
+    with pytest.raises(ValueError, match="names no single row"):
+        fits[0].score(X.set_axis(list("wxyy")), [("x", "y")])

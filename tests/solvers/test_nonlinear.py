@@ -136,3 +136,11 @@ def test_exponentials_and_convex_rows_are_proved(side, status, ipopt):
     result = solve(m, ipopt)
     assert result.status == status
     assert side < 0 or result.objective == pytest.approx(2 * pyo.exp(-1))
+
+
+def test_a_row_with_softplus_at_exactly_zero_is_proved():
+    m = pyo.ConcreteModel()
+    m.x, m.t = pyo.Var(bounds=(0, 0)), pyo.Var()
+    m.row, m.cost = pyo.Constraint(expr=softplus(m.x) <= m.t), pyo.Objective(expr=m.t)
+    result = solve(m, "ipopt")
+    assert (result.status, result.objective) == ("optimal", approx(np.log(2)))

@@ -5,7 +5,8 @@ weights. Each round takes one Newton step on the terms in use, drops the idle on
 of steepest gradient. The same gradient gives the bound.
 
 A statement G w >= 0 becomes a quadratic penalty on G w - s, for a slack s >= 0. The penalty's slope
-is the statement's multiplier.
+is the statement's multiplier. The penalty is then shifted by it, as in the method of
+multipliers, which removes the violation that a penalty alone would leave.
 """
 
 from collections import defaultdict
@@ -52,9 +53,8 @@ _FEW_TERMS = 60  # below this, more steps cost less than the rounds around them
 _STEPS = 4  # in a round of so few terms
 _MOST_IDLE_ROUNDS = 300  # without a new term; by then gamma is only creeping towards infinity
 _SLOPE = 1e-12  # per unit of weight; a gentler one counts as 0
-_QUADRATIC = (
-    1e6  # the penalty's factor, per unit of the objective so as not to drown the likelihood
-)
+_QUADRATIC = 1e6  # the penalty's factor, per unit of the objective, so as not to drown the loss
+_NEARLY_MET = 0.1  # of the objective: once the violation costs less, the multipliers are updated
 
 
 def accepts(formulation: Formulation) -> bool:
@@ -149,18 +149,19 @@ def _gap(problem: ChoquetProblem) -> float:
 
 @dataclass(frozen=True, eq=False)
 class _Penalised:
-    """The likelihood of the first ``count`` scores, and half the squares of the rest."""
+    """The likelihood of the first ``count`` scores, and half the squares of the rest, shifted."""
 
     likelihood: Likelihood
     count: int
+    shift: np.ndarray
 
     def value(self, scores: np.ndarray) -> float:
-        violation = scores[self.count :]
+        violation = scores[self.count :] - self.shift
         return self.likelihood.value(scores[: self.count]) + float(violation @ violation) / 2
 
     def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         slopes, curvatures = self.likelihood.derivatives(scores[: self.count])
-        violation = scores[self.count :]
+        violation = scores[self.count :] - self.shift
         return np.append(slopes, violation), np.append(curvatures, np.ones(len(violation)))
 
 
@@ -174,6 +175,7 @@ class MixtureMaster:
         self.latest_bound, self._idle = 0.0, 0
         self._criteria = np.ascontiguousarray(problem.X.T)
         self._sqrt_factor = self._sqrt_factor_at(problem.loss_unit)
+        self._shift = np.zeros(len(problem.formulation.knowledge.statements))
 
     def _sqrt_factor_at(self, objective: float) -> float:
         return (_QUADRATIC * objective) ** 0.5 / self.problem.score_unit
@@ -182,6 +184,11 @@ class MixtureMaster:
         return as_solution(self.problem, *self.point)
 
     def solve(self, time_limit: float | None) -> MasterSolution:
+        """New multipliers take one more descent, since the bound feels the least violation."""
+        shift, found = self._shift, self._descend(time_limit)
+        return found if np.array_equal(shift, self._shift) else self._descend(time_limit)
+
+    def _descend(self, time_limit: float | None) -> MasterSolution:
         """A few Newton steps. Free thresholds, then slacks, follow the terms at no cost."""
         problem, (mixture, rises) = self.problem, self.point
         count, shifts, weights = len(mixture), problem.shifts, list(mixture.values())
@@ -194,12 +201,12 @@ class MixtureMaster:
                 columns[j, :scores] += shifts[term.cut]
         columns[count:moving, :scores] = shifts[: moving - count]
         columns[:count, scores:], columns[moving:, scores:] = G.T, -np.eye(len(G))
-        order = np.arange(len(columns))
+        order, shift = np.arange(len(columns)), self._shift / self._sqrt_factor
         descent = minimise(
             columns.T,
-            _Penalised(problem.likelihood, scores) if len(G) else problem.likelihood,
+            _Penalised(problem.likelihood, scores, shift) if len(G) else problem.likelihood,
             np.append(problem.prices(mixture), np.zeros(len(columns) - count)),
-            np.concatenate([weights, rises[: moving - count], np.maximum(G @ weights, 0)]),
+            np.concatenate([weights, rises[: moving - count], np.maximum(G @ weights - shift, 0)]),
             free=(count <= order) & (order < moving),
             tolerance=_SLOPE * problem.gain_unit,
             time_limit=time_limit,
@@ -207,9 +214,19 @@ class MixtureMaster:
         )
         mixture = dict(zip(mixture, descent.w[:count].tolist(), strict=True))
         self.point = mixture, descent.w[count:moving] if problem.free_threshold else rises
-        provisional = descent.status == Status.ITERATION_LIMIT and self._idle < _MOST_IDLE_ROUNDS
-        u = dual_point(problem, -descent.row_gradients[:scores])
-        self.multipliers = np.maximum(-self._sqrt_factor * descent.row_gradients[scores:], 0)
+        objective, unfinished = descent.objective, descent.status == Status.ITERATION_LIMIT
+        u, slopes = (
+            dual_point(problem, -descent.row_gradients[:scores]),
+            descent.row_gradients[scores:],
+        )
+        self.multipliers = np.maximum(-self._sqrt_factor * slopes, 0)
+        if len(G):  # a violation is charged at twice its multiplier, which is more than it gains
+            cost = float(np.maximum(-slopes, 0) @ np.abs(G @ descent.w[:count]))
+            objective += 2 * cost - float(slopes @ slopes) / 2
+            if cost <= _NEARLY_MET * objective:
+                self._shift = self.multipliers
+                unfinished = unfinished or cost > _GAP / 10 * problem.loss_unit
+        provisional = unfinished and self._idle < _MOST_IDLE_ROUNDS
         duals = Duals(
             u=u,
             prices=TermPrices.of(problem, problem.to_rows(u), self.multipliers),
@@ -219,7 +236,7 @@ class MixtureMaster:
             settled=not provisional,
         )
         self._sqrt_factor = min(self._sqrt_factor, self._sqrt_factor_at(descent.objective))
-        return MasterSolution(objective=descent.objective, duals=duals, provisional=provisional)
+        return MasterSolution(objective=objective, duals=duals, provisional=provisional)
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
         """The driver keeps the best bound of all rounds. One that uses the dual tolerance assumes

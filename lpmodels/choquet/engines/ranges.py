@@ -23,8 +23,8 @@ from solvers.result import SolverError, Status
 
 _TOLERANCE = 2e-4  # on an end
 _NEWTON_STEP = 2e-3  # after a step this short, the error is far smaller still
-_GAP = 2e-3  # of the allowance, in a point of the profile
-_MOST_STEPS = 60
+_GAP, _STALLED_GAP = 2e-3, 2e-2  # of the allowance, in a point of the profile
+_NEWTON_STEPS, _MOST_STEPS = 12, 60  # the rest bisect
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -78,13 +78,15 @@ class Profile:
         steps on it. One that would leave the bracket bisects it instead."""
         inside, outside = end.at(self.problem, self.fitted), math.inf
         start, goal = self.fitted, math.sqrt(self.allowance)
+        most = end.most_in_mixtures(self.problem)
         t = inside + min(0.2, 2 / math.sqrt(len(self.problem.X)))
-        for _ in range(_MOST_STEPS):
-            if inside > end.most - _TOLERANCE:
-                return end.most
+        for count in range(_MOST_STEPS):
+            if inside > most - _TOLERANCE:
+                return most
             if outside - inside < _TOLERANCE:
                 return inside
-            t = min(t, end.most) if inside < t < outside else (inside + min(outside, end.most)) / 2
+            t = t if inside < t < outside else (inside + min(outside, most)) / 2
+            t = min(t, most - _TOLERANCE / 2)  # at the very end, a multiplier may be infinite
             least, slope, point = self._least(end, t, start, clock)
             root = math.sqrt(max(least - self.objective, 0.0))
             if root > goal:
@@ -92,12 +94,12 @@ class Profile:
             elif point.gamma and end.at(self.problem, point) > t - _TOLERANCE:
                 inside, start = t, point
             else:  # gamma = 0 fits as well, and so does any capacity that meets the statements
-                return self.by_model(end, clock) if self.problem.formulation.knowledge else end.most
+                return most
             step = (goal - root) * 2 * root / slope if root * slope > 0 else math.inf
             near = abs(step) < _NEWTON_STEP and abs(goal - root) < 0.05 * goal
             if near and inside <= t + step <= outside:
-                return min(t + step, end.most)
-            t = min(t + step, 2.0)
+                return min(t + step, most)
+            t = min(t + step, 2.0) if count < _NEWTON_STEPS else (inside + min(outside, 2.0)) / 2
         raise SolverError(_UNSETTLED)
 
     def _least(
@@ -117,10 +119,14 @@ class Profile:
                 absolute_gap=_GAP * self.allowance,
                 time_limit=clock.left,
             )
-        _require_solved(outcome.status)
-        assert outcome.objective is not None
+        least, limit = outcome.objective or 0.0, self.objective + self.allowance
+        bound = max(outcome.bound, master.latest_bound)
+        # Near separation gamma creeps upwards, but it is enough to know the side of the limit.
+        enough = max(_STALLED_GAP * self.allowance, abs(least - limit))
+        if outcome.status != Status.STALLED or least - bound > enough:
+            _require_solved(outcome.status)
         point = master.solution()
-        return outcome.objective, point.gamma * master.multipliers[-1], point
+        return least, point.gamma * master.multipliers[-1], point
 
 
 _UNSETTLED = "The search for an end of a range did not settle. Fit with a larger penalty."

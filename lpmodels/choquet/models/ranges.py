@@ -8,14 +8,18 @@ and the lower end is the same with -I. The limit is the fitted objective plus th
 likelihood-ratio test. The feasible set is convex, so every value between the ends is taken too.
 """
 
+from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
 import pyomo.environ as pyo
 from pyomo.common.modeling import unique_component_name
 
 from lpmodels.choquet.capacity.mobius import Subset
+from lpmodels.choquet.capacity.terms import Term
+from lpmodels.choquet.models.cone import maximise
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
-from lpmodels.choquet.models.statements import Statement
+from lpmodels.choquet.models.statements import Knowledge, Statement
 
 
 class End(NamedTuple):
@@ -28,6 +32,24 @@ class End(NamedTuple):
     def most(self) -> float:
         """Over all capacities: Shapley values lie in [0, 1], and interactions in [-1, 1]."""
         return 0.0 if len(self.members) == 1 and self.sign < 0 else 1.0
+
+    def most_in_mixtures(self, problem: ChoquetProblem) -> float:
+        """Over the mixtures of terms that meet the statements: a linear program. Criteria that
+        nothing names are alike, so only their number in a term matters."""
+        knowledge, k = problem.formulation.knowledge, problem.formulation.k
+        if not knowledge:
+            return self.most
+        named = sorted({*self.members, *(i for s in knowledge.statements for i in (s.i, s.j))})
+        spare = [i for i in range(len(problem.names)) if i not in named]
+        terms = [
+            Term(tuple(sorted([*T, *spare[:more]])), maximum)
+            for size in range(min(k, len(named)) + 1)
+            for T in combinations(named, size)
+            for more in range(not T, min(k - size, len(spare)) + 1)
+            for maximum in (False, True)[: size + more]
+        ]
+        index = Knowledge((self.reaching(0.0),)).rows(terms)[0]
+        return maximise(index, knowledge.rows(terms), np.ones(len(terms)), 0.0).value
 
     def at(self, problem: ChoquetProblem, solution: Solution) -> float:
         return self.sign * solution.capacity.interaction(problem.named(self.members))
