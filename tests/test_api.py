@@ -13,9 +13,8 @@ from lpmodels.cli.app import app
 
 
 def test_the_manual_lists_exactly_the_public_names():
-    page = (Path(__file__).parents[1] / "docs" / "api.md").read_text()
-    cells = [line.split("|")[1] for line in page.splitlines() if line.startswith("| `")]
-    assert sorted(re.findall(r"`(\w+)`", " ".join(cells))) == sorted(lpmodels.__all__)
+    pages = "".join(page.read_text() for page in Path(__file__).parents[1].glob("docs/api/*.md"))
+    assert sorted(re.findall(r"::: lpmodels\.(\w+)", pages)) == sorted(lpmodels.__all__)
 
 
 def test_every_public_name_has_a_docstring():

@@ -9,8 +9,9 @@ import pytest
 from lpmodels.cli import main
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [page for page in PAGES if BLOCK.search(page.read_text(encoding="utf-8"))]
 
 
 def run_commands(script):
@@ -46,6 +47,18 @@ def offline_in_an_empty_folder(monkeypatch, tmp_path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run(page):
     run_page(page)
+
+
+def test_the_readme_shows_what_its_first_command_prints(capsys):
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    run_commands(re.search(r"^pip install .* && (.*)", text, re.MULTILINE)[1])
+    shown = re.search(r"```text\n(.*?)```", text, re.DOTALL)[1].splitlines()
+    assert set(shown) - {"..."} <= set(capsys.readouterr().out.splitlines())
+
+
+def test_the_readme_links_to_pages_that_exist():
+    links = re.findall(r"\]\(([^):#]+)[)#]", (ROOT / "README.md").read_text(encoding="utf-8"))
+    assert links and [link for link in links if not (ROOT / link).exists()] == []
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""A constraint set that is added from outside, as docs/extending.md says."""
+"""A constraint set that is added from outside, as docs/about/architecture.md says."""
 
 import itertools
 

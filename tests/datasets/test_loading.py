@@ -72,7 +72,7 @@ def test_a_mistyped_folder_is_not_passed_over(monkeypatch, tmp_path, openml):
 
 
 def test_the_manual_lists_every_set_as_the_catalogue_has_it():
-    page = (ROOT / "docs" / "data.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/data.md").read_text(encoding="utf-8")
     assert [name for name in NAMES if f"| `{name}` |" not in page] == []
     for name, e in RAW.items():
         row = f"| {e.rows} | {e.attributes} | `{e.target}` | {e.openml_id or 'none'} | {e.credit} |"
