@@ -20,7 +20,6 @@ from solvers.definitions import (
     Definition,
     define,
 )
-from solvers.spellings import one_spelling
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,7 +56,6 @@ def register_solver(
     gap_option: str | None = None,
     seed_option: str | None = None,
     exact: bool = False,
-    options: Mapping[str, Any] | None = None,
 ) -> None:
     """Give a name to a solver, for use wherever one is named, also in a study's workers.
 
@@ -65,12 +63,10 @@ def register_solver(
     that returns a solver as SolverFactory does. ``abilities`` are among the columns of
     ``available_solvers``; an unfamiliar solver is otherwise offered every model.
 
-    ``solver_options``, formerly ``options``, are its defaults. ``time_option``, ``gap_option`` and
-    ``seed_option`` name its options for a limit in seconds, a relative gap and a random seed.
-    ``exact`` vouches that its "optimal" leaves no gap on a convex model, for a solver that reports
-    no bound.
+    ``solver_options`` are its defaults. ``time_option``, ``gap_option`` and ``seed_option`` name
+    its options for a limit in seconds, a relative gap and a random seed. ``exact`` vouches that its
+    "optimal" leaves no gap on a convex model, for a solver that reports no bound.
     """
-    options = one_spelling(solver_options=solver_options, options=options)[1]
     key = name.strip().lower() if isinstance(name, str) else ""
     if not key or key in ("auto", *NAMES) or _is_path(key):
         raise ValueError(f"name must be a word that no built-in solver has, not {name!r}.")
@@ -87,15 +83,15 @@ def register_solver(
         known = replace(
             known, abilities=given | (LOCAL - {"duals"} if "nonlinear" in given else set())
         )
-    if not isinstance(options, Mapping | None):
-        raise ValueError(f"options must be a dict of the solver's options, not {options!r}.")
+    if not isinstance(solver_options, Mapping | None):
+        raise ValueError(f"solver_options must be a dict, not {solver_options!r}.")
     REGISTERED[key] = replace(
         known,
-        options={**known.options, **(options or {})},
+        options={**known.options, **(solver_options or {})},
         time_option=time_option or known.time_option,
         gap_option=gap_option or known.gap_option,
         seed_options=(seed_option,) if seed_option else known.seed_options,
-        exact=exact or (known.exact and not options),  # an option may widen the gap
+        exact=exact or (known.exact and not solver_options),  # an option may widen the gap
     )
 
 

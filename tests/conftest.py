@@ -1,8 +1,13 @@
+import gc
 import os
 from pathlib import Path
 
 import pandas as pd
 import pytest
+
+
+def pytest_collection_finish():
+    gc.freeze()  # spares each later collection the libraries' objects and the tests themselves
 
 
 @pytest.fixture(scope="session")

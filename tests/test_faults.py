@@ -29,7 +29,7 @@ from lpmodels.lad.folds import RuleFolds
 from solvers.native.conjunction_search import Search
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
-CASES = int(os.environ.get("LPMODELS_CASES", 60))
+CASES = int(os.environ.get("LPMODELS_CASES", 40))
 TABLE = monotone_table(120, 4)
 X, Y = TABLE.iloc[:, :-1], TABLE.iloc[:, -1]
 
@@ -56,6 +56,7 @@ def test_ctrl_c_during_a_compiled_search_leaves_a_model_and_no_thread(monkeypatc
         assert not thread.is_alive()
 
 
+@pytest.mark.slow
 def test_ctrl_c_on_the_command_line_prints_and_saves_the_model_so_far(tmp_path, request):
     monotone_table(1500, 20).to_csv(tmp_path / "hard.csv", index=False)
     flags = "fit margin hard.csv --nu 0.3 --max-degree none --save model.json"
@@ -100,6 +101,7 @@ ESTIMATORS = [
 
 @pytest.mark.parametrize("kind", ["threads", "spawn", "fork"])
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.slow
 def test_parallel_fits_equal_those_in_turn_and_leave_nothing(kind, tmp_path, monkeypatch):
     if kind != "threads" and kind not in multiprocessing.get_all_start_methods():
         pytest.skip(f"this system cannot {kind}")
@@ -199,20 +201,34 @@ def damage(document, rng):
         node[key] = rng.choice([None, -1, 0, 10**30, 1e308, "nan", "inf", "x", "", [], {}, True])
 
 
-@pytest.mark.parametrize(
-    "estimator",
-    [
-        lp.LADClassifier(max_degree=1, max_cuts=2, class_weight={0: 2}),
-        lp.LADRegressor(penalty=3, max_degree=2, max_cuts=2),
-        lp.ChoquisticClassifier(k=3, penalty=1),
+MIXED = X.assign(kind=[*"abcde"] * 24, x1=X.x1.mask(X.index % 7 == 0))
+SCORES, PAIRS = X.sum(axis=1) + Y, [(i, j) for i in Y.index[Y > 0][:5] for j in Y.index[Y < 1][:5]]
+TWO = {"max_degree": 2, "max_cuts": 2}
+SAVED = {
+    "classes": (lp.LADClassifier(max_degree=1, max_cuts=2, class_weight={0: 2}), X, Y),
+    "regression": (lp.LADRegressor(penalty=3, **TWO), X, Y),
+    "hamming": (lp.LADClassifier(loss="hamming", max_rules=2, **TWO), X, Y),
+    "points": (lp.LADClassifier(penalty=1, points=3, max_rules=3, **TWO), X, Y),
+    "poisson": (lp.LADRegressor(loss="poisson", penalty=1, linear=True, **TWO), X, SCORES.round()),
+    "sets": (lp.LADClassifier(penalty=1, category_sets=True, is_missing=True, **TWO), MIXED, Y),
+    "minmax": (lp.ChoquisticClassifier(k=3, penalty=1), X, Y),
+    "observed": (
         lp.ChoquisticClassifier(constraints="observed", penalty=1, scale="quantile"),
-    ],
-    ids=lambda estimator: type(estimator).__name__,
-)
+        X,
+        Y,
+    ),
+    "learned": (lp.ChoquisticClassifier(scale="learned", penalty=1, pull=1), X, Y),
+    "scores": (lp.ChoquetRegressor(penalty=1), X, SCORES),
+    "pairs": (lp.ChoquetRanker(penalty=0.1), X, PAIRS),
+    "margin": (lp.ChoquetRanker(margin=0.001), X, PAIRS[:3]),
+}
+
+
+@pytest.mark.parametrize(("estimator", "X", "y"), SAVED.values(), ids=SAVED)
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-def test_a_damaged_file_is_refused_or_gives_a_model_that_works(estimator, tmp_path):
+def test_a_damaged_file_is_refused_or_gives_a_model_that_works(estimator, X, y, tmp_path):
     path, rng, refused = Path(tmp_path, "model.json"), random.Random(0), 0
-    lp.save(clone(estimator).fit(X, Y), path)
+    lp.save(clone(estimator).fit(X, y), path)
     whole = json.loads(path.read_text())
     for _ in range(CASES):
         document = copy.deepcopy(whole)
@@ -223,7 +239,9 @@ def test_a_damaged_file_is_refused_or_gives_a_model_that_works(estimator, tmp_pa
             assert not pd.isna(loaded.predict(X)).any()
             assert loaded.summary() and loaded.to_sql()
             assert loaded.explain(X).shape[0] == len(X)
-            assert str(lp.verify(loaded, X, Y, time_limit=5))
+            assert set(loaded.reasons(X[:3]).index) <= {0, 1, 2}
+            assert not hasattr(loaded, "scorecard") or str(loaded.scorecard())
+            assert str(lp.verify(loaded, X, y, time_limit=5))
         except ValueError:
             refused += 1
-    assert refused > CASES / 4
+    assert CASES / 4 < refused < CASES

@@ -19,6 +19,7 @@ def test_the_manual_states_every_limit_in_order():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
+@pytest.mark.slow
 def test_each_limit_refuses_under_a_cap_on_memory():
     run = subprocess.run([sys.executable, HERE / "oversized.py"], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr

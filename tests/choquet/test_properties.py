@@ -74,3 +74,25 @@ def test_a_better_row_never_gets_a_lower_class(seed):
     assert (fitted.predict(better) >= fitted.predict(worse)).all()
     at_most = [fitted.predict_proba(rows).cumsum(axis=1) for rows in (better, worse)]
     assert (at_most[0] <= at_most[1] + 1e-9).all()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_scores_and_pairs_reach_the_optimum_of_the_pyomo_model(seed):
+    options, X, y, weights = draw(seed)
+    del options["threshold"]
+    rng, kind = np.random.default_rng(seed), lp.ChoquetRegressor
+    if seed % 3 == 1:
+        options["loss"] = "absolute"
+    elif seed % 3 == 2:
+        kind, others = lp.ChoquetRanker, (np.arange(len(y)) + rng.integers(1, len(y))) % len(y)
+        ends = [(i, j) if y[i] > y[j] else (j, i) for i, j in enumerate(others.tolist())]
+        y = [(i, j, "=" if y[i] == y[j] else ">") for i, j in ends]
+    fitted = kind(scale=None, **options).fit(X, y, weights)
+    if options["constraints"] == "observed":
+        options["constraints"] = "orig"
+    solver = "highs" if "loss" in options else "ipopt"
+    other = kind(scale=None, solver=solver, warm=False, **options).fit(X, y, weights)
+    assert fitted.status_ == "optimal"
+    assert fitted.objective_ == pytest.approx(other.objective_, rel=2e-5, abs=1e-6)
+    assert fitted.bound_ <= other.objective_ * (1 + 1e-8)
+    assert lp.verify(fitted, X, y, sample_weight=weights).optimal

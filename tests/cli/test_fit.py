@@ -53,6 +53,8 @@ SAMPLES = json.loads((Path(__file__).parent / "fit-v1.json").read_text(encoding=
 
 @pytest.mark.parametrize("line", SAMPLES)
 def test_json_keeps_the_fields_of_version_1(line, run, loans):
+    loans.rename_axis("loan").to_csv("named.csv")
+    Path("pairs.csv").write_text("better,worse\n" + "".join(f"{i},{i + 1}\n" for i in range(9)))
     result = json.loads(run(line).out)
     assert result["version"] == 1
     assert shape({key: result[key] for key in SAMPLES[line]}) == shape(SAMPLES[line])

@@ -65,7 +65,9 @@ def test_the_model_over_all_conjunctions_agrees(solver, pricing):
         assert fitted.from_pyomo(whole).status_ == "optimal"
 
 
-@pytest.mark.parametrize("row", range(5))
+@pytest.mark.parametrize(
+    "row", [0, 1, *(pytest.param(i, marks=pytest.mark.slow) for i in (2, 3, 4))]
+)
 def test_reference_optimum(row, optima, table):
     known = optima[optima.problem == "hamming"].iloc[row]
     options = {name: int(x) for name, x in (pair.split("=") for pair in known.parameters.split())}

@@ -20,6 +20,7 @@ from lpmodels.tuning import Trial, choose, held_out_weights
     ]
 )
 @pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
+@pytest.mark.slow
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

@@ -98,6 +98,26 @@ def test_a_monotone_column_moves_the_score_one_way(seed):
     assert lp.verify(fitted, X, y, sample_weight=weights).ok
 
 
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
+def test_counts_and_discounts_reach_the_enumerated_optimum(seed):
+    fitted, X, y, weights = draw(7 * seed)
+    own = {"loss": ["poisson", "squared", "absolute"][seed % 3], "signed": True, "penalty": 0.3}
+    own |= {"coverage_discount": seed % 4 / 4, "literal_cost": fitted.literal_cost}
+    y = np.ceil(np.abs(y)) + (np.arange(len(y)) == 0)
+    fitted.set_params(is_missing=seed % 5 < 2, **own).fit(X, y, weights)
+    B = fitted.binarizer_.transform(X)
+    whole = lp.lar_master(
+        B, y, lp.all_conjunctions(B, fitted.max_degree), sample_weight=weights, **own
+    )
+    best = lp.solve(whole, "highs" if fitted.loss == "absolute" else "ipopt").objective
+    assert (fitted.status_, fitted.objective_) == (
+        "optimal",
+        pytest.approx(best, rel=2e-5, abs=2e-5),
+    )
+    assert fitted.bound_ <= best + 2e-5
+    assert lp.verify(fitted, X, y, sample_weight=weights).optimal
+
+
 @pytest.mark.parametrize("unit", [1e-6, 1e6])
 @pytest.mark.parametrize(("loss", "solver"), [("huber", "highs"), ("quantile", "ipopt")])
 def test_units_change_nothing_for_a_general_solver(loss, solver, unit):

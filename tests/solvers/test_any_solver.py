@@ -134,7 +134,7 @@ def test_a_false_claim_is_caught(small_lp):
 
 def test_a_registered_solver(knapsack):
     m, best = knapsack
-    register_solver("Mine", "appsi_highs", options={"presolve": "off"})
+    register_solver("Mine", "appsi_highs", solver_options={"presolve": "off"})
     register_solver("lp_only", "appsi_highs", abilities=["duals"])
     assert available_solvers().loc["mine", "available"]
     table = compare(m, ["mine", "appsi_highs", "lp_only", "nowhere/solver"])
@@ -148,7 +148,7 @@ def test_a_registered_solver(knapsack):
         (("highs", "appsi_highs"), {}, "no built-in solver"),
         (("mine", "no_such"), {}, "SolverFactory knows"),
         (("mine", "appsi_highs"), {"abilities": ["magic"]}, "abilities must be among"),
-        (("mine", "appsi_highs"), {"options": 3}, "options must be a dict"),
+        (("mine", "appsi_highs"), {"solver_options": 3}, "options must be a dict"),
     ],
 )
 def test_a_bad_registration(arguments, keywords, message):

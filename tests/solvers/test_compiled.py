@@ -38,12 +38,14 @@ def fit_in_a_new_process(folder, environment):
     return run
 
 
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing(tmp_path):
     fit_in_a_new_process(tmp_path, os.environ)
     second = fit_in_a_new_process(tmp_path, os.environ)
     assert second["loaded"] > 0 and second["compiled"] == 0
 
 
+@pytest.mark.slow
 def test_an_install_with_nowhere_to_cache_still_fits(tmp_path):
     """Permissions do not bind root, so a plain file stands where each cache folder would go."""
     for package in (lpmodels, solvers):

@@ -206,6 +206,7 @@ def test_an_ordinary_stop_is_a_status(name, options, status, has_point, need):
     assert result.objective is not None or not has_point
 
 
+@pytest.mark.slow
 def test_a_time_limit_ends_a_hard_milp_with_a_point_and_a_bound(milp_solver):
     result = solve(market_split(), milp_solver, time_limit=1)
     assert result.status == Status.TIME_LIMIT

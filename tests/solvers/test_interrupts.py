@@ -35,6 +35,7 @@ def valley():
 
 
 @pytest.mark.parametrize("name", ["highs", "cbc", "glpk", "scip", "ipopt"])
+@pytest.mark.slow
 def test_ctrl_c_ends_a_solve_and_leaves_nothing(name, need, tmp_path, monkeypatch, request):
     need(available_solvers().at[name, "available"], f"{name} is not installed")
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it

@@ -51,6 +51,10 @@ GRIDS = {
         "parameters": {"master": ["margin", "lar"], "round": 1, "C": 2, "sign": -1},
     },
     "builder": {"builder": "mine.py:build", "parameters": {"size": [1, 2]}, "equivalent": ["size"]},
+    "choquet-scores": {"data": FILE, "parameters": {"loss": "absolute", "scale": "learned"}},
+    "choquet-pairs": {"data": FILE, "like_for_like": True, "parameters": {"margin": 0.01}},
+    "column_generation": {"builder": "mine.py:build", "integer": True, "gap": 0.01},
+    "file": {"files": ["*.lp"], "known": "m.solu", "solver": ["highs", "cbc"], "gap": 0.01},
     "estimator": {
         "data": GENERATED,
         "estimator": "sklearn.svm:SVC",
@@ -82,6 +86,8 @@ def folder(tmp_path, monkeypatch):
     lines = "".join(f"{i % 3},{i % 2},t{i},{i}\n" for i in range(9))
     (tmp_path / "t.csv").write_text("a,b,c,y\n" + lines)
     (tmp_path / "mine.py").write_text("def build(*table, size=0): ...")
+    (tmp_path / "m.lp").write_text("min\n x\nst\n c: x >= 1\nend\n")
+    (tmp_path / "m.solu").write_text("=opt= m 1\n")
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
@@ -169,16 +175,19 @@ def test_kinds_of_mistake(folder, grid, words):
         plan_study({"grid": {"problem": "margin", "data": "slides", "seeds": [0, 1, 2]} | grid})
 
 
-def test_a_damaged_run(tmp_path, monkeypatch):
+@pytest.mark.parametrize(("version", "runs"), [("format1", 2), ("format2", 1)])
+@pytest.mark.slow
+def test_a_damaged_run(version, runs, tmp_path, monkeypatch):
     monkeypatch.setattr(study, "write_study_report", write_study_report)
-    out, rng, refused = Path(shutil.copytree(SAMPLE, tmp_path / "out")), random.Random(0), 0
+    out = Path(shutil.copytree(SAMPLE.with_name(version), tmp_path / "out"))
+    rng, refused = random.Random(0), 0
     file = max(out.glob("runs/*.json"), key=lambda path: b"optimal" in path.read_bytes())
     whole = file.read_bytes()
     for _ in range(CASES // 3):
         entries = json.dumps(damaged(json.loads(whole), JSON_JUNK, rng)).encode()
         file.write_bytes(entries if rng.random() < 0.7 else garbled(whole, rng))
         try:
-            assert len(lp.run_study(out / "study.toml", out)) == 2
+            assert len(lp.run_study(out / "study.toml", out)) == runs
         except ValueError as error:
             assert str(error).startswith(str(file))
             refused += 1

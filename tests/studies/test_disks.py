@@ -44,6 +44,7 @@ def fill_disk(patch, room):
 
 
 @pytest.mark.usefixtures("warm")
+@pytest.mark.slow
 def test_a_disk_that_fills_at_any_file_damages_none(tmp_path, knapsack, monkeypatch):
     def run(folder, **parameters):
         grid = knapsack.grid(**parameters)
@@ -73,6 +74,7 @@ def test_a_disk_that_fills_at_any_file_damages_none(tmp_path, knapsack, monkeypa
     assert not list(out.glob("tables/failed.*"))
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_no_process(tmp_path, knapsack, temporary, monkeypatch):
     (tmp_path / "hold7").touch()
     others = set(psutil.Process().children())
@@ -114,6 +116,7 @@ def test_a_full_disk_in_the_worker_spares_the_earlier_export(tmp_path, knapsack)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the solver is a script")
+@pytest.mark.slow
 def test_a_killed_run_leaves_no_solver_and_no_scratch_folder(tmp_path, knapsack, temporary, ended):
     troubles = {
         "killed_time": "os.kill(os.getppid(), signal.SIGSTOP)",

@@ -13,6 +13,7 @@ from lpmodels.cli import main
 
 
 @pytest.mark.usefixtures("warm")
+@pytest.mark.slow
 def test_a_failure_costs_its_own_row(tmp_path, knapsack, ended):
     grids = [
         knapsack.grid(room=7, trouble=["raise", "crash"]),
@@ -37,6 +38,7 @@ def test_a_failure_costs_its_own_row(tmp_path, knapsack, ended):
 
 
 @pytest.mark.usefixtures("warm")
+@pytest.mark.slow
 def test_a_killed_study_loses_no_row_and_repeats_none(tmp_path, knapsack, until, ended, capfd):
     (tmp_path / "study.toml").write_text(
         '[[grid]]\nproblem = "builder"\nbuilder = "mine.py:knapsack"\n'
@@ -62,6 +64,7 @@ def test_a_killed_study_loses_no_row_and_repeats_none(tmp_path, knapsack, until,
     assert list(pd.read_csv(out / "results.csv")["objective"]) == [4, 9, 11, 16]
 
 
+@pytest.mark.slow
 def test_a_cluster_survives_the_loss_of_a_worker(tmp_path, knapsack, until, ended, need):
     try:
         from distributed import Nanny, Scheduler, SpecCluster
