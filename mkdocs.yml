@@ -27,7 +27,7 @@ plugins:
           options:
             preload_modules: [solvers]
             extensions: [docs/hooks.py:SharedEntries]
-            line_length: 100
+            line_length: 80
             docstring_style: numpy
             docstring_section_style: list
             docstring_options: { warn_missing_types: false }

@@ -4,6 +4,7 @@ A flag has no default and no range of its own: the estimator supplies the one an
 """
 
 import inspect
+import re
 from collections.abc import Callable, Collection, Container, Sequence
 from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
@@ -21,6 +22,7 @@ LABELS = "CLASS,..."
 COLUMNS = "COLUMN,..."
 STATEMENTS = "A,B[,MARGIN]"  # repeated to fill a list of pairs of columns
 SWITCH = ""  # --name or --no-name
+_SEVERAL = re.compile(r"([^=,]+=[-+.\deE ]+,)+[^=,]+=[-+.\deE ]+")  # as in a=1,b=-1
 
 
 ALL = tuple(KINDS)
@@ -195,7 +197,8 @@ def _parameter(name: str, typed: bool | str | list[str]) -> Any:
         return [(*words[:2], *map(_value, words[2:])) for words in entries]
     if [text.lower() for text in typed] in (["auto"], ["none"], ["balanced"]):
         return _parameter(name, typed[0].lower())
-    pairs = [text.rpartition("=") for text in typed]
+    texts = (text.split(",") if _SEVERAL.fullmatch(text) else [text] for text in typed)
+    pairs = [text.rpartition("=") for several in texts for text in several]
     for key, _, value in pairs:
         if not key:
             raise ValueError(f"{spelling(name)} takes {takes}, not {value!r}.")

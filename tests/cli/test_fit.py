@@ -39,6 +39,11 @@ def test_choquistic_json_holds_the_fitted_model(run, loans):
         assert term["index"] == pytest.approx(model.capacity_.interaction(term["criteria"]))
 
 
+def test_commas_separate_directions_that_are_numbers(run, loans):
+    line = "fit choquistic loans.csv --penalty 1 --json --directions 'net income=-1, debt=1'"
+    assert json.loads(run(line).out)["directions"] == {"net income": -1, "debt": 1, "years": 1}
+
+
 def shape(value):
     """The keys and kinds of a JSON value."""
     if isinstance(value, dict):
