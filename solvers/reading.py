@@ -31,7 +31,7 @@ def read_model(path: str | os.PathLike[str]) -> Any:
     try:
         if suffix not in (".lp", ".mps", ".nl"):
             raise ValueError("a model file's name must end in .lp, .mps or .nl, and perhaps .gz.")
-        text = _text(file)
+        text = _text(file, "surrogateescape")  # a comment may be in any encoding
         if not text.strip():
             raise ValueError("it is empty.")
         if suffix == ".nl":
@@ -42,6 +42,8 @@ def read_model(path: str | os.PathLike[str]) -> Any:
         raise ValueError(f"Cannot read {file}: its gzip data are damaged ({error}).") from error
     except OSError as error:
         raise ValueError(f"Cannot read {error.filename or file}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise ValueError(f"Cannot read {file}: a name is not UTF-8. Save it as UTF-8.") from error
     except ValueError as error:
         raise ValueError(f"Cannot read {file}: {error}") from error
     model.name = plain.stem
@@ -57,7 +59,7 @@ def as_model(model: Any) -> Any:
     return read_model(model) if is_path(model) else model
 
 
-def _text(file: Path) -> str:
+def _text(file: Path, errors: str) -> str:
     _check_size(file.stat().st_size)
     content = bytearray()
     with file.open("rb") as raw:
@@ -67,11 +69,7 @@ def _text(file: Path) -> str:
                 raise ValueError("it is not text. Give a model that was written as text.")
             content += block
             _check_size(len(content))
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("latin-1")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return content.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _check_size(size: int) -> None:
@@ -80,4 +78,4 @@ def _check_size(size: int) -> None:
 
 
 def _names(file: Path) -> list[str] | None:
-    return _text(file).splitlines() if file.exists() else None
+    return _text(file, "strict").splitlines() if file.exists() else None

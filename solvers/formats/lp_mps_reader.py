@@ -90,7 +90,7 @@ def _parsed(text: str, suffix: str) -> highspy.HighsModel:
     highs.cbLogging.subscribe(lambda event: log.append(event.message))
     with scratch() as folder:
         path = folder / f"model{suffix}"
-        path.write_text(text, encoding="utf-8", newline="\n")
+        path.write_text(text, "utf-8", "surrogateescape", newline="\n")
         failed = highs.readModel(str(path)) == highspy.HighsStatus.kError
     complaints = [
         re.sub(r"^\w+:\s+", "", line).replace(f"{path}:", "line ").replace(str(path), "it").strip()
@@ -157,7 +157,7 @@ def _check_bounds(sections: Sections, bounds: dict[str, tuple[float, float]]) ->
         word for words in sections["BOUNDS"] if words[0] in ("LO", "LI") for word in words
     }
     for name, (low, high) in bounds.items():
-        if name.split()[0] not in declared:  # in the fixed format, a name may hold spaces
+        if name.partition(" ")[0] not in declared:  # in the fixed format, a name may hold spaces
             raise ValueError(f"{name!r} is used, but is not in COLUMNS.")
         if high < low == 0 and name not in with_lower:
             raise ValueError(f"{name} has a negative upper bound alone. Give it an LO or MI line.")

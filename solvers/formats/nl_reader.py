@@ -121,7 +121,7 @@ class _File:
             [int(word) for word in self._words()] for _ in range(9)
         )
         self.n, self.m, self.objectives = sizes[:3]
-        if not 0 <= self.n + self.m <= len(self._lines):
+        if min(sizes) < 0 or self.n + self.m > len(self._lines):
             raise ValueError("it is too short for the sizes that it states")
         if self.objectives > 1:
             raise _Unsupported("several objectives")

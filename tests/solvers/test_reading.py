@@ -89,6 +89,7 @@ def test_each_spelling_of_a_maximisation(sense, tmp_path):
         ("mps", "4 c2 1", "4 c2", "line 11"),
         ("mps", "rhs c1", "rhs c7", "c7"),
         ("mps", "b x 3", "b z 3", "not in COLUMNS"),
+        ("mps", "UP b x 3", "PL b", "not in COLUMNS"),
         ("mps", "b x 3", "b x -3", "negative upper"),
         ("mps", "UP", "SC", "semi-continuous"),
         ("mps", "BOUNDS", "BONDS", "BONDS"),
@@ -126,6 +127,14 @@ def test_no_beginning_of_a_file_is_a_model(suffix, small_lp, tmp_path):
     for length in [*range(0, len(whole), 7), len(whole) - 1]:
         with pytest.raises(ValueError, match="Cannot read"):
             read_model(written(tmp_path, f"a.{suffix}", whole[:length]))
+
+
+@pytest.mark.parametrize(("suffix", "comment", "best"), [("lp", "\\", 7), ("mps", "*", 1)])
+def test_only_names_must_be_utf_8(suffix, comment, best, tmp_path):
+    text, name = TEXTS[suffix], f"a.{suffix}"
+    assert solve(written(tmp_path, name, f"{comment} é\n{text}".encode("cp1252"))).objective == best
+    with pytest.raises(ValueError, match="Save it as UTF-8"):
+        read_model(written(tmp_path, name, text.replace("y", "é").encode("cp1252")))
 
 
 def test_files_that_hold_no_model(tmp_path, monkeypatch):
