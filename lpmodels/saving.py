@@ -5,7 +5,6 @@ import os
 from collections.abc import Mapping
 from datetime import date, time, timedelta
 from decimal import Decimal
-from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
@@ -24,6 +23,7 @@ from lpmodels.files import read_bytes, write_atomically
 from lpmodels.inputs.frames import level_text
 from lpmodels.kinds import KINDS, kind_of
 from lpmodels.records import Record, Statistics
+from solvers.files import expanded
 
 FORMAT, VERSION = "lpmodels model", 2
 # The estimators and parameters of version 1. These never change. Any other parameter is written
@@ -88,7 +88,7 @@ def save(estimator: Estimator, path: str | os.PathLike[str], *, certificate: boo
 
 def load(path: str | os.PathLike[str]) -> Any:
     """The estimator that ``save`` wrote. A damaged or newer file raises ValueError."""
-    content = read_bytes(Path(path).expanduser())
+    content = read_bytes(expanded(path))
     try:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:

@@ -10,7 +10,7 @@ from typing import Any
 from pyomo.repn.plugins.lp_writer import LPWriter
 
 from solvers.admission import check_is_model
-from solvers.files import drafts
+from solvers.files import drafts, expanded
 from solvers.formats.mps import write_mps
 from solvers.formats.names import Names
 from solvers.formats.nl import write_nl
@@ -25,7 +25,7 @@ def export(model: Any, path: str | os.PathLike[str]) -> None:
     A failed export leaves an earlier file as it was.
     """
     check_is_model(model)
-    target = Path(path).expanduser()
+    target = expanded(path)
     suffix = target.suffix.lower()
     if suffix not in _WRITERS:
         raise ValueError(f"path must end in .lp, .mps or .nl, but it is {str(path)!r}.")

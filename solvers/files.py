@@ -1,4 +1,4 @@
-"""Writing files whole or not at all."""
+"""Users' paths, and writing files whole or not at all."""
 
 import errno
 import os
@@ -8,13 +8,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With the home folder for a leading ``~``. ``Path.expanduser`` fails on ``~draft.csv``."""
+    return Path(os.path.expanduser(path))
+
+
 @contextmanager
 def drafts(*paths: Path) -> Iterator[list[Path]]:
     """Gives a file to write for each path, and puts them in place once all are written.
 
     Whatever goes wrong, the files that were there stay as they were and no other is left.
     """
-    targets = [path.expanduser().resolve() for path in paths]
+    targets = [expanded(path).resolve() for path in paths]
     files = [target.with_name(f".{uuid.uuid4().hex}.tmp") for target in targets]
     try:
         for file, target in zip(files, targets, strict=True):

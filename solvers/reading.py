@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from solvers.files import expanded
 from solvers.formats.lp_mps_reader import read_lp_or_mps
 from solvers.formats.nl_reader import read_nl
 
@@ -25,7 +26,7 @@ def read_model(path: str | os.PathLike[str]) -> Any:
     """
     if not is_path(path):
         raise ValueError(f"path must be the path of a file, not {type(path).__name__}.")
-    file = Path(path).expanduser()
+    file = expanded(path)
     plain = file.with_suffix("") if file.suffix.lower() == ".gz" else file
     suffix = plain.suffix.lower()
     try:

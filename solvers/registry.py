@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from solvers.backends.base import Route
@@ -20,6 +19,7 @@ from solvers.definitions import (
     Definition,
     define,
 )
+from solvers.files import expanded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -109,7 +109,7 @@ def takes_seed(name: object) -> bool:
 
 def _outside(name: str) -> Definition | None:
     if _is_path(name):
-        return replace(define(Path(name).expanduser().absolute()), install=_NO_EXECUTABLE)
+        return replace(define(expanded(name).absolute()), install=_NO_EXECUTABLE)
     return define(name) if name in AMPL_NAMES or name in _pyomo_names() else None
 
 

@@ -185,6 +185,18 @@ def without_privilege():
         os.setresuid(*before)
 
 
+def test_a_name_may_begin_with_a_tilde(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    X.to_csv(tmp_path / "~draft.csv", index=False)
+    fitted = lp.LADClassifier(nu=0.5, max_degree=1).fit(lp.read_table("~draft.csv"), Y)
+    lp.save(fitted, "~draft.json")
+    assert lp.load("~draft.json").summary() == fitted.summary()
+    lp.export(fitted.to_pyomo(), "~draft.lp")
+    assert lp.solve("~draft.lp").objective == pytest.approx(fitted.objective_)
+    with pytest.raises(ValueError, match="~draft"):
+        lp.solve("~draft.lp", "~draft/solver")
+
+
 def damage(document, rng):
     """Replace, drop or repeat one entry, at any depth."""
     node = document

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from solvers.files import expanded
+
 
 def export_files(path: Path, nonlinear: str = "") -> list[Path]:
     """The files that an export to ``path`` writes. ``nonlinear`` names such a model."""
@@ -18,7 +20,7 @@ def export_files(path: Path, nonlinear: str = "") -> list[Path]:
 
 
 def check_outputs(paths: list[Path], data: str) -> None:
-    paths = [path.expanduser() for path in paths]
+    paths = [expanded(path) for path in paths]
     for i, path in enumerate(paths):
         if not path.parent.is_dir():
             raise ValueError(f"Cannot write {path}: there is no folder {path.parent}.")

@@ -11,6 +11,7 @@ from lpmodels.datasets.offline import OFFLINE
 from lpmodels.datasets.openml import download
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.tables.reading import read_table
+from solvers.files import expanded
 
 NAMES = (*OFFLINE, *CREDITS)
 
@@ -50,7 +51,7 @@ def _local_file(name: str) -> Path | None:
     setting = os.environ.get("LPMODELS_DATA")
     if not setting:
         return None
-    folder = Path(setting).expanduser()
+    folder = expanded(setting)
     if not folder.is_dir():
         raise ValueError(f"LPMODELS_DATA is {setting!r}, which is no folder. Correct or unset it.")
     path = folder / f"{name}.csv"

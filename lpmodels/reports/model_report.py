@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -24,6 +23,7 @@ from lpmodels.reports.pairs import PairSample, pair_sample, pair_validation
 from lpmodels.reports.proof import headline, proof_in_words
 from lpmodels.reports.validation import TEST, Table, sample_of, tables_of, validation
 from lpmodels.verification import require_training_data
+from solvers.files import expanded
 
 
 def write_report(
@@ -49,7 +49,7 @@ def write_report(
     require_fitted(estimator, "write_report")
     estimator = as_fitted(estimator)
     check_number("time_limit", time_limit, above=0, also=[None])
-    if not (folder := Path(path).expanduser().parent).is_dir():  # before the long refits
+    if not (folder := expanded(path).parent).is_dir():  # before the long refits
         raise ValueError(f"There is no folder {str(folder)!r} for the report. Create it first.")
     if test is not None and (not isinstance(test, tuple | list) or len(test) not in (2, 3)):
         raise ValueError("test must be (X, y) or (X, y, sample_weight).")

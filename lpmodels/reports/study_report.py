@@ -18,6 +18,7 @@ from lpmodels.reports.study_runs import SCORES, comparable, judged, read_rounds
 from lpmodels.reports.study_scores import predictions
 from lpmodels.reports.study_tables import Table
 from lpmodels.reports.study_times import comparison
+from solvers.files import expanded
 
 _MANIFEST = ".report-files"  # the header, then a line a file: its SHA-256 and its path
 _HEADER = "lpmodels report files 1"
@@ -30,7 +31,7 @@ def write_study_report(results: pd.DataFrame, folder: str | PathLike[str], *, ti
     and ``logs/`` are used if it has them. Files of an earlier report that this one lacks are
     removed, unless they have been edited.
     """
-    page = Path(folder).expanduser() / "report.html"
+    page = expanded(folder) / "report.html"
     runs, rounds = judged(results), read_rounds(page.parent / "rounds.csv")
     problems = dict(list(runs.groupby("problem")))
     parts: list[tuple[str, list[Table | Plot]]] = [("Outcomes", _cautioned(outcomes(runs), runs))]

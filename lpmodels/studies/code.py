@@ -16,6 +16,7 @@ from pyomo.opt import SolverFactory
 
 from lpmodels.studies.runs import Code, digest, plain
 from solvers import registry
+from solvers.files import expanded
 
 _LIBRARIES = (
     *site.getsitepackages(),
@@ -73,7 +74,7 @@ def _named(given: str, folder: Path) -> Code:
     if not place:
         raise ValueError('write "module:name" or "file.py:name"')
     if place.endswith(".py"):
-        path = folder / Path(place).expanduser()
+        path = folder / expanded(place)
         found, source = runpy.run_path(str(path))[name], path.read_bytes().hex()
     else:
         found = pkgutil.resolve_name(given)

@@ -19,6 +19,7 @@ from lpmodels.studies.runs import Code, Row, Run, Skip, as_json, digest
 from lpmodels.studies.schema import Data, Grid, Solver, Study, read_study, takes
 from lpmodels.studies.sizing import check_size
 from solvers import registry
+from solvers.files import expanded
 from solvers.result import SolverError
 from solvers.solve import solve
 
@@ -78,7 +79,7 @@ class _Planner:
         known: dict[str, Row] = {}
         if grid.known:
             with self._noting("known"):
-                known = read_known(self._folder / grid.known.expanduser())
+                known = read_known(self._folder / expanded(grid.known))
         if len(self._mistakes) > before:
             return
         sources: list[Any] = grid.data or [None]

@@ -24,6 +24,7 @@ from lpmodels import limits
 from lpmodels.files import read_bytes
 from lpmodels.kinds import KINDS
 from lpmodels.studies.runs import as_json
+from solvers.files import expanded
 
 T = TypeVar("T")
 
@@ -217,7 +218,7 @@ def read_study(study: Any, mistakes: list[str]) -> tuple[Study, dict[int, Grid],
     if isinstance(study, Mapping):
         content, folder = dict(study), Path.cwd()
     elif isinstance(study, str | os.PathLike):
-        path = Path(os.path.expanduser(study)).resolve()
+        path = expanded(study).resolve()
         text = read_bytes(path)
         try:
             content, folder = tomllib.loads(text.decode("utf-8-sig")), path.parent

@@ -20,6 +20,7 @@ from lpmodels.studies.runs import Row, met_disk_fault
 from lpmodels.studies.store import Store
 from lpmodels.tables.writing import csv_text
 from solvers.clock import Clock
+from solvers.files import expanded
 from solvers.registry import NOT_INSTALLED
 
 _FAILED = ("error", "crashed")
@@ -63,7 +64,7 @@ def run_study(
 
 def _writable(path: str | os.PathLike[str]) -> Path:
     """A folder that cannot take the results is refused before any run is spent on them."""
-    folder = Path(os.path.expanduser(path))
+    folder = expanded(path)
     folder.mkdir(parents=True, exist_ok=True)
     if not os.access(folder, os.W_OK):
         raise PermissionError(errno.EACCES, "The folder is read-only", str(path))

@@ -16,6 +16,7 @@ from lpmodels.tables.layout import text_frame, without_empty_end
 from lpmodels.tables.options import Options
 from lpmodels.tables.parquet import parquet_frame
 from lpmodels.tables.workbook import sheet_rows
+from solvers.files import expanded
 
 _UCI = (".data", ".test", ".dat")
 _WORKBOOK = ("separator", "encoding")
@@ -72,7 +73,7 @@ def read_table(
 def read_cells(path: str | PathLike[str], options: Options, *, keep_empty: bool = False) -> Cells:
     """The file's table before its columns have types."""
     try:
-        cells = _cells(Path(path).expanduser(), options, keep_empty)
+        cells = _cells(expanded(path), options, keep_empty)
     except ValueError as error:
         raise ValueError(f"Cannot read {path}. {error}") from None
     for name in options.categories:

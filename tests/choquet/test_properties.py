@@ -76,7 +76,7 @@ def test_a_better_row_never_gets_a_lower_class(seed):
     assert (at_most[0] <= at_most[1] + 1e-9).all()
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 897}))  # IPOPT would fail on a phase 1 of 897
 def test_scores_and_pairs_reach_the_optimum_of_the_pyomo_model(seed):
     options, X, y, weights = draw(seed)
     del options["threshold"]

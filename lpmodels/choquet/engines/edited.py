@@ -113,8 +113,7 @@ def _generate(
     for name in ("alpha", "alpha_prime"):
         if f"changed {name}" in found:
             raise ValueError(named_weights(name, _CURE))
-    own_objective = not {"changed objective", "removed objective"} & {*found}
-    master = TermMaster(problem, model, solving, own_objective, clock)
+    master = TermMaster(problem, model, solving, found, clock)
     outcome = generate_columns(
         master,
         TermPricer(problem, require_pricer(solving.pricing)),
@@ -156,7 +155,7 @@ class TermMaster:
         problem: ChoquetProblem,
         model: pyo.ConcreteModel,
         solving: Solving,
-        own_objective: bool,
+        changed: list[str],
         clock: Clock,
     ) -> None:
         self._problem, self._model, self._penalty = problem, model, pyo.value(model.penalty)
@@ -165,11 +164,12 @@ class TermMaster:
         for link in links:
             link.expr = 0
         options = solver_options(problem, solving.solver, solving.solver_options or {})
-        self.linked = LinkedMaster(model, links, solving.solver, options)
+        feasible = not changed and not problem.formulation.knowledge  # so no phase 1 is needed
+        self.linked = LinkedMaster(model, links, solving.solver, options, feasible=feasible)
         self.linked.require_priceable(weights.values(), _CURE)
         self.add(list(weights))
         self._least = 0.0  # of the objective without penalty * gamma, at any feasible point
-        if not own_objective:
+        if {"changed objective", "removed objective"} & {*changed}:
             self._least = self.linked.relaxed_optimum({len(problem.X): self._penalty}, clock.left)
 
     def add(self, columns: Sequence[Term]) -> int:

@@ -40,6 +40,8 @@ class Criterion:
             raise ValueError(f"{self.name!r} needs rising knots, and a height for each.")
         if (self.heights[0], self.heights[-1]) != (0, 1) or [*self.heights] != sorted(self.heights):
             raise ValueError(f"The heights of {self.name!r} must rise from 0 to 1.")
+        if self.levels == () and self.fill is not None and not self.unused:
+            raise ValueError(f"{self.name!r} lists no category.")
         if self.levels and len(set(self.levels)) < len(self.levels):
             raise ValueError(f"{self.name!r} lists a category twice.")
 
