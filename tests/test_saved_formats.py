@@ -86,7 +86,7 @@ def test_an_unknown_field_is_refused_at_any_depth(sample, tmp_path):
 
 def test_a_criterion_in_use_needs_a_category(tmp_path):
     X = [[0.1, 3], [0.9, 1], [0.4, 2], [0.7, 5]]
-    document = saved(lp.ChoquisticClassifier(penalty=1).fit(X, [0, 1, 0, 1]), tmp_path)
+    document = saved(lp.ChoquisticClassifier(penalty=0.1).fit(X, [0, 1, 0, 1]), tmp_path)
     next(each for each in objects(document) if "knots" in each)["levels"] = []
     with pytest.raises(ValueError, match="no category"):
         loaded(document, tmp_path)
