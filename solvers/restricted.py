@@ -30,7 +30,7 @@ class _Column:
     cost: float
     least: float = 0.0
     variable: Any = None  # it and its terms are made when the Pyomo model first needs them
-    terms: Sequence[tuple[int, Any]] = ()  # a row's position, or -1 for the objective, and a term
+    terms: Sequence[Any] = ()  # one for each of its rows
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -151,16 +151,20 @@ class RestrictedMaster:
         """The columns' terms in each row, and last in the objective."""
         terms = [list[Any]() for _ in self.block.added]
         for column in self._columns.values():
-            if column.variable is None:
-                column.variable = x = self.block.column.add()
-                entries = [*zip(column.rows.tolist(), column.coefficients.tolist(), strict=True)]
-                entries += [(-1, column.cost)] * bool(column.cost)
-                shared = {a: a * x for a in {a for _, a in entries}}
-                column.terms = [(k, shared[a]) for k, a in entries]
+            self._declare(column)
             column.variable.setlb(column.least)
-            for k, term in column.terms:
+            for k, term in zip(column.rows.tolist(), column.terms, strict=True):
                 terms[k].append(term)
+            if column.cost:
+                terms[-1].append(column.cost * column.variable)
         return terms
+
+    def _declare(self, column: _Column) -> None:
+        if column.variable is None:
+            column.variable = x = self.block.column.add()
+            coefficients = column.coefficients.tolist()
+            shared = {a: a * x for a in set(coefficients)}
+            column.terms = [shared[a] for a in coefficients]
 
     def _set(self, terms: list[list[Any]], costs: bool) -> None:
         for k, added in self.block.added.items():
@@ -223,6 +227,10 @@ class RestrictedMaster:
         )
 
     def _in_model(self, clock: Clock) -> Restricted | Status:
+        for column in self._columns.values():
+            if clock.expired:
+                return Status.TIME_LIMIT
+            self._declare(column)
         with nullcontext(self.write()) if self._feasible else self._phase_one():
             result = solve(
                 self.model, self.solver, time_limit=clock.left, solver_options=self._options

@@ -1,9 +1,12 @@
 import math
 
+import numpy as np
+import pyomo.environ as pyo
 import pytest
 
 from solvers import clock
 from solvers.column_generation import MasterSolution, Priced, generate_columns
+from solvers.restricted import RestrictedMaster
 from solvers.result import SolverError
 
 
@@ -77,3 +80,18 @@ def test_no_solution_before_the_first_solve_ends():
     script = Scripted(None)
     outcome = generate_columns(script, script)
     assert (outcome.status, outcome.solution, outcome.bound) == ("time_limit", None, math.inf)
+
+
+def test_a_master_stops_writing_columns_when_time_is_up_and_goes_on_later(monkeypatch):
+    m = pyo.ConcreteModel()
+    m.x = pyo.Var(domain=pyo.NonNegativeReals)
+    m.row = pyo.Constraint(expr=m.x >= 20)
+    m.cost = pyo.Objective(expr=m.x)
+    master = RestrictedMaster(m, [m.row], "highs", None, feasible=True)
+    for size in range(1, 11):
+        master.add(size, np.array([float(size)]), cost=1.0)
+    with monkeypatch.context() as patch:  # each column takes a second
+        patch.setattr(clock.time, "perf_counter", lambda: len(master.block.column))
+        assert master.solve(3) is None
+    assert len(master.block.column) == 3
+    assert master.solve(None).objective == pytest.approx(2)

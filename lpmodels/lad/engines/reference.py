@@ -5,6 +5,7 @@ import numpy as np
 from lpmodels.edits import LinkedMaster
 from lpmodels.lad.engines.pool import ColumnPool, Engine
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, net_weights
+from solvers.clock import Clock
 from solvers.column_generation import MasterSolution
 from solvers.registry import require
 from solvers.restricted import Restricted
@@ -23,11 +24,12 @@ class PyomoMaster(Engine):
         self._linked: LinkedMaster | None = None
 
     def solve(self, time_limit: float | None) -> MasterSolution | None:
+        clock = Clock(time_limit)
         if self._linked is None:
             m, options = self.standard.model([]), self.solving.solver_options
             links = self.standard.links(m)
             self._linked = LinkedMaster(m, links, self.solver, options, feasible=True)
-        answer = solve_over(self.pool, self._linked, time_limit)
+        answer = solve_over(self.pool, self._linked, clock.left)
         if answer is None:
             return None
         _, weights, prices = answer
