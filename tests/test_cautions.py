@@ -29,6 +29,7 @@ def rng():
     return np.random.default_rng(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loss", ["auto", "absolute", "quantile"])
 @pytest.mark.parametrize("wild", [[99_999], [-999_999_999], [9999] * 15])
 def test_wild_targets_leave_the_other_rows_well_fitted(loss, wild, rng):

@@ -10,7 +10,7 @@ from lpmodels.cli import main
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = sorted(ROOT.glob("docs/**/*.md"))
 PAGES = [page for page in PAGES if BLOCK.search(page.read_text(encoding="utf-8"))]
 
 
@@ -44,8 +44,13 @@ def offline_in_an_empty_folder(monkeypatch, tmp_path):
     )
 
 
+def test_the_readmes_examples_run():
+    run_page(ROOT / "README.md")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page):
+def test_the_manuals_examples_run(page):
     run_page(page)
 
 

@@ -236,6 +236,7 @@ SAVED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("estimator", "X", "y"), SAVED.values(), ids=SAVED)
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_damaged_file_is_refused_or_gives_a_model_that_works(estimator, X, y, tmp_path):

@@ -120,6 +120,7 @@ def handful(seed):
     return X, y, {"directions": [1] * criteria}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [15, 33, 75])
 def test_a_statement_that_spoils_an_exact_fit_is_proved_as_ipopt_proves_it(seed):
     X, y, given = handful(seed)

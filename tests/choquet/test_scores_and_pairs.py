@@ -205,6 +205,7 @@ def sample(name):
     return X, {"pairs": judged(X), "margin": judged(X, count=6, noise=0)}.get(name, y)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MODELS)
 def test_a_model_takes_statements_and_survives_saving_sql_and_the_report(name, tmp_path):
     X, y = sample(name)

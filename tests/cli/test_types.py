@@ -70,6 +70,7 @@ def test_a_byte_order_mark_needs_no_option(tmp_path, encoding, name, text):
     assert lp.read_table(tmp_path / name).to_dict("list") == {"Łódź; PL": [1], "y": [0]}
 
 
+@pytest.mark.slow
 def test_redirected_output_is_utf_8_on_any_system(tmp_path):
     model = lp.LADRegressor(penalty=1, max_degree=1).fit(pd.DataFrame({"Łódź": N}), N)
     lp.save(model, tmp_path / "m.json")

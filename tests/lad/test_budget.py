@@ -41,6 +41,7 @@ def test_a_budget_finds_the_best_pair_of_all_conjunctions(seed):
     assert fitted.objective_ == pytest.approx(best)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "estimator",
     [

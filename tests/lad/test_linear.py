@@ -113,6 +113,7 @@ def test_an_edit_generates_terms():
     assert fitted.objective_ == pytest.approx(wanted.objective_, rel=1e-5)
 
 
+@pytest.mark.slow
 def test_a_tuned_model_is_the_same_everywhere(tmp_path):
     X, y = table(120)
     fitted = lp.LADRegressor(linear=True).fit(X, y)

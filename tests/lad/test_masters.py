@@ -60,6 +60,7 @@ def test_each_path_reaches_the_enumerated_optimum_behind_a_valid_bound(kind, pat
             assert sense * (past.bound - optimum) > -1e-6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pricing", ["bnb", "highs", "cbc", "glpk", "scip"])
 @pytest.mark.parametrize("solver", ["highs", "cbc", "glpk"])
 def test_every_solver_with_every_pricer_gives_one_optimum(solver, pricing, need):

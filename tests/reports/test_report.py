@@ -36,6 +36,7 @@ def report(tmp_path):
     return write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "pictures"),
     [("margin", 3), ("rest", 2), ("lar", 2), ("choquistic", 6), ("ordered", 5)],
@@ -98,6 +99,7 @@ def test_the_proof_names_the_problem_that_was_solved(options, goal, data):
     assert goal in proof_in_words(model)[0]
 
 
+@pytest.mark.slow
 def test_a_class_of_one_row_is_named_as_unscored(data, report):
     X, targets = data
     y = ["odd", *targets["two"][1:]]

@@ -183,6 +183,7 @@ def joined(*conjunctions):
     )
 
 
+@pytest.mark.slow
 def test_a_thousand_rules(database):
     model, X = thousand_rules()
     database.load(X)

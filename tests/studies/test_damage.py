@@ -134,6 +134,7 @@ def is_refused(given):
     return False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", GRIDS)
 @pytest.mark.usefixtures("folder")
 def test_a_damaged_dict(problem):
