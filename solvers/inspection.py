@@ -88,17 +88,14 @@ def compare(
 def _outcome(model: Any, name: str, options: Any, shared: dict[str, Any]) -> dict[str, Any]:
     try:
         require(name, installed=not options)  # loads the solver before its clock starts
-        result = solve(_copy(model), name, solver_options=options, **shared)
+        # A block may use variables from outside, and holds its parent only by a weak reference.
+        whole = at_any_depth(model.model().clone)
+        block = whole if model.parent_block() is None else whole.find_component(model)
+        result = solve(block, name, solver_options=options, **shared)
     except (ValueError, SolverError) as error:
         status = "error" if isinstance(error, SolverError) else "skipped"
         return {"status": status, "route": "", "version": "", "message": str(error)}
     return asdict(result) | {"status": result.status.value, "gap": result.gap}
-
-
-def _copy(block: Any) -> Any:
-    """The block within a copy of its whole model, since it may use variables from outside."""
-    whole = at_any_depth(block.model().clone)
-    return whole if block.parent_block() is None else whole.find_component(block)
 
 
 def _measure(component: Any, kind: str) -> tuple[int | None, str, int | None]:

@@ -1,5 +1,6 @@
 """Models with impossible bounds, parts to transform, deep expressions, blocks and suffixes."""
 
+import gc
 import math
 import sys
 
@@ -140,6 +141,15 @@ def weeks():
 def test_a_block_that_uses_an_outside_variable(solver, weeks):
     assert solve(weeks.week[2], solver).objective == approx(30)
     assert (weeks.shared.value, weeks.week[1].x.value) == (approx(2), None)
+
+
+def test_a_compared_block_outlives_a_garbage_collection(weeks, monkeypatch):
+    def collect_and_solve(*args, **kwargs):
+        gc.collect()
+        return solve(*args, **kwargs)
+
+    monkeypatch.setattr("solvers.inspection.solve", collect_and_solve)
+    assert compare(weeks.week[1], "highs").loc["highs", "objective"] == 12
 
 
 def test_blocks(weeks, tmp_path):
