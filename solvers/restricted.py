@@ -145,7 +145,8 @@ class RestrictedMaster:
                 self._lp.add(column.rows, column.coefficients, column.cost)
             for x in self.model.component_data_objects(pyo.Var):  # some may be in no row
                 if not x.fixed:
-                    x.set_value(float(np.clip(x.value or 0.0, x.lb, x.ub)), skip_validation=True)
+                    low, high = -np.inf if x.lb is None else x.lb, x.ub
+                    x.set_value(float(np.clip(x.value or 0.0, low, high)), skip_validation=True)
 
     def _terms(self) -> list[list[Any]]:
         """The columns' terms in each row, and last in the objective."""

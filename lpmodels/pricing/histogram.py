@@ -70,7 +70,7 @@ class HistogramPricer:
             own = self._limits[sign].literals
             allowed[int(sign < 0)] = True if own is None else own
         least = self._limits[1].min_coverage - 1e-9 / self._table.rows
-        return Terms((1 - self._discount) ** 2, float(prices.literal_cost), least, allowed)
+        return Terms((1.0 - self._discount) ** 2, float(prices.literal_cost), least, allowed)
 
     def guess(self, prices: Prices, rules: Iterable[Conjunction]) -> Priced:
         """Add a literal to the best conjunctions so far, or swap one, starting also from ``rules``.
