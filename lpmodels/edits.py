@@ -94,6 +94,10 @@ class LinkedMaster:
     def require_priceable(self, weights: Iterable[Any], cure: str) -> None:
         """Refuse an edit that pricing cannot honour, such as one that names these ``weights``."""
         named, kinds = ComponentSet(weights), (pyo.Constraint, pyo.Objective, pyo.Expression)
+        for component in self.model.component_objects(kinds, active=True):
+            # Rows over the columns' emptied index set, which Pyomo before 6.11 does not list.
+            if len(component) and not list(component):
+                raise ValueError(named_weights(component.name, cure))
         for part in self.model.component_data_objects(kinds, active=True):
             variables = () if part.parent_block() is self._block else identify_variables(part.expr)
             if any(variable in named for variable in variables):
