@@ -145,8 +145,8 @@ class RestrictedMaster:
                 self._lp.add(column.rows, column.coefficients, column.cost)
             for x in self.model.component_data_objects(pyo.Var):  # some may be in no row
                 if not x.fixed:
-                    low, high = -np.inf if x.lb is None else x.lb, x.ub
-                    x.set_value(float(np.clip(x.value or 0.0, low, high)), skip_validation=True)
+                    low = -np.inf if x.lb is None else x.lb  # NumPy 1 needs one bound
+                    x.set_value(float(np.clip(x.value or 0.0, low, x.ub)), skip_validation=True)
 
     def _terms(self) -> list[list[Any]]:
         """The columns' terms in each row, and last in the objective."""
