@@ -24,8 +24,8 @@ from pyomo.core.expr.visitor import identify_variables
 
 from solvers.convexity import summands
 from solvers.expressions import terms_of
+from solvers.generation.restricted import Restricted, RestrictedMaster
 from solvers.problem import read_problem
-from solvers.restricted import Restricted, RestrictedMaster
 from solvers.result import SolverError, Status
 from solvers.solve import solve
 

@@ -11,9 +11,9 @@ from solvers.column_generation import (
 )
 from solvers.conflicts import Conflict, find_conflict
 from solvers.export import export
+from solvers.generation.model_master import ModelColumn, ModelMaster
+from solvers.generation.model_pricer import ModelPricer
 from solvers.inspection import compare, describe
-from solvers.model_master import ModelColumn, ModelMaster
-from solvers.model_pricer import ModelPricer
 from solvers.reading import read_model
 from solvers.registry import available_solvers, register_solver
 from solvers.result import Result, SolverError, Status

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from solvers.clock import Clock
-from solvers.integer import solve_in_whole_numbers
-from solvers.model_master import ModelMaster, load
-from solvers.relaxation import Relaxation
-from solvers.rounds import (
+from solvers.generation.integer import solve_in_whole_numbers
+from solvers.generation.model_master import ModelMaster, load
+from solvers.generation.relaxation import Relaxation
+from solvers.generation.rounds import (
     Master,
     MasterSolution,
     Outcome,

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lpmodels.reports.study_runs import TOLERANCE, best_known
+from lpmodels.reports.study.runs import TOLERANCE, best_known
 
 _RELATIVE, _ABSOLUTE = 1e-5, 1e-6  # the gaps that count as closed
 _CUT_SHORT = ["feasible", "time_limit", "iteration_limit", "stalled"]

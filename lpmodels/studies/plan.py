@@ -9,12 +9,13 @@ from typing import Any
 
 from lpmodels import limits
 from lpmodels.inputs.parameters import check_choice
-from lpmodels.studies import data, fits, model_files
-from lpmodels.studies.builders import tiny_model
+from lpmodels.studies import data
 from lpmodels.studies.code import find_code, pack_solvers
-from lpmodels.studies.kinds import KINDS
 from lpmodels.studies.known import read_known
 from lpmodels.studies.methods import Competitor, method_names, spelled
+from lpmodels.studies.problems import fits, model_files
+from lpmodels.studies.problems.builders import tiny_model
+from lpmodels.studies.problems.kinds import KINDS
 from lpmodels.studies.runs import Code, Row, Run, Skip, as_json, digest
 from lpmodels.studies.schema import Data, Grid, Solver, Study, read_study, takes
 from lpmodels.studies.sizing import check_size

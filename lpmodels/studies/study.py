@@ -11,7 +11,7 @@ import pandas as pd
 from lpmodels import progress
 from lpmodels.files import write_atomically
 from lpmodels.inputs.parameters import check_choice, check_number
-from lpmodels.reports.study_report import write_study_report
+from lpmodels.reports.study.report import write_study_report
 from lpmodels.studies import executors
 from lpmodels.studies.exporting import export_instances
 from lpmodels.studies.plan import Planned, plan_study

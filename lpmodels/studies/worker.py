@@ -19,8 +19,8 @@ import highspy
 import psutil
 
 from lpmodels.studies.code import unpack_solvers
-from lpmodels.studies.kinds import KINDS
 from lpmodels.studies.measuring import Meter, hardware, sizes
+from lpmodels.studies.problems.kinds import KINDS
 from lpmodels.studies.runs import Row, Run, Skip, as_json
 from solvers.backends.executables import kill_all
 from solvers.export import export

@@ -11,15 +11,15 @@ from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 from scipy import stats
 
-from lpmodels.reports.study_figures import draw_profile
-from lpmodels.reports.study_ledger import outcomes
-from lpmodels.reports.study_notes import differences
-from lpmodels.reports.study_report import write_study_report
-from lpmodels.reports.study_runs import comparable, judged
-from lpmodels.reports.study_scores import predictions
-from lpmodels.reports.study_statistics import charged, p_value, performance_ratios
-from lpmodels.reports.study_tables import Table
-from lpmodels.reports.study_times import comparison
+from lpmodels.reports.study.figures import draw_profile
+from lpmodels.reports.study.ledger import outcomes
+from lpmodels.reports.study.notes import differences
+from lpmodels.reports.study.report import write_study_report
+from lpmodels.reports.study.runs import comparable, judged
+from lpmodels.reports.study.scores import predictions
+from lpmodels.reports.study.statistics import charged, p_value, performance_ratios
+from lpmodels.reports.study.tables import Table
+from lpmodels.reports.study.times import comparison
 
 
 def run(method="a", instance="i", **cells):

@@ -6,7 +6,7 @@ import pytest
 
 from solvers import clock
 from solvers.column_generation import MasterSolution, Priced, generate_columns
-from solvers.restricted import RestrictedMaster
+from solvers.generation.restricted import RestrictedMaster
 from solvers.result import SolverError
 
 

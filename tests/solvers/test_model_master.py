@@ -7,8 +7,8 @@ import pytest
 from scipy.optimize import LinearConstraint, milp
 
 import lpmodels as lp
-from solvers import relaxation
 from solvers.clock import Clock
+from solvers.generation import relaxation
 from solvers.native.lattice import whole_points
 
 WIDTHS, DEMAND, ROLL = [9, 7, 5, 4], [5, 7, 3, 8], 20

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import lpmodels as lp
-from lpmodels.reports.study_report import write_study_report
+from lpmodels.reports.study.report import write_study_report
 from lpmodels.studies import study
 from lpmodels.studies.plan import plan_study
 

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 import lpmodels as lp
-from lpmodels.reports.study_report import write_study_report
+from lpmodels.reports.study.report import write_study_report
 from lpmodels.studies import study
 
 

@@ -9,9 +9,9 @@ import pyomo.environ as pyo
 import pytest
 
 import lpmodels as lp
-from lpmodels.studies import builders
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.plan import plan_study
+from lpmodels.studies.problems import builders
 from solvers.backends import highs
 
 pytestmark = pytest.mark.usefixtures("warm")

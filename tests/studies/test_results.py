@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 
 import lpmodels as lp
-from lpmodels.studies import builders, worker
+from lpmodels.studies import worker
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.plan import plan_study
+from lpmodels.studies.problems import builders
 from lpmodels.studies.results import results_table
 from solvers.backends import highs
 from solvers.backends.base import Answer

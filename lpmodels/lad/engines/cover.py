@@ -16,7 +16,7 @@ from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.proof import Proof, judge
 from solvers.clock import Clock
 from solvers.column_generation import Priced, generate_columns
-from solvers.model_master import ModelColumn, ModelMaster
+from solvers.generation.model_master import ModelColumn, ModelMaster
 from solvers.registry import require
 from solvers.result import Status
 

@@ -7,8 +7,8 @@ from lpmodels.lad.engines.pool import ColumnPool, Engine
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, net_weights
 from solvers.clock import Clock
 from solvers.column_generation import MasterSolution
+from solvers.generation.restricted import Restricted
 from solvers.registry import require
-from solvers.restricted import Restricted
 
 
 class PyomoMaster(Engine):

@@ -15,12 +15,12 @@ from solvers import checks
 from solvers.admission import check_is_model
 from solvers.clock import Clock
 from solvers.expressions import linear_range, terms_of, total, whole_valued
-from solvers.model_master import Duals, ModelColumn
+from solvers.generation.model_master import Duals, ModelColumn
+from solvers.generation.rounds import Priced
 from solvers.native.lattice import MOST_CELLS, whole_points
 from solvers.problem import read_problem
 from solvers.registry import require
 from solvers.result import SolverError, Status
-from solvers.rounds import Priced
 from solvers.solve import solve
 
 MOST_LISTED = 20_000  # columns within the gap, from one pricing problem

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from lpmodels.reports.study_notes import solved_meaning
-from lpmodels.reports.study_runs import OUTCOMES
-from lpmodels.reports.study_tables import Table
+from lpmodels.reports.study.notes import solved_meaning
+from lpmodels.reports.study.runs import OUTCOMES
+from lpmodels.reports.study.tables import Table
 
 _MEANINGS = {
     "local match": "a local optimum as good as the best known, without proof",

@@ -5,9 +5,9 @@ from itertools import permutations
 
 import pandas as pd
 
-from lpmodels.reports.study_runs import SCORES, data_labels
-from lpmodels.reports.study_statistics import LEVEL, borda, p_value
-from lpmodels.reports.study_tables import Table, spreads
+from lpmodels.reports.study.runs import SCORES, data_labels
+from lpmodels.reports.study.statistics import LEVEL, borda, p_value
+from lpmodels.reports.study.tables import Table, spreads
 
 _LOWER_IS_BETTER = ("error_rate", "log_loss", "mean_absolute_error")
 

@@ -12,11 +12,11 @@ import pyomo.environ as pyo
 
 from solvers.checks import assign
 from solvers.clock import Clock
-from solvers.model_master import ModelSolution
+from solvers.generation.model_master import ModelSolution
+from solvers.generation.relaxation import Proved, Relaxation
+from solvers.generation.rounds import Progress, run_rounds
 from solvers.registry import require
-from solvers.relaxation import Proved, Relaxation
 from solvers.result import SolverError, Status
-from solvers.rounds import Progress, run_rounds
 from solvers.solve import solve
 
 _LP_SHARE, _STEP_SHARE = 0.7, 0.5  # of the time left: for the LP, and for a step before the last

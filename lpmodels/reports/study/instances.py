@@ -5,9 +5,9 @@ from functools import partial
 
 import pandas as pd
 
-from lpmodels.reports.study_figures import Plot, draw_bounds
-from lpmodels.reports.study_notes import solved_meaning
-from lpmodels.reports.study_tables import Table, spreads
+from lpmodels.reports.study.figures import Plot, draw_bounds
+from lpmodels.reports.study.notes import solved_meaning
+from lpmodels.reports.study.tables import Table, spreads
 
 _MOST_PLOTS = 4  # for a group of instances
 

@@ -6,17 +6,17 @@ from functools import partial
 
 import pandas as pd
 
-from lpmodels.reports.study_figures import Plot, draw_growth, draw_profile
-from lpmodels.reports.study_instances import column_generation, instance_table
-from lpmodels.reports.study_notes import solved_meaning
-from lpmodels.reports.study_runs import TOLERANCE, data_labels
-from lpmodels.reports.study_statistics import (
+from lpmodels.reports.study.figures import Plot, draw_growth, draw_profile
+from lpmodels.reports.study.instances import column_generation, instance_table
+from lpmodels.reports.study.notes import solved_meaning
+from lpmodels.reports.study.runs import TOLERANCE, data_labels
+from lpmodels.reports.study.statistics import (
     SHIFT,
     charged,
     performance_ratios,
     shifted_geometric_mean,
 )
-from lpmodels.reports.study_tables import Table, spreads
+from lpmodels.reports.study.tables import Table, spreads
 
 _CLOCKS = {"solve_seconds": "Solve time", "seconds": "Total time", "cpu_seconds": "CPU time"}
 

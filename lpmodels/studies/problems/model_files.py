@@ -11,8 +11,8 @@ from typing import Any
 
 from lpmodels import limits
 from lpmodels.files import read_bytes
-from lpmodels.studies.builders import solve_built
 from lpmodels.studies.measuring import Meter
+from lpmodels.studies.problems.builders import solve_built
 from lpmodels.studies.runs import Code, Run, digest
 from solvers.reading import read_model
 

@@ -10,9 +10,9 @@ from pyomo.common.modeling import unique_component_name
 
 from solvers.admission import check_is_model
 from solvers.checks import assign
+from solvers.generation.restricted import RestrictedMaster
+from solvers.generation.rounds import MasterSolution
 from solvers.registry import require
-from solvers.restricted import RestrictedMaster
-from solvers.rounds import MasterSolution
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,8 +14,8 @@ from lpmodels.pricing.conjunction import Conjunction
 from lpmodels.pricing.model import FORMS, chosen_conjunction, pricing_model
 from lpmodels.pricing.pricer import ConjunctionPricer, Prices, best_conjunction
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.studies.builders import solve_built
 from lpmodels.studies.measuring import Meter
+from lpmodels.studies.problems.builders import solve_built
 from lpmodels.studies.runs import Row, Run, Skip, digest
 from solvers.column_generation import Priced, generate_columns
 

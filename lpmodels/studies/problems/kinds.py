@@ -3,8 +3,8 @@
 from typing import Any, Protocol
 
 from lpmodels.kinds import KINDS as ESTIMATORS
-from lpmodels.studies import builders, decompositions, fits, model_files, pricing, rivals
 from lpmodels.studies.measuring import Meter
+from lpmodels.studies.problems import builders, decompositions, fits, model_files, pricing, rivals
 from lpmodels.studies.runs import Run
 
 

@@ -11,13 +11,13 @@ import pandas as pd
 
 from lpmodels.files import read_bytes, write_atomically
 from lpmodels.reports.pages import write_page
-from lpmodels.reports.study_figures import Plot
-from lpmodels.reports.study_ledger import exceptions, logs, outcomes, versions
-from lpmodels.reports.study_notes import differences, solved_meaning
-from lpmodels.reports.study_runs import SCORES, comparable, judged, read_rounds
-from lpmodels.reports.study_scores import predictions
-from lpmodels.reports.study_tables import Table
-from lpmodels.reports.study_times import comparison
+from lpmodels.reports.study.figures import Plot
+from lpmodels.reports.study.ledger import exceptions, logs, outcomes, versions
+from lpmodels.reports.study.notes import differences, solved_meaning
+from lpmodels.reports.study.runs import SCORES, comparable, judged, read_rounds
+from lpmodels.reports.study.scores import predictions
+from lpmodels.reports.study.tables import Table
+from lpmodels.reports.study.times import comparison
 from solvers.files import expanded
 
 _MANIFEST = ".report-files"  # the header, then a line a file: its SHA-256 and its path

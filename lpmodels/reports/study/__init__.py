@@ -1,0 +1,1 @@
+"""The report of a study: its page, tables and figures. Start at ``report``."""

@@ -1,0 +1,1 @@
+"""The parts of ``column_generation``: its loop, masters and pricers, and whole numbers."""
