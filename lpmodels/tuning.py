@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import check_random_state
 
+from lpmodels.inputs.copies import without_copies
 from solvers.result import Status
 
 FOLDS = 5
@@ -99,11 +100,35 @@ def whole_counts(weights: np.ndarray) -> bool:
     return bool((weights == np.round(weights)).all())
 
 
+def row_counts(weights: np.ndarray) -> np.ndarray:
+    """How many rows each one stands for: its weight if all are whole, and otherwise 1 or 0."""
+    return weights if whole_counts(weights) else 1.0 * (weights > 0)
+
+
+def observation_counts(frame: pd.DataFrame, y: Any, weights: np.ndarray) -> np.ndarray:
+    """How many independent observations each row of a training table holds.
+
+    That is ``row_counts``, unless equal rows are copies, which share one observation. So the counts
+    of equal rows add up to a whole number, and are summed when such rows are merged.
+    """
+    counts, kept = row_counts(weights).astype(float), weights > 0
+    if kept.all():
+        return without_copies(frame, y, counts)
+    counts[kept] = without_copies(frame[kept], np.asarray(y)[kept], counts[kept])
+    return counts
+
+
+def observations(frame: pd.DataFrame, y: Any, weights: np.ndarray) -> float:
+    """How many independent observations a training table holds."""
+    return float(observation_counts(frame, y, weights).sum().round())
+
+
 def held_out_weights(
     strata: np.ndarray,
     weights: np.ndarray,
     random_state: Any,
     *,
+    counts: np.ndarray | None = None,
     groups: np.ndarray | None = None,
     every_fold: bool = False,
     enough: tuple[int, int] = (_ENOUGH_HELD_OUT, 0),
@@ -114,11 +139,15 @@ def held_out_weights(
     plenty of rows, and unless ``every_fold`` is set, only as many folds are used as hold out
     ``enough`` rows of the rarest stratum and in all. With too few rows none is. The rows of a
     group, numbered from 0 in ``groups``, all go to the same fold.
+
+    A row's weight is dealt out in as many equal parts as it holds observations. Those are its
+    ``counts``, from ``observation_counts``; without groups, equal rows must have been merged.
     """
     random = check_random_state(random_state)
-    counts = weights if whole_counts(weights) else 1.0 * (weights > 0)
-    sizes = np.bincount(strata, counts)
+    counts = row_counts(weights) if counts is None else counts
+    sizes = np.bincount(strata, counts).round(6)
     if groups is None:
+        counts = counts.round()
         held = _dealt_rows(strata, counts, random) * (weights / np.maximum(counts, 1))
         held[:, sizes[strata] < 2] = 0.0
     else:
