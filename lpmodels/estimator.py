@@ -19,7 +19,10 @@ from lpmodels.verdict import Check
 from solvers.clock import Clock
 
 E = TypeVar("E", bound="Estimator")
-NO_ROWS = "A loaded model holds no training rows, so it has no Pyomo model. Fit it again."
+NO_ROWS = (
+    "A loaded or unpickled model holds no training rows, so it has no Pyomo model. Give them in "
+    "to_pyomo(X, y)."
+)
 _LEARNED = [
     "_fitted",
     "_training",
@@ -48,7 +51,7 @@ class Solving:
 
     solver: str = "auto"
     solver_options: Mapping[str, Any] | None = None
-    pricing: str = "bnb"
+    pricing: str = "auto"
     warm: bool = True
     time_limit: float | None = None
     max_iter: int | None = None
@@ -102,6 +105,27 @@ class Estimator(BaseEstimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds what a saved file does: the model, and nothing of a training row."""
+        bare = copy.copy(self)
+        if bare.__sklearn_is_fitted__():
+            bare._forget_rows()
+        return BaseEstimator.__getstate__(bare)
+
+    def __copy__(self) -> Self:
+        """Unlike a pickle, a copy stays in this process, and keeps the training rows."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        other = memo[id(self)] = object.__new__(type(self))
+        vars(other).update(copy.deepcopy(vars(self), memo))
+        return other
+
+    def _forget_rows(self) -> None:
+        """Let go of all that tells of single rows. What it holds is shared, and must not change."""
 
     def _posed(self) -> Posed:
         """What the present parameters ask for. Raises ValueError for one that is wrong."""

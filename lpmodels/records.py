@@ -1,26 +1,26 @@
-"""The parts of which a saved model's schema is made, and which format version a file needs.
+"""The parts of which a saved model's schema is made.
 
 The schema names no class of the fitted model, so those can change while the files stay the same.
-A field that version 1 has is declared without a default. A field added later has a default that
-means what version 1 did, and is written only where it differs from that.
+Every field is written. One that an older version lacks has a default that means what it did there.
 """
 
-from collections.abc import Iterator
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 
 from lpmodels.inputs.quantities import check_kind
 
 Classes = list[bool] | list[int] | list[float] | list[str]
 Share = Annotated[float, Field(ge=0, le=1)]
+StatusName = str
 
 
-class FirstValues:
-    """Annotates a field with the values that version 1 has for it. Any other needs version 2."""
+def _known_kind(kind: str) -> str:
+    check_kind(kind)
+    return kind
 
-    def __init__(self, *values: str | None) -> None:
-        self.values = values
+
+QuantityKind = Annotated[str, AfterValidator(_known_kind)]
 
 
 class Record(BaseModel):
@@ -28,42 +28,12 @@ class Record(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    def additions(self) -> Iterator[str]:
-        """The fields, at any depth, that a reader of version 1 would refuse or misread."""
-        for name, field in type(self).model_fields.items():
-            value = getattr(self, name)
-            known = [each.values for each in field.metadata if isinstance(each, FirstValues)]
-            added = not field.is_required() and value != field.default
-            if added or any(value not in values for values in known):
-                yield name
-            for part in value if isinstance(value, list | tuple) else [value]:
-                if isinstance(part, Record):
-                    yield from part.additions()
 
-    def written(self) -> dict[str, Any]:
-        return self.model_dump(exclude_defaults=True)
-
-
-StatusName = Annotated[
-    str,
-    FirstValues(
-        *("optimal", "locally_optimal", "feasible", "time_limit", "iteration_limit", "interrupted"),
-        *("stalled", "infeasible", "unbounded", "infeasible_or_unbounded"),
-    ),
-]
-
-
-def with_saved_kind(fields: dict[str, Any]) -> dict[str, Any]:
-    """A column's fields as saved: version 1 has the flag ``dates``, and ``kind`` came later."""
-    kind = fields["kind"]
-    return fields | {"dates": kind == "date", "kind": None if kind in ("number", "date") else kind}
-
-
-def with_restored_kind(saved: Record) -> dict[str, Any]:
-    fields = dict(saved)
+def with_one_kind(column: dict[str, Any]) -> dict[str, Any]:
+    """A column of versions 1 and 2, which has the flag ``dates`` and perhaps a ``kind`` too."""
+    fields = dict(column)
     usual = "date" if fields.pop("dates") else "number"
-    check_kind(kind := fields["kind"] or usual)
-    return fields | {"kind": kind}
+    return fields | {"kind": fields.get("kind") or usual}
 
 
 class SavedEdit(Record):
@@ -104,7 +74,7 @@ class Counts(Record):
 
 
 class Statistics(Record):
-    """Of the training rows. No prediction needs them, so a reader of version 1 may pass them over.
+    """Of the training rows. No prediction needs them, and the oldest files have none.
 
     A rule model has ``counts`` for each score, and a Choquet model its criteria's ``means``, and
     their ``importances`` on the data.

@@ -21,21 +21,13 @@ from lpmodels.estimator import (
 )
 from lpmodels.files import read_bytes, write_atomically
 from lpmodels.inputs.frames import level_text
+from lpmodels.inputs.parameters import check_choice
 from lpmodels.kinds import KINDS, kind_of
 from lpmodels.records import Record, Statistics
+from lpmodels.upgrade import older_file
 from solvers.files import expanded
 
-FORMAT, VERSION = "lpmodels model", 2
-# The estimators and parameters of version 1. These never change. Any other parameter is written
-# only where it differs from its default, and then the file has version 2.
-_SHARED = "max_iter penalty pricing random_state solver solver_options time_limit verbose"
-_RULES = "exclude gap literal_cost loss max_cuts max_degree max_rules min_coverage monotone"
-_FIRST_PARAMETERS = {
-    "ChoquisticClassifier": f"{_SHARED} class_order class_weight complements constraints "
-    "directions form interaction_cost k more_important positive_class scale substitutes threshold",
-    "LADClassifier": f"{_SHARED} {_RULES} C class_weight min_purity nu positive_class threshold",
-    "LADRegressor": f"{_SHARED} {_RULES} delta quantile signed",
-}
+FORMAT, VERSION = "lpmodels model", 3
 S = TypeVar("S", bound=Record)
 
 
@@ -50,40 +42,33 @@ class Document(Record, Generic[S]):
     """A whole file. ``state`` has the schema of the estimator's family."""
 
     format: str
-    version: int
+    version: Literal[1, 2, 3]
     estimator: str
     parameters: dict[str, Any]
     source: SavedSource
     state: S
     statistics: Statistics = Statistics()
 
-    def least_version(self) -> int:
-        """1 if release 0.1.0 reads this rightly, so that a model stays usable there, else 2."""
-        first = _FIRST_PARAMETERS.get(self.estimator, "").split()
-        read = self.model_copy(update={"statistics": Statistics()})  # it passes over that key
-        return (
-            1 if first and set(self.parameters) <= set(first) and not any(read.additions()) else 2
-        )
 
-
-def save(estimator: Estimator, path: str | os.PathLike[str], *, certificate: bool = True) -> None:
+def save(estimator: Estimator, path: str | os.PathLike[str], *, certificate: bool = False) -> None:
     """Write a fitted estimator to a JSON file, whole or not at all.
 
-    ``certificate=False`` leaves out a rule model's duals, which say something of each training row.
+    ``certificate=True`` adds a rule model's duals, which spare ``verify`` a solve. They say
+    something of each training row, such as its residual.
     """
+    check_choice("certificate", certificate, [False, True])
     require_fitted(estimator, "save")
-    name = kind_of(estimator).estimator
     document = Document[estimator._State](  # type: ignore[name-defined]
         format=FORMAT,
         version=VERSION,
-        estimator=name,
-        parameters=_saved_parameters(estimator, name),
+        estimator=kind_of(estimator).estimator,
+        parameters=_saved_parameters(estimator),
         source=SavedSource(**vars(source_of(estimator))),
         state=estimator._saved(certificate),
         statistics=estimator._saved_statistics(),
     )
-    content = document.written() | {"version": document.least_version()}
-    write_atomically(path, json.dumps(_plain(content), indent=1, allow_nan=False) + "\n")
+    content = json.dumps(_plain(document.model_dump()), indent=1, allow_nan=False)
+    write_atomically(path, content + "\n")
 
 
 def load(path: str | os.PathLike[str]) -> Any:
@@ -117,26 +102,27 @@ def load(path: str | os.PathLike[str]) -> Any:
 
 
 def _restored(content: dict[str, Any]) -> Any:
-    kind = {each.estimator: each for each in KINDS.values()}[content["estimator"]].load()
-    document = Document[kind._State].model_validate(content)  # type: ignore[name-defined]
-    if document.version < document.least_version():
-        raise ValueError(f"it holds what format version {document.version} does not have")
-    parameters = {key: _unpacked(value) for key, value in document.parameters.items()}
+    name = content["estimator"]
+    kind = {each.estimator: each for each in KINDS.values()}[name].load()
+    parameters = {key: _unpacked(value) for key, value in content["parameters"].items()}
+    state = content["state"]
+    if content["version"] in (1, 2):
+        parameters, state = older_file(name, parameters, state)
+    elif absent := kind().get_params().keys() - parameters.keys():
+        raise KeyError(min(absent))  # today's default may not be what the fit had
+    document = Document[kind._State].model_validate(content | {"state": state})  # type: ignore[name-defined]
     estimator = restored(kind, parameters, Source(**dict(document.source)), document.statistics)
     estimator._restore(document.state)
     return estimator
 
 
-def _saved_parameters(estimator: Estimator, name: str) -> dict[str, Any]:
-    given, defaults = (
-        as_fitted(estimator).get_params(deep=False),
-        kind_of(estimator).load()().get_params(),
-    )
-    first = _FIRST_PARAMETERS.get(name, "").split()
+def _saved_parameters(estimator: Estimator) -> dict[str, Any]:
+    """All of the package's own class. A subclass may have more, which no loaded model takes."""
+    given = as_fitted(estimator).get_params(deep=False)
     if isinstance(given.get("directions"), pd.Series):
         given["directions"] = given["directions"].to_dict()
-    packed = {key: _packed(value) for key, value in given.items() if key in defaults}
-    return {key: x for key, x in packed.items() if key in first or x != _packed(defaults[key])}
+    defaults = kind_of(estimator).load()().get_params()
+    return {name: _packed(given.get(name, default)) for name, default in defaults.items()}
 
 
 def _packed(value: Any) -> Any:

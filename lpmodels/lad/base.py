@@ -1,8 +1,8 @@
 """What the two LAD estimators share. The fit itself is in ``fit.py``."""
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 import numpy as np
@@ -23,10 +23,9 @@ from lpmodels.lad.features.binarizer import (
     binary_table,
     later_table,
 )
-from lpmodels.lad.features.learning import Literals, learn_attributes
+from lpmodels.lad.features.learning import learn_attributes
 from lpmodels.lad.features.linear import learn_terms, with_terms
 from lpmodels.lad.fit import RuleTraining, require_solvers
-from lpmodels.lad.models.restrictions import Restrictions
 from lpmodels.lad.result import saved, verify
 from lpmodels.lad.result.counts import check_counts, count, counted_rules
 from lpmodels.lad.result.diagnosis import concerns
@@ -46,16 +45,41 @@ from solvers.column_generation import Round
 from solvers.result import Status
 
 _RESTRICTIONS = (
-    "max_rules points directions monotone exclude min_coverage min_purity signed quantile "
+    "max_rules points directions exclude min_coverage min_purity signed quantile "
     "class_weight max_cuts cuts is_missing category_sets linear"
 )
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class RuleEstimator(Estimator):
     """Holds a ``RuleModel`` in ``_fitted`` and, unless it was loaded, the rows in ``_training``."""
 
+    loss: str = "auto"
+    penalty: float | str = "auto"
+    literal_cost: float | str = "auto"
+    linear: bool = False
+    coverage_discount: float | str = "auto"
+    max_degree: int | str | None = "auto"
+    max_cuts: int | str | None = "auto"
+    cuts: Mapping[Any, Collection[Any]] | None = None
+    is_missing: bool | str = "auto"
+    category_sets: bool | str = "auto"
+    max_rules: int | None = None
+    directions: Mapping[Any, int] | None = None
+    exclude: Collection[Any] | None = None
+    min_coverage: float = 0.0
+    solver: str = "auto"
+    pricing: str = "auto"
+    gap: float | str = "auto"
+    time_limit: float | None = None
+    max_iter: int | None = None
+    solver_options: Mapping[str, Any] | None = None
+    random_state: Any = 0
+    warm: bool = True
+    n_jobs: int | None = None
+    verbose: bool = False
+
     _State = saved.State
-    _training: RuleTraining | None
 
     @staticmethod
     def _spec(given: Mapping[str, Any]) -> Spec:
@@ -87,20 +111,20 @@ class RuleEstimator(Estimator):
         require_solvers(spec)
         clock, frame = Clock(spec.solving.time_limit), training_frame(self, X, TESTS)
         weights = row_weights(sample_weight, len(frame))
-        spec = spec.for_rows((weights if whole_counts(weights) else weights > 0).sum())
-        literals = Literals.of(
-            spec.given, frame, weights, tuned=spec.value is None and not spec.fewest_patterns
-        )
-        limits = Restrictions.of(spec.given, frame.columns)
+        rows = float(weights.sum() if whole_counts(weights) else np.count_nonzero(weights))
+        spec, literals = spec.for_rows(rows), spec.literals.on(frame, rows)
+        limits = spec.restrictions.on(frame.columns)
         usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame
         target = self._target(y, weights) if literals.category_sets else None
-        attributes = learn_attributes(usable, weights, literals, limits.monotone, target)
+        attributes = learn_attributes(usable, weights, literals, limits.directions, target)
         if spec.tunes and groups is None and attributes:
             warn_of_repeats(frame[[each.name for each in sources(attributes)]])
-        terms = learn_terms(attributes, frame, weights) if spec.given["linear"] else ()
+        terms = learn_terms(attributes, frame, weights) if spec.linear else ()
         table = with_terms(binary_table(attributes, frame), terms, frame)
         task = self._task(spec, y, weights, table=table, attributes=attributes, restrictions=limits)
-        self._training = RuleTraining(task, group_numbers(groups, weights), literals.cuts)
+        self._training: RuleTraining | None = RuleTraining(
+            task, group_numbers(groups, weights), literals.cuts
+        )
         with progress.showing(self.verbose, "column generation"):
             fitted = self._training.fit(clock)
         needed = literals.parameters(fitted.attributes, fitted.literals.get("cuts", {}))
@@ -112,8 +136,6 @@ class RuleEstimator(Estimator):
 
     def _fit_pyomo(self, model: Any, output: int) -> Self:
         training, given = self._known_training(), self._solving_now("gap")
-        if self._spec(given).loss != self.loss_:  # a solver's name must not choose another now
-            given["loss"] = self.loss_
         with progress.showing(self.verbose, "column generation"):
             fitted = training.fit_pyomo(self._fitted, output, model, self._spec(given))
         self._given = given
@@ -224,19 +246,31 @@ class RuleEstimator(Estimator):
         check_counts(fitted, self._statistics.counts)
         self._keep(fitted)
 
-    def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
-        spec, table, names = self._spec(self._given), self._table(X), input_names(self)
-        if spec.value is None:  # what "auto" picks may differ from one release to the next
-            picked = {"coverage_discount": self._fitted.discount, "log_odds": self._fitted.log_odds}
-            spec = self._spec(
-                {k: picked.get(k, x) if is_auto(x) else x for k, x in self._given.items()}
-            )
-        limits, weights = (
-            Restrictions.of(spec.given, pd.Index(names)),
+    def _task_on(self, X: Any, y: Any, sample_weight: Any) -> Task:
+        """The fit's own task on these rows. Each "auto" is what it was in the fit."""
+        fitted, table = self._fitted, self._table(X)
+        spec = self._spec(self._given)
+        resolved: dict[str, dict[str, Any]] = {
+            "literal_cost": {"literal_cost": fitted.literal_cost},
+            "coverage_discount": {"discount": fitted.discount},
+            "log_odds": {"log_odds": fitted.log_odds},
+            "class_weight": {"class_weight": "balanced" if fitted.balanced else None},
+            "delta": {"delta": fitted.delta or "auto"},
+        }
+        for name, field in resolved.items():
+            if is_auto(self._given.get(name)):
+                spec = replace(spec, **field)
+        return self._task(
+            spec,
+            y,
             row_weights(sample_weight, table.rows),
+            table=table,
+            attributes=fitted.attributes,
+            restrictions=spec.restrictions.on(pd.Index(input_names(self))),
         )
-        attributes = self._fitted.attributes
-        task = self._task(spec, y, weights, table=table, attributes=attributes, restrictions=limits)
+
+    def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
+        task, names = self._task_on(X, y, sample_weight), input_names(self)
         claims = verify.Claims(
             [*self.rules_["weight"], *self.terms_["weight"]], self.objective_, self.bound_
         )

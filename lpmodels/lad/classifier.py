@@ -1,6 +1,7 @@
 """The large-margin LAD classifier."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -25,6 +26,7 @@ from lpmodels.lad.tasks import Classification
 from lpmodels.reasons import main_reasons
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class LADClassifier(ClassifierMixin, RuleEstimator):
     """Weighted rules for classes, by column generation: the slides' (MP), or a logistic loss.
 
@@ -91,76 +93,14 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         The parameters that fit this model again without tuning; the candidates that were tried.
     """
 
-    def __init__(
-        self,
-        *,
-        C: float | None = None,
-        nu: float | str | None = None,
-        loss: str = "auto",
-        penalty: float | str = "auto",
-        literal_cost: float | str = "auto",
-        linear: bool = False,
-        coverage_discount: float | str = "auto",
-        log_odds: bool | str = "auto",
-        max_degree: int | str | None = "auto",
-        max_cuts: int | str | None = "auto",
-        cuts: Mapping[Any, Collection[Any]] | None = None,
-        is_missing: bool | str = "auto",
-        category_sets: bool | str = "auto",
-        threshold: Literal["middle", "zero"] = "middle",
-        class_weight: Mapping[Any, float] | str | None = "auto",
-        positive_class: Any = None,
-        max_rules: int | None = None,
-        points: int | None = None,
-        directions: Mapping[Any, int] | None = None,
-        monotone: Mapping[Any, int] | None = None,
-        exclude: Collection[Any] | None = None,
-        min_coverage: float = 0.0,
-        min_purity: float = 0.0,
-        solver: str = "auto",
-        pricing: str = "bnb",
-        gap: float | str = "auto",
-        time_limit: float | None = None,
-        max_iter: int | None = None,
-        solver_options: Mapping[str, Any] | None = None,
-        random_state: Any = 0,
-        warm: bool = True,
-        n_jobs: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self.C = C
-        self.nu = nu
-        self.loss = loss
-        self.penalty = penalty
-        self.literal_cost = literal_cost
-        self.linear = linear
-        self.coverage_discount = coverage_discount
-        self.log_odds = log_odds
-        self.max_degree = max_degree
-        self.max_cuts = max_cuts
-        self.cuts = cuts
-        self.is_missing = is_missing
-        self.category_sets = category_sets
-        self.threshold = threshold
-        self.class_weight = class_weight
-        self.positive_class = positive_class
-        self.max_rules = max_rules
-        self.points = points
-        self.directions = directions
-        self.monotone = monotone
-        self.exclude = exclude
-        self.min_coverage = min_coverage
-        self.min_purity = min_purity
-        self.solver = solver
-        self.pricing = pricing
-        self.gap = gap
-        self.time_limit = time_limit
-        self.max_iter = max_iter
-        self.solver_options = solver_options
-        self.random_state = random_state
-        self.warm = warm
-        self.n_jobs = n_jobs
-        self.verbose = verbose
+    C: float | None = None
+    nu: float | str | None = None
+    log_odds: bool | str = "auto"
+    threshold: Literal["middle", "zero"] = "middle"
+    class_weight: Mapping[Any, float] | str | None = "auto"
+    positive_class: Any = None
+    points: int | None = None
+    min_purity: float = 0.0
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Fit to a raw table. A weight of 2 counts a row twice.

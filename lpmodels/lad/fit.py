@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pyomo.environ as pyo
 
+from lpmodels.estimator import Solving
 from lpmodels.inputs.parameters import is_auto
 from lpmodels.inputs.solved import require_solved
 from lpmodels.lad.engines.choose import engine_for
@@ -28,14 +29,12 @@ from lpmodels.pricing.histogram import sweep_work
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.pricer import Column, require_pricer
 from lpmodels.proof import Proof
-from lpmodels.tuning import Tuned, tune
+from lpmodels.tuning import Stopped, Tuned, tune
 from solvers.clock import Clock
 from solvers.native.threads import one_blas_thread
 from solvers.registry import normal_name, require
 from solvers.result import Status
 
-TIGHT_GAP, LOOSE_GAP = 1e-6, 0.01
-_MOST_ROWS_FOR_A_TIGHT_GAP = 5000
 _MOST_TESTS = 700
 _LITTLE_WORK = 3e7  # of one exhaustive search
 _TUNING_SHARE = 0.6  # of time_limit
@@ -64,19 +63,9 @@ class RuleTraining:
     def fit(self, clock: Clock) -> RuleModel:
         """Tune what is left open, generate each score's rules on all rows, and place the cut."""
         value, degree, tuned = self._settings(clock)
-        cuts = self._keep_used_cuts(tuned, degree)
+        cuts = self._keep_used_cuts(value, degree, tuned, clock)
         task, spec = self.merged, self.task.spec
-        gap, solving = spec.gap, spec.solving
-        if spec.value is None and spec.guesses and provable_degree(task.table, degree) != degree:
-            solving = replace(solving, pricing=BEAM)
-        if gap is None:
-            small = task.table.rows <= _MOST_ROWS_FOR_A_TIGHT_GAP
-            gap = (
-                TIGHT_GAP
-                if small and (spec.value is not None or spec.fewest_patterns)
-                else LOOSE_GAP
-            )
-
+        gap, solving = spec.gap_for(task.table.rows), self._solving(degree)
         problems, stopped = task.problems(value), [tuned.stopped]
 
         def solved(output: int, problem: ConjunctionProblem) -> tuple[RuleSet, str]:
@@ -108,8 +97,9 @@ class RuleTraining:
             metric=task.metric,
             literals={"cuts": cuts} if cuts else {},
             terms=task.table.terms,
-            discount=spec.discount,
+            discount=spec.discount or 0.0,
             log_odds=spec.log_odds,
+            balanced=isinstance(spec.class_weight, str),
         )
         return self._with_cut(model)
 
@@ -118,37 +108,68 @@ class RuleTraining:
     ) -> RuleSet:
         """In whole points, if those are asked for."""
         rules = rule_set(problem, weights, proof, row_weights)
-        if not (most := self.task.spec.given.get("points")):
+        if not (most := self.task.spec.points):
             return rules
         whole, points = whole_points(problem, weights, most)
         rules = replace(rule_set(problem, whole, proof, row_weights), points=points)
         status = Status.FEASIBLE if proof.status == Status.OPTIMAL else proof.status
         return replace(rules, proof=judged(problem, rules.solution, proof, gap, status)[1])
 
-    def _keep_used_cuts(self, tuned: Tuned, degree: int | None) -> dict[str, list[float]]:
-        """Where a proof over all cuts would be slow, keep those that the folds' rules use."""
+    def _solving(self, degree: int | None) -> Solving:
+        """pricing="auto" leaves to the beam search a degree that no exact search can afford."""
+        spec = self.task.spec
+        free = normal_name(spec.solving.pricing) == "auto" and spec.guesses
+        if free and provable_degree(self.merged.table, degree) != degree:
+            return replace(spec.solving, pricing=BEAM)
+        return spec.solving
+
+    def _keep_used_cuts(
+        self, value: float, degree: int | None, tuned: Tuned, clock: Clock
+    ) -> dict[str, list[float]]:
+        """Where a proof over all fine cuts would be slow, keep those that the folds' rules use."""
         task, spec = self.task, self.task.spec
-        if tuned.best is None or spec.value is not None or not spec.guesses:
+        if (
+            spec.literals.max_cuts != "fine"
+            or not spec.guesses
+            or (tuned.stopped and not tuned.best)
+        ):
             return {}
+        if degree and sweep_work(self.merged.table, degree) <= _LITTLE_WORK:
+            return {}
+        if spec.value is None:
+            models = tuned.best.models if tuned.best else []
+        else:
+            models = self._fold_models(value, degree, clock.share(_TUNING_SHARE))
         used = Counter[int]()
-        for c, weight in (pair for model in tuned.best.models for pair in model.items()):
+        for c, weight in (pair for model in models for pair in model.items()):
             used.update(dict.fromkeys(c.ones + c.zeros, abs(weight)))
-        if not used or (degree and sweep_work(self.merged.table, degree) <= _LITTLE_WORK):
+        if not used:
             return {}
         most = int(_MOST_TESTS / task.scores ** (1 / 3))  # a sweep costs their cube, for each score
-        linear = {
-            c.column for model in tuned.best.models for c in model if isinstance(c, LinearTerm)
-        }
+        linear = {c.column for model in models for c in model if isinstance(c, LinearTerm)}
         cuts = pruned(
             task.attributes,
             [j for j, _ in used.most_common(most)],
-            [*self._own_cuts, *task.restrictions.monotone],
+            [*self._own_cuts, *task.restrictions.directions],
             linear,
         )
         attributes, table = with_cuts(task.attributes, task.table, cuts)
         self.task = replace(task, attributes=attributes, table=table)
         self.merged = self.task.merged()
         return cuts
+
+    def _fold_models(self, value: float, degree: int | None, limit: float | None) -> Any:
+        """The folds' models at a given penalty, reached from stronger ones as tuning would."""
+        task = self.merged if self._groups is None else self.task
+        values = [*(stronger for stronger in self.merged.grid() if stronger > value), value]
+        folds, models = RuleFolds(task, self._groups, values, self._max_rules, limit), []
+        try:
+            for trial in folds.path(degree, []) if len(folds.weights) else ():
+                models = trial.models
+        except Stopped as stop:
+            if stop.args[0] == Status.INTERRUPTED:
+                raise KeyboardInterrupt from None
+        return models
 
     def _settings(self, clock: Clock) -> tuple[float, Any, Tuned]:
         """The strength of regularisation and the degree. Without folds, they are middling ones."""
@@ -224,8 +245,8 @@ class RuleTraining:
         m = problem.holding(rules.solution, self._candidates.get(output, ()))
         if self._max_rules is not None:
             add_budget(m, problem, self._max_rules)
-        if rules.points is not None:
-            add_points(m, self.task.spec.given["points"], rules.points[0])
+        if rules.points is not None and self.task.spec.points:
+            add_points(m, self.task.spec.points, rules.points[0])
         return m
 
     def to_pyomo(self, model: RuleModel, output: int) -> pyo.ConcreteModel:
@@ -259,7 +280,7 @@ class RuleTraining:
                 "The cover model has whole-number variables, so it has no duals to price an edit "
                 "with. Solve the model and call from_pyomo, which adds no rule."
             )
-        if spec.max_rules is not None or spec.given.get("points"):
+        if spec.max_rules is not None or spec.points:
             raise ValueError(
                 "Pricing cannot keep to max_rules or points, so fit_pyomo cannot. Edit and solve "
                 "to_pyomo(budget=True), and call from_pyomo, which adds no rule."

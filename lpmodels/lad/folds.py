@@ -41,7 +41,7 @@ def path_for(task: Task, output: int, degree: int | None, effort: Effort) -> Any
 
 def in_parallel(task: Task, work: Callable[..., Any], calls: Iterable[tuple]) -> list[Any]:
     """In threads, since the kernels release the interpreter's lock and a path keeps its state."""
-    jobs = task.spec.given["n_jobs"]
+    jobs = task.spec.solving.n_jobs
     if jobs in (None, 1):
         return [work(*call) for call in calls]
     return Parallel(jobs, require="sharedmem")(delayed(work)(*call) for call in calls)
@@ -71,7 +71,7 @@ class RuleFolds:
         self._effort = Effort(
             solving=Solving(), gap=_GAP, clock=Clock(seconds), max_rules=max_rules
         )
-        seed = task.spec.given["random_state"]
+        seed = task.spec.random_state
         enough: dict[str, Any] = {"enough": _ENOUGH} if task.spec.guesses else {}
         held = held_out_weights(task.strata(), task.weights, seed, groups=groups, **enough)
         self._folds: list[tuple[Task, BinaryTable]] = [task.split(h) for h in held]

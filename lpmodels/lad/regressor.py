@@ -1,6 +1,6 @@
 """LAD-based regression."""
 
-from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -23,6 +23,7 @@ from lpmodels.losses import REGRESSION_LOSSES
 from lpmodels.reasons import quantity_reasons
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class LADRegressor(RegressorMixin, RuleEstimator):
     """Weighted rules for numbers, by column generation: the slides' LAR, or another loss.
 
@@ -78,66 +79,9 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         The parameters that fit this model again without tuning; the candidates that were tried.
     """
 
-    def __init__(
-        self,
-        *,
-        penalty: float | str = "auto",
-        signed: bool = True,
-        loss: str = "auto",
-        quantile: float | None = None,
-        delta: float | str = "auto",
-        literal_cost: float | str = "auto",
-        linear: bool = False,
-        coverage_discount: float | str = "auto",
-        max_degree: int | str | None = "auto",
-        max_cuts: int | str | None = "auto",
-        cuts: Mapping[Any, Collection[Any]] | None = None,
-        is_missing: bool | str = "auto",
-        category_sets: bool | str = "auto",
-        max_rules: int | None = None,
-        directions: Mapping[Any, int] | None = None,
-        monotone: Mapping[Any, int] | None = None,
-        exclude: Collection[Any] | None = None,
-        min_coverage: float = 0.0,
-        solver: str = "auto",
-        pricing: str = "bnb",
-        gap: float | str = "auto",
-        time_limit: float | None = None,
-        max_iter: int | None = None,
-        solver_options: Mapping[str, Any] | None = None,
-        random_state: Any = 0,
-        warm: bool = True,
-        n_jobs: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self.penalty = penalty
-        self.signed = signed
-        self.loss = loss
-        self.quantile = quantile
-        self.delta = delta
-        self.literal_cost = literal_cost
-        self.linear = linear
-        self.coverage_discount = coverage_discount
-        self.max_degree = max_degree
-        self.max_cuts = max_cuts
-        self.cuts = cuts
-        self.is_missing = is_missing
-        self.category_sets = category_sets
-        self.max_rules = max_rules
-        self.directions = directions
-        self.monotone = monotone
-        self.exclude = exclude
-        self.min_coverage = min_coverage
-        self.solver = solver
-        self.pricing = pricing
-        self.gap = gap
-        self.time_limit = time_limit
-        self.max_iter = max_iter
-        self.solver_options = solver_options
-        self.random_state = random_state
-        self.warm = warm
-        self.n_jobs = n_jobs
-        self.verbose = verbose
+    signed: bool = True
+    quantile: float | None = None
+    delta: float | str = "auto"
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Fit to a raw table. A weight of 2 counts a row twice.

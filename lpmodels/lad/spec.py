@@ -1,14 +1,20 @@
-"""A LAD estimator's parameters, checked once, with each "auto" that needs no data resolved."""
+"""A rule model's parameters, checked and resolved once.
+
+``loss`` chooses the problem. Every other "auto" follows from the loss and the data, and the
+parameters in ``Solving`` never change the problem. A parameter that it does not use is refused.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from lpmodels.estimator import Posed, Solving
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.lad.engines.searches import BEAM
+from lpmodels.lad.features.learning import LiteralSpec
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.margin import MARGIN_PROBLEMS
+from lpmodels.lad.models.restrictions import Restrictions
 from lpmodels.losses import REGRESSION_LOSSES, regression_loss_name
 from lpmodels.losses.base import Smooth
 from lpmodels.losses.logistic import Logistic
@@ -16,26 +22,60 @@ from lpmodels.pricing.coverage import check_discount
 from solvers.registry import normal_name
 
 MANY_ROWS = 1500  # from which tuning treats a table as large
+TIGHT_GAP, LOOSE_GAP = 1e-6, 0.01
+_MOST_ROWS_FOR_A_TIGHT_GAP = 5000
 _DISCOUNT = 0.8
 _MOST_POINTS = 1000
+_CLASS_LOSSES = [*MARGIN_PROBLEMS, "logistic", "hamming"]
+
+
+class LossTraits(NamedTuple):
+    """What the other parameters need to know of a loss."""
+
+    kind: str  # of its Pyomo model: "linear", "quadratic" or "nonlinear"
+    penalised: bool  # it has a penalty on continuous weights
+    smooth: bool  # and Newton's method takes it. The others get the source's own settings
+
+
+def traits_of(loss: str) -> LossTraits:
+    penalised: dict[str, Any] = {**REGRESSION_LOSSES, "logistic": Logistic}
+    if loss in penalised:
+        return LossTraits(penalised[loss].kind, True, issubclass(penalised[loss], Smooth))
+    return LossTraits(MARGIN_PROBLEMS.get(loss, CoverProblem).kind, False, False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Spec:
-    """``parameter`` names what regularises the loss: "nu", "C" or "penalty"."""
+    """The problem that an estimator's parameters pose, and how to solve it."""
 
-    given: Mapping[str, Any]  # the parameters as the user gave them
     loss: str
-    parameter: str
-    value: float | None  # None: tuned
-    literal_cost: float | None  # None: equal to a tuned penalty
+    parameter: str  # what regularises the loss: "nu", "C" or "penalty"
+    value: float | None  # of that parameter. None: tuned
+    literal_cost: float | None  # None: equal to the penalty
+    discount: float | None  # None: by the number of rows, which ``for_rows`` settles
+    linear: bool
     max_degree: Any
     max_rules: int | None
-    gap: float | None  # None: by the size of the problem
+    literals: LiteralSpec
+    restrictions: Restrictions
+    gap: float | None  # None: by the number of distinct rows
+    random_state: Any
     solving: Solving
-    discount: float = 0.0
+    # Of a classifier
     log_odds: bool = False  # whether the logistic loss leaves the classes unweighted
-    guesses: bool = False  # whether tuning prices by the beam search
+    threshold: Literal["middle", "zero"] = "middle"
+    class_weight: Any = None
+    positive_class: Any = None
+    points: int | None = None
+    # Of a regressor
+    signed: bool = True
+    quantile: float | None = None
+    delta: float | str = "auto"
+
+    @property
+    def guesses(self) -> bool:
+        """Whether the beam search suits the problem, so that tuning prices with it."""
+        return traits_of(self.loss).smooth and not self.restrictions.min_purity
 
     @property
     def tunes(self) -> bool:
@@ -44,130 +84,187 @@ class Spec:
     @property
     def fewest_patterns(self) -> bool:
         """Whether this is classical LAD: cover all that pure patterns can, with as few as can."""
-        return self.loss == "hamming" and self.value is None and self.given["min_purity"] == 1
+        return self.loss == "hamming" and self.value is None and self.restrictions.min_purity == 1
+
+    @property
+    def weighs_objective(self) -> bool:
+        """Whether class weights are in the objective. Otherwise they move the cut."""
+        return self.parameter == "C" or self.loss == "hamming"
 
     @property
     def posed(self) -> Posed:
-        kinds: dict[str, Any] = {**MARGIN_PROBLEMS, **REGRESSION_LOSSES, "logistic": Logistic}
-        kinds["hamming"] = CoverProblem
         margin = self.loss in MARGIN_PROBLEMS
-        return Posed(
-            loss=self.loss,
-            kind=kinds[self.loss].kind,
-            maximize=margin,
-            goal="maximises the margin between the classes, less a cost for the rows inside it"
-            if margin
-            else f"minimises the {self.loss} loss of the training rows, plus its penalty",
-            rivals=f"{'choice' if self.loss == 'hamming' else 'weighting'} of any rules that the "
-            f"degree and the cut points allow{', and of the linear terms,' * self.given['linear']}",
-        )
+        goal = f"minimises the {self.loss} loss of the training rows, plus its penalty"
+        if margin:
+            goal = "maximises the margin between the classes, less a cost for the rows inside it"
+        rivals = "choice" if self.loss == "hamming" else "weighting"
+        rivals += " of any rules that the degree and the cut points allow"
+        if self.linear:
+            rivals += ", and of the linear terms,"
+        kind = traits_of(self.loss).kind
+        return Posed(loss=self.loss, kind=kind, maximize=margin, goal=goal, rivals=rivals)
 
     def for_rows(self, rows: float) -> Self:
         """With few rows a narrow rule rests on a handful, so "auto" gives it no discount."""
-        small = is_auto(self.given["coverage_discount"]) and rows < MANY_ROWS
-        return replace(self, discount=0.0) if small else self
+        if self.discount is not None:
+            return self
+        settled = replace(self, discount=_DISCOUNT if rows >= MANY_ROWS else 0.0)
+        _check_pricing(settled)
+        return settled
+
+    def gap_for(self, distinct_rows: int) -> float:
+        """The source's linear programs are solved exactly, unless they are large."""
+        if self.gap is not None:
+            return self.gap
+        exact = not traits_of(self.loss).smooth and distinct_rows <= _MOST_ROWS_FOR_A_TIGHT_GAP
+        return TIGHT_GAP if exact else LOOSE_GAP
 
     def literal_cost_at(self, value: float) -> float:
         return value if self.literal_cost is None else self.literal_cost
 
 
 def classifier_spec(given: Mapping[str, Any]) -> Spec:
-    """C, nu, a general solver by name or the slides' cut asks for the slides' LP."""
-    check_choice("loss", given["loss"], ["auto", *MARGIN_PROBLEMS, "logistic", "hamming"])
+    """The problem of a ``LADClassifier``. Only the hinges have C and nu, so those name one."""
+    check_choice("loss", given["loss"], ["auto", *_CLASS_LOSSES])
+    loss = given["loss"]
+    if is_auto(loss):
+        loss = "logistic" if given["C"] is None and given["nu"] is None else "hinge"
+    spec = _shared_spec(given, loss, *_regularisation(given, loss))
+
     check_choice("threshold", given["threshold"], ["middle", "zero"])
-    check_number("C", given["C"], above=0, also=[None])
-    check_number("nu", given["nu"], above=0, most=1, also=["auto", None])
-    check_number("penalty", given["penalty"], least=0, also=["auto"])
-    numbers = [n for n in ("C", "nu", "penalty") if given[n] is not None and not is_auto(given[n])]
-    if len(numbers) > 1:
-        raise ValueError(
-            f"Give a number for one of {numbers[0]} and {numbers[1]}, and not for both."
-        )
-    slides = is_auto(given["nu"]) or given["threshold"] == "zero" or _names_general_solver(given)
-    margin = numbers != ["penalty"] if numbers else slides and not given["points"]
-    loss = given["loss"] if not is_auto(given["loss"]) else "hinge" if margin else "logistic"
-    name = numbers[0] if numbers else "nu" if loss in MARGIN_PROBLEMS else "penalty"
-    if (name == "penalty") == (loss in MARGIN_PROBLEMS):
-        raise ValueError(
-            "penalty belongs to 'logistic' and 'hamming', and C and nu to the other losses."
-        )
-    if loss == "hamming" and not numbers and given["max_rules"] is not None:
-        return _spec(given, loss, name, 0.0)  # the budget keeps the model small
-    spec = _spec(given, loss, name, given[name] if numbers else None)
     check_choice("log_odds", given["log_odds"], ["auto", False, True])
     if given["log_odds"] is True and loss != "logistic":
         raise ValueError(f"log_odds is for the logistic loss, and the loss is {loss!r}.")
-    check_number("points", given["points"], least=1, most=_MOST_POINTS, whole=True, also=[None])
-    if given["points"] and (loss != "logistic" or given["linear"] or given["log_odds"] is False):
+    spec = replace(
+        spec,
+        log_odds=loss == "logistic" and given["log_odds"] is not False,
+        threshold=given["threshold"],
+        class_weight=_class_weight(given, spec),
+        positive_class=given["positive_class"],
+        points=given["points"],
+    )
+    _check_points(spec)
+    if loss == "hamming" and not spec.solving.warm:
+        raise ValueError("loss='hamming' is always solved on its Pyomo model. Leave out warm.")
+    return spec
+
+
+def regressor_spec(given: Mapping[str, Any]) -> Spec:
+    """The problem of a ``LADRegressor``."""
+    check_number("penalty", given["penalty"], least=0, also=["auto"])
+    check_choice("signed", given["signed"], [False, True])
+    loss = regression_loss_name(given["loss"], given["quantile"], given["delta"], "huber")
+    spec = _shared_spec(given, loss, "penalty", _unless_auto(given["penalty"]))
+    return replace(spec, signed=given["signed"], quantile=given["quantile"], delta=given["delta"])
+
+
+def _unless_auto(value: Any) -> Any:
+    return None if is_auto(value) else value
+
+
+def _regularisation(given: Mapping[str, Any], loss: str) -> tuple[str, float | None]:
+    """The parameter that regularises a classifier's loss, and its value unless that is tuned."""
+    C, nu, penalty = given["C"], given["nu"], _unless_auto(given["penalty"])
+    check_number("C", C, above=0, also=[None])
+    check_number("nu", nu, above=0, most=1, also=["auto", None])
+    check_number("penalty", given["penalty"], least=0, also=["auto"])
+    named = [name for name, x in {"C": C, "nu": nu, "penalty": penalty}.items() if x is not None]
+    if len(named) > 1:
+        raise ValueError(f"Give one of {named[0]} and {named[1]}, and not both.")
+    if named and (named == ["penalty"]) == (loss in MARGIN_PROBLEMS):
+        raise ValueError(
+            f"loss={loss!r} has no {named[0]}: penalty belongs to 'logistic' and 'hamming', and C "
+            "and nu to the other losses."
+        )
+    if loss in MARGIN_PROBLEMS:
+        return ("nu", _unless_auto(nu)) if C is None else ("C", C)
+    if loss == "hamming" and penalty is None and given["max_rules"] is not None:
+        return "penalty", 0.0  # the best set of so many rules is the one of least loss
+    return "penalty", penalty
+
+
+def _class_weight(given: Mapping[str, Any], spec: Spec) -> Any:
+    """What an error costs. "auto" leaves the loss as it is, and nu weighs the classes equally."""
+    own = "balanced" if spec.parameter == "nu" else None
+    weight = given["class_weight"]
+    if is_auto(weight):
+        return own
+    as_own = weight is None if own is None else isinstance(weight, str)
+    if given["threshold"] == "zero" and not spec.weighs_objective and not as_own:
+        raise ValueError(
+            "class_weight moves the cut, and threshold='zero' holds it at 0. Leave one out."
+        )
+    return weight
+
+
+def _check_points(spec: Spec) -> None:
+    check_number("points", spec.points, least=1, most=_MOST_POINTS, whole=True, also=[None])
+    if spec.points and (spec.linear or not spec.log_odds):
         raise ValueError(
             "points needs the logistic loss with true log-odds, and no linear terms. Leave out C, "
             "nu, loss, linear and log_odds."
         )
-    odds = loss == "logistic" and (spec.value is None or bool(given["points"]))
-    spec = replace(spec, log_odds=odds if is_auto(given["log_odds"]) else given["log_odds"])
-    return replace(spec, literal_cost=spec.literal_cost or 0.0) if spec.fewest_patterns else spec
 
 
-def regressor_spec(given: Mapping[str, Any]) -> Spec:
-    """A number for the penalty, a general solver by name or the slides' signs ask for their LP."""
-    check_number("penalty", given["penalty"], least=0, also=["auto"])
-    check_choice("signed", given["signed"], [False, True])
-    tuned = is_auto(given["penalty"])
-    usual = (
-        "huber" if tuned and given["signed"] and not _names_general_solver(given) else "absolute"
-    )
-    loss = regression_loss_name(given["loss"], given["quantile"], given["delta"], usual)
-    return _spec(given, loss, "penalty", None if tuned else given["penalty"])
-
-
-def _names_general_solver(given: Mapping[str, Any]) -> bool:
-    return normal_name(given["solver"]) not in ("auto", "newton")
-
-
-def _discount(given: Mapping[str, Any], loss: Any, tuned: bool) -> tuple[float, bool]:
-    """The discount for coverage, and whether the beam search suits the problem."""
-    check_discount(discount := given["coverage_discount"], also=["auto"])
-    pricing = normal_name(given["pricing"])
-    penalised = loss is not None and not given.get("min_purity")
-    smooth = penalised and issubclass(loss, Smooth)
-    if pricing == BEAM and not smooth:
-        raise ValueError("pricing='beam' needs a smooth loss with a penalty, and no min_purity.")
-    own_search = penalised and pricing in ("auto", "bnb", BEAM)
-    if is_auto(discount):
-        return _DISCOUNT * (tuned and smooth and own_search), smooth and own_search
-    if discount and not own_search:
-        raise ValueError(
-            "coverage_discount needs a loss with a penalty on the weights, no min_purity, and "
-            "pricing by 'bnb' or 'beam'."
-        )
-    return float(discount), smooth and own_search
-
-
-def _spec(given: Mapping[str, Any], loss: str, parameter: str, value: float | None) -> Spec:
-    for name in ("max_degree", "max_cuts"):
-        check_number(name, given[name], least=1, whole=True, also=["auto", None])
+def _shared_spec(given: Mapping[str, Any], loss: str, parameter: str, value: float | None) -> Spec:
+    """From the parameters that both estimators have."""
+    check_number("max_degree", given["max_degree"], least=1, whole=True, also=["auto", None])
     check_number("max_rules", given["max_rules"], least=1, whole=True, also=[None])
-    for name in ("gap", "literal_cost"):
-        check_number(name, given[name], least=0, also=["auto"])
-    usual_cost = None if parameter == "penalty" and value is None else 0.0
-    measure = {**REGRESSION_LOSSES, "logistic": Logistic}.get(loss)
+    check_number("gap", given["gap"], least=0, also=["auto"])
     check_choice("linear", given["linear"], [False, True])
-    if given["linear"] and measure is None:
+    traits, restrictions = traits_of(loss), Restrictions.of(given)
+    if given["linear"] and not traits.penalised:
         raise ValueError(
             f"linear=True needs a loss with a penalty on the weights, and the loss is {loss!r}. "
             "Use loss='logistic', without C or nu."
         )
-    discount, searched = _discount(given, measure, value is None)
-    return Spec(
-        discount=discount,
-        guesses=searched,
-        given=given,
+    spec = Spec(
         loss=loss,
         parameter=parameter,
         value=value,
-        literal_cost=usual_cost if is_auto(given["literal_cost"]) else float(given["literal_cost"]),
+        literal_cost=_literal_cost(given["literal_cost"], traits, parameter),
+        discount=_discount(given["coverage_discount"], traits, restrictions.min_purity),
+        linear=given["linear"],
         max_degree=given["max_degree"],
         max_rules=given["max_rules"],
-        gap=None if is_auto(given["gap"]) else given["gap"],
+        literals=LiteralSpec.of(given, rich=traits.smooth),
+        restrictions=restrictions,
+        gap=_unless_auto(given["gap"]),
+        random_state=given["random_state"],
         solving=Solving.of(given),
     )
+    _check_pricing(spec)
+    return spec
+
+
+def _literal_cost(cost: Any, traits: LossTraits, parameter: str) -> float | None:
+    check_number("literal_cost", cost, least=0, also=["auto", "penalty"])
+    if is_auto(cost):
+        return None if traits.smooth else 0.0
+    if cost == "penalty" and parameter != "penalty":
+        raise ValueError("literal_cost='penalty' needs a loss with a penalty. Give it a number.")
+    return None if cost == "penalty" else float(cost)
+
+
+def _discount(discount: Any, traits: LossTraits, min_purity: float) -> float | None:
+    """No search can price a discount together with purity, so 0 is all that fits there."""
+    check_discount(discount, also=["auto"])
+    if is_auto(discount):
+        return None if traits.smooth and not min_purity else 0.0
+    if discount and (min_purity or not traits.penalised):
+        raise ValueError(
+            "coverage_discount needs a loss with a penalty on the weights, and no min_purity."
+        )
+    return float(discount)
+
+
+def _check_pricing(spec: Spec) -> None:
+    """A pricer solves the problem as it is posed, or is refused."""
+    pricing = normal_name(spec.solving.pricing)
+    if pricing == BEAM and not spec.guesses:
+        raise ValueError("pricing='beam' needs a smooth loss with a penalty, and no min_purity.")
+    if spec.discount and pricing not in ("auto", "bnb", BEAM):
+        raise ValueError(
+            f"pricing={pricing!r} cannot price a coverage_discount, which is {spec.discount:g} "
+            "here. Set coverage_discount=0, or price with 'bnb' or 'beam'."
+        )

@@ -9,7 +9,6 @@ import numpy as np
 
 from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.classes import class_factors, known_classes, positive_position
-from lpmodels.inputs.parameters import is_auto
 from lpmodels.lad.features.attributes import Attribute
 from lpmodels.lad.features.level_order import regrouped
 from lpmodels.lad.models.cover import CoverProblem
@@ -94,8 +93,8 @@ class _Task:
 
     @cached_property
     def _uncharged(self) -> list[PenalisedProblem]:
-        signed, directed = self.spec.given.get("signed", True), self.restrictions.directed
-        rest = signed, 0, directed, self.spec.discount, self.weights
+        signed, directed = self.spec.signed, self.restrictions.directed
+        rest = signed, 0, directed, self.spec.discount or 0.0, self.weights
         return [PenalisedProblem(self.table, loss, 0, *rest) for loss in self._losses()]
 
     def _losses(self) -> Sequence[Loss]:
@@ -110,8 +109,8 @@ class Regression(_Task):
 
     @classmethod
     def of(cls, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Self:
-        y, given = finite_vector(y, len(weights), "y"), spec.given
-        loss = REGRESSION_LOSSES[spec.loss].of(y, weights, given["quantile"], given["delta"])
+        y = finite_vector(y, len(weights), "y")
+        loss = REGRESSION_LOSSES[spec.loss].of(y, weights, spec.quantile, spec.delta)
         return cls(spec=spec, y=y, weights=weights, loss=loss, **rows)
 
     def _losses(self) -> list[RegressionLoss]:
@@ -161,17 +160,15 @@ class Classification(_Task):
 
     @classmethod
     def of(cls, spec: Spec, y: Any, weights: np.ndarray, classes: np.ndarray, **rows: Any) -> Self:
-        y, class_weight = known_classes(y, weights, classes), spec.given["class_weight"]
-        positive = positive_position(classes, spec.given["positive_class"])
-        if is_auto(class_weight):
-            class_weight = None if _weighs_classes(spec) else "balanced"
-        if len(classes) > 2 and (spec.loss == "hamming" or spec.given["points"]):
-            what = "A model of points" if spec.given["points"] else "loss='hamming'"
+        y = known_classes(y, weights, classes)
+        positive = positive_position(classes, spec.positive_class)
+        if len(classes) > 2 and (spec.loss == "hamming" or spec.points):
+            what = "A model of points" if spec.points else "loss='hamming'"
             raise ValueError(
                 f"{what} sets one class against the rest, and y has {len(classes)}. Pass a "
                 "comparison, such as y == 'yes'."
             )
-        if len(classes) > 2 and rows["restrictions"].monotone:
+        if len(classes) > 2 and rows["restrictions"].directions:
             raise ValueError(
                 "A monotone direction is for two classes: with more, the rest has none."
             )
@@ -183,19 +180,18 @@ class Classification(_Task):
             weights=weights,
             classes=classes,
             positives=(positive,) if len(classes) == 2 else tuple(range(len(classes))),
-            factors=class_factors(class_weight, classes, np.bincount(y, weights)),
+            factors=class_factors(spec.class_weight, classes, np.bincount(y, weights)),
             **rows,
         )
 
     def decision(self, points: tuple[float, float] | None = None) -> Decision:
         """Class weights that are not in the objective move the cut."""
-        given = self.spec.given
-        moved = not _weighs_classes(self.spec) and not isinstance(given["class_weight"], str)
+        moved = not self.spec.weighs_objective and not isinstance(self.spec.class_weight, str)
         shifts = tuple(np.log(self.factors).tolist()) if moved or self.spec.log_odds else None
         exact = self.spec.log_odds and len(self.positives) == 1
         slope, offset = points or (1.0, 0.0)
         calibration = Calibration(slope, (0.0, offset)) if exact else None
-        return Decision(self.positives, given["threshold"], shifts, calibration)
+        return Decision(self.positives, self.spec.threshold, shifts, calibration)
 
     def grid(self) -> list[float]:
         if self.spec.fewest_patterns:  # a pattern then costs less than any row that it would miss
@@ -290,11 +286,6 @@ class Classification(_Task):
 
 
 Task = Regression | Classification
-
-
-def _weighs_classes(spec: Spec) -> bool:
-    """Whether class weights are in the objective. Otherwise the classes weigh the same there."""
-    return spec.parameter == "C" or spec.loss == "hamming"
 
 
 def huber_delta(task: Task) -> float | None:

@@ -21,10 +21,17 @@ def regression_loss_name(loss: Any, quantile: Any, delta: Any, usual: str = "abs
     check_choice("loss", loss, ["auto", *REGRESSION_LOSSES])
     check_number("quantile", quantile, least=0.001, most=0.999, also=[None])
     check_number("delta", delta, above=0, also=["auto"])
-    if not is_auto(loss):
-        return loss
-    if quantile is not None and not is_auto(delta):
-        raise ValueError(
-            "quantile and delta belong to different losses. Give one, or name the loss."
-        )
-    return "quantile" if quantile is not None else usual if is_auto(delta) else "huber"
+    owners = {}
+    if quantile is not None:
+        owners["quantile"] = "quantile"
+    if not is_auto(delta):
+        owners["delta"] = "huber"
+    if len(owners) > 1:
+        raise ValueError("quantile and delta belong to different losses. Give one of them.")
+    for parameter, owner in owners.items():
+        if loss not in ("auto", owner):
+            raise ValueError(
+                f"{parameter} belongs to loss={owner!r}, and the loss is {loss!r}. Leave one out."
+            )
+        return owner
+    return usual if is_auto(loss) else loss

@@ -17,13 +17,11 @@ from lpmodels.edits import Edit
 from lpmodels.inputs.classes import stored_classes
 from lpmodels.records import (
     Classes,
-    FirstValues,
+    QuantityKind,
     Record,
     SavedCandidate,
     SavedEdit,
     StatusName,
-    with_restored_kind,
-    with_saved_kind,
 )
 from lpmodels.tuning import Candidate, Tuned
 from solvers.result import Status
@@ -32,14 +30,13 @@ from solvers.result import Status
 class SavedCriterion(Record):
     name: str
     levels: tuple[str, ...] | None
-    dates: bool
     knots: tuple[float, ...]
     heights: tuple[float, ...]
     fill: float | None
     direction: Literal[1, -1]
     inferred: bool
     unused: Literal["constant", "identifier"] | None
-    kind: str | None = None
+    kind: QuantityKind
 
 
 class Mass(Record):
@@ -68,13 +65,13 @@ class State(Record):
     mobius: list[Mass]
     maxima: list[Mass]
     known: list[Mass]
-    constraints: Annotated[str, FirstValues("auto", "orig", "ai", "aii", "minmax", "observed")]
+    constraints: str
     k: int
     gamma: FiniteFloat
     b: list[FiniteFloat]
     penalty: FiniteFloat
-    threshold: Annotated[str, FirstValues("bounded", "free")]
-    scale: Annotated[str | None, FirstValues("minmax", "quantile", None)]
+    threshold: str
+    scale: str | None
     path: tuple[SavedCandidate, ...]
     objective: float
     bound: float
@@ -114,7 +111,7 @@ def state_of(fitted: ChoquetModel, named: bool) -> State:
         order=fitted.order.tolist(),
         loss=fitted.loss,  # type: ignore[arg-type]
         named=named,
-        criteria=tuple(SavedCriterion(**with_saved_kind(vars(each))) for each in fitted.criteria),
+        criteria=tuple(SavedCriterion(**vars(each)) for each in fitted.criteria),
         mobius=_listed({} if known else capacity.minima),
         maxima=_listed({} if known else capacity.maxima),
         known=_listed(known),
@@ -141,7 +138,7 @@ def state_of(fitted: ChoquetModel, named: bool) -> State:
 
 
 def model_of(state: State) -> ChoquetModel:
-    criteria = tuple(Criterion(**with_restored_kind(each)) for each in state.criteria)
+    criteria = tuple(Criterion(**dict(each)) for each in state.criteria)
     path = tuple(Candidate(**dict(each)) for each in state.path)
     used = [each.name for each in in_use(criteria)]
     mobius, maxima, known = (

@@ -20,14 +20,14 @@ from lpmodels.inputs.frames import (
     training_frame,
     warn_of_unknown,
 )
-from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, sources
 from lpmodels.lad.features.conditions import NamesOfTests, rule_text
-from lpmodels.lad.features.learning import Literals, learn_attributes
+from lpmodels.lad.features.learning import LiteralSpec, learn_attributes
 from lpmodels.lad.features.linear import with_terms
 from lpmodels.limits import TESTS
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.table import BinaryTable
+from lpmodels.tuning import whole_counts
 
 
 class Binarizer(TransformerMixin, BaseEstimator):
@@ -56,10 +56,11 @@ class Binarizer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         forget(self, "_attributes")
-        check_number("max_cuts", self.max_cuts, least=1, whole=True, also=["auto", None])
+        spec = LiteralSpec.of(self.get_params(), rich=False)
         frame = training_frame(self, X, TESTS)
         weights = row_weights(sample_weight, len(frame))
-        literals, target = Literals.of(self.get_params(), frame, weights, tuned=False), None
+        rows = float(weights.sum() if whole_counts(weights) else np.count_nonzero(weights))
+        literals, target = spec.on(frame, rows), None
         if literals.category_sets:
             y = one_per_row(y, len(frame), "y")
             numbers = y.dtype.kind in "iuf"

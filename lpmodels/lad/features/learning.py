@@ -11,52 +11,72 @@ from pandas.api import types
 
 from lpmodels.inputs.columns import identifier_columns, warn_of_constants
 from lpmodels.inputs.frames import check_category_count, level_text
-from lpmodels.inputs.parameters import check_choice, is_auto
+from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.inputs.quantities import kind_of, measured, measured_cuts
-from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, Missing, family
+from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, family
 from lpmodels.lad.features.cuts import choose_cuts, cut_count, cut_kind, given_cuts
 from lpmodels.lad.features.level_order import MOST_TESTS, has_sets, level_sets
 from lpmodels.limits import TESTS
-from lpmodels.tuning import whole_counts
+
+
+@dataclass(frozen=True, kw_only=True)
+class LiteralSpec:
+    """The parameters that say which literals there are, as far as they go without a table."""
+
+    max_cuts: int | str | None  # a number, no limit, "coarse" or "fine"
+    cuts: Any
+    is_missing: bool
+    category_sets: bool
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any], rich: bool) -> Self:
+        """Each "auto" gives the source's literals or, if ``rich``, fine cuts, blanks and sets."""
+        most = given["max_cuts"]
+        check_number("max_cuts", most, least=1, whole=True, also=["auto", "coarse", "fine", None])
+        if is_auto(most):
+            most = "fine" if rich else "coarse"
+        switches = {}
+        for name in ("is_missing", "category_sets"):
+            check_choice(name, given[name], ["auto", True, False])
+            switches[name] = rich if is_auto(given[name]) else given[name]
+        return cls(max_cuts=most, cuts=given["cuts"], **switches)
+
+    def on(self, frame: pd.DataFrame, rows: float) -> "Literals":
+        """For this table, which holds so many observations."""
+        most, finer = self.max_cuts, False
+        if isinstance(most, str):
+            most = cut_count(rows, most == "fine")
+            finer = most != cut_count(rows, False)
+        return Literals(
+            max_cuts=most,
+            cuts=given_cuts(self.cuts, frame),
+            is_missing=self.is_missing,
+            category_sets=self.category_sets,
+            finer=finer,
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Literals:
-    """The parameters that say which literals there are, with each "auto" resolved."""
+    """Which literals a table gets."""
 
     max_cuts: int | None
     cuts: Mapping[str, list[Any]] = field(default_factory=dict)
     is_missing: bool = False
     category_sets: bool = False
-    finer: bool = False  # whether tuning raised max_cuts, and so may move cuts to round numbers
+    finer: bool = False  # whether there are more than coarse cuts, which may move to round numbers
 
-    @classmethod
-    def of(
-        cls, given: Mapping[str, Any], frame: pd.DataFrame, weights: np.ndarray, tuned: bool
-    ) -> Self:
-        """``tuned`` says whether the penalty is. A call that fixes it gets no new literals."""
-        switches = {}
-        for name in ("is_missing", "category_sets"):
-            check_choice(name, given[name], ["auto", True, False])
-            switches[name] = tuned if is_auto(given[name]) else given[name]
-        most, finer = given["max_cuts"], False
-        if is_auto(most):
-            rows = float(weights.sum() if whole_counts(weights) else np.count_nonzero(weights))
-            most = cut_count(rows, tuned)
-            finer = most != cut_count(rows, False)
-        return cls(max_cuts=most, cuts=given_cuts(given["cuts"], frame), finer=finer, **switches)
-
-    def parameters(self, attributes: Collection[Attribute], cuts: Mapping[str, Any]) -> dict:
-        """What a call that tunes nothing needs to learn these attributes, after these ``cuts``."""
+    def parameters(self, attributes: Collection[Attribute], kept: Mapping[str, Any]) -> dict:
+        """What another call needs to learn these attributes. ``kept`` are the pruned cuts."""
         numbers = [a for a in attributes if isinstance(a, Cuts) and a.kind == "number"]
         moved = {a.name: list(a.cuts) for a in numbers if self.finer}
-        needed = {
-            "is_missing": any(isinstance(a, Missing) for a in attributes),
-            "category_sets": any(isinstance(a, LevelSets) for a in attributes),
-            "cuts": {**self.cuts, **moved, **cuts},
+        cuts = {**self.cuts, **moved, **kept}
+        return {
+            "max_cuts": self.max_cuts,
+            "is_missing": self.is_missing,
+            "category_sets": self.category_sets,
+            **({"cuts": cuts} if cuts else {}),
         }
-        needed = {name: value for name, value in needed.items() if value}
-        return {"max_cuts": self.max_cuts} | needed if needed or self.finer else {}
 
 
 def learn_attributes(

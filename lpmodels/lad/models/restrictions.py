@@ -1,7 +1,7 @@
 """What a user asks of every rule, as limits on the pricing problems."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,54 +11,56 @@ from lpmodels.inputs.frames import named_column
 from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.features.attributes import Attribute, Levels, Missing
 from lpmodels.pricing.problem import Admissible
-from solvers.spellings import one_spelling
 
 
 @dataclass(frozen=True, kw_only=True)
 class Restrictions:
-    monotone: dict[str, int]
-    exclude: tuple[str, ...]
+    """Columns are as the user gave them, until ``on`` has put their names in their place."""
+
+    directions: dict[Any, int]
+    exclude: tuple[Any, ...]
     min_coverage: float
     min_purity: float
-    cuts: tuple[str, ...] = ()  # the columns whose cuts are the user's own
 
     @classmethod
-    def of(cls, given: Mapping[str, Any], columns: pd.Index) -> Self:
-        """The estimator's parameters, checked against the table's columns."""
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        """From an estimator's parameters, checked as far as they can be without a table."""
         purity = given.get("min_purity", 0.0)
         check_number("min_purity", purity, least=0, most=1)
         check_number("min_coverage", given["min_coverage"], least=0, most=1)
-        name, monotone = one_spelling(directions=given["directions"], monotone=given["monotone"])
-        exclude = given["exclude"]
-        if not isinstance(monotone, Mapping | None):
-            raise ValueError(f"{name} must be a dict like {{'income': +1}}, not {monotone!r}.")
+        directions, exclude = given["directions"], given["exclude"]
+        if not isinstance(directions, Mapping | None):
+            raise ValueError(f"directions must be a dict like {{'age': +1}}, not {directions!r}.")
         if isinstance(exclude, str) or not isinstance(exclude, Collection | None):
             raise ValueError(f"exclude must be a list of columns, not {exclude!r}.")
-        for column, direction in (monotone or {}).items():
+        for column, direction in (directions or {}).items():
             if isinstance(direction, bool) or direction not in (1, -1):
-                raise ValueError(f"{name}[{column!r}] must be +1 or -1, not {direction!r}.")
+                raise ValueError(f"directions[{column!r}] must be +1 or -1, not {direction!r}.")
         return cls(
-            monotone={named_column(c, columns, name): int(d) for c, d in (monotone or {}).items()},
-            exclude=tuple(
-                named_column(c, columns, "exclude") for c in (() if exclude is None else exclude)
-            ),
+            directions={column: int(sign) for column, sign in (directions or {}).items()},
+            exclude=() if exclude is None else tuple(exclude),
             min_coverage=float(given["min_coverage"]),
             min_purity=float(purity),
-            cuts=tuple(named_column(c, columns, "cuts") for c in given["cuts"] or ()),
         )
+
+    def on(self, columns: pd.Index) -> Self:
+        """With each column by its name in this table."""
+        directions = {named_column(c, columns, "directions"): x for c, x in self.directions.items()}
+        exclude = tuple(named_column(column, columns, "exclude") for column in self.exclude)
+        return replace(self, directions=directions, exclude=exclude)
 
     @property
     def directed(self) -> bool:
         """Whether a rule that may raise the score is thereby not free to lower it."""
-        return bool(self.monotone or self.min_purity)
+        return bool(self.directions or self.min_purity)
 
     def direction(self, attribute: Attribute) -> int:
         """+1 or -1 if it is monotone, else 0. A blank is neither more nor less than a value."""
-        return 0 if isinstance(attribute, Missing) else self.monotone.get(attribute.name, 0)
+        return 0 if isinstance(attribute, Missing) else self.directions.get(attribute.name, 0)
 
     def literals(self, attributes: Sequence[Attribute], sign: int) -> np.ndarray | None:
         """A rule that raises the score may only ask for more of what must raise it."""
-        if not self.monotone:
+        if not self.directions:
             return None
         allowed = [np.ones(0, bool)]
         for attribute in attributes:
@@ -86,7 +88,7 @@ class Restrictions:
                 min_coverage=self.min_coverage,
                 members=None if positive is None else positive == (sign > 0),
                 min_purity=self.min_purity,
-                barred=frozenset(name for name, x in self.monotone.items() if x != sign),
+                barred=frozenset(name for name, x in self.directions.items() if x != sign),
             )
             for sign in (1, -1)
         }

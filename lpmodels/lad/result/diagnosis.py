@@ -56,7 +56,7 @@ def _without_rules(task: Task, fitted: RuleModel) -> Iterator[str]:
 
 def _opposed_directions(task: Task, rules: RuleSet) -> Iterator[str]:
     """The duals are what the model leaves unexplained. The other columns may explain the trend."""
-    if rules.proof.duals is None or not task.restrictions.monotone:
+    if rules.proof.duals is None or not task.restrictions.directions:
         return
     y, what, cure = task.y, "the prediction", "Check the sign."
     if not isinstance(task, Regression):

@@ -12,6 +12,7 @@ from lpmodels.lad.features.conditions import rule_text
 from lpmodels.lad.models.margin import MarginProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, scores_of
 from lpmodels.lad.result.decision import Decision
+from lpmodels.lad.spec import traits_of
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.table import BinaryTable
@@ -109,25 +110,28 @@ class RuleModel:
     terms: tuple[LinearTerm, ...] = ()  # all that the model might have had
     discount: float = 0.0
     log_odds: bool = False
+    balanced: bool = False  # whether each class's errors cost the same in all
 
     @property
     def parameters(self) -> dict[str, Any]:
         """The estimator's, with which it fits this model again without tuning."""
-        partial = any(rules.proof.partial for rules in self.sets)
-        unusual = {
-            "coverage_discount": self.discount,
-            "log_odds": self.log_odds,
-            "linear": bool(self.terms),
-            "pricing": "beam" * partial,
-        }
-        return {
+        chosen = {
             "loss": self.loss,
             self.parameter: self.value,
             "literal_cost": self.literal_cost,
             "max_degree": self.degree,
             "gap": self.gap,
             **self.literals,
-        } | {name: value for name, value in unusual.items() if value}
+        }
+        if self.discount or traits_of(self.loss).smooth:
+            chosen["coverage_discount"] = self.discount
+        if self.loss == "logistic":
+            chosen["log_odds"] = self.log_odds
+        if self.terms:
+            chosen["linear"] = True
+        if any(rules.proof.partial for rules in self.sets):
+            chosen["pricing"] = "beam"
+        return chosen
 
     @property
     def status(self) -> Status:

@@ -31,13 +31,11 @@ from lpmodels.pricing.linear import LinearTerm
 from lpmodels.proof import Proof
 from lpmodels.records import (
     Classes,
-    FirstValues,
+    QuantityKind,
     Record,
     SavedCandidate,
     SavedEdit,
     StatusName,
-    with_restored_kind,
-    with_saved_kind,
 )
 from lpmodels.tuning import Candidate
 from solvers.column_generation import Round
@@ -47,8 +45,7 @@ from solvers.result import Status
 class SavedCuts(Record):
     name: str
     cuts: tuple[float, ...]
-    dates: bool
-    kind: str | None = None
+    kind: QuantityKind
     is_missing: bool = False
 
 
@@ -62,9 +59,11 @@ class SavedLevels(Record):
 
 
 class SavedLiterals(Record):
+    """None is a parameter that the fit did not have to name."""
+
     max_cuts: PositiveInt | None
-    is_missing: bool = False
-    category_sets: bool = False
+    is_missing: bool | None = None
+    category_sets: bool | None = None
     cuts: tuple[tuple[str, list[float] | list[str]], ...] = ()
 
 
@@ -126,14 +125,9 @@ class SavedRuleSet(Record):
 
 class SavedModel(Record):
     sets: tuple[SavedRuleSet, ...]
-    parameter: Annotated[str, FirstValues("nu", "C", "penalty")]
+    parameter: Literal["nu", "C", "penalty"]
     value: float
-    loss: Annotated[
-        str,
-        FirstValues(
-            "hinge", "squared_hinge", "logistic", "absolute", "squared", "huber", "quantile"
-        ),
-    ]
+    loss: str
     delta: float | None
     literal_cost: float
     degree: int | None
@@ -144,6 +138,7 @@ class SavedModel(Record):
     literals: SavedLiterals | None = None
     discount: Annotated[float, Field(ge=0, lt=1)] = 0.0
     log_odds: bool = False
+    balanced: bool
     terms: tuple[SavedTerm, ...] = ()
 
 
@@ -186,15 +181,20 @@ def model_of(state: State, columns: Sequence[str], classifier: bool) -> RuleMode
         calibration: Any = Calibration(**dict(state.decision.calibration))
         fields["classes"] = stored_classes(state.classes)
         fields["decision"] = Decision(**dict(state.decision, calibration=calibration))
-    fields["literals"] = literals = state.model.literals.written() if state.model.literals else {}
-    if "cuts" in literals:
-        literals["cuts"] = dict(literals["cuts"])
+    fields["literals"] = _literals(state.model.literals)
     attributes = tuple(each for column in state.attributes for each in _attributes(column))
     model = RuleModel(attributes=attributes, **fields)
     _check(state, model, classifier)
     if not set(columns) >= {attribute.name for attribute in model.attributes}:
         raise ValueError("a rule tests a column that the model does not have")
     return model
+
+
+def _literals(saved: SavedLiterals | None) -> dict[str, Any]:
+    if saved is None:
+        return {}
+    named = saved.model_dump(exclude_defaults=True)
+    return named | ({"cuts": dict(saved.cuts)} if saved.cuts else {})
 
 
 def _saved_column(
@@ -206,12 +206,12 @@ def _saved_column(
         "is_missing": any(isinstance(each, Missing) for each in own)
     }
     if isinstance(source, Cuts):
-        return SavedCuts(**with_saved_kind(fields))
+        return SavedCuts(**fields)
     return SavedLevels(**fields, parts=next((a.parts for a in own if isinstance(a, LevelSets)), ()))
 
 
 def _attributes(saved: SavedCuts | SavedLevels) -> list[Attribute]:
-    fields = with_restored_kind(saved) if isinstance(saved, SavedCuts) else dict(saved)
+    fields = dict(saved)
     missing, parts = fields.pop("is_missing"), fields.pop("parts", ())
     if isinstance(saved, SavedCuts):
         return family(Cuts(**fields), None, missing)

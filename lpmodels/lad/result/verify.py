@@ -6,18 +6,19 @@ from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from lpmodels.inputs.parameters import is_auto
+from lpmodels.inputs.frames import named_column
 from lpmodels.lad.engines.cover import candidates
 from lpmodels.lad.engines.linear import TermPricer
 from lpmodels.lad.engines.searches import exact_pricer
 from lpmodels.lad.features.attributes import Cuts, LevelSets, Missing, sources
 from lpmodels.lad.features.cuts import measured_cuts
-from lpmodels.lad.fit import LOOSE_GAP
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, scores_of
 from lpmodels.lad.result.rules import RuleModel, RuleSet
-from lpmodels.lad.tasks import Classification, Regression, Task, huber_delta
+from lpmodels.lad.spec import LOOSE_GAP
+from lpmodels.lad.tasks import Classification, Task, huber_delta
 from lpmodels.pricing.conjunction import ALWAYS
 from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Column, searcher
@@ -48,9 +49,6 @@ class Claims(NamedTuple):
 def checks(
     task: Task, fitted: RuleModel, claims: Claims, columns: list[str], clock: Clock
 ) -> Iterator[Check]:
-    if isinstance(task, Regression) and fitted.delta and is_auto(task.spec.given["delta"]):
-        loss: Any = task.loss  # "auto" asks for any delta
-        task = replace(task, loss=replace(loss, delta=fitted.delta)) if huber_delta(task) else task
     yield _settings(task, fitted, columns)
     listed = [rule.weight for rules in fitted.sets for rule in rules.rules]
     listed += [weight for rules in fitted.sets for weight in rules.terms.values()]
@@ -65,7 +63,7 @@ def checks(
     for output, (problem, rules, claimed_objective, claimed_bound) in enumerate(outputs):
         limits, scores = task.limits(output, fitted.degree), scores_of(task.table, rules.solution)
         objective = problem.objective(rules.solution, scores)
-        if most := task.spec.given.get("points"):
+        if most := task.spec.points:
             whole = rules.points and set(rules.weights.values()) <= set(range(-most, most + 1))
             yield Check("points", bool(whole), f"each weight is whole, and at most {most} in size")
         yield _feasibility(problem, rules, limits, scores, task.weights)
@@ -108,7 +106,7 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
         "delta": huber_delta(task),
         "coverage_discount": spec.discount,
         "log_odds": spec.log_odds,
-        "linear": "auto" if spec.given["linear"] else False,  # a table may have no numbers
+        "linear": "auto" if spec.linear else False,  # a table may have no numbers
         "excluded columns": [],
     }
     stored = fitted.parameters | {"parameter": fitted.parameter, "delta": fitted.delta}
@@ -120,10 +118,13 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
         asked["calibration"] = asked["calibration"] or "auto"
         stored |= asdict(fitted.decision)
     for name, kind in (("is_missing", Missing), ("category_sets", LevelSets)):
-        asked[name] = "auto" if spec.given[name] else False  # a table may have no use for it
+        asked[name] = (
+            "auto" if getattr(spec.literals, name) else False
+        )  # a table may have no use for it
         stored[name] = any(isinstance(each, kind) for each in task.attributes)
     tested = {each.name: each for each in sources(task.attributes)}
-    for name, cuts in zip(task.restrictions.cuts, (spec.given["cuts"] or {}).values(), strict=True):
+    for column, cuts in (spec.literals.cuts or {}).items():
+        name = named_column(column, pd.Index(columns), "cuts")
         if name not in task.restrictions.exclude:
             own, key = tested.get(name), f"cuts of {name!r}"
             asked[key] = measured_cuts(name, cuts, own.kind) if isinstance(own, Cuts) else len(cuts)
