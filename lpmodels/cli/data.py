@@ -115,15 +115,20 @@ def training_rows(
         )
     target = names[-1] if target is None else target
     y = training_target(cells, target, regression=regression)
-    return cells.table([name for name in names if name != target]).loc[y.index], y
+    X = cells.table([name for name in names if name != target])
+    cells.check_no_totals(X.assign(**{target: y}), y.index)
+    return X.loc[y.index], y
 
 
 def training_target(cells: "Cells", target: str, *, regression: bool) -> "pd.Series":
+    from lpmodels.inputs.categories import with_one_spelling
+
     require_columns(cells, [target], "--target")
     try:
         y = (cells.numbers(target) if regression else cells.inferred(target)).rename(target)
     except ValueError as error:
         raise ValueError(f"{error} If {target!r} is not the target, give --target.") from None
+    y = with_one_spelling(y)
     absent = y.index[y.isna()].tolist()
     if not absent:
         return y

@@ -10,6 +10,7 @@ from lpmodels.choquet.features.criterion import Criterion, in_use
 from lpmodels.choquet.features.scaler import criteria_of
 from lpmodels.estimator import Estimator, set_source, source_of
 from lpmodels.inputs.frames import input_names
+from lpmodels.inputs.quantities import DATES
 from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.features.attributes import Cuts, Levels
 from lpmodels.lad.features.binarizer import attributes_of
@@ -67,6 +68,6 @@ def _read(column: Cuts | Levels | Criterion, cells: Cells, name: str) -> pd.Seri
         return cells.levels(name, column.levels)
     if column.kind == "number":
         return cells.quantity(name)
-    if column.kind == "date":
-        return cells.dates(name)
+    if column.kind in DATES:
+        return cells.dates(name, assume_utc=column.kind == "date")
     return cells.frame[name] if cells.typed else cells.text(name)  # the estimator reads the rest

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 from typing import Any
@@ -11,18 +11,14 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.exceptions import ModelWarning
+from lpmodels.inputs.categories import with_one_spelling
+from lpmodels.inputs.identifiers import is_identifier, is_running_number, may_be_code
 from lpmodels.inputs.libraries import holds_number_objects
 from lpmodels.inputs.spellings import CODE, MISSING, NUMBER, PADDING, is_blank
 
 MANY_NUMBERS = 10
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d($|[ T]\d\d:)")
-
-_ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|guid|identifier)$|^id[\W_]|^(row|row.?n(o|um|umber)|index)$)"
-    r"|[a-z]I[dD]$|^Unnamed: 0$"
-)
-_CODE_NAME = re.compile(r"(?i)(^|[\W_])(no|nr|number|code|key)\.?$")
-_FEWEST_ROWS = 20  # in fewer, any column may be distinct by chance
+_ZONE = re.compile(r"\d[ T]\d[\d:.,]* ?(Z|[-+]\d[\d:]*)$")
 
 
 def are_quantities(numbers: list[str], words: list[str]) -> bool:
@@ -44,6 +40,24 @@ def numbers_and_words(cells: Iterable[str]) -> tuple[list[str], list[str]]:
     for cell in cells:
         (numbers if NUMBER.fullmatch(cell) else words).append(cell)
     return numbers, words
+
+
+def has_time_zone(column: pd.Series) -> bool | None:
+    """Whether dates, typed or text, have a time zone; None without a date. A mix is refused."""
+    if column.dtype.kind == "M":
+        return column.dt.tz is not None if column.notna().any() else None
+    examples = {}
+    for cell in map(_bare_date, column.dropna().unique()):
+        if isinstance(cell, str):
+            examples[bool(_ZONE.search(cell))] = cell
+        elif cell is not None:
+            examples[getattr(cell, "tzinfo", None) is not None] = cell
+    if len(examples) > 1:
+        raise ValueError(
+            f"Column {column.name!r} has dates with a time zone, such as '{examples[True]}', and "
+            f"without, such as '{examples[False]}'. Give all of them a zone, or none."
+        )
+    return next(iter(examples), None)
 
 
 def as_dates(column: pd.Series) -> pd.Series:
@@ -79,9 +93,11 @@ def _bare_date(cell: Any) -> Any:
 
 
 def with_types_restored(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame with the types of numbers and ISO dates that are held as text or as objects."""
+    """The frame with numbers and ISO dates typed as such, and one spelling for each category."""
     numbers, converted = {}, {}
     for name, dtype in zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True):
+        if isinstance(dtype, pd.CategoricalDtype):
+            converted[name] = with_one_spelling(frame[name])
         if not _is_text(dtype):
             continue
         column = frame[name]
@@ -92,9 +108,12 @@ def with_types_restored(frame: pd.DataFrame) -> pd.DataFrame:
         cells = [cell.strip() for cell in texts.unique().tolist() if isinstance(cell, str)]
         filled = [cell for cell in cells if not is_blank(cell)]
         if filled and all(map(_ISO_DATE.match, filled)):
-            converted[name] = as_dates(column)
+            dates = as_dates(column)
+            converted[name] = dates if has_time_zone(column) else dates.dt.tz_localize(None)
         elif _holds_quantities(column, cells) and pd.api.types.infer_dtype(column) == "string":
             numbers[name] = column.astype(float)
+        else:
+            converted[name] = with_one_spelling(column)
     if numbers:
         warnings.warn(
             f"Numbers held as text are taken as numbers: column {', '.join(map(repr, numbers))}. "
@@ -121,24 +140,27 @@ def _holds_quantities(column: pd.Series, cells: list[str]) -> bool:
     return True
 
 
-def identifier_columns(columns: pd.DataFrame | Mapping[Any, pd.Series]) -> list[str]:
-    """The columns to leave out as identifiers. A warning names them, and the doubtful ones too."""
-    certain, doubtful = [], []
-    for label, column in columns.items():
-        name, dtype = str(label), column.dtype
-        if _is_text(dtype):
-            if _distinct(column, 0.9 if _ID_NAME.search(name) else 1):
-                certain.append(name)
-        elif dtype.kind in "iuf":
-            if _ID_NAME.search(name):
-                if _distinct_whole_numbers(column):
-                    certain.append(name)
-            elif _may_be_code(name, column) and _distinct_whole_numbers(column):
-                doubtful.append(name)
-    if certain:
+def identifier_columns(
+    columns: pd.DataFrame | Mapping[Any, pd.Series], keep: Collection[str] = ()
+) -> list[str]:
+    """The columns to leave out as identifiers, of those that the user did not ask to ``keep``.
+
+    A warning names them, and the doubtful ones too.
+    """
+    named = {str(label): column for label, column in columns.items()}
+    judged = {name: column for name, column in named.items() if name not in keep}
+    found = {name for name, column in judged.items() if is_identifier(name, column)}
+    running = {name for name, column in judged.items() if is_running_number(name, column)}
+    if len(found | running) < len(named):  # or else they are all that there is to learn from
+        found |= running
+    left_out = [name for name in judged if name in found]
+    doubtful = [name for name in judged if name not in found and may_be_code(name, judged[name])]
+    if left_out:
         warnings.warn(
-            f"An identifier, and so left out: column {', '.join(map(repr, certain))}. To keep "
-            "one, rename it if it holds numbers, or make it categorical if it holds text.",
+            f"An identifier, and so left out: column {', '.join(map(repr, left_out))}. To keep "
+            "numbers, name the column in cuts (--cuts) for a rule model, or in directions "
+            "(--directions) for a Choquet model. To keep text, group its values, or make it an "
+            "ordered categorical.",
             ModelWarning,
             stacklevel=3,
         )
@@ -149,7 +171,7 @@ def identifier_columns(columns: pd.DataFrame | Mapping[Any, pd.Series]) -> list[
             ModelWarning,
             stacklevel=3,
         )
-    return certain
+    return left_out
 
 
 def warn_of_constants(names: list[str]) -> None:
@@ -163,23 +185,3 @@ def warn_of_constants(names: list[str]) -> None:
 
 def _is_text(dtype: object) -> bool:
     return isinstance(dtype, pd.StringDtype) or dtype == np.dtype(object)
-
-
-def _may_be_code(name: str, column: pd.Series) -> bool:
-    """Named like a serial number, or the long numbers that open a table with no header."""
-    if name == "x1":
-        return bool((column.to_numpy(float, na_value=np.nan) >= 10_000).all())
-    return bool(_CODE_NAME.search(name))
-
-
-def _distinct(column: pd.Series, share: float) -> bool:
-    if len(column) < _FEWEST_ROWS and not _ID_NAME.search(str(column.name)):
-        return False
-    if column.dtype == np.dtype(object) and pd.api.types.infer_dtype(column) != "string":
-        return False
-    return len(column) > 1 and len(column.unique()) >= share * len(column)
-
-
-def _distinct_whole_numbers(column: pd.Series) -> bool:
-    values = column.dropna().to_numpy(float)
-    return bool((values == np.floor(values)).all()) and _distinct(column, 0.9)

@@ -15,6 +15,7 @@ from lpmodels.inputs.arrays import column_names, default_names, has_names
 from lpmodels.inputs.columns import with_types_restored
 from lpmodels.inputs.libraries import as_pandas
 from lpmodels.inputs.spellings import Categories
+from lpmodels.inputs.totals import check_no_totals
 from lpmodels.limits import CATEGORIES, Limit
 
 
@@ -43,13 +44,22 @@ def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:
     return frame, has_names(X)
 
 
-def training_frame(estimator: BaseEstimator, X: Any, columns: Limit) -> pd.DataFrame:
-    """X as a frame, whose inputs the estimator records. Each column counts towards the limit."""
+def training_frame(estimator: BaseEstimator, X: Any, columns: Limit, y: Any = None) -> pd.DataFrame:
+    """X as a frame, whose inputs the estimator records. Each column counts towards the limit.
+
+    A row of totals is refused. ``y`` may hold the only numbers that show one.
+    """
     frame, named = _as_frame(X)
     columns.check(frame.shape[1], "The columns of X make", "Drop some.")
     record_inputs(estimator, frame.columns.tolist(), named)
     numbers = isinstance(X, np.ndarray) and X.dtype.kind in "biuf"
-    return frame if numbers else with_types_restored(frame)
+    if not numbers:
+        frame = with_types_restored(frame)
+    check_no_totals(frame)
+    y = as_pandas(y)
+    if isinstance(y, pd.Series | np.ndarray) and y.shape == (len(frame),) and y.dtype.kind in "iuf":
+        check_no_totals(pd.concat([frame, pd.Series(y).set_axis(frame.index)], axis=1))
+    return frame
 
 
 def forget(estimator: BaseEstimator, *private: str) -> None:

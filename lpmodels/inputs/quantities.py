@@ -3,7 +3,9 @@
 | Kind | Counted in |
 |---|---|
 | ``number`` | Itself. True is 1 |
-| ``date`` | Days from 1970-01-01, in UTC if it has a time zone |
+| ``local date`` | Days from 1970-01-01. It has no time zone |
+| ``UTC date`` | The same, in UTC. It has a time zone |
+| ``date`` | Either, for a saved model that does not say which it was fitted on |
 | ``duration`` | Seconds |
 | ``time`` | Seconds from midnight, in UTC if it has an offset |
 | ``period[M]`` and the like | pandas' ordinal of the period |
@@ -11,7 +13,6 @@
 
 import math
 import re
-import warnings
 from collections.abc import Callable, Collection
 from datetime import time, timedelta
 from decimal import Decimal
@@ -22,12 +23,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpmodels.exceptions import ModelWarning
-from lpmodels.inputs.columns import as_dates
+from lpmodels.inputs.columns import as_dates, has_time_zone
 from lpmodels.inputs.frames import numeric_column
 from lpmodels.inputs.spellings import NUMBER, PADDING, TRUTH, is_blank
 
 DAY = 86_400  # seconds
+DATES = ("local date", "UTC date", "date")
 _SECOND_DIGITS = 5  # a number of days with more decimals than this splits a second
 _SINGLE_DIGITS, _LARGEST_SINGLE = 6, 1e38  # what any float32 keeps
 _CLOCK = re.compile(r"\d\d?:\d\d")
@@ -46,30 +47,31 @@ def kind_of(column: pd.Series) -> str | None:
     dtype = column.dtype
     if isinstance(dtype, pd.PeriodDtype):
         return dtype.name
-    if dtype == np.dtype(object):
-        return _OBJECTS.get(pd.api.types.infer_dtype(column.dropna()))
     if pd.api.types.is_numeric_dtype(dtype):
         return "number"
-    return {"M": "date", "m": "duration"}.get(dtype.kind)
+    if dtype == np.dtype(object):
+        kind = _OBJECTS.get(pd.api.types.infer_dtype(column.dropna()))
+    else:
+        kind = {"M": "date", "m": "duration"}.get(dtype.kind)
+    if kind == "date":
+        return "UTC date" if has_time_zone(column) else "local date"
+    return kind
 
 
 def check_kind(kind: str) -> None:
-    if kind not in ("number", *_OBJECTS.values()):
+    if kind not in ("number", "duration", "time", *DATES):
         pd.PeriodDtype.construct_from_string(kind)
 
 
 def measured(column: pd.Series, kind: str) -> np.ndarray:
     """The cells as numbers of that kind, whether they are typed or text. NaN is a missing cell."""
-    if kind == "date":
-        return numeric_column(as_dates(column))
+    if kind in DATES:
+        days = numeric_column(as_dates(column))
+        _check_time_zone(column, kind)
+        return days
     if kind == "number":
-        if column.dtype.kind == "m":  # as release 0.1.0 scaled them, whose saved models still work
-            warnings.warn(
-                f"Column {column.name!r} was fitted as numbers, so its durations count in the unit "
-                f"of {column.dtype}. Convert them to numbers, or fit again.",
-                ModelWarning,
-                stacklevel=2,
-            )
+        if column.dtype.kind in "mM":
+            return _no_numbers(column)
         if column.dtype.kind == "O":
             column = pd.Series(_each(column, _number, "numbers"), name=column.name)
         return numeric_column(column)
@@ -87,7 +89,7 @@ def spelled(value: float, kind: str) -> str:
     """A number from ``measured`` as people write that kind."""
     if kind == "number":
         return repr(value).removesuffix(".0")
-    if kind == "date":
+    if kind in DATES:
         if round(value, _SECOND_DIGITS) == value:
             moment = np.datetime64(round(value * DAY), "s")
         else:
@@ -112,6 +114,31 @@ def round_unit(values: np.ndarray, kind: str) -> float:
     if kind not in ("duration", "time"):
         return 1.0
     return float(next((unit for unit in (DAY, 3600, 60) if not (values % unit > 0).any()), 1))
+
+
+def _check_time_zone(column: pd.Series, kind: str) -> None:
+    """With a zone on one side only, nothing says which clock the other side's dates are on."""
+    if kind == "local date" and has_time_zone(column):
+        raise ValueError(
+            f"Column {column.name!r} has a time zone, but had none in training. Give its dates on "
+            "the training table's clock with no zone, as .dt.tz_localize(None) does."
+        )
+    if kind == "UTC date" and has_time_zone(column) is False:
+        raise ValueError(
+            f"Column {column.name!r} has no time zone, but had one in training. Give its zone, as "
+            "in 2024-01-31 09:00+01:00, or with .dt.tz_localize(zone)."
+        )
+
+
+def _no_numbers(column: pd.Series) -> np.ndarray:
+    """Dates or durations where training had numbers, whose unit and origin nobody knows."""
+    if column.notna().any():
+        held = "dates" if column.dtype.kind == "M" else "durations"
+        raise ValueError(
+            f"Column {column.name!r} holds {held}, but held numbers in training. Convert it to "
+            f"numbers that count in the same way, or fit again on {held}."
+        )
+    return np.full(len(column), np.nan)
 
 
 def _each(column: pd.Series, read: Callable[[Any], float], wanted: str) -> np.ndarray:
@@ -161,6 +188,7 @@ def measured_cuts(
 ) -> tuple[float, ...]:
     """Distinct cuts in rising order, as ``measured`` counts the column's cells."""
     values = set()
+    kind = "date" if kind == "UTC date" else kind  # a rule prints its cut in UTC, with no zone
     for cut in cuts:
         value, is_number = math.nan, isinstance(cut, Real | Decimal)
         if is_number == (kind == "number") and not isinstance(cut, bool):

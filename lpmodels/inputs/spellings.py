@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
@@ -16,6 +17,19 @@ def is_blank(text: str) -> bool:
     """Whether a cell among numbers, dates or times stands for no value."""
     cell = text.strip(PADDING)
     return not cell or cell in MISSING
+
+
+def lower_case(text: str) -> str:
+    """Letter by letter, and only where two letters are each other's cases, so that SQL can too."""
+    if text.isascii():
+        return text.lower()
+    return "".join(char.lower() if char.lower().upper() == char else char for char in text)
+
+
+def upper_cases(texts: Iterable[str]) -> dict[str, str]:
+    """For each letter of these texts, the capital that ``lower_case`` turns into it, if any."""
+    letters = sorted({char for text in texts for char in text if char.upper() != char})
+    return {char: char.upper() for char in letters if lower_case(char.upper()) == char}
 
 
 def number_meant(cell: str) -> float | None:
@@ -33,7 +47,10 @@ def missing_among(levels: Collection[str]) -> frozenset[str]:
 
 
 class Categories:
-    """Known categories, and the other ways to spell them. A category's own text always wins."""
+    """Known categories, and the other ways to spell them. A category's own text always wins.
+
+    Case is ignored, but for categories that differ in nothing else.
+    """
 
     def __init__(self, levels: Iterable[str]) -> None:
         exact = {level: level for level in levels}
@@ -42,6 +59,11 @@ class Categories:
         longest_first = sorted(self.by_text, key=len, reverse=True)  # so that 3 wins over 3.0
         numbers = ((number_meant(text), self.by_text[text]) for text in longest_first)
         self.by_number = {number: level for number, level in numbers if number is not None}
+        words = [x for x in self.by_text if x == x.strip(PADDING) and number_meant(x) is None]
+        alike = Counter(map(lower_case, words))
+        self.by_lower_case = {
+            lower_case(word): self.by_text[word] for word in words if alike[lower_case(word)] == 1
+        }
 
     def level(self, text: str) -> str | None:
         """The category that a cell spells, None if it is missing, or else the cell itself."""
@@ -51,4 +73,6 @@ class Categories:
         if cell in self.missing:
             return None
         number = number_meant(cell)
-        return cell if number is None else self.by_number.get(number, cell)
+        if number is None:
+            return self.by_lower_case.get(lower_case(cell), cell)
+        return self.by_number.get(number, cell)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from lpmodels.inputs.spellings import CODE, MISSING, PADDING, TRUTH, Categories
+from lpmodels.inputs.spellings import CODE, MISSING, PADDING, TRUTH, Categories, upper_cases
 from lpmodels.sql import pieces
 from lpmodels.sql.cells import Cells
 from lpmodels.sql.dialects import translated
@@ -16,10 +16,14 @@ _IS_CODE = (
     "typeof(cell) = 'text' AND cell NOT GLOB '*[^0-9]*' AND (cell GLOB '0?*' OR length(cell) > 15)"
 )
 _TRUTH = " ".join(f"WHEN lower(cell) = '{word}' THEN {float(x)}" for word, x in TRUTH.items())
+_DAYS = "round((julianday(cell) - 2440587.5) * 86400000) / 86400000.0"
+_IS_DATE = "cell GLOB '[0-9][0-9][0-9][0-9]-*'"
+_HAS_ZONE = "cell GLOB '*:*[-+Zz]*'"
 _READINGS = {
     "number": f"CASE WHEN {_IS_NUMBER} THEN CAST(cell AS REAL) {_TRUTH} END",
-    "date": "CASE WHEN cell GLOB '[0-9][0-9][0-9][0-9]-*' "
-    "THEN round((julianday(cell) - 2440587.5) * 86400000) / 86400000.0 END",
+    "local date": f"CASE WHEN {_IS_DATE} AND NOT {_HAS_ZONE} THEN {_DAYS} END",
+    "UTC date": f"CASE WHEN {_IS_DATE} AND {_HAS_ZONE} THEN {_DAYS} END",
+    "date": f"CASE WHEN {_IS_DATE} THEN {_DAYS} END",
     "time": "CASE WHEN cell GLOB '[0-9][0-9]:*' OR cell GLOB '[0-9]:*' "
     "THEN (round((julianday(substr('0', instr(cell, ':') - 1) || cell) - 2451544.5) * 86400000)"
     " + 86400000) % 86400000 / 1000.0 END",
@@ -55,10 +59,15 @@ class SQLiteCells(Cells):
         ]
         if any(map(CODE.fullmatch, levels)):  # SQLite would write a long REAL with an exponent
             cases.append("WHEN typeof(cell) = 'real' AND cell >= 1e15 THEN printf('%d', cell)")
+        if known.by_number or known.by_lower_case:
+            cases.append(f"WHEN typeof(cell) = 'text' AND cell IN ({_listed(levels)}) THEN cell")
+        cases += [
+            f"WHEN {_in_any_case(word)} THEN {_literal(level)}"
+            for word, level in known.by_lower_case.items()
+        ]
         if known.by_number:
             number = f"CASE WHEN {_IS_CODE} THEN NULL ELSE {_READINGS['number']} END"
             pairs = (f"WHEN {_literal(x)} THEN {_literal(v)}" for x, v in known.by_number.items())
-            cases.append(f"WHEN typeof(cell) = 'text' AND cell IN ({_listed(levels)}) THEN cell")
             text = f"CASE {number} {' '.join(pairs)} ELSE {text} END"
         self._readings[column] = f"CASE {' '.join(cases)} ELSE {text} END"
 
@@ -74,6 +83,16 @@ class SQLiteCells(Cells):
 
     def _absent(self, usual: Iterable[str]) -> str:
         return _listed([*sorted({*usual, *self.missing}), *self.missing_numbers])
+
+
+def _in_any_case(word: str) -> str:
+    """Whether the cell is this lower-case word. SQLite's ``lower`` knows only ASCII."""
+    if word.isascii():
+        return f"lower(cell) = {_literal(word)}"
+    choices = {char: f"[{char}{capital}]" for char, capital in upper_cases([word]).items()}
+    choices |= {char: f"[{char}]" for char in "*?["}
+    pattern = "".join(choices.get(char, char) for char in word)
+    return f"cell GLOB {_literal(pattern)}"
 
 
 def _identifier(name: str) -> str:

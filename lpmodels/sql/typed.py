@@ -4,10 +4,10 @@ The expression does not know those types. So it reads each cell's text, which ev
 which holds a number's exact digits.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from lpmodels.inputs.quantities import DAY
-from lpmodels.inputs.spellings import CODE, MISSING, NUMBER, PADDING, TRUTH, Categories
+from lpmodels.inputs.quantities import DATES, DAY
+from lpmodels.inputs.spellings import CODE, MISSING, NUMBER, PADDING, TRUTH, Categories, upper_cases
 from lpmodels.sql.cells import Cells, derived
 from lpmodels.sql.dialects import translated
 from lpmodels.sql.pieces import every, identifier, listed, literal
@@ -16,6 +16,8 @@ _CLOCK = r"\d\d?:\d\d(:\d\d(\.\d+)?)?"
 _ZONE = r" ?(Z|[-+]\d\d(:?\d\d){0,2})"
 _SPELLINGS = {
     "number": "|".join([NUMBER.pattern, *TRUTH]),
+    "local date": rf"\d{{4}}-\d\d-\d\d([ T]{_CLOCK})?",
+    "UTC date": rf"\d{{4}}-\d\d-\d\d[ T]{_CLOCK}{_ZONE}",
     "date": rf"\d{{4}}-\d\d-\d\d([ T]{_CLOCK}({_ZONE})?)?",
     "time": f"{_CLOCK}({_ZONE})?",
     "duration": r"-?\d+ days?|(-?\d+ days? )?[-+]?\d+:\d\d:\d\d(\.\d+)?",
@@ -71,7 +73,8 @@ class TypedCells(Cells):
                 f"WHEN {_spells(cell, 'number')} "
                 f"THEN CASE {_measured(cell, 'number')} {' '.join(pairs)} ELSE {cell} END",
             ]
-        self._readings[column] = f"CASE {' '.join(cases)} ELSE {cell} END"
+        otherwise = _in_any_case(cell, known.by_lower_case)
+        self._readings[column] = f"CASE {' '.join(cases)} ELSE {otherwise} END"
 
     def query(self) -> str:
         # The innermost query has no alias, which DuckDB would prefer to a column of that name.
@@ -103,6 +106,16 @@ class TypedCells(Cells):
         return absent
 
 
+def _in_any_case(cell: str, levels: Mapping[str, str]) -> str:
+    """The level of a lower-case word, or else the cell. LOWER would depend on the locale."""
+    capitals = upper_cases(levels)
+    if not capitals:
+        return cell
+    lowered = f"TRANSLATE({cell}, {listed(map(''.join, [capitals.values(), capitals]))})"
+    pairs = (f"WHEN {literal(word)} THEN {literal(level)}" for word, level in levels.items())
+    return f"CASE {lowered} {' '.join(pairs)} ELSE {cell} END"
+
+
 def _matches(cell: str, pattern: str) -> str:
     plain = pattern.replace(r"\d", "[0-9]").replace(r"\.", "[.]")
     return f"REGEXP_LIKE({cell}, {literal(f'^({plain})$')})"
@@ -118,13 +131,13 @@ def _measured(cell: str, kind: str) -> str:
         return f"CASE LOWER({cell}) {truths} ELSE CAST({cell} AS DOUBLE) END"
     if kind == "duration":
         return _seconds(f"REPLACE({cell}, '+', '')", "INTERVAL")  # DuckDB takes no plus sign
-    moment = cell if kind == "date" else f"'1970-01-01 ' || {cell}"
+    moment = cell if kind in DATES else f"'1970-01-01 ' || {cell}"
     seconds = (  # without a zone it is in UTC, whatever the connection's zone
         f"CASE WHEN {_matches(cell, f'.*{_CLOCK}{_ZONE}')} THEN {_seconds(moment, 'TIMESTAMPTZ')} "
         f"ELSE {_seconds(moment, 'TIMESTAMP')} END"
     )
     days = f"{seconds} / {DAY}"
-    return days if kind == "date" else f"{seconds} - {DAY} * FLOOR({days})"
+    return days if kind in DATES else f"{seconds} - {DAY} * FLOOR({days})"
 
 
 def _seconds(text: str, sql_type: str) -> str:

@@ -12,7 +12,8 @@ import pandas as pd
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.columns import MANY_NUMBERS, are_quantities
 from lpmodels.inputs.spellings import ALSO_WORDS, CODE, MISSING, TRUTH, missing_among
-from lpmodels.tables.dates import SHORT_YEAR, has_day_order, looks_like_date, moments
+from lpmodels.inputs.totals import totals_error, totals_row
+from lpmodels.tables.dates import SHORT_YEAR, has_day_order, has_offset, looks_like_date, moments
 from lpmodels.tables.formats import cell_text
 from lpmodels.tables.levels import matching_levels
 from lpmodels.tables.numbers import (
@@ -45,6 +46,14 @@ class Cells:
 
     def table(self, names: Sequence[str]) -> pd.DataFrame:
         return pd.DataFrame({name: self.inferred(name) for name in names}, self.frame.index)
+
+    def check_no_totals(self, table: pd.DataFrame, among: pd.Index) -> None:
+        """Refuse a row of totals ``among`` these rows. ``table`` has typed columns of all rows."""
+        at = totals_row(table)
+        if at is not None and table.index[at] in among:
+            cells = self.frame.iloc[at]
+            words = [cell for cell in cells if isinstance(cell, str) and not _is_number(cell)]
+            raise totals_error(table.index[at], words)
 
     def inferred(self, name: str) -> pd.Series:
         """The column as what its values are."""
@@ -119,7 +128,8 @@ class Cells:
         column = self._mapped(name, cells, list(map(int if whole else float, numbers)))
         return column if cells else column.astype(float)
 
-    def dates(self, name: str) -> pd.Series:
+    def dates(self, name: str, *, assume_utc: bool = False) -> pd.Series:
+        """In UTC if the cells have offsets. Unless ``assume_utc``, all must have one, or none."""
         if self.typed and self.frame[name].dtype.kind == "M":
             return self.frame[name]
         cells, readings = self._distinct(name), self._date_readings(name)
@@ -137,6 +147,12 @@ class Cells:
                 )
             _warn(f"{place}. As in training, the {'day' if day_first else 'month'} comes first.")
             best = readings[day_first]
+        zoned = list(map(has_offset, cells))
+        if any(zoned):
+            if not (all(zoned) or assume_utc):
+                odd = cells[zoned.index(not zoned[0])]
+                raise self._stray(name, odd, "dates that all have a time zone, or all have none")
+            best = best.tz_localize("UTC")
         return (
             pd.Series(best, pd.Index(cells, object))
             .reindex(self.written(name).astype(object))
@@ -265,8 +281,8 @@ class Cells:
         for cell in cells:
             if (other := spellings.setdefault(cell.casefold(), cell)) != cell:
                 _warn(
-                    f"{self._place(name, cell)} and also {other!r}, which are kept apart. Spell "
-                    f"them alike, or give {cure('categories', [name])} if they differ."
+                    f"{self._place(name, cell)} and also {other!r}, which differ only in case. "
+                    "Spell them alike if they are one category, and apart if they are two."
                 )
                 break
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 _TIME = r"([T, ]+\d\d?:\d\d.*)?"
+_AFTER_TIME = re.compile(r":\d\d.*[-+A-Za-z]")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _YEAR_FIRST = re.compile(rf"\d{{4}}([-/.])\d\d?\1\d\d?{_TIME}")
 _YEAR_LAST = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}){_TIME}")
@@ -25,16 +26,24 @@ def has_day_order(cell: str) -> bool:
 
 def moments(cells: Sequence[str], day_first: bool) -> pd.DatetimeIndex:
     """Each cell's date, or NaT. A time with an offset becomes the time in UTC."""
-    parsed = [_moment(_unambiguous(cell, day_first)) for cell in cells]
+    parsed = [_moment(_unambiguous(cell, day_first)).to_datetime64() for cell in cells]
     return pd.DatetimeIndex(np.array(parsed, "datetime64[us]"))
 
 
-def _moment(text: str | None) -> np.datetime64 | None:
+def has_offset(cell: str) -> bool:
+    """Whether a date states its time zone."""
+    if not _AFTER_TIME.search(cell):
+        return False
+    readings = (_moment(_unambiguous(cell, day_first)) for day_first in (True, False))
+    return any(reading.tzinfo is not None for reading in readings)
+
+
+def _moment(text: str | None) -> pd.Timestamp:
     """One at a time, since before pandas 3 ``to_datetime`` refuses dates such as 9999-12-31."""
     try:
-        return pd.Timestamp(text).to_datetime64() if text else None
+        return pd.Timestamp(text)
     except (ValueError, OverflowError):
-        return None
+        return pd.NaT
 
 
 def _unambiguous(cell: str, day_first: bool) -> str | None:

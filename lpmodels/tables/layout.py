@@ -14,13 +14,13 @@ import pyarrow.compute as pc
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import default_names
 from lpmodels.inputs.spellings import MISSING
+from lpmodels.inputs.totals import TOTAL
 from lpmodels.tables.formats import Row, check_cells
 from lpmodels.tables.options import cure
 
 _ROWS_SAMPLED = 100
 _ROWS_PACKED = 500
 _FIGURES = re.compile(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
-_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum):?")
 
 
 def text_frame(
@@ -177,10 +177,9 @@ def _evened(body: Iterable[Row], first: Row) -> Iterator[Row]:
 
 def _warn_of_totals(labels: pd.Series) -> None:
     last = labels.iloc[-1] if len(labels) else ""
-    if _TOTAL.fullmatch(last) and (labels == last).sum() == 1:
+    if TOTAL.fullmatch(last) and (labels == last).sum() == 1:
         warnings.warn(
-            f"Row {labels.index[-1]} begins with {last!r}, and is read as data. "
-            "Delete it if it holds totals.",
+            f"Row {labels.index[-1]} begins with {last!r}. Delete it if it holds totals.",
             ModelWarning,
             stacklevel=2,
         )

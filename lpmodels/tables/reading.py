@@ -67,7 +67,9 @@ def read_table(
     """
     options = Options(separator, decimal, header, encoding, sheet, day_first, missing, categories)
     cells = read_cells(path, options)
-    return cells.table(list(cells.frame)).reset_index(drop=True)
+    table = cells.table(list(cells.frame))
+    cells.check_no_totals(table, table.index)
+    return table.reset_index(drop=True)
 
 
 def read_cells(path: str | PathLike[str], options: Options, *, keep_empty: bool = False) -> Cells:

@@ -77,3 +77,15 @@ def test_redirected_output_is_utf_8_on_any_system(tmp_path):
     command = [sys.executable, "-m", "lpmodels", "show", tmp_path / "m.json"]
     shown = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert "Łódź" in shown.decode()
+
+
+def test_totals_are_refused_and_a_target_gets_one_spelling(run, loans):
+    loans.loc[0, "repaid"] = loans.repaid[0].upper()
+    loans.to_csv("typed.csv", index=False)
+    line = "fit margin {}.csv --nu 0.5 --max-degree 1 --save {}.json"
+    for name in ("loans", "typed"):
+        run(line.format(name, name))
+    assert run("predict typed.json loans.csv").out == run("predict loans.json loans.csv").out
+    loans.loc[60] = [*loans.iloc[:, :3].sum(), "Gesamt"]
+    loans.to_csv("totals.csv", index=False)
+    assert "Row 62, labelled 'Gesamt'" in run(line.format("totals", "totals"), 2).err

@@ -223,3 +223,23 @@ def test_names_that_differ_only_in_case_are_refused_where_they_are_one():
     model = lp.LADRegressor(penalty=0.01, max_degree=1).fit(X, X.a + X.A)
     with pytest.raises(ValueError, match="ignore case"):
         model.to_sql(dialect="duckdb")
+
+
+@pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
+def test_a_category_in_another_case(database):
+    model, _ = steps(pd.Categorical(["Köln", "ЩЮЯ", "é*[x]?", "yes", "Straße", "mW", "MW"]))
+    known = ["KÖLN", " köln", "щюя", "É*[X]?", "YES", "STRAßE", "mW", "MW"]
+    X = pd.DataFrame({"A b": [*known, "mw", "Éa[X]?", "Koln", "STRASSE", "other"]})
+    predicted = model.predict(X)
+    assert len(set(predicted[: len(known)])) == 7
+    assert len(set(predicted[len(known) :])) == 1
+    database.load(X)
+    assert database(model) == approx(predicted.tolist())
+
+
+@pytest.mark.parametrize("zones", [(None, "Asia/Tokyo"), ("Asia/Tokyo", None)])
+def test_a_time_zone_on_one_side_only_gives_null(database, zones):
+    model, _ = steps(HOURS.tz_localize(zones[0]))
+    later = pd.DataFrame({"A b": HOURS.tz_localize(zones[1])})
+    database.load(later, {"A b": "TIMESTAMPTZ" if zones[1] else "TIMESTAMP"})
+    assert database(model) == [None] * len(later)

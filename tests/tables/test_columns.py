@@ -39,7 +39,7 @@ def test_numbers_held_as_text_do_not_become_categories():
 
 def test_identifiers_are_named_and_plain_features_are_not():
     ids = {"name": [f"p{n}" for n in ROWS], "customerId": ROWS * 7, "Unnamed: 0": ROWS}
-    plain = {"x": ROWS, "x1": ROWS, "paid": ROWS, "store_id": ROWS % 3, "sex": ["F", "M"] * 15}
+    plain = {"x1": ROWS * 7 % 30, "paid": ROWS**2, "store_id": ROWS % 3, "sex": ["F", "M"] * 15}
     with pytest.warns(ModelWarning, match="'name', 'customerId', 'Unnamed: 0'"):
         assert identifier_columns(pd.DataFrame(ids | plain)) == list(ids)
     assert identifier_columns(pd.DataFrame(plain)) == []

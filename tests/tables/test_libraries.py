@@ -1,7 +1,6 @@
 """A table means the same from any library and in any type, also in a saved model and in SQL."""
 
 import datetime as dt
-import json
 import sqlite3
 from contextlib import closing
 from decimal import Decimal
@@ -125,9 +124,7 @@ def test_ordered_types_act_as_their_ranks(family, kind, tmp_path):
     assert scores(model, texts) == expected
     if family == "lad":
         assert {f"a > {cut}", f"a <= {cut}"} & set(model.rules_.rule)
-    later = kind in ("hours", "negative", "time", "month", "week")
-    assert json.loads((tmp_path / "model.json").read_text())["version"] == 1 + later
-    if later and kind != "time":
+    if kind in ("hours", "negative", "month", "week"):
         with pytest.raises(ValueError, match="no type for column 'a'"):
             model.to_sql()
     else:

@@ -65,13 +65,17 @@ SAVED = {
     "day first": dated("31.01.2024", "1.2.2023"),
     "month first": dated("1/31/2024", "2/1/2023"),
     "named months": dated("31-Jan-2024", '"February 1, 2023"'),
-    "offsets": dated("2024-01-31T01:00+01:00", "2023-02-01T00:00Z"),
 }
 
 
 @pytest.mark.parametrize("way", SAVED)
 def test_a_file_as_people_save_it_gives_the_clean_table(way, read):
     assert_frame_equal(read(SAVED[way]), EXPECTED)
+
+
+def test_times_with_offsets_are_in_utc(read):
+    found = read(dated("2024-01-31T01:00+01:00", "2023-02-01T00:00Z"))
+    assert_frame_equal(found, EXPECTED.assign(joined=EXPECTED.joined.dt.tz_localize("UTC")))
 
 
 @pytest.mark.parametrize(
