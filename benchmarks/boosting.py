@@ -19,8 +19,8 @@ from lpmodels.datasets.generated import classification_table, regression_table
 STUDY = Path(__file__).parents[1] / "instances/studies/large.toml"
 BOOSTING = {"max_iter": 1000, "learning_rate": 0.05, "early_stopping": True}
 RACES: dict[str, tuple[Any, Any, Any]] = {
-    "margin": (lp.LADClassifier, HistGradientBoostingClassifier, classification_table),
-    "lar": (lp.LADRegressor, HistGradientBoostingRegressor, regression_table),
+    "classifier": (lp.LADClassifier, HistGradientBoostingClassifier, classification_table),
+    "regressor": (lp.LADRegressor, HistGradientBoostingRegressor, regression_table),
 }
 MILLION, ATTRIBUTES = 1_000_000, 30
 _ROOM = {"memory_limit": 16_000, "time_limit": 7200}

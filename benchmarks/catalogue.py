@@ -39,7 +39,7 @@ def _estimator(instance: Any) -> tuple[Any, str]:
         cover = lp.LADClassifier(loss="hamming", max_rules=instance.max_rules, **given)
         return cover, f"{how}, then HiGHS on the generated and listed columns"
     if isinstance(instance, library.LAR):
-        return lp.LADRegressor(penalty=instance.penalty, **given), how
+        return lp.LADRegressor(loss="absolute", penalty=instance.penalty, **given), how
     return lp.LADClassifier(nu=library.NU, **given), how
 
 

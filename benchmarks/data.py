@@ -21,6 +21,7 @@ CLASSIFICATION = [
 REGRESSION = ["abalone", "boston", "mpg", "servo"]
 NOT_SEPARABLE = ["esl", "era", "lev", "mmg", "cev", "mpg", "dbs", "bcc", "swd"]
 LAD: dict[str, Any] = {"max_degree": 2, "max_cuts": 9, "gap": 0.01}
+PAPER: dict[str, Any] = {"scale": "minmax", "threshold": "bounded"}  # of choquistic regression
 
 
 def split(table: pd.DataFrame) -> tuple[pd.DataFrame, pd.Series]:

@@ -15,7 +15,15 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold
 
 import lpmodels as lp
-from benchmarks.data import CLASSIFICATION, LAD, NOT_SEPARABLE, REGRESSION, split, two_classes
+from benchmarks.data import (
+    CLASSIFICATION,
+    LAD,
+    NOT_SEPARABLE,
+    PAPER,
+    REGRESSION,
+    split,
+    two_classes,
+)
 from benchmarks.measure import Row, Timed, faster, slower, timed
 
 NUS = [0.05, 0.1, 0.2, 0.4, 0.6]
@@ -41,13 +49,13 @@ def regressor() -> Iterator[Row]:
     for name in REGRESSION:
         X, y = split(lp.load_dataset(name))
         grid = [round(share * math.sqrt(len(X)), 1) for share in PENALTIES]
-        model = lp.LADRegressor(penalty=grid[0], **LAD)
+        model = lp.LADRegressor(loss="absolute", penalty=grid[0], **LAD)
         search = GridSearchCV(model, {"penalty": grid}, scoring="neg_mean_absolute_error", cv=folds)
         races.append(race := _race(search, forest, X, y))
         ours, theirs = race
-        work = f"`LADRegressor` against the forest: {name}, penalty={ours.result.penalty}"
+        work = f"LAR against the forest: {name}, penalty={ours.result.penalty}"
         yield slower(work, ours.seconds, theirs.seconds, None)
-    yield _mean("`LADRegressor`", races, 3)
+    yield _mean("LAR", races, 3)
 
 
 def _race(search: Any, forest: Any, X: pd.DataFrame, y: pd.Series) -> tuple[Timed, Timed]:
@@ -71,9 +79,9 @@ def logistic() -> Iterator[Row]:
     """Both get the same plain arrays, and scikit-learn keeps its defaults."""
     frames = [split(lp.load_dataset(f"monotone/{name}")) for name in NOT_SEPARABLE]
     tables = [(X.to_numpy(float), y.to_numpy()) for X, y in frames]
-    ours = [timed(lp.ChoquisticClassifier(k=2, penalty=0).fit, X, y) for X, y in tables]
+    ours = [timed(lp.ChoquisticClassifier(k=2, penalty=0, **PAPER).fit, X, y) for X, y in tables]
     yield slower(
-        f"`ChoquisticClassifier(k=2, penalty=0)` against `LogisticRegression`, {len(ours)} sets",
+        f"The paper's unpenalised choquistic model against `LogisticRegression`, {len(ours)} sets",
         sum(run.seconds for run in ours),
         sum(timed(LogisticRegression().fit, X, y).seconds for X, y in tables),
         1.5,
@@ -83,7 +91,8 @@ def logistic() -> Iterator[Row]:
 
 def newton() -> Iterator[Row]:
     X, y = split(lp.load_dataset("monotone/swd"))
-    problem: dict[str, Any] = {"constraints": "orig", "k": 2, "penalty": 0, "scale": None}
+    problem: dict[str, Any] = {"constraints": "orig", "k": 2, "penalty": 0}
+    problem |= PAPER | {"scale": None}
     ours = timed(lp.ChoquisticClassifier(solver="newton", **problem).fit, X, y)
     ipopt = timed(lp.ChoquisticClassifier(solver="ipopt", **problem).fit, X, y)
     if not math.isclose(ours.result.objective_, ipopt.result.objective_, rel_tol=1e-5):

@@ -9,7 +9,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import lpmodels as lp
-from benchmarks.data import LAD, split
+from benchmarks.data import LAD, PAPER, split
 from benchmarks.measure import Row, duration, figure, once, slower, verdict
 from lpmodels.datasets.generated import classification_table, monotone_table, regression_table
 
@@ -71,12 +71,14 @@ def defaults() -> Iterator[Row]:
 
 def _parameters(name: str, rows: int) -> dict[str, Any]:
     if name == "ChoquisticClassifier":
-        return {"k": 2, "penalty": rows / 1000}
-    return LAD | ({"nu": 0.5} if name == "LADClassifier" else {"penalty": rows / 250})
+        return PAPER | {"k": 2, "penalty": rows / 1000}
+    if name == "LADClassifier":
+        return LAD | {"nu": 0.5}
+    return LAD | {"loss": "absolute", "penalty": rows / 250}
 
 
 def _title(name: str, rows: int) -> str:
-    chosen = [f"{k}={v:g}" for k, v in _parameters(name, rows).items() if k not in LAD]
+    chosen = [f"{k}={v!r}" for k, v in _parameters(name, rows).items() if k not in LAD]
     return f"`{name}({', '.join(chosen)})`"
 
 

@@ -2,25 +2,19 @@
 
 from typing import TYPE_CHECKING, Any
 
-from lpmodels.kinds import KINDS, kind_of
+from lpmodels.cli.flags import given_parameters
+from lpmodels.kinds import KINDS
 
 if TYPE_CHECKING:
     from lpmodels.estimator import Estimator
 
 
-def new_estimator(model: str) -> "Estimator":
-    return KINDS[model].load()(verbose=True)
-
-
-def with_slides_loss(estimator: "Estimator") -> "Estimator":
-    """A rule model's estimator, with the slides' LP wherever its flags leave the loss open."""
-    flags = estimator.get_params()
-    if flags["loss"] != "auto":
-        return estimator
-    if kind_of(estimator).name == "margin":
-        return estimator.set_params(loss="hinge" if flags["penalty"] == "auto" else "logistic")
-    named = flags["quantile"] is not None or flags["delta"] != "auto"
-    return estimator if named else estimator.set_params(loss="absolute")
+def new_estimator(model: str, flags: dict[str, Any]) -> "Estimator":
+    """With the flags that were typed. Labels stay text until the table is read."""
+    kind = KINDS[model]
+    estimator = kind.load()(verbose=True)
+    given = given_parameters(flags, estimator.get_params(), model)
+    return estimator.set_params(**kind.parameters(given))
 
 
 def nonlinear_kind(estimator: "Estimator") -> str:

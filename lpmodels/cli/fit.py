@@ -1,8 +1,7 @@
 """``lpmodels fit``."""
 
-import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -20,18 +19,14 @@ from lpmodels.cli.estimators import (
     new_estimator,
     nonlinear_kind,
     require_two_classes,
-    with_slides_loss,
 )
-from lpmodels.cli.flags import given_parameters, listed, with_flags
+from lpmodels.cli.flags import listed, with_flags
 from lpmodels.cli.json_result import AsJson, to_json
 from lpmodels.cli.outputs import check_outputs, export_files
 from lpmodels.cli.pairs import Id, PairsFile, check_pairs_flags, judged_rows
-from lpmodels.kinds import KINDS, ModelName, kind_of
+from lpmodels.kinds import KINDS, ModelName
 from lpmodels.tables.options import Options
 from solvers.result import Status
-
-if TYPE_CHECKING:
-    from lpmodels.estimator import Estimator
 
 
 @with_reading_flags
@@ -68,16 +63,17 @@ def fit(
         typer.Option(metavar="FILE", help="Also write the fitted model as .lp, .mps or .nl."),
     ] = None,
     certificate: Annotated[
-        bool, typer.Option(help="Whether --save includes the duals that verify needs.")
-    ] = True,
+        bool, typer.Option(help="With --save, keep the duals, which tell of each training row.")
+    ] = False,
     as_json: AsJson = False,
     **flags: Any,
 ) -> None:
     """Fit a model to a table and print it.
 
-    margin is a classifier made of rules, and lar a regression made of rules. choquistic is a
-    monotone classifier built on the Choquet integral, choquet-scores fits that integral to overall
-    scores, and choquet-pairs to pairwise judgements.
+    classifier and regressor are made of rules. So are margin, the large-margin classifier, and lar,
+    the regression by least absolute residuals. choquistic is a monotone classifier built on the
+    Choquet integral, choquet-scores fits that integral to overall scores, and choquet-pairs to
+    pairwise judgements.
 
     'lpmodels fit MODEL --help' shows the flags of one model.
     """
@@ -85,9 +81,12 @@ def fit(
     from lpmodels.cli.labels import with_labels
     from lpmodels.cli.report import check_report_tables, scored_rows, with_column
 
-    estimator = new_estimator(model)
-    estimator.set_params(**given_parameters(flags, estimator.get_params(), model))
-    exported = _exported(estimator, export) if export else []
+    estimator = new_estimator(model, flags)
+    exported = export_files(export, nonlinear_kind(estimator)) if export else []
+    if certificate and KINDS[model].family != "rules":
+        raise ValueError(f"--certificate does not apply to {model}, whose solution is its proof.")
+    if certificate and not save:
+        raise ValueError("--certificate goes into the saved model. Give --save MODEL.json too.")
     if (test or by) and not report:
         raise ValueError("--test and --by shape the report. Give --report PAGE.html too.")
     check_pairs_flags(KINDS[model].target == "pairs", pairs, key, target)
@@ -105,13 +104,13 @@ def fit(
     later = open_data(test, options) if test else None
     check_report_tables(cells, later, y, by)
     estimator.set_params(**with_labels(estimator.get_params(), X, y))
-    if export and model == "margin":
+    if export and KINDS[model].estimator == "LADClassifier":
         require_two_classes(y)
     estimator.fit(X, y, groups=subjects)
     remember_reading(estimator, cells)
     if save:  # first, so that a closed pipe does not lose the fit
         lpmodels.save(estimator, save, certificate=certificate)
-    typer.echo(to_json(estimator) if as_json else estimator.summary())
+    typer.echo(to_json(estimator, model) if as_json else estimator.summary())
     if export:
         lpmodels.export(estimator.to_pyomo(), export)
     if estimator.status_ == Status.INTERRUPTED:
@@ -120,16 +119,3 @@ def fit(
         rows = None if later is None else scored_rows(estimator, later, y, by)
         X = with_column(X, cells, by)
         lpmodels.write_report(estimator, X, y, report, groups=subjects, test=rows, by=by)
-
-
-def _exported(estimator: "Estimator", path: Path) -> list[Path]:
-    """The export's files. A linear format asks for the slides' LP, where the loss is open."""
-    unfit = (
-        path.suffix.lower() in (".lp", ".mps")
-        and kind_of(estimator).name == "margin"
-        and nonlinear_kind(estimator)
-    )
-    if unfit and not nonlinear_kind(with_slides_loss(estimator)):
-        message = f"{path.suffix} cannot hold the logistic loss, so this fits --loss hinge."
-        warnings.warn(message, lpmodels.ModelWarning, stacklevel=2)
-    return export_files(path, nonlinear_kind(estimator))

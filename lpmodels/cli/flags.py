@@ -29,6 +29,9 @@ ALL = tuple(KINDS)
 CHOQUET = tuple(name for name in KINDS if KINDS[name].family == "choquet")
 RULES = tuple(name for name in KINDS if KINDS[name].family == "rules")
 _CLASSIFIERS = tuple(name for name in KINDS if KINDS[name].classifies)
+_RULE_CLASSIFIERS = ("classifier", "margin")
+_WITH_PENALTY = tuple(name for name in KINDS if "penalty" not in KINDS[name].lacks)
+_PENALISED_RULES = ("classifier", "regressor", "lar")
 
 
 class Flag(NamedTuple):
@@ -41,7 +44,7 @@ class Flag(NamedTuple):
         """For that model, which is empty if it lacks the flag, or else for all."""
         if model or ALL in self.helps:
             return next((x for models, x in self.helps.items() if (model or ALL[0]) in models), "")
-        names = {CHOQUET: "Choquet models"}
+        names = {CHOQUET: "Choquet models", RULES: "Rule models"}
         return " ".join(f"{names.get(m, ', '.join(m))}: {x}" for m, x in self.helps.items())
 
 
@@ -54,38 +57,48 @@ GROUPS = {
     "The loss": {
         "loss": _flag(
             "NAME",
-            "margin",
-            "hinge, squared_hinge, logistic, or hamming for an OR of ANDs.",
-            lar="absolute, squared, huber, quantile or poisson.",
+            "classifier",
+            "logistic, hinge, squared_hinge, or hamming for an OR of ANDs.",
+            regressor="huber, absolute, squared, quantile or poisson.",
+            margin="hinge or squared_hinge.",
+            lar="absolute.",
             choquet_scores="squared or absolute.",
         ),
-        "penalty": _flag("X|auto", ALL, "The price of a unit of weight; tuned by default."),
-        "nu": _flag("X|auto", "margin", "The share of rows that may violate the margin."),
-        "C": _flag("X", "margin", "The cost of a violation."),
+        "penalty": _flag(
+            "X|auto", _WITH_PENALTY, "The price of a unit of weight; tuned by default."
+        ),
+        "nu": _flag("X|auto", _RULE_CLASSIFIERS, "The share of rows that may violate the margin."),
+        "C": _flag("X", _RULE_CLASSIFIERS, "The cost of a violation."),
         "margin": _flag(
             "X|none", "choquet-pairs", "Meet each pair by this, at the least variance."
         ),
-        "quantile": _flag("X", "lar", "Predict this quantile."),
-        "delta": _flag("X|auto", "lar", "The error at which Huber's loss turns linear."),
+        "quantile": _flag("X", "regressor", "Predict this quantile."),
+        "delta": _flag("X|auto", "regressor", "The error at which Huber's loss turns linear."),
         "literal_cost": _flag("X|auto", RULES, "The extra penalty on a rule's conditions."),
-        "coverage_discount": _flag("X|auto", RULES, "How much less a narrow rule is charged."),
+        "coverage_discount": _flag(
+            "X|auto", _PENALISED_RULES, "How much less a narrow rule is charged."
+        ),
         "interaction_cost": _flag("X", CHOQUET, "The extra penalty on a term's further criteria."),
     },
     "Classes": {
         "positive_class": _flag(LABEL, _CLASSIFIERS, "The class that a high score means."),
         "class_order": _flag(LABELS, "choquistic", "The classes from lowest to highest."),
         "class_weight": _flag(WEIGHTS, _CLASSIFIERS, "A class's weight. Repeatable."),
-        "threshold": _flag("NAME", "margin", "middle or zero.", choquistic="bounded or free."),
-        "log_odds": _flag(SWITCH, "margin", "Leave the classes unweighted, for true log-odds."),
+        "threshold": _flag(
+            "NAME", _RULE_CLASSIFIERS, "middle or zero.", choquistic="bounded or free."
+        ),
+        "log_odds": _flag(SWITCH, "classifier", "Leave the classes unweighted, for true log-odds."),
     },
     "Rules": {
         "max_rules": _flag("N|none", RULES, "The most rules in the model."),
         "max_degree": _flag("N|auto|none", RULES, "The most conditions in a rule."),
-        "points": _flag("N|none", "margin", "Whole-number weights of at most this size."),
+        "points": _flag("N|none", "classifier", "Whole-number weights of at most this size."),
         "min_coverage": _flag("X", RULES, "The least share of rows that a rule covers."),
-        "min_purity": _flag("X", "margin", "The least share of a rule's rows in its class."),
-        "signed": _flag(SWITCH, "lar", "Allow negative weights."),
-        "linear": _flag(SWITCH, RULES, "Allow clipped linear terms beside the rules."),
+        "min_purity": _flag(
+            "X", _RULE_CLASSIFIERS, "The least share of a rule's rows in its class."
+        ),
+        "signed": _flag(SWITCH, ("regressor", "lar"), "Allow negative weights."),
+        "linear": _flag(SWITCH, _PENALISED_RULES, "Allow clipped linear terms beside the rules."),
     },
     "The capacity": {
         "k": _flag("N|auto|none", CHOQUET, "The most criteria that interact."),
@@ -103,12 +116,11 @@ GROUPS = {
                 CHOQUET: "1 if more raises the score, -1, or low,...,high. Repeatable.",
             },
         ),
-        "monotone": Flag(PAIRS, {}),  # the older name of directions, which help leaves out
         "exclude": _flag(COLUMNS, RULES, "Columns that no rule may use."),
         "max_cuts": _flag("N|auto|none", RULES, "The most thresholds on a column."),
         "cuts": _flag(CUTS, RULES, "Your own thresholds on a column. Repeatable."),
-        "is_missing": _flag(SWITCH, RULES, "Allow 'a is missing'; on if the penalty is tuned."),
-        "category_sets": _flag(SWITCH, RULES, "Allow 'a in {b, c}'; on if the penalty is tuned."),
+        "is_missing": _flag(SWITCH, RULES, "Allow 'a is missing'; on under a smooth loss."),
+        "category_sets": _flag(SWITCH, RULES, "Allow 'a in {b, c}'; on under a smooth loss."),
         "scale": _flag("NAME", CHOQUET, "minmax, quantile, learned or none."),
         "pull": _flag("X|auto", CHOQUET, "How near learned utilities stay to the quantile scale."),
         "knots": _flag(CUTS, CHOQUET, "Where a column's learned utility may bend. Repeatable."),
@@ -172,15 +184,13 @@ def _annotation(name: str, flag: Flag) -> Any:
     return Annotated[str | None, option]
 
 
-def given_parameters(flags: dict[str, Any], accepted: Collection[str], owner: str) -> dict:
+def given_parameters(flags: dict[str, Any], accepted: Collection[str], model: str) -> dict:
     """The flags that the user typed, as Python values. Each must be among ``accepted``."""
     given = {name: typed for name, typed in flags.items() if typed is not None}
     for name in given:
         if name not in accepted:
-            known = ", ".join(
-                spelling(other) for other in FLAGS if other in accepted and FLAGS[other].helps
-            )
-            raise ValueError(f"{spelling(name)} does not apply to {owner}, which takes {known}.")
+            known = ", ".join(spelling(other) for other in FLAGS if FLAGS[other].help(model))
+            raise ValueError(f"{spelling(name)} does not apply to {model}, which takes {known}.")
     return {name: _parameter(name, typed) for name, typed in given.items()}
 
 

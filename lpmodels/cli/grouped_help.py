@@ -34,6 +34,8 @@ class GroupedHelp(TyperCommand):
             name, record = str(param.name), param.get_help_record(ctx)
             if record is None or (model and name in _NOT_FOR[KINDS[model].target]):
                 continue
+            if model and name == "certificate" and KINDS[model].family != "rules":
+                continue
             text = FLAGS[name].help(model) if name in FLAGS else record[1]
             title = "Arguments" if param.param_type_name == "argument" else "Other"
             if text:

@@ -22,10 +22,10 @@ _OFFSETS = {"classes": ["beta"], "scores": ["intercept"], "pairs": []}
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
-def to_json(estimator: "Estimator") -> str:
+def to_json(estimator: "Estimator", model: str) -> str:
     from lpmodels.estimator import source_of
 
-    fitted, model = vars(estimator), kind_of(estimator).name
+    fitted = vars(estimator)
     result = {
         "version": VERSION,
         "model": model,
@@ -38,7 +38,7 @@ def to_json(estimator: "Estimator") -> str:
     if kind_of(estimator).classifies:
         result["classes"] = estimator.classes_
         result["positive_class"] = estimator.positive_class_
-    if model == "margin":
+    if kind_of(estimator).estimator == "LADClassifier":
         result["cut"] = estimator.cut_
     result |= _capacity(estimator) if kind_of(estimator).family == "choquet" else _rules(estimator)
     return json.dumps(_plain(result), indent=2)

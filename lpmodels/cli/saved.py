@@ -9,7 +9,7 @@ import lpmodels
 from lpmodels.cli.data import Data, open_data, training_target, with_reading_flags
 from lpmodels.cli.json_result import AsJson, to_json
 from lpmodels.cli.pairs import Id, PairsFile, check_pairs_flags, read_pairs, row_names
-from lpmodels.kinds import kind_of
+from lpmodels.kinds import kind_of, model_name
 from lpmodels.tables.options import Options
 
 Saved = Annotated[Path, typer.Argument(metavar="MODEL.json", help="A model from fit --save.")]
@@ -39,7 +39,7 @@ def show(
     given = {"for_class": for_class, "pdo": pdo, "base_score": base_score, "base_odds": base_odds}
     options = {name: value for name, value in given.items() if value is not None}
     if not (scorecard or options):
-        typer.echo(to_json(estimator) if as_json else estimator.summary())
+        typer.echo(to_json(estimator, model_name(estimator)) if as_json else estimator.summary())
         return
     if as_json:
         raise ValueError("Give --json or --scorecard, not both.")

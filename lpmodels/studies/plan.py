@@ -9,15 +9,16 @@ from typing import Any
 
 from lpmodels import limits
 from lpmodels.inputs.parameters import check_choice
-from lpmodels.studies import data
+from lpmodels.studies import data, upgrade
 from lpmodels.studies.code import find_code, pack_solvers
+from lpmodels.studies.keys import key_of
 from lpmodels.studies.known import read_known
 from lpmodels.studies.methods import Competitor, method_names, spelled
 from lpmodels.studies.problems import fits, model_files
 from lpmodels.studies.problems.builders import tiny_model
 from lpmodels.studies.problems.kinds import KINDS
 from lpmodels.studies.runs import Code, Row, Run, Skip, as_json, digest
-from lpmodels.studies.schema import Data, Grid, Solver, Study, read_study, takes
+from lpmodels.studies.schema import VERSION, Data, Grid, Solver, Study, read_study, takes
 from lpmodels.studies.sizing import check_size
 from solvers import registry
 from solvers.files import expanded
@@ -33,6 +34,7 @@ class Planned:
     factors: Row
     formulation: dict[str, Any]
     skip: str
+    older: upgrade.OlderRun | None = None
 
 
 def plan_study(study: Any) -> tuple[str, list[Planned]]:
@@ -114,7 +116,7 @@ class _Planner:
         return self._tables[key]
 
     def _settings(self, grid: Grid, problem: str) -> Iterator[tuple[Run, str]]:
-        """Each cross of the parameters, as a run without data or solver, and any objection."""
+        """Each cross of the parameters as written, without data or solver, and any objection."""
         for code in self._codes(grid, problem):
             with self._noting(problem):
                 blank = Run(
@@ -132,16 +134,28 @@ class _Planner:
                     replace(blank, parameters=dict(zip(grid.parameters, values, strict=True)))
                     for values in itertools.product(*grid.parameters.values())
                 ]
-                if grid.like_for_like and takes(problem, "like_for_like"):
-                    runs = [
-                        replace(run, parameters=fits.like_for_like(run, grid.pricing))
-                        if not _objection(run)
-                        else run
-                        for run in runs
-                    ]
-                pairs = [(run, _objection(run)) for run in runs]
+                pairs = [(run, self._objection(grid, run)) for run in runs]
                 self._mistakes += [f"grid {self._number}: parameters: {m}" for m in _wrong(pairs)]
                 yield from pairs
+
+    def _stated(self, grid: Grid, written: Run) -> Run:
+        """The run in the file's words, which the results show, with what its grid adds."""
+        if self._study.version < VERSION:
+            return upgrade.with_older_defaults(written, grid)
+        if grid.like_for_like and takes(written.problem, "like_for_like"):
+            return replace(written, parameters=fits.like_for_like(written, grid.pricing))
+        return written
+
+    def _meant(self, stated: Run) -> Run:
+        """The run that takes place."""
+        return upgrade.upgraded(stated) if self._study.version < VERSION else stated
+
+    def _objection(self, grid: Grid, written: Run) -> str:
+        try:
+            KINDS[written.problem].check(self._meant(self._stated(grid, written)))
+        except ValueError as error:
+            return str(error)
+        return ""
 
     def _codes(self, grid: Grid, problem: str) -> Iterator[Code | None]:
         """The user's files, builders or estimators. The package's own problems have none."""
@@ -175,8 +189,6 @@ class _Planner:
             except Skip as reason:
                 skip = str(reason)
         pricers = grid.pricing if takes(setting.problem, "pricing") else [""]
-        if setting.problem == "column_generation" and "pricing" not in grid.model_fields_set:
-            pricers = ["auto"]
         solvers = grid.solver if takes(setting.problem, "solver") else [Solver(name="")]
         for (fold, split), solver, pricer in itertools.product(enumerate(splits), solvers, pricers):
             run = replace(setting, split=split, seed=seed, pricing=pricer)
@@ -191,24 +203,40 @@ class _Planner:
                 "seed": seed,
                 "fold": fold if grid.folds else None,
             }
-            yield _planned(self._number, grid, run, solver, case, columns, skip)
+            stated = self._stated(grid, run)
+            meant = self._meant(stated)
+            planned, competitor = _planned(
+                self._number, grid, stated, meant, solver, case, columns, skip
+            )
+            if not skip:
+                planned = replace(planned, older=upgrade.older_run(run, meant, grid))
+            yield planned, competitor
 
 
 def _planned(
-    number: int, grid: Grid, run: Run, solver: Solver, case: Row, columns: Any, skip: str
+    number: int,
+    grid: Grid,
+    run: Run,
+    meant: Run,
+    solver: Solver,
+    case: Row,
+    columns: Any,
+    skip: str,
 ) -> tuple[Planned, Competitor]:
+    """``run`` is in the file's words, and gives the names. ``meant`` takes place."""
     forms = {name: ["constraints", "form"] for name in fits.CHOQUET} | {"pricing": ["form"]}
     forms |= dict.fromkeys(["builder", "column_generation"], grid.equivalent)
     formulation = {k: v for k, v in run.parameters.items() if k in forms.get(run.problem, [])}
-    posed = KINDS[run.problem].posed(run) if run.split or not skip else run.parameters
-    posed = {name: value for name, value in posed.items() if name not in formulation}
+    posed = run.parameters if skip else KINDS[meant.problem].posed(meant)
+    spelled_out = meant.parameters.keys() - run.parameters.keys() - {"loss", "threshold"}
+    posed = {name: x for name, x in posed.items() if name not in {*formulation, *spelled_out}}
     posed |= {"integer": True} if run.integer else {}
     posed |= {} if run.encode else {"encode": False}
     rows = run.split.training_id if run.split else [case, columns] if case["data"] else None
     instance = digest(run.problem, run.code and run.code.id, rows, posed)
     rival = run.code if run.problem == "estimator" else None
     factors = case | {
-        "run": digest(run.id, case, columns) if skip else run.id,
+        "run": digest(run.id, case, columns) if skip else key_of(meant),
         "grid": number,
         "problem": run.problem,
         "instance": instance,
@@ -219,7 +247,7 @@ def _planned(
         "time_limit": run.time_limit,
         "gap": run.gap,
         "name": _instance_name(run, case, columns, posed),
-        "loss": fits.loss(run) if KINDS[run.problem] is fits else "",
+        "loss": fits.loss(meant) if KINDS[run.problem] is fits else "",
     }
     alone = KINDS[run.problem] is not fits and not rival  # their parameters make the instance
     competitor = Competitor(
@@ -231,7 +259,7 @@ def _planned(
         pricing=run.pricing,
         case=digest(case, columns, instance if alone else None),
     )
-    return Planned(run, factors, formulation, skip), competitor
+    return Planned(meant, factors, formulation, skip), competitor
 
 
 def _instance_name(run: Run, case: Row, columns: Any, posed: Row) -> str:
@@ -247,14 +275,6 @@ def _instance_name(run: Run, case: Row, columns: Any, posed: Row) -> str:
     details = spelled({key: value for key, value in cut.items() if value is not None} | given)
     model = run.code.name if run.code else run.problem
     return " ".join(filter(None, [model, case["data"], *details, "integer" * run.integer]))
-
-
-def _objection(run: Run) -> str:
-    try:
-        KINDS[run.problem].check(run)
-    except ValueError as error:
-        return str(error)
-    return ""
 
 
 def _wrong(pairs: list[tuple[Run, str]]) -> list[str]:

@@ -11,7 +11,7 @@ from lpmodels.studies.plan import Planned
 from lpmodels.studies.runs import Row
 from lpmodels.tables.writing import csv_text
 
-FORMAT = 2
+FORMAT = 3
 
 _TEXT, _COUNT, _REAL = "object", "Int64", "float64"
 COLUMNS = {
@@ -38,6 +38,7 @@ COLUMNS = {
     **dict.fromkeys(["master_seconds", "pricing_seconds"], _REAL),
     **dict.fromkeys(["algorithm", "loss", "hardware"], _TEXT),
     "log_loss": _REAL,
+    "common_rule_balanced_accuracy": _REAL,  # format 2 ends before this
 }
 _UNSHOWN = {"own_gap": _REAL, "tuned": _TEXT, "known_bound": _REAL, "known_status": _TEXT}
 

@@ -26,6 +26,7 @@ from lpmodels.kinds import KINDS
 from lpmodels.studies.runs import as_json
 from solvers.files import expanded
 
+VERSION = 3  # of the study file; one that states none has this
 T = TypeVar("T")
 
 
@@ -164,7 +165,7 @@ class Grid(Section):
         BeforeValidator(lambda value: [value] if _is_names(value) else value),
     ] = [None]
     solver: Levels[Annotated[Solver, BeforeValidator(_named)]] = [Solver(name="auto")]
-    pricing: Levels[Annotated[str, AfterValidator(str.lower)]] = ["bnb"]
+    pricing: Levels[Annotated[str, AfterValidator(str.lower)]] = ["auto"]
     seeds: Levels[Seed] = [0]
     folds: Annotated[int, Field(ge=2)] | None = None
     test: Annotated[float, Field(gt=0, lt=1)] | None = None
@@ -205,7 +206,7 @@ class Grid(Section):
 
 
 class Study(Section):
-    version: Literal[1, 2] = 1
+    version: Annotated[int, Field(ge=1, le=VERSION)] = VERSION
     title: str = "Study"
     time_limit: Limit = 600.0
     memory_limit: Limit = 4096.0

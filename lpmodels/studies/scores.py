@@ -32,15 +32,36 @@ def scores(estimator: Any, run: Run) -> Row:
         pairs = pairs_of(y)
         return {"error_rate": 1 - estimator.score(X, pairs)} if len(pairs) else {}
     if is_classifier(estimator):
-        right = pd.Series(truth == predicted)
-        recalls = right.groupby(truth).mean()
-        row = {"error_rate": 1 - right.mean(), "balanced_accuracy": recalls.mean()}
+        row = {
+            "error_rate": 1 - np.mean(truth == predicted),
+            "balanced_accuracy": _balanced_accuracy(truth, predicted),
+        }
         if hasattr(estimator, "predict_proba"):
-            own = (estimator.predict_proba(X) * (truth[:, None] == estimator.classes_)).sum(axis=1)
-            row["log_loss"] = -np.log(np.maximum(own, _LEAST_PROBABILITY)).mean()
+            row |= _probability_scores(estimator, X, truth, run.training()[1])
         return row
     varied = np.ptp(truth) > 0 and np.ptp(predicted) > 0
     return {
         "mean_absolute_error": np.abs(truth - predicted).mean(),
         "correlation": np.corrcoef(truth, predicted)[0, 1] if varied else None,
     }
+
+
+def _probability_scores(estimator: Any, X: pd.DataFrame, truth: np.ndarray, y: pd.Series) -> Row:
+    """Scores in which an estimator's own decision rule plays no part. ``y`` is the training target.
+
+    The common rule predicts the class whose probability is largest against its share of ``y``,
+    which is the Bayes rule for balanced accuracy.
+    """
+    probabilities, classes = estimator.predict_proba(X), np.asarray(estimator.classes_)
+    of_truth = (probabilities * (truth[:, None] == classes)).sum(axis=1)
+    shares = (np.asarray(y)[:, None] == classes).mean(axis=0)
+    predicted = classes[np.argmax(probabilities / shares, axis=1)]
+    return {
+        "log_loss": -np.log(np.maximum(of_truth, _LEAST_PROBABILITY)).mean(),
+        "common_rule_balanced_accuracy": _balanced_accuracy(truth, predicted),
+    }
+
+
+def _balanced_accuracy(truth: np.ndarray, predicted: np.ndarray) -> float:
+    """The mean recall of the classes that occur in ``truth``."""
+    return pd.Series(truth == predicted).groupby(truth).mean().mean()

@@ -51,11 +51,16 @@ class _Stored(BaseModel, strict=True):
     algorithm: str | None = None
     hardware: str | None = None
     log_loss: float | None = None
+    # Format 3 adds this.
+    common_rule_balanced_accuracy: float | None = None
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+
+    def __contains__(self, key: str) -> bool:
+        return (self._folder / f"{key}.json").exists()
 
     def put(self, key: str, row: Row) -> Row:
         """The row as ``get`` will give it."""
@@ -73,7 +78,7 @@ def _row(content: bytes, path: Path) -> Row:
     try:
         row = json.loads(content)
         version = row["format"]
-        if version in (1, FORMAT):
+        if version in range(1, FORMAT + 1):
             as_json(row).encode()  # JSON can escape half a character, which no file can hold
             return _Stored.model_validate(row).model_dump(exclude_unset=True)
     except (ValueError, KeyError, TypeError, RecursionError) as error:

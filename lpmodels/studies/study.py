@@ -2,6 +2,7 @@
 
 import errno
 import os
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from lpmodels import progress
+from lpmodels.exceptions import ModelWarning
 from lpmodels.files import write_atomically
 from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.reports.study.report import write_study_report
@@ -75,6 +77,7 @@ def _complete(
     plan: list[Planned], folder: Path, perform: executors.Perform, retry: bool
 ) -> pd.DataFrame:
     store, logs = Store(_writable(folder / "runs")), _writable(folder / "logs")
+    _adopt_older_runs(plan, store)
     rows = _finished(plan, store, retry)
     missing = {p.factors["run"]: p.run for p in plan if p.factors["run"] not in rows}
     total, due = len(rows) + len(missing), Clock(0)
@@ -90,6 +93,25 @@ def _complete(
     finally:
         table = _write(plan, rows, folder)
     return table
+
+
+def _adopt_older_runs(plan: list[Planned], store: Store) -> None:
+    """A run of an older format keeps its key, and so is reused, while its problem is the same."""
+    outdated = 0
+    for planned in plan:
+        if planned.older and planned.older.key in store and planned.factors["run"] not in store:
+            if planned.older.same_problem:
+                planned.factors.update(run=planned.older.key, pricing=planned.older.pricing)
+            else:
+                outdated += 1
+    if outdated:
+        warnings.warn(
+            f"The folder holds {outdated} runs from when this study's words posed another problem. "
+            "They stay in runs/, and new ones take their place in the results. To keep the earlier "
+            "meaning and reuse them, put version = 2 at the top of the study.",
+            ModelWarning,
+            stacklevel=4,
+        )
 
 
 def _finished(plan: list[Planned], store: Store, retry: bool) -> dict[str, Row]:

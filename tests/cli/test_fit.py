@@ -20,9 +20,26 @@ def test_margin_reaches_the_known_optimum(run):
     assert (result["used"]["nu"], result["used"]["max_degree"]) == (None, 1)
 
 
+@pytest.mark.parametrize(
+    ("line", "loss", "shown"),
+    [
+        ("margin loans.csv", "hinge", "margin"),
+        ("margin loans.csv --loss squared_hinge --nu 0.5", "squared_hinge", "margin"),
+        ("lar loans.csv --target debt", "absolute", "lar"),
+        ("classifier loans.csv", "logistic", "classifier"),
+        ("classifier loans.csv --nu 0.5", "hinge", "margin"),
+        ("regressor loans.csv --target debt", "huber", "regressor"),
+    ],
+)
+def test_a_name_fits_its_model(line, loss, shown, run, loans):
+    result = json.loads(run(f"fit {line} --max-degree 1 --json --save m.json").out)
+    assert (result["model"], result["used"]["loss"]) == (line.split()[0], loss)
+    assert json.loads(run("show m.json --json").out)["model"] == shown
+
+
 def test_a_fit_prints_the_estimators_summary(run, loans):
     printed = run("fit lar loans.csv --target debt --penalty 2 --signed --max-degree 1").out
-    model = lpmodels.LADRegressor(penalty=2, signed=True, max_degree=1)
+    model = lpmodels.LADRegressor(loss="absolute", penalty=2, signed=True, max_degree=1)
     model.fit(loans.drop(columns="debt"), loans["debt"])
     assert printed.splitlines()[:-1] == model.summary().splitlines()[:-1]
     assert all(rule in printed for rule in model.rules_["rule"])

@@ -8,7 +8,7 @@ from lpmodels.kinds import KINDS
 
 
 def test_the_flags_are_the_estimators_parameters():
-    parameters = {name for model in KINDS for name in new_estimator(model).get_params()}
+    parameters = {name for model in KINDS for name in new_estimator(model, {}).get_params()}
     assert set(FLAGS) == parameters
 
 
@@ -34,7 +34,7 @@ def test_the_flags_are_the_estimators_parameters():
     ],
 )
 def test_typed_text_becomes_a_parameter(name, typed, value):
-    assert repr(given_parameters({name: typed, "k": None}, [name], "")) == repr({name: value})
+    assert repr(given_parameters({name: typed, "k": None}, [name], "margin")) == repr({name: value})
 
 
 def test_a_list_takes_commas_and_repeats():
@@ -45,14 +45,6 @@ def test_a_list_takes_commas_and_repeats():
 def test_a_models_help_has_exactly_its_own_flags_in_groups(run, model):
     page = run(f"fit {model} --help").out
     shown = {flag.replace("-", "_") for flag in re.findall(r"^  --([\w-]+)", page, re.MULTILINE)}
-    assert shown & {*FLAGS} == KINDS[model].load()().get_params().keys() - {"monotone"}
+    assert shown & {*FLAGS} == KINDS[model].load()().get_params().keys() - set(KINDS[model].lacks)
     assert ("pairs" in shown) != ("target" in shown)
     assert re.search(r"^Solving:\n  --solver NAME", page, re.MULTILINE)
-
-
-@pytest.mark.usefixtures("loans")
-def test_directions_and_its_older_name_give_one_model(run):
-    line = "fit margin loans.csv --nu 0.5 --max-degree 1 --json"
-    new, old = (run(f"{line} --{flag} debt=1").out for flag in ("directions", "monotone"))
-    assert new == old != run(line).out
-    assert "older name" in run(f"{line} --directions debt=1 --monotone debt=1", 2).err

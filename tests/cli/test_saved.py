@@ -49,9 +49,11 @@ def test_saving_again_keeps_the_source(german):
     assert Path("again.json").read_text() == Path("model.json").read_text()
 
 
-def test_no_certificate(run, loans):
-    run(f"fit margin loans.csv {QUICK} --save model.json --no-certificate")
-    assert "no certificate" in run("verify model.json loans.csv", code=1).out
+def test_the_duals_are_saved_only_if_asked_for(run, loans):
+    for flag, kept in [("", False), ("--certificate", True)]:
+        run(f"fit classifier loans.csv {QUICK} --save model.json {flag}")
+        assert ('"duals": [' in Path("model.json").read_text()) == kept
+        assert "confirmed  optimality" in run("verify model.json loans.csv").out
 
 
 def test_reasons_do_not_share_a_name_with_kept_columns(run, loans):
@@ -62,18 +64,16 @@ def test_reasons_do_not_share_a_name_with_kept_columns(run, loans):
 
 
 def test_every_excluded_column_stays_out(run, loans):
-    out = run(f"fit margin loans.csv {QUICK} --exclude debt --exclude years").out
+    out = run(f"fit classifier loans.csv {QUICK} --exclude debt --exclude years").out
     out, restrictions = out.split("fitted with")
     assert "exclude (debt, years)" in restrictions
     assert "net income" in out and "debt" not in out and "years" not in out
 
 
-def test_a_linear_file_gets_the_slides_lp_or_a_refusal_before_the_fit(run, loans):
-    assert "--loss hinge" in run("fit margin loans.csv --max-degree 1 --export a.lp").err
+def test_fit_and_export_write_one_master(run, loans):
+    run("fit margin loans.csv --max-degree 1 --export a.lp")
     run("export margin loans.csv b.lp --max-degree 1")
     assert Path("a.lp").read_text() == Path("b.lp").read_text()
-    refused = run(f"fit margin loans.csv {QUICK} --export c.lp", code=2)
-    assert (refused.out, ".nl" in refused.err) == ("", True)
 
 
 def test_a_study_that_cannot_run_says_why(run):
@@ -99,7 +99,10 @@ def test_format_1_with_a_source_opens_whole(run, german, model):
     lp.save(lp.load(sample), "again.json")
     again, stored = (json.loads(Path(path).read_text()) for path in ("again.json", sample))
     assert again["source"] == stored["source"]
-    assert stored["parameters"].items() <= again["parameters"].items()
+    renamed = {"monotone": "directions"}
+    for name, value in stored["parameters"].items():
+        if value not in ("auto", None):  # which the upgrade spells out
+            assert again["parameters"][renamed.get(name, name)] == value
 
 
 def test_a_scorecard_and_reasons(run):

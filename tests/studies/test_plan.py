@@ -7,6 +7,7 @@ import pytest
 from sklearn.model_selection import StratifiedKFold
 
 import lpmodels as lp
+from lpmodels import LADClassifier
 from lpmodels.studies.code import find_code
 from lpmodels.studies.data import column_id
 from lpmodels.studies.plan import plan_study
@@ -113,9 +114,31 @@ def test_instances_ignore_the_solver_and_the_formulation_only():
     assert len(set(column(same, "instance"))) == 1
     other = planned({"rows": [0.5, 1.0], "seeds": [0, 1], "parameters": {"penalty": [1, 2]}})
     assert len(set(column(other, "instance"))) == 8
-    losses = planned({"problem": "margin", "solver": ["auto", "highs", "cbc"]})
-    logistic, *hinge = column(losses, "instance")
-    assert logistic != hinge[0] == hinge[1]
+
+
+@pytest.mark.parametrize(
+    ("problem", "loss"),
+    [("margin", "hinge"), ("lar", "absolute"), ("classifier", "logistic"), ("regressor", "huber")],
+)
+def test_a_solver_never_changes_the_problem(problem, loss):
+    plan = planned({"problem": problem, "solver": ["auto", "highs", "ipopt"]})
+    assert set(column(plan, "loss")) == {loss} and len(set(column(plan, "instance"))) == 1
+
+
+def test_a_parameter_that_contradicts_the_name_is_a_mistake():
+    with pytest.raises(ValueError, match="use classifier in place of margin"):
+        planned({"problem": "margin", "parameters": {"penalty": 1}})
+
+
+def test_a_fits_key_rests_on_all_its_parameters(monkeypatch):
+    def key(problem, **parameters):
+        return column(planned({"problem": problem, "parameters": parameters}), "run")
+
+    usual = key("margin", nu=0.5)
+    assert usual == key("classifier", nu=0.5) == key("margin", nu=0.5, min_coverage=0.0)
+    assert usual != key("margin", nu=0.5, min_coverage=0.1)
+    monkeypatch.setitem(LADClassifier.__init__.__kwdefaults__, "min_coverage", 0.1)
+    assert key("margin", nu=0.5) != usual
 
 
 def test_a_run_is_new_only_if_its_work_is():

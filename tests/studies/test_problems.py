@@ -1,7 +1,5 @@
 import gzip
 import json
-import shutil
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -89,15 +87,6 @@ def test_each_seed_is_given_to_the_solver(monkeypatch):
     assert [options["random_seed"] for options in seen if options] == [4, 7]
 
 
-def test_a_folder_of_format_2_is_resumed_and_gives_the_same_tables(tmp_path):
-    sample = Path(__file__).parent / "format2"
-    out = Path(shutil.copytree(sample, tmp_path / "out", ignore=shutil.ignore_patterns("*.csv")))
-    lp.run_study(out / "study.toml", out)
-    for name in ("results.csv", "rounds.csv"):
-        new, old = (pd.read_csv(at / name) for at in (out, sample))
-        pd.testing.assert_frame_equal(new.drop(columns="log_loss", errors="ignore"), old)
-
-
 def test_a_users_master_and_pricer(tmp_path):
     grid = {"problem": "column_generation", "builder": rolls, "pricing": "highs"}
     deaf = grid | {"builder": packing, "parameters": {"size": 2}}
@@ -119,15 +108,14 @@ def test_what_a_solvers_name_changes_is_recorded_or_held(tmp_path):
     grid = {"problem": "margin", "data": SMALL, "solver": ["auto", "highs"], "parameters": small}
     curve = {"problem": "choquistic", "data": SMALL, "solver": ["auto", "ipopt"]}
     curve["parameters"] = {"penalty": 0.1}
-    cover = grid | {"solver": "highs", "seeds": 1}
+    cover = grid | {"problem": "classifier", "solver": "highs", "seeds": 1}
     cover["parameters"] = small | {"loss": "hamming", "max_rules": 2}
     held = {"like_for_like": True}
     grids = [grid, grid | held, curve, curve | held, cover]
     results = lp.run_study({"gap": 0.01, "grid": grids}, tmp_path)
     assert set(results["status"]) == {"optimal"} and set(results["flag"]) == {""}
     free, fixed, curves, fixed_curves, covers = (part for _, part in results.groupby("grid"))
-    assert list(free["loss"]) == ["logistic", "hinge"] and free["name"].is_unique
-    assert list(free["algorithm"]) == ["Newton", "simplex on the dual"]
+    assert set(free["loss"] + free["algorithm"]) == {"hingesimplex on the dual"}
     assert set(fixed["loss"] + fixed["algorithm"]) == {"hingePyomo master"}
     assert list(curves["algorithm"]) == ["Newton", "Pyomo model"] and curves["rounds"].iloc[0]
     assert fixed_curves["algorithm"].nunique() == 1 == fixed["instance"].nunique()

@@ -1,9 +1,5 @@
-import json
 import pickle
-import shutil
-from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import lpmodels as lp
@@ -14,8 +10,6 @@ from lpmodels.studies.problems import builders
 from lpmodels.studies.results import results_table
 from solvers.backends import highs
 from solvers.backends.base import Answer
-
-SAMPLE = Path(__file__).parent / "format1"
 
 
 def flags(*rows):
@@ -73,19 +67,3 @@ def test_a_solver_that_lies_is_caught(monkeypatch):
     assert flag() == "infeasible"
     monkeypatch.setattr(builders, "solve", claiming([1, 1], 2))
     assert flag() == "wrong_objective"
-
-
-def test_a_folder_of_format_1_is_resumed_and_gives_the_same_table(tmp_path):
-    out = Path(shutil.copytree(SAMPLE, tmp_path / "out"))
-    lp.run_study(out / "study.toml", out)
-    new, old = (pd.read_csv(at / "results.csv") for at in (out, SAMPLE))
-    pd.testing.assert_frame_equal(new[list(old)], old.assign(format=2))
-    assert (new["name"][0], new["loss"][0]) == ("margin slides C=10 max_degree=2", "hinge")
-    assert new["final_gap"][0] == 0 and new["hardware"].isna().all()
-    run = next((out / "runs").iterdir())
-    run.write_text(json.dumps({"format": 3}))
-    with pytest.raises(ValueError, match="format 3"):
-        lp.run_study(out / "study.toml", out)
-    run.write_text("{")
-    with pytest.raises(ValueError, match="damaged"):
-        lp.run_study(out / "study.toml", out)

@@ -63,8 +63,21 @@ def test_a_held_out_share_and_raw_categories_match_a_direct_fit(tmp_path, monkey
     direct = HistGradientBoostingClassifier(**given).fit(X, y)
     assert row["rows"] == 63
     assert row["log_loss"] == pytest.approx(log_loss(y_test, direct.predict_proba(X_test)))
+    chances = direct.predict_proba(X_test)[:, 1]
+    common = balanced_accuracy_score(y_test, chances > y.mean())
+    assert row["common_rule_balanced_accuracy"] == pytest.approx(common)
     with pytest.raises(ValueError, match="folds or test"):
         lp.run_study({"grid": grid | {"folds": 2}}, tmp_path / "out")
+
+
+def test_a_decision_rule_gains_nothing_under_the_common_one(tmp_path):
+    grid = {"problem": "classifier", "data": {"name": "diabetes", "above": 250}, "test": 0.5}
+    grid["parameters"] = {"penalty": 3, "max_degree": 1, "class_weight": [None, "balanced"]}
+    plain, balanced = lp.run_study({"grid": grid}, tmp_path).itertuples()
+    assert plain.balanced_accuracy < balanced.balanced_accuracy
+    assert plain.log_loss == pytest.approx(balanced.log_loss)
+    for row in (plain, balanced):
+        assert row.common_rule_balanced_accuracy == pytest.approx(balanced.balanced_accuracy)
 
 
 def test_an_unchecked_fit_reports_its_own_objective(tmp_path):

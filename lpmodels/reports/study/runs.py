@@ -7,7 +7,10 @@ import numpy as np
 import pandas as pd
 
 TOLERANCE = 2e-5  # relative to 1 + |objective|: twice what ``optimal`` allows a single run
-SCORES = ("error_rate", "balanced_accuracy", "log_loss", "mean_absolute_error", "correlation")
+SCORES = (
+    *("log_loss", "common_rule_balanced_accuracy", "error_rate", "balanced_accuracy"),
+    *("mean_absolute_error", "correlation"),
+)
 OUTCOMES = ("solved", "local match", "fitted", "unproved", "flagged", "limit", "failed", "skipped")
 _SUCCESSES = OUTCOMES[:3]
 _OUTCOME_OF_STATUS = {

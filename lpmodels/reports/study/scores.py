@@ -10,6 +10,13 @@ from lpmodels.reports.study.statistics import LEVEL, borda, p_value
 from lpmodels.reports.study.tables import Table, spreads
 
 _LOWER_IS_BETTER = ("error_rate", "log_loss", "mean_absolute_error")
+_OWN_RULE = " Each method predicts by its own decision rule, so a lead may come from that alone."
+_DECISION_RULES = {
+    "common_rule_balanced_accuracy": " Every method predicts the class whose probability is "
+    "largest against its share of the training rows.",
+    "error_rate": _OWN_RULE,
+    "balanced_accuracy": _OWN_RULE,
+}
 
 
 def predictions(runs: pd.DataFrame) -> Iterator[Table]:
@@ -63,7 +70,7 @@ def _scores(score: str, sign: int, folds: dict[str, pd.DataFrame], methods: list
         score.replace("_", "-"),
         score.replace("_", " ").capitalize(),
         pd.DataFrame(rows, columns=["data", "folds", *methods]),
-        note=note,
+        note=note + _DECISION_RULES.get(score, ""),
         numbers=pd.DataFrame(numbers, columns=["data", "method", "mean", "sd", "folds"]),
     )
 
@@ -86,7 +93,8 @@ def _wins(
         pd.DataFrame(rows, columns=["method", *methods]),
         note=f"One verdict a data set, by a two-sided paired t-test at {1 - LEVEL:.0%} over the "
         "folds that the two share (two at least), with Nadeau and Bengio's correction for "
-        "overlapping training sets in cross-validation and none for multiple comparisons.",
+        "overlapping training sets in cross-validation and none for multiple comparisons."
+        + _DECISION_RULES.get(score, ""),
         numbers=pd.DataFrame(
             [[*pair, *record] for pair, record in records.items()],
             columns=["method", "against", "wins", "losses", "ties"],

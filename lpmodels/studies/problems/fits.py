@@ -1,7 +1,6 @@
 """Runs that fit one of the package's estimators."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -38,12 +37,13 @@ _ALGORITHMS: dict[Any, str] = {
 
 
 def check(run: Run) -> None:
-    estimator = KINDS[run.problem].load()()
+    kind = KINDS[run.problem]
+    estimator = kind.load()()
     for name in run.parameters:
         if name in _FACTORS - {"verbose"}:
             raise ValueError(f"{name} is not a parameter here; use the grid's own keys")
         check_choice("A parameter's name", name, sorted(estimator.get_params().keys() - _FACTORS))
-    estimator.set_params(**run.parameters)._posed()
+    estimator.set_params(**kind.parameters(run.parameters))._posed()
 
 
 def classifies(run: Run) -> bool:
@@ -51,40 +51,61 @@ def classifies(run: Run) -> bool:
 
 
 def posed(run: Run) -> dict[str, Any]:
-    estimator = _estimator(run)
+    estimator = estimator_of(run)
     defaults = type(estimator)().get_params()  # left out, so that a new parameter changes no id
     given = {k: v for k, v in estimator.get_params().items() if v != defaults[k]}
     values = {k: v for k, v in given.items() if k not in _FACTORS | _SAME_OPTIMUM}
-    if run.problem == "margin":  # the solver can decide the loss; the cut is not in the LP
-        with suppress(ValueError):
-            values |= {"loss": estimator._posed().loss, "threshold": None}
+    if run.problem not in CHOQUET:
+        values["loss"] = loss(run)
+    if KINDS[run.problem].estimator == "LADClassifier":
+        values["threshold"] = None  # the cut is no part of the problem
     return values
 
 
 def loss(run: Run) -> str:
-    """Which the solver's name can decide. Empty if the parameters are refused."""
+    """Empty if the parameters are refused."""
     try:
-        return _estimator(run)._posed().loss
+        return estimator_of(run)._posed().loss
     except ValueError:
         return ""
 
 
 def like_for_like(run: Run, pricers: list[str]) -> dict[str, Any]:
-    """The run's parameters, with all that a solver's name would decide set as for a general one."""
-    held: dict[str, Any] = {"warm": False}
-    if run.problem not in CHOQUET:
-        held["loss"] = loss(replace(run, solver="highs")) or "auto"
-    elif set(pricers) - {"bnb", "auto"}:
+    """The run's parameters, with every solver of the grid given the same Pyomo model."""
+    held: dict[str, Any] = {}
+    if run.parameters.get("loss") != "hamming":  # which has no other master
+        held["warm"] = False
+    if run.problem in CHOQUET and set(pricers) - {"bnb", "auto"}:
         held["constraints"] = "minmax"
     given = {k: v for k, v in run.parameters.items() if k not in held or not is_auto(v)}
     return held | given
 
 
+def factors(run: Run) -> dict[str, Any]:
+    """The estimator's parameters that come from the grid's own keys."""
+    given = {
+        "solver": run.solver,
+        "solver_options": seeded_options(run) or None,
+        "time_limit": run.time_limit,
+        "random_state": run.seed,
+    }
+    if run.pricing:
+        given["pricing"] = run.pricing
+    if run.gap is not None and run.problem not in CHOQUET:
+        given["gap"] = run.gap
+    return given
+
+
+def estimator_of(run: Run) -> Any:
+    kind = KINDS[run.problem]
+    return kind.load()().set_params(**factors(run) | kind.parameters(run.parameters))
+
+
 def perform(run: Run, meter: Meter) -> None:
-    estimator, (X, y) = _estimator(run), _training(run)
+    estimator, (X, y) = estimator_of(run), _training(run)
     path = {key: run.parameters.get(key) for key in ("constraints", "form", "loss", "warm")}
-    if run.problem == "margin":
-        path["loss"] = posed(run).get("loss")
+    if run.problem not in CHOQUET:
+        path["loss"] = loss(run) or None
     _warm_up(
         run.problem, run.solver, run.pricing, **{k: v for k, v in path.items() if v is not None}
     )
@@ -123,7 +144,7 @@ def _checked(estimator: Estimator) -> Row:
 
 def models(run: Run) -> list[Any]:
     """The choquistic model at the solvers' starting point, or the masters over a fit's rules."""
-    estimator = _estimator(run)
+    estimator = estimator_of(run)
     if run.problem not in CHOQUET:
         return _solved_models(_fit(estimator, *_training(run)))
     try:
@@ -135,15 +156,6 @@ def models(run: Run) -> list[Any]:
 def _training(run: Run) -> tuple[Any, Any]:
     X, y = run.training()
     return X, pairs_of(y) if KINDS[run.problem].target == "pairs" else y
-
-
-def _estimator(run: Run) -> Any:
-    factors = {"solver": run.solver, "solver_options": seeded_options(run) or None}
-    factors |= {"pricing": run.pricing} if run.pricing else {}
-    estimator = KINDS[run.problem].load()(time_limit=run.time_limit, random_state=run.seed)
-    if run.gap is not None and "gap" in estimator.get_params():
-        estimator.set_params(gap=run.gap)
-    return estimator.set_params(**factors | run.parameters)
 
 
 def _algorithm(estimator: Any, run: Run) -> str:

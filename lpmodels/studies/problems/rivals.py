@@ -13,6 +13,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
 from lpmodels.datasets.generated import monotone_table
+from lpmodels.estimator import Estimator
+from lpmodels.kinds import KINDS
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.runs import Run
 from lpmodels.studies.scores import scores
@@ -56,6 +58,16 @@ def perform(run: Run, meter: Meter) -> None:
 
 def models(run: Run) -> list[Any]:
     return []
+
+
+def own_class(run: Run) -> type[Estimator] | None:
+    """The class that the run names as its ``estimator``, if that is one of this package's."""
+    if run.problem != "estimator" or run.code is None:
+        return None
+    for kind in KINDS.values():
+        if run.code.name == kind.estimator and pickle.loads(run.code.pickled) is kind.load():
+            return kind.load()
+    return None
 
 
 def _estimator(run: Run) -> Any:
