@@ -5,6 +5,7 @@ from typing import Any
 
 from lpmodels.choquet.spec import ChoquetSpec
 from lpmodels.kinds import KINDS, kind_of
+from lpmodels.lad.spec import classifier_spec, regressor_spec
 from lpmodels.studies.problems import fits, rivals
 from lpmodels.studies.runs import Run
 
@@ -34,6 +35,9 @@ def same_problem(one: Run, other: Run) -> bool:
 
 
 def _problem(estimator: Any) -> dict[str, Any]:
-    resolve = ChoquetSpec.of if kind_of(estimator).family == "choquet" else estimator._spec
-    fields = vars(resolve(estimator.get_params()))
+    kind, given = kind_of(estimator), estimator.get_params()
+    if kind.family == "choquet":
+        fields = vars(ChoquetSpec.of(given))
+    else:
+        fields = vars(classifier_spec(given) if kind.classifies else regressor_spec(given))
     return {name: value for name, value in fields.items() if name not in ("solving", "gap")}
