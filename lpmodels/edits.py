@@ -14,7 +14,6 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import cloudpickle
 import numpy as np
 import pyomo.environ as pyo
 from pyomo.common.collections import ComponentSet
@@ -48,14 +47,6 @@ class Edit:
             f"Without it this model's objective is {self.unedited_objective:.8g}, which is all "
             "that verify can recheck.",
         ]
-
-    def __reduce__(self) -> tuple[Callable[..., "Edit"], tuple[bytes]]:
-        """A Pyomo component keeps its rule, often a lambda, which pickle refuses."""
-        return _unpickled, (cloudpickle.dumps(vars(self)),)
-
-
-def _unpickled(fields: bytes) -> Edit:
-    return Edit(**cloudpickle.loads(fields))
 
 
 class LinkedMaster:

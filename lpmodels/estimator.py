@@ -215,6 +215,19 @@ def require_fitted(model: Any, function: str, *kinds: type) -> None:
     check_is_fitted(model)
 
 
+def require_training_data(
+    estimator: Estimator, X: Any, y: Any, sample_weight: Any, function: str
+) -> None:
+    """The objective comes before the bound, so this takes no search."""
+    checks = as_fitted(estimator)._checks(X, y, sample_weight, Clock(0))
+    objective = next(check for check in checks if check.name == "objective")
+    if not objective.passed:
+        raise ValueError(
+            f"{function} needs the X, y and sample_weight of the fit, but the objective is "
+            f"{objective.detail}."
+        )
+
+
 def warn_unproved(status: str, proof: str, advice: str = "") -> None:
     message = f"The fit stopped ({status}): {proof}. The model is the best found, and is not "
     warnings.warn(f"{message}proved optimal. {advice}".strip(), ConvergenceWarning, stacklevel=4)

@@ -17,6 +17,8 @@ class Limit:
             )
 
 
+FEWEST_ROWS = 5  # of a level or a band that a file or a report may name with its outcome
+
 FILE = Limit(1_000_000_000, "bytes")
 TABLE = Limit(100_000_000, "cells")
 CLASSES = Limit(100, "classes")

@@ -11,13 +11,19 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import progress
-from lpmodels.estimator import NO_ROWS, Estimator, Posed, restrictions_line, warn_unproved
+from lpmodels.estimator import (
+    NO_ROWS,
+    Estimator,
+    Posed,
+    require_training_data,
+    restrictions_line,
+    warn_unproved,
+)
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.frames import input_names, record_inputs, training_frame
-from lpmodels.inputs.groups import group_numbers, warn_of_repeats
+from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.parameters import is_auto
-from lpmodels.lad.features.attributes import sources
 from lpmodels.lad.features.binarizer import (
     binarizer_of,
     binary_table,
@@ -38,7 +44,7 @@ from lpmodels.lad.tasks import Task
 from lpmodels.limits import TESTS
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.records import Counts, Statistics
-from lpmodels.tuning import path_frame, whole_counts
+from lpmodels.tuning import observation_counts, path_frame, whole_counts
 from lpmodels.verdict import Check
 from solvers.clock import Clock
 from solvers.column_generation import Round
@@ -94,9 +100,13 @@ class RuleEstimator(Estimator):
 
     def score_rules(self, X: Any, y: Any, sample_weight: Any = None) -> pd.DataFrame:
         """``rules_`` with its coverage, rows and outcomes taken from a table of new rows."""
+        return self._scored_rules(X, y, sample_weight, discreet=False)
+
+    def _scored_rules(self, X: Any, y: Any, sample_weight: Any, discreet: bool) -> pd.DataFrame:
         table = self._table(X)
         weights = row_weights(sample_weight, table.rows)
-        counts = count(self._fitted, table, self._known_target(y, weights), weights)
+        target = self._known_target(y, weights)
+        counts = count(self._fitted, table, target, weights, discreet=discreet)
         scored = self._stacked(self._listed(counts))
         shares = [np.average(table.cover(c), weights=weights) for c in scored.conjunction]
         return scored.assign(coverage=np.array(shares, float))
@@ -111,26 +121,31 @@ class RuleEstimator(Estimator):
         require_solvers(spec)
         clock, frame = Clock(spec.solving.time_limit), training_frame(self, X, TESTS)
         weights = row_weights(sample_weight, len(frame))
-        rows = float(weights.sum() if whole_counts(weights) else np.count_nonzero(weights))
-        spec, literals = spec.for_rows(rows), spec.literals.on(frame, rows)
-        limits = spec.restrictions.on(frame.columns)
+        limits, target = spec.restrictions.on(frame.columns), self._target(y, weights)
         usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame
-        target = self._target(y, weights) if literals.category_sets else None
-        attributes = learn_attributes(usable, weights, literals, limits.directions, target)
-        if spec.tunes and groups is None and attributes:
-            warn_of_repeats(frame[[each.name for each in sources(attributes)]])
+        counts = observation_counts(usable, target, weights)
+        rows = round(counts.sum())
+        spec, literals = spec.for_rows(rows), spec.literals.on(frame, rows)
+        attributes = learn_attributes(usable, weights, literals, limits.directions, target, counts)
         terms = learn_terms(attributes, frame, weights) if spec.linear else ()
         table = with_terms(binary_table(attributes, frame), terms, frame)
-        task = self._task(spec, y, weights, table=table, attributes=attributes, restrictions=limits)
+        task = self._task(
+            spec, y, weights, table=table, attributes=attributes, restrictions=limits, counts=counts
+        )
         self._training: RuleTraining | None = RuleTraining(
             task, group_numbers(groups, weights), literals.cuts
         )
         with progress.showing(self.verbose, "column generation"):
             fitted = self._training.fit(clock)
         needed = literals.parameters(fitted.attributes, fitted.literals.get("cuts", {}))
-        return self._keep(replace(fitted, literals=needed))._warn()
+        shares = fitted.columns.shares_in(self._training.task.table, weights)
+        return self._keep(replace(fitted, literals=needed, shares=shares))._warn()
 
-    def _to_pyomo(self, output: int, budget: bool) -> Any:
+    def _to_pyomo(self, X: Any, y: Any, sample_weight: Any, output: int, budget: bool) -> Any:
+        check_is_fitted(self)
+        if X is not None or y is not None or sample_weight is not None:
+            require_training_data(self, X, y, sample_weight, "to_pyomo")
+            self._training = RuleTraining(self._task_on(X, y, sample_weight), None, ())
         training = self._known_training()
         return (training.budget_model if budget else training.to_pyomo)(self._fitted, output)
 
@@ -160,7 +175,8 @@ class RuleEstimator(Estimator):
         )
         if training := self._training:
             task = training.merged if whole_counts(training.task.weights) else training.task
-            self._statistics = Statistics(counts=count(fitted, task.table, task.y, task.weights))
+            counts = count(fitted, task.table, task.y, task.weights, task.counts)
+            self._statistics = Statistics(counts=counts)
         self.rules_ = self._stacked(self._listed(self._statistics.counts))
         self.terms_ = self._stacked([listed_terms(rules.terms) for rules in fitted.sets])
         return self
@@ -183,7 +199,8 @@ class RuleEstimator(Estimator):
 
     def _table(self, X: Any) -> BinaryTable:
         check_is_fitted(self)
-        return later_table(self, self._fitted.attributes, X, self._fitted.terms)
+        fitted = self._fitted
+        return later_table(self, fitted.attributes, X, fitted.terms, fitted.shares)
 
     def _scores(self, X: Any) -> np.ndarray:
         table = self._table(X)
@@ -238,6 +255,9 @@ class RuleEstimator(Estimator):
     def _complete(self) -> RuleModel:
         """The model with all that prediction needs."""
         return self._fitted
+
+    def _forget_rows(self) -> None:
+        self._fitted, self._training = self._complete().without_rows(), None
 
     def _restore(self, state: saved.State) -> None:
         record_inputs(self, list(state.columns), state.named)

@@ -208,7 +208,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         row, decision, fitted = sql.Row(self._source.missing, dialect), self._decision, self._fitted
 
         def defined(cuts: dict[int, float]) -> list[str]:
-            sums = (score_sql(fitted.attributes, fitted.sets[j], -cuts[j], row) for j in cuts)
+            sums = (score_sql(fitted, j, -cuts[j], row) for j in cuts)
             return row.define({f"score_{j}": total for j, total in zip(cuts, sums, strict=True)})
 
         cuts, other = dict(enumerate(np.atleast_1d(self.cut_))), ["0.0"] * decision.binary
@@ -228,12 +228,22 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         outputs = other + defined({j: rules.middle for j, rules in enumerate(fitted.sets)})
         return row.select(probability_sql(outputs, calibrated.calibration, decision.order[at]))
 
-    def to_pyomo(self, *, for_class: Any = None, budget: bool = False) -> pyo.ConcreteModel:
+    def to_pyomo(
+        self,
+        X: Any = None,
+        y: Any = None,
+        *,
+        sample_weight: Any = None,
+        for_class: Any = None,
+        budget: bool = False,
+    ) -> pyo.ConcreteModel:
         """The master over the fitted rules and the training rows, holding the solution.
 
         With ``budget``, it has all candidate rules, and ``max_rules`` and ``points`` as rows.
+        A loaded or unpickled model needs the X, y and ``sample_weight`` of its fit, and keeps them
+        for ``from_pyomo`` and ``fit_pyomo``.
         """
-        return self._to_pyomo(self._output(for_class), budget)
+        return self._to_pyomo(X, y, sample_weight, self._output(for_class), budget)
 
     def fit_pyomo(self, model: pyo.ConcreteModel, *, for_class: Any = None) -> Self:
         """Generate rules for a model from ``to_pyomo``, with your edits, until it is proved.

@@ -129,17 +129,19 @@ class LADRegressor(RegressorMixin, RuleEstimator):
             sql.Row(self._source.missing, dialect),
             REGRESSION_LOSSES[self.loss_].prediction_sql,
         )
-        [score] = row.define(
-            {"score": score_sql(self._fitted.attributes, self._fitted.sets[0], 0.0, row)}
-        )
+        [score] = row.define({"score": score_sql(self._fitted, 0, 0.0, row)})
         return row.select(score if output == "score" else link.format(score))
 
-    def to_pyomo(self, *, budget: bool = False) -> pyo.ConcreteModel:
+    def to_pyomo(
+        self, X: Any = None, y: Any = None, *, sample_weight: Any = None, budget: bool = False
+    ) -> pyo.ConcreteModel:
         """The LAR master over the fitted rules and the training rows, holding the solution.
 
         With ``budget``, it is over all candidate rules, and has ``max_rules`` as a row.
+        A loaded or unpickled model needs the X, y and ``sample_weight`` of its fit, and keeps them
+        for ``from_pyomo`` and ``fit_pyomo``.
         """
-        return self._to_pyomo(0, budget)
+        return self._to_pyomo(X, y, sample_weight, 0, budget)
 
     def fit_pyomo(self, model: pyo.ConcreteModel) -> Self:
         """Generate rules for a model from ``to_pyomo``, with your edits, until it is proved.

@@ -8,11 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from lpmodels.lad.result.counts import tally_of
+from lpmodels.lad.result.counts import Outcomes
+from lpmodels.limits import FEWEST_ROWS
 from lpmodels.reports.figures import INK, colour, prepared
 from lpmodels.reports.performance import Scored
-from lpmodels.tuning import whole_counts
+from lpmodels.tuning import row_counts
 
+_OTHERS = "(all others)"
 _BANDS = 10
 _RANGES = 5  # into which a column of many numbers or dates is cut
 _MOST_VALUES = 36  # of a column: three years of months
@@ -48,7 +50,7 @@ def forecasts(rows: Scored, positive: int | None) -> tuple[np.ndarray, np.ndarra
 
 def part_of(rows: Scored, positive: int | None) -> Part:
     expected, outcomes = forecasts(rows, positive)
-    seen = tally_of(outcomes, rows.weights, whole_counts(rows.weights))
+    seen = Outcomes(outcomes, rows.weights, row_counts(rows.weights)).tally(rows.weights > 0)
     assert seen.mean is not None
     return Part(
         rows=rows,
@@ -71,10 +73,20 @@ def _band_numbers(values: np.ndarray, weights: np.ndarray, most: int) -> np.ndar
     return np.floor(most * (shares.cumsum() - shares / 2)).astype(int)[ranks]
 
 
+def _without_small(numbers: np.ndarray) -> np.ndarray:
+    """Each band of few rows joined to the next, or the last to the one before it."""
+    joined, band, held = np.zeros(numbers.max() + 1, int), 0, 0
+    for number, size in enumerate(np.bincount(numbers).tolist()):
+        joined[number], held = band, held + size
+        if held >= FEWEST_ROWS:
+            band, held = band + 1, 0
+    return np.minimum(joined, max(band - 1, 0))[numbers]
+
+
 def score_bands(rows: Scored, positive: int | None) -> list[Part]:
     """From the highest forecasts down."""
     rounded = forecasts(rows, positive)[0].astype(np.float32)  # equal sums may differ by rounding
-    numbers = _band_numbers(rounded, rows.weights, _BANDS)
+    numbers = _without_small(_band_numbers(rounded, rows.weights, _BANDS))
     return [part_of(rows.take(numbers == each), positive) for each in np.unique(numbers)[::-1]]
 
 
@@ -91,7 +103,7 @@ def segments(column: pd.Series) -> pd.Categorical:
     else:
         common = known.value_counts().index[: _MOST_VALUES - 1]
         codes = pd.Index(common, object).get_indexer(known.astype(object)) % _MOST_VALUES
-        names = [*map(_spelled, common), "(all others)"]
+        names = [*map(_spelled, common), _OTHERS]
     every = np.full(len(column), len(names))
     every[column.notna()] = codes
     labels = np.array([*names, "(missing)"], object)
@@ -105,8 +117,16 @@ def _spelled(value: object) -> str:
 
 
 def by_segment(rows: Scored, labels: pd.Categorical, positive: int | None) -> dict[str, Part]:
-    present = labels.remove_unused_categories().categories
-    return {name: part_of(rows.take(labels == name), positive) for name in present}
+    """Values of few rows are pooled, with the next smallest ones until the pool has enough."""
+    sizes = pd.Series(labels.remove_unused_categories()).value_counts(sort=False)
+    pooled: list[str] = []
+    for name, size in sizes.sort_values(kind="stable").items():
+        if size < FEWEST_ROWS or 0 < sizes[pooled].sum() < FEWEST_ROWS:
+            pooled.append(name)
+    members = {name: labels == name for name in sizes.index if name not in pooled}
+    if pooled:
+        members[_OTHERS] = labels.isin([*pooled, _OTHERS])
+    return {name: part_of(rows.take(own), positive) for name, own in members.items()}
 
 
 def plot_calibration(bands: Mapping[str, list[Part]], ax: Axes) -> None:

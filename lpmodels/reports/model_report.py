@@ -9,7 +9,7 @@ from sklearn.base import is_classifier
 
 from lpmodels import progress
 from lpmodels.choquet.base import ChoquetEstimator
-from lpmodels.estimator import Estimator, as_fitted, require_fitted
+from lpmodels.estimator import Estimator, as_fitted, require_fitted, require_training_data
 from lpmodels.inputs.parameters import check_number, is_auto
 from lpmodels.kinds import kind_of
 from lpmodels.lad.result.linear import term_note
@@ -22,7 +22,6 @@ from lpmodels.reports.pages import write_page
 from lpmodels.reports.pairs import PairSample, pair_sample, pair_validation
 from lpmodels.reports.proof import headline, proof_in_words
 from lpmodels.reports.validation import TEST, Table, sample_of, tables_of, validation
-from lpmodels.verification import require_training_data
 from solvers.files import expanded
 
 
@@ -120,7 +119,9 @@ def _rules(estimator: Estimator, test: Table | None) -> dict[str, Any]:
     """The rules and the scorecard of each score: one, or one for each class against the rest."""
     rules, card = estimator.rules_, estimator.scorecard()
     if test:
-        tested = estimator.score_rules(test.sample.X, test.sample.y, test.sample.weights)
+        tested = estimator._scored_rules(
+            test.sample.X, test.sample.y, test.sample.weights, discreet=True
+        )
         rules = rules.assign(test=tested.to_dict("records"))
     heads = card[["kind", "column"]]
     entries = card.assign(opens=(heads != heads.shift()).any(axis=1))

@@ -7,9 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from matplotlib.axes import Axes
 
-from lpmodels.reports.figures import INK, colour, prepared
+from lpmodels.limits import FEWEST_ROWS
+from lpmodels.reports.figures import INK, prepared
 
-_MOST_POINTS = 1500
+_MOST_CELLS = 40  # along each side of a plot
 
 
 @dataclass(frozen=True)
@@ -147,10 +148,12 @@ def confusion(rows: Scored) -> np.ndarray:
 
 
 def plot_predictions(rows: Scored, title: str, ax: Axes) -> None:
-    """Predictions against true values, thinned evenly if there are many."""
-    step = -(-len(rows.truth) // _MOST_POINTS)
-    truth, predicted = rows.truth[::step], rows.predicted[::step, 0]
-    prepared(ax, title + (f" (one row in {step})" if step > 1 else ""))
-    ax.plot(truth, predicted, "o", markersize=4, color=colour(0), alpha=0.5, markeredgewidth=0)
-    ax.axline((truth[0], truth[0]), slope=1, color=INK, linestyle="--", linewidth=1)
+    """Predictions against true values, as counts. A point would give away its row's target."""
+    truth, predicted = rows.truth, rows.predicted[:, 0]
+    prepared(ax, title)
+    cells = int(np.clip(np.sqrt(len(truth) / (2 * FEWEST_ROWS)), 2, _MOST_CELLS))
+    counts, across, up = np.histogram2d(truth, predicted, cells)
+    shown = np.ma.masked_less(counts.T, FEWEST_ROWS)
+    ax.pcolormesh(across, up, shown, cmap="Blues", vmin=0, vmax=max(counts.max(), FEWEST_ROWS))
+    ax.axline((across[0], across[0]), slope=1, color=INK, linestyle="--", linewidth=1)
     ax.set(xlabel="True value", ylabel="Prediction")

@@ -68,13 +68,15 @@ class Levels:
 
     With an order, it is ``value > levels[t]``. Two levels need only one column, whose negation is
     the other level, so a level that training never had is unknown there and in an order.
-    ``declared`` is the whole order, where it has levels that training lacked.
+    ``declared`` is the whole order, where it has levels that training lacked. If ``pooled``,
+    training had rare levels too, which are left unnamed and count as unknown ones.
     """
 
     name: str
     levels: tuple[str, ...]
     in_order: bool = False
     declared: tuple[str, ...] = ()
+    pooled: bool = False
 
     @property
     def source(self) -> Self:

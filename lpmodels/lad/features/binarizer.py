@@ -27,7 +27,7 @@ from lpmodels.lad.features.linear import with_terms
 from lpmodels.limits import TESTS
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.tuning import whole_counts
+from lpmodels.tuning import row_counts
 
 
 class Binarizer(TransformerMixin, BaseEstimator):
@@ -59,7 +59,7 @@ class Binarizer(TransformerMixin, BaseEstimator):
         spec = LiteralSpec.of(self.get_params(), rich=False)
         frame = training_frame(self, X, TESTS)
         weights = row_weights(sample_weight, len(frame))
-        rows = float(weights.sum() if whole_counts(weights) else np.count_nonzero(weights))
+        rows = float(row_counts(weights).sum())
         literals, target = spec.on(frame, rows), None
         if literals.category_sets:
             y = one_per_row(y, len(frame), "y")
@@ -128,12 +128,17 @@ def later_table(
     attributes: Sequence[Attribute],
     X: Any,
     terms: Sequence[LinearTerm] = (),
+    shares: Mapping[str, Sequence[float]] | None = None,
 ) -> BinaryTable:
-    """The table of rows that a fitted estimator is given."""
+    """The table of rows that a fitted estimator is given. ``shares`` are those of its bins."""
     frame = prediction_frame(estimator, X, [each.name for each in attributes])
     for each in attributes:
-        if isinstance(each, Levels):
-            column = frame[each.name]
-            outcome = "They count as missing." if each.ordered else "They equal no known one."
-            warn_of_unknown(column, each.unknown(column), outcome)
+        if not isinstance(each, Levels):
+            continue
+        outcome = "They count as missing." if each.ordered else "They equal no known one."
+        if shares and not shares[each.name][each.width + each.ordered]:
+            outcome = "They are scored as a typical row is, and meet no rule of a rule set."
+        elif shares and each.pooled:
+            continue  # the model has learned what a rare level means
+        warn_of_unknown(frame[each.name], each.unknown(frame[each.name]), outcome)
     return with_terms(binary_table(attributes, frame), terms, frame)

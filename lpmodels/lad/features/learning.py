@@ -1,5 +1,6 @@
 """Which tests the columns of a training table get."""
 
+import itertools
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,7 +17,11 @@ from lpmodels.inputs.quantities import kind_of, measured, measured_cuts
 from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, family
 from lpmodels.lad.features.cuts import choose_cuts, cut_count, cut_kind, given_cuts
 from lpmodels.lad.features.level_order import MOST_TESTS, has_sets, level_sets
-from lpmodels.limits import TESTS
+from lpmodels.limits import FEWEST_ROWS, TESTS
+from lpmodels.tuning import row_counts
+
+_MANY_RARE = 3  # levels
+_RARE_SHARE = 0.05  # of the rows; in a tiny table, every level has few
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,25 +90,25 @@ def learn_attributes(
     literals: Literals,
     ordered: Collection[str] = (),
     target: np.ndarray | None = None,
+    counts: np.ndarray | None = None,
 ) -> tuple[Attribute, ...]:
     """The tests of each column that has any. Truth values named ``ordered`` count as numbers.
 
     Sets of categories need the ``target``: floats for numbers, or whole numbers for classes.
+    ``counts`` are the independent observations that each row holds.
     """
+    counts = row_counts(weights) if counts is None else counts
     if not weights.all():
         kept = weights > 0
-        frame, weights, target = (
-            frame[kept],
-            weights[kept],
-            None if target is None else target[kept],
-        )
+        frame, weights, counts = frame[kept], weights[kept], counts[kept]
+        target = None if target is None else target[kept]
     identifiers = identifier_columns(frame.drop(columns=list(literals.cuts), errors="ignore"))
     frame = frame.drop(columns=identifiers)
     learned: dict[str, Cuts | Levels] = {}
     tests = 0
     for name, column in frame.items():
         if name not in literals.cuts:
-            learned[name] = _attribute(column, weights, literals, name in ordered)
+            learned[name] = _attribute(column, weights, counts, literals, name in ordered)
         elif literals.cuts[name]:
             kind = str(cut_kind(column))
             learned[name] = Cuts(name, measured_cuts(name, literals.cuts[name], kind), kind)
@@ -114,7 +119,7 @@ def learn_attributes(
     sets = {}
     if literals.category_sets and any(map(has_sets, learned.values())):
         assert target is not None
-        sets = _level_sets(frame, weights, learned, target)
+        sets = _level_sets(frame, weights, counts, learned, target)
     families = {
         name: family(each, sets.get(name), literals.is_missing and _partly_blank(each, frame[name]))
         for name, each in learned.items()
@@ -125,6 +130,7 @@ def learn_attributes(
 
 def _partly_blank(attribute: Cuts | Levels, column: pd.Series) -> bool:
     as_text = isinstance(attribute, Cuts) and column.dtype.kind == "O"
+    as_text |= isinstance(attribute, Levels) and attribute.pooled
     blank = attribute.bins(column) > attribute.width if as_text else column.isna()
     return bool(blank.any() and not blank.all())
 
@@ -132,6 +138,7 @@ def _partly_blank(attribute: Cuts | Levels, column: pd.Series) -> bool:
 def _level_sets(
     frame: pd.DataFrame,
     weights: np.ndarray,
+    counts: np.ndarray,
     learned: Mapping[str, Cuts | Levels],
     target: np.ndarray,
 ) -> dict[str, LevelSets]:
@@ -142,12 +149,12 @@ def _level_sets(
             attributes.append(learned[name])
         else:
             with suppress(ValueError):  # a column without tests need not be one that could have any
-                attributes.append(_attribute(column, weights, coarse, False))
+                attributes.append(_attribute(column, weights, counts, coarse, False))
     return level_sets(attributes, [a.bins(frame[a.name]) for a in attributes], target, weights)
 
 
 def _attribute(
-    column: pd.Series, weights: np.ndarray, literals: Literals, ordered: bool
+    column: pd.Series, weights: np.ndarray, counts: np.ndarray, literals: Literals, ordered: bool
 ) -> Cuts | Levels:
     name, kind = str(column.name), kind_of(column)
     if types.infer_dtype(column) == "boolean":
@@ -166,4 +173,17 @@ def _attribute(
     if len(levels) > 1 and getattr(column.dtype, "ordered", False):
         declared = tuple(dict.fromkeys(map(level_text, column.cat.categories)))
         return Levels(name, tuple(levels), True, declared if len(declared) > len(levels) else ())
-    return Levels(name, tuple(sorted(levels)))
+    return _without_rare(Levels(name, tuple(sorted(levels))), column, counts)
+
+
+def _without_rare(attribute: Levels, column: pd.Series, counts: np.ndarray) -> Levels:
+    """Several levels of a few rows each may be names or addresses, which a model must not hold."""
+    size = len(attribute.levels)
+    if size < _MANY_RARE:
+        return attribute
+    rows = np.bincount(attribute.bins(column), counts, size)[:size].round(6)
+    rare = rows < min(FEWEST_ROWS, _RARE_SHARE * counts.sum())
+    if rare.sum() < _MANY_RARE:
+        return attribute
+    common = tuple(itertools.compress(attribute.levels, ~rare))
+    return Levels(attribute.name, common, pooled=True)

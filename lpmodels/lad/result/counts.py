@@ -1,63 +1,140 @@
 """How many rows each rule and band covers, and how those rows turned out."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtrit
 
-from lpmodels.lad.result.bands import Columns
-from lpmodels.lad.result.rules import RuleModel
+from lpmodels.lad.features.columns import BinShares
+from lpmodels.lad.result.bands import Band, bands_of
+from lpmodels.lad.result.rules import RuleModel, RuleSet
+from lpmodels.limits import FEWEST_ROWS
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.records import Counts, Tally
-from lpmodels.tuning import whole_counts
+from lpmodels.tuning import row_counts
 
 _UPPER = 0.975  # the end of a 95% interval
 _Z = float(ndtri(_UPPER))
 
 
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """Each row's outcome and weight, and how many independent observations it holds."""
+
+    values: np.ndarray
+    weights: np.ndarray
+    observations: np.ndarray
+
+    @cached_property
+    def _rows(self) -> np.ndarray:
+        return row_counts(self.weights)
+
+    def tally(self, covered: np.ndarray) -> Tally:
+        """With Wilson's interval for a rate, and Student's for a mean."""
+        at = np.flatnonzero(covered & (self.weights > 0))
+        if not len(at):
+            return Tally(rows=0, mean=None, low=None, high=None)
+        shares = self.weights[at] / self.weights[at].sum()
+        n = 1 / float(shares**2 @ (1 / self.observations[at]))  # Kish's effective number of rows
+        estimate = _rate if self.values.dtype == bool else _mean
+        mean, low, high = estimate(self.values[at], shares, round(n, 9))
+        return Tally(rows=float(self._rows[at].sum()), mean=mean, low=low, high=high)
+
+    def are_few(self, covered: np.ndarray) -> bool:
+        """Whether the outcome of these rows would tell of single ones."""
+        return 0 < round(float(self.observations @ covered), 6) < FEWEST_ROWS
+
+
 def count(
-    model: RuleModel, table: BinaryTable, y: np.ndarray, weights: np.ndarray
+    model: RuleModel,
+    table: BinaryTable,
+    y: np.ndarray,
+    weights: np.ndarray,
+    observations: np.ndarray | None = None,
+    *,
+    discreet: bool = True,
 ) -> tuple[Counts, ...]:
-    """For each set of rules. ``y`` holds numbers, or positions among the classes."""
-    columns, whole, shares = Columns(model.attributes), whole_counts(weights), _shares(weights)
-    sizes = {name: columns.source(name).width + 2 for name in columns.first}
-    spread = {name: np.bincount(columns.bins(table, name), shares, n) for name, n in sizes.items()}
-    outcomes = [y == c for c in model.decision.positives] if model.decision else [y]
-    weighty, counts = weights > 0, []
-    for rules, outcome in zip(model.sets, outcomes, strict=True):
+    """For each set of rules. ``y`` holds numbers, or positions among the classes.
 
-        def tally(covered: np.ndarray, outcome: np.ndarray = outcome) -> Tally:
-            rows = np.flatnonzero(covered & weighty)
-            return tally_of(outcome[rows], weights[rows], whole)
+    If ``discreet``, no outcome is given from which that of a few rows could be worked out.
+    """
+    observations = row_counts(weights) if observations is None else observations
+    targets = [y == c for c in model.decision.positives] if model.decision else [y]
+    bin_shares = model.columns.shares_in(table, weights)
+    return tuple(
+        _counts(model, rules, table, Outcomes(target, weights, observations), bin_shares, discreet)
+        for rules, target in zip(model.sets, targets, strict=True)
+    )
 
-        means = [spread[c] @ x for rule in rules.rules for c, x in columns.tests(rule).items()]
-        means += [shares @ table.cover(term) for term in rules.terms]
-        bands = (np.isin(columns.bins(table, x.column), x.bins) for x in columns.bands(rules.rules))
-        counts.append(
-            Counts(
-                everyone=tally(weighty),
-                rules=tuple(tally(table.cover(rule.conjunction)) for rule in rules.rules),
-                bands=tuple(map(tally, bands)),
-                shares=tuple(min(float(mean), 1.0) for mean in means),
-            )
+
+def _counts(
+    model: RuleModel,
+    rules: RuleSet,
+    table: BinaryTable,
+    outcomes: Outcomes,
+    bin_shares: BinShares,
+    discreet: bool,
+) -> Counts:
+    columns, bands = model.columns, bands_of(model.columns, rules)
+    in_band = [np.isin(columns.bins(table, band.column), band.bins) for band in bands]
+    hidden = _hidden_bands(bands, in_band, outcomes) if discreet else {}
+
+    def tally(covered: np.ndarray, tests: Mapping[str, np.ndarray]) -> Tally:
+        found = outcomes.tally(covered)
+        splits_hidden = len(tests) == 1 and any(
+            np.ptp(1 * passed[hidden[name]]) for name, passed in tests.items() if name in hidden
         )
-    return tuple(counts)
+        if discreet and (splits_hidden or outcomes.are_few(covered) or outcomes.are_few(~covered)):
+            return Tally(rows=found.rows, mean=None, low=None, high=None)
+        return found
+
+    def band_test(band: Band) -> dict[str, np.ndarray]:
+        return {band.column: np.isin(np.arange(len(bin_shares[band.column])), band.bins)}
+
+    conjunctions = [rule.conjunction for rule in rules.rules]
+    means = [x @ bin_shares[name] for c in conjunctions for name, x in columns.chances(c).items()]
+    means += [np.average(table.cover(term), weights=outcomes.weights) for term in rules.terms]
+    return Counts(
+        everyone=tally(np.ones(table.rows, bool), {}),
+        rules=tuple(tally(table.cover(c), columns.tests(c)) for c in conjunctions),
+        bands=tuple(map(tally, in_band, map(band_test, bands))),
+        shares=tuple(min(float(mean), 1.0) for mean in means),
+    )
+
+
+def _hidden_bands(
+    bands: Sequence[Band], in_band: Sequence[np.ndarray], outcomes: Outcomes
+) -> dict[str, list[int]]:
+    """For each column that has a band of few rows, one bin of each band that gets no outcome.
+
+    A lone such band is what the others leave of the whole. So the smallest bands are hidden
+    together, until they hold enough rows, and so is any rule that tells them apart.
+    """
+    sizes = [round(float(outcomes.observations @ rows), 6) for rows in in_band]
+    hidden: dict[str, list[int]] = {}
+    held: dict[str, float] = {}
+    for at in np.argsort(sizes, kind="stable").tolist():
+        name, size = bands[at].column, sizes[at]
+        if 0 < size < FEWEST_ROWS or 0 < held.get(name, 0) < FEWEST_ROWS:
+            hidden.setdefault(name, []).append(int(bands[at].bins[0]))
+            held[name] = held.get(name, 0) + size
+    return hidden
 
 
 def check_counts(model: RuleModel, counts: Sequence[Counts]) -> None:
     """A saved model has those of its own rules, or none."""
-    columns = Columns(model.attributes)
-    needed = [
-        (len(s.rules), len(columns.bands(s.rules)), sum(map(len, map(columns.tests, s.rules))))
-        for s in model.sets
-    ]
-    found = [
-        (len(each.rules), len(each.bands), len(each.shares) - len(s.terms))
-        for each, s in zip(counts, model.sets, strict=False)
-    ]
-    if counts and (found != needed or len(counts) != len(needed)):
+    if not counts:
+        return
+    needed = []
+    for rules in model.sets:
+        tests = sum(len(model.columns.tests(rule.conjunction)) for rule in rules.rules)
+        bands = bands_of(model.columns, rules)
+        needed.append((len(rules.rules), len(bands), tests + len(rules.terms)))
+    if needed != [(len(each.rules), len(each.bands), len(each.shares)) for each in counts]:
         raise ValueError("the statistics are not those of these rules")
 
 
@@ -85,26 +162,18 @@ def counted_rules(model: RuleModel, output: int, counts: Counts | None) -> pd.Da
     return listed.join(pd.DataFrame(tallies, columns=["rows", name, f"{name}_low", f"{name}_high"]))
 
 
-def _shares(weights: np.ndarray) -> np.ndarray:
-    return weights / weights.sum()
+def _rate(outcomes: np.ndarray, shares: np.ndarray, n: float) -> tuple[float, float, float]:
+    rate, z2 = min(float(shares[outcomes].sum() / shares.sum()), 1.0), _Z**2 / n
+    centre, half = rate + z2 / 2, math.sqrt(z2 * (rate * (1 - rate) + z2 / 4))
+    low, high = (centre - half) / (1 + z2), (centre + half) / (1 + z2)
+    return rate, min(max(low, 0), rate), max(min(high, 1), rate)
 
 
-def tally_of(outcome: np.ndarray, weights: np.ndarray, whole: bool) -> Tally:
-    """Wilson's interval for a rate, and Student's for a mean.
-
-    Whole weights count rows. Any others give the interval Kish's effective number of rows.
-    """
-    if not len(weights):
-        return Tally(rows=0, mean=None, low=None, high=None)
-    rows, shares = float(weights.sum() if whole else len(weights)), _shares(weights)
-    n = rows if whole else 1 / float(shares @ shares)
-    if outcome.dtype == bool:
-        rate, z2 = min(float(weights[outcome].sum() / weights.sum()), 1.0), _Z**2 / n
-        centre, half = rate + z2 / 2, math.sqrt(z2 * (rate * (1 - rate) + z2 / 4))
-        low, high = (centre - half) / (1 + z2), (centre + half) / (1 + z2)
-        return Tally(rows=rows, mean=rate, low=min(max(low, 0), rate), high=max(min(high, 1), rate))
-    mean, unit = float(shares @ outcome), float(np.abs(outcome).max()) or 1.0
-    variance = float(shares @ (outcome / unit - mean / unit) ** 2)
+def _mean(
+    outcomes: np.ndarray, shares: np.ndarray, n: float
+) -> tuple[float, float | None, float | None]:
+    mean, unit = float(shares @ outcomes), float(np.abs(outcomes).max()) or 1.0
+    variance = float(shares @ (outcomes / unit - mean / unit) ** 2)
     half = float(stdtrit(n - 1, _UPPER)) * math.sqrt(variance / (n - 1)) if n >= 2 else math.inf
-    ends = [x if math.isfinite(x) else None for x in (mean - half * unit, mean + half * unit)]
-    return Tally(rows=rows, mean=mean, low=ends[0], high=ends[1])
+    low, high = (x if math.isfinite(x) else None for x in (mean - half * unit, mean + half * unit))
+    return mean, low, high

@@ -14,7 +14,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from lpmodels.exceptions import ModelWarning
-from lpmodels.lad.result.bands import Columns
 from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.pricing.table import BinaryTable
 
@@ -23,10 +22,10 @@ def column_effects(
     model: RuleModel, output: int, shares: Sequence[float], table: BinaryTable, names: Sequence[str]
 ) -> np.ndarray:
     """The table's rows, with a column for each name. ``shares`` are as in ``Counts``."""
-    columns, rules, typical = Columns(model.attributes), model.sets[output], iter(shares)
+    columns, rules, typical = model.columns, model.sets[output], iter(shares)
     effects, place = np.zeros((len(names), table.rows)), {name: j for j, name in enumerate(names)}
     for rule in rules.rules:
-        tests = columns.tests(rule)
+        tests = columns.chances(rule.conjunction)
         x = np.array([passed[columns.bins(table, name)] for name, passed in tests.items()])
         p = np.array([next(typical) for _ in tests])
         effects[[place[name] for name in tests]] += rule.weight * _shapley(x, p[:, None])
@@ -37,8 +36,8 @@ def column_effects(
 
 def shares_from_coverage(model: RuleModel, rules: RuleSet) -> list[float]:
     """For a file without counts: as if each column of a rule let the same share of rows pass."""
-    columns = Columns(model.attributes)
-    sizes = [len(columns.tests(rule)) for rule in rules.rules]
+    columns = model.columns
+    sizes = [len(columns.tests(rule.conjunction)) for rule in rules.rules]
     if max(sizes, default=1) > 1 or rules.terms:
         warnings.warn(
             "This model was saved without the counts of its training rows, so a typical row is "

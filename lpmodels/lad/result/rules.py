@@ -1,13 +1,16 @@
 """A fitted LAD model as plain data, with its scores and its rules in words."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from lpmodels.edits import Edit
 from lpmodels.lad.features.attributes import Attribute
+from lpmodels.lad.features.columns import BinShares, Columns
 from lpmodels.lad.features.conditions import rule_text
 from lpmodels.lad.models.margin import MarginProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, scores_of
@@ -55,6 +58,11 @@ class RuleSet:
     def weights(self) -> RuleWeights:
         rules = [(rule.conjunction, rule.weight) for rule in self.rules]
         return dict([*rules, *self.terms.items(), (ALWAYS, self.intercept)])
+
+    def amounts(self, rule: Rule, cover: np.ndarray) -> np.ndarray:
+        """What a rule adds where it holds so far. Whole points stay whole."""
+        amounts = rule.weight * cover + 0.0
+        return amounts if self.points is None else np.floor(amounts + 0.5)
 
     @property
     def solution(self) -> RuleWeights:
@@ -110,6 +118,7 @@ class RuleModel:
     terms: tuple[LinearTerm, ...] = ()  # all that the model might have had
     discount: float = 0.0
     log_odds: bool = False
+    shares: BinShares = field(default_factory=dict)  # which older files lack
     balanced: bool = False  # whether each class's errors cost the same in all
 
     @property
@@ -138,16 +147,31 @@ class RuleModel:
         unproved = (s.proof.status for s in self.sets if s.proof.status != Status.OPTIMAL)
         return next(unproved, Status.OPTIMAL)
 
+    @cached_property
+    def columns(self) -> Columns:
+        return Columns(self.attributes, self.shares, expected=self.loss != "hamming")
+
     def scores(self, table: BinaryTable) -> np.ndarray:
         """A column for each rule set."""
         blocks = np.array_split(np.arange(table.rows), -(-table.rows // _BLOCK))
-        sets = [rules.weights for rules in self.sets]
-        return np.vstack(
-            [
-                np.column_stack([scores_of(part, w) for w in sets])
-                for part in map(table.take, blocks)
-            ]
-        )
+        return np.vstack([self._block_scores(table.take(rows)) for rows in blocks])
+
+    def _block_scores(self, table: BinaryTable) -> np.ndarray:
+        scores = np.column_stack([scores_of(table, rules.weights) for rules in self.sets])
+        if len(rows := self.columns.rows_with_unseen(table)):
+            unusual = table.take(rows)
+            for output in range(len(self.sets)):
+                scores[rows, output] = sum(self._amounts(unusual, output))
+        return scores
+
+    def _amounts(self, table: BinaryTable, output: int) -> Iterator[np.ndarray]:
+        """What each rule, each linear term and the intercept add to each row's score."""
+        rules = self.sets[output]
+        for rule in rules.rules:
+            yield rules.amounts(rule, self.columns.cover(rule.conjunction, table))
+        for term, weight in rules.terms.items():
+            yield weight * table.cover(term)
+        yield np.full(table.rows, rules.intercept)
 
     def listed(self, output: int) -> pd.DataFrame:
         rules = self.sets[output].rules
@@ -164,14 +188,22 @@ class RuleModel:
 
     def parts(self, table: BinaryTable, output: int, shift: float) -> pd.DataFrame:
         """What each rule and term adds to each row's score, then the intercept plus ``shift``."""
-        listed, terms = self.listed(output), self.sets[output].terms
-        linear = [weight * table.cover(term) for term, weight in terms.items()]
-        parts = np.where(table.covers(listed.conjunction).T, listed.weight, 0.0)
-        intercept = np.full(table.rows, self.sets[output].intercept + shift)
-        return pd.DataFrame(
-            np.column_stack([parts, *linear, intercept]),
-            columns=[*listed.rule, *map(str, terms), "intercept"],
+        parts = np.column_stack(list(self._amounts(table, output)))
+        parts[:, -1] += shift
+        names = [*self.listed(output).rule, *map(str, self.sets[output].terms), "intercept"]
+        return pd.DataFrame(parts, columns=names)
+
+    def without_rows(self) -> Self:
+        """Without the duals, of which each tells of a row, and without an edited Pyomo model."""
+        sets = tuple(
+            replace(
+                rules,
+                proof=replace(rules.proof, duals=None),
+                edit=rules.edit and replace(rules.edit, model=None),
+            )
+            for rules in self.sets
         )
+        return replace(self, sets=sets)
 
     def closing_lines(self, max_rules: int | None) -> list[str]:
         tuned = " (chosen by cross-validation)" * bool(self.path)

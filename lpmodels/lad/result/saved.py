@@ -7,6 +7,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
+from dataclasses import fields as fields_of
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
@@ -35,6 +36,7 @@ from lpmodels.records import (
     Record,
     SavedCandidate,
     SavedEdit,
+    Share,
     StatusName,
 )
 from lpmodels.tuning import Candidate
@@ -54,6 +56,7 @@ class SavedLevels(Record):
     levels: tuple[str, ...]
     in_order: bool
     declared: tuple[str, ...] = ()
+    pooled: bool = False
     parts: tuple[NonNegativeInt, ...] = ()
     is_missing: bool = False
 
@@ -139,6 +142,7 @@ class SavedModel(Record):
     discount: Annotated[float, Field(ge=0, lt=1)] = 0.0
     log_odds: bool = False
     balanced: bool
+    shares: tuple[tuple[str, tuple[Share, ...]], ...] = ()
     terms: tuple[SavedTerm, ...] = ()
 
 
@@ -155,11 +159,12 @@ class State(Record):
 
 def state_of(model: RuleModel, columns: Sequence[str], named: bool, certificate: bool) -> State:
     """A classifier's model must be calibrated."""
-    fields: dict[str, Any] = dict(vars(model))
+    fields: dict[str, Any] = {each.name: getattr(model, each.name) for each in fields_of(model)}
     attributes, classes, decision = (fields.pop(x) for x in ("attributes", "classes", "decision"))
     fields["sets"] = [_saved_rule_set(rules, certificate) for rules in model.sets]
     fields["path"] = [vars(candidate) for candidate in model.path]
     fields["terms"] = list(map(_saved_term, model.terms))
+    fields["shares"] = tuple(model.shares.items())
     cuts = tuple(model.literals.get("cuts", {}).items())
     fields["literals"] = model.literals | {"cuts": cuts} if model.literals else None
     return State(
@@ -181,6 +186,7 @@ def model_of(state: State, columns: Sequence[str], classifier: bool) -> RuleMode
         calibration: Any = Calibration(**dict(state.decision.calibration))
         fields["classes"] = stored_classes(state.classes)
         fields["decision"] = Decision(**dict(state.decision, calibration=calibration))
+    fields["shares"] = dict(state.model.shares)
     fields["literals"] = _literals(state.model.literals)
     attributes = tuple(each for column in state.attributes for each in _attributes(column))
     model = RuleModel(attributes=attributes, **fields)
@@ -300,6 +306,9 @@ def _check(state: State, fitted: RuleModel, classifier: bool) -> None:
             term.span <= 0 or (term.column, term.kind) not in quantities for term in fitted.terms
         ),
         "a linear term is not listed": any(s.terms.keys() - set(fitted.terms) for s in sets),
+        "the shares do not fit the columns": bool(fitted.shares)
+        and {name: len(own) for name, own in fitted.shares.items()}
+        != {each.name: each.width + 2 for each in sources(attributes)},
         "a rule is empty": not all(rule.conjunction.degree for rule in rules),
         "a rule names no test": max(tested, default=-1) >= sum(a.width for a in attributes),
     }

@@ -13,10 +13,11 @@ from scipy.special import expit
 from lpmodels.inputs.classes import class_position
 from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.features.conditions import rule_text
-from lpmodels.lad.result.bands import Columns
+from lpmodels.lad.result.bands import bands_of
 from lpmodels.lad.result.counts import complement, tally_array
 from lpmodels.lad.result.linear import term_note
 from lpmodels.lad.result.rules import RuleModel
+from lpmodels.limits import FEWEST_ROWS
 from lpmodels.losses import REGRESSION_LOSSES
 from lpmodels.records import Counts
 
@@ -174,9 +175,9 @@ def _entries(
     outcome: str,
     flipped: bool = False,
 ) -> pd.DataFrame:
-    rules, columns = model.sets[output], Columns(model.attributes)
-    bands = columns.bands(rules.rules)
-    joint = {at: x for at, x in enumerate(rules.rules) if len(columns.tests(x)) > 1}
+    rules, columns = model.sets[output], model.columns
+    bands = bands_of(columns, rules)
+    joint = {at: x for at, x in enumerate(rules.rules) if len(columns.tests(x.conjunction)) > 1}
     entries = [("base", "", "always", points(rules.intercept))]
     entries += [("band", x.column, x.condition, points.slope * x.weight) for x in bands]
     entries += [
@@ -186,7 +187,7 @@ def _entries(
     entries += [
         (
             "interaction",
-            ", ".join(columns.tests(x)),
+            ", ".join(columns.tests(x.conjunction)),
             rule_text(model.attributes, x.conjunction),
             points.slope * x.weight,
         )
@@ -216,17 +217,28 @@ def _totals(card: pd.DataFrame) -> np.ndarray:
 
 
 def _adding(model: RuleModel) -> str:
-    linear = " A linear term's points are multiplied by its value."
-    return (
+    text = (
         "Add the points of the base, of one band for each column, and of each interaction that "
         "holds. A missing cell meets no condition but 'is missing'."
-    ) + linear * any(rules.terms for rules in model.sets)
+    )
+    joint = (len(model.columns.tests(x.conjunction)) > 1 for s in model.sets for x in s.rules)
+    if model.shares and any(joint) and model.loss != "hamming":
+        text += (
+            " But in an interaction, a blank or a level that training never had earns the share "
+            "of the points that training rows do on that column."
+        )
+    if any(rules.terms for rules in model.sets):
+        text += " A linear term's points are multiplied by its value."
+    return text
 
 
 def _counted(counts: Sequence[Counts], outcome: str) -> str:
     if not counts:
         return "The saved file has no counts of the training rows. Fit again to have them."
-    return f"rows are training rows, and {outcome}, with a 95% interval."
+    return (
+        f"rows are training rows, and {outcome}, with a 95% interval. It is left out where it "
+        f"would tell of under {FEWEST_ROWS} rows."
+    )
 
 
 def _printed(frame: pd.DataFrame) -> str:

@@ -4,23 +4,21 @@ from collections.abc import Sequence
 from typing import Any
 
 from lpmodels import sql
-from lpmodels.lad.features.attributes import Attribute, Condition, Cuts, Levels
+from lpmodels.lad.features.attributes import Condition, Cuts, Levels
 from lpmodels.lad.features.conditions import conditions_by_column
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.linear import term_sql
-from lpmodels.lad.result.rules import RuleSet
-from lpmodels.pricing.conjunction import Conjunction
+from lpmodels.lad.result.rules import Rule, RuleModel
 
 _NULL_TESTS = {"is missing": "IS NULL", "is not missing": "IS NOT NULL"}
 
 
-def score_sql(attributes: Sequence[Attribute], rules: RuleSet, shift: float, row: sql.Row) -> str:
+def score_sql(model: RuleModel, output: int, shift: float, row: sql.Row) -> str:
     """The weights of the rules that hold, plus any linear terms, the intercept and ``shift``."""
-    terms = [
-        f"CASE WHEN {_holds(attributes, rule.conjunction, row)} "
-        f"THEN {sql.literal(rule.weight)} ELSE 0 END"
-        for rule in rules.rules
-    ]
+    rules = model.sets[output]
+    terms = [_amount(model, rule, row) for rule in rules.rules]
+    if rules.points is not None:
+        terms = [f"FLOOR({term} + 0.5)" for term in terms]
     terms += [term_sql(term, weight, row) for term, weight in rules.terms.items()]
     return sql.total([*terms, sql.literal(rules.intercept + shift)])
 
@@ -45,15 +43,31 @@ def probability_sql(outputs: Sequence[str], calibration: Calibration, own: int) 
     return f"1 / {sql.total(['1', *odds])}"
 
 
-def _holds(attributes: Sequence[Attribute], conjunction: Conjunction, row: sql.Row) -> str:
-    """A NULL makes every comparison fail, as a missing cell does."""
-    return " AND ".join(
-        _compared(column, condition, row)
-        if isinstance(column, Cuts)
-        else _among(column, condition, row)
-        for column, conditions in conditions_by_column(attributes, conjunction)
-        for condition in conditions
-    )
+def _amount(model: RuleModel, rule: Rule, row: sql.Row) -> str:
+    """The rule's weight, times each column's chance. A NULL fails every comparison."""
+    chances, factors = model.columns.chances(rule.conjunction), [sql.literal(rule.weight)]
+    for column, conditions in conditions_by_column(model.attributes, rule.conjunction):
+        cases = [
+            f"WHEN {_met(column, [_bin_condition(column, b)], row)} "
+            f"THEN {sql.literal(chances[column.name][b])}"
+            for b in model.columns.unseen(column.name)
+        ]
+        cases.append(f"WHEN {_met(column, conditions, row)} THEN 1")
+        factors.append(f"CASE {' '.join(cases)} ELSE 0 END")
+    return " * ".join(factors)
+
+
+def _bin_condition(column: Cuts | Levels, b: int) -> Condition:
+    """That a cell is in the bin of a blank, or in that of a new level."""
+    if isinstance(column, Levels) and b == column.width:
+        return Condition("not in", column.levels)
+    return Condition("is missing", None)
+
+
+def _met(column: Cuts | Levels, conditions: Sequence[Condition], row: sql.Row) -> str:
+    if isinstance(column, Cuts):
+        return " AND ".join(_compared(column, condition, row) for condition in conditions)
+    return " AND ".join(_among(column, condition, row) for condition in conditions)
 
 
 def _compared(attribute: Cuts, condition: Condition, row: sql.Row) -> str:

@@ -1,4 +1,4 @@
-"""Rechecks a rule model from the data and its stored duals, without a master's solver."""
+"""Rechecks a rule model from the data, without taking any solver's word."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -10,6 +10,7 @@ import pandas as pd
 
 from lpmodels.inputs.frames import named_column
 from lpmodels.lad.engines.cover import candidates
+from lpmodels.lad.engines.duals import ever_better_duals
 from lpmodels.lad.engines.linear import TermPricer
 from lpmodels.lad.engines.searches import exact_pricer
 from lpmodels.lad.features.attributes import Cuts, LevelSets, Missing, sources
@@ -73,7 +74,7 @@ def checks(
             yield from edit_checks(str(rules.edit))
             continue
         yield objective_check(claimed_objective, objective, problem.resolution)
-        fresh = _fresh_bound(problem, rules.proof, limits, clock)
+        fresh = _fresh_bound(problem, rules, objective, limits, clock)
         if isinstance(fresh, Check):
             yield fresh
             continue
@@ -129,6 +130,11 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
             own, key = tested.get(name), f"cuts of {name!r}"
             asked[key] = measured_cuts(name, cuts, own.kind) if isinstance(own, Cuts) else len(cuts)
             stored[key] = own.cuts if isinstance(own, Cuts) else own.levels if own else 0
+    if fitted.shares:
+        found = fitted.columns.shares_in(task.table, task.weights)
+        off = [x for x in found if not np.allclose(found[x], fitted.shares[x], 0, TOLERANCE)]
+        if off:
+            return Check("settings", False, f"column {off[0]!r} is spread otherwise in this data")
     words = ", ".join(f"{name} {x}" for name, x in fitted.parameters.items() if name != "cuts")
     tests = f"{len(task.table.names)} tests on {columns_used(columns, used)}"
     tests += f"; {len(fitted.terms)} linear terms" * bool(fitted.terms)
@@ -162,19 +168,49 @@ def _feasibility(
 
 
 def _fresh_bound(
-    problem: ConjunctionProblem, proof: Proof, limits: Mapping[int, Admissible], clock: Clock
+    problem: ConjunctionProblem,
+    rules: RuleSet,
+    objective: float,
+    limits: Mapping[int, Admissible],
+    clock: Clock,
 ) -> float | Check:
-    """Any duals, once made feasible, prove some bound. So nothing stored has to be trusted."""
-    if proof.duals is None and np.isinf(proof.bound):
+    """From the model's certificate or, if it has none, from duals that are found again."""
+    proof = rules.proof
+    if proof.duals is not None:
+        if len(proof.duals) != problem.table.rows:
+            counts = f"{len(proof.duals)} distinct rows, and this data has {problem.table.rows}"
+            return Check("bound", False, f"the certificate is for {counts}")
+        return _bound_of(np.array(proof.duals), problem, proof, limits, clock)
+    if np.isinf(proof.bound):
         return np.inf if problem.maximize else -np.inf  # which needs no proof
-    if proof.duals is None and proof.bound == 0 and not (problem.maximize or proof.partial):
+    if proof.bound == 0 and not (problem.maximize or proof.partial):
         return 0.0  # nor does this
-    if proof.duals is None:
-        return Check("bound", None, "the model carries no certificate")
-    if len(proof.duals) != problem.table.rows:
-        counts = f"{len(proof.duals)} distinct rows, and this data has {problem.table.rows}"
-        return Check("bound", False, f"the certificate is for {counts}")
-    v = problem.feasible(np.array(proof.duals))
+
+    claimed, within = proof.bound, limits
+    if proof.partial:
+        degree, claimed = proof.partial
+        within = {sign: replace(own, max_degree=degree) for sign, own in limits.items()}
+    sense, slack = 1 if problem.maximize else -1, TOLERANCE * abs(objective) + problem.resolution
+    gap = min(max(abs(objective - claimed), slack) / max(abs(objective), slack), LOOSE_GAP) / 2
+    found: float | Check = Check("bound", None, "no duals were found")
+    for v in ever_better_duals(problem, within, rules.solution, gap, clock):
+        found = _bound_of(v, problem, proof, limits, clock)
+        if isinstance(found, Check) or sense * (claimed - found) >= -slack:
+            return found
+    if clock.expired:
+        return Check("bound", None, "the duals were not found again within time_limit")
+    return found
+
+
+def _bound_of(
+    duals: np.ndarray,
+    problem: ConjunctionProblem,
+    proof: Proof,
+    limits: Mapping[int, Admissible],
+    clock: Clock,
+) -> float | Check:
+    """Any duals, once made feasible, prove some bound. So their source need not be trusted."""
+    v = problem.feasible(duals)
     empty = isinstance(problem, CoverProblem) and limits[1].admit(ALWAYS, problem.table)
     prices = problem.prices(v, {1: float(v.sum()) * empty, -1: 0.0})
     search, bounds = searcher(problem.table, "bnb"), list[float]()

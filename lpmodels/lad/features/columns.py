@@ -1,0 +1,95 @@
+"""A conjunction as one test for each column of the raw table, on that column's bins.
+
+A blank makes a literal and its negation both false. Where training had blanks, the weights allow
+for that. Where it had none, the score of such a row would be an accident, and may be the best
+there is. So a blank or a level that training never had passes each test by the share of training
+rows that do, which gives it the expected score.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from lpmodels.lad.features.attributes import Attribute, Cuts, Levels
+from lpmodels.lad.features.binarizer import table_of_bins
+from lpmodels.pricing.conjunction import Conjunction, literals_of
+from lpmodels.pricing.table import BinaryTable
+
+BinShares = Mapping[str, tuple[float, ...]]
+"""For each column, the share of the training rows in each of its bins."""
+
+
+class Columns:
+    """The columns that are tested, each with the bins of its first attribute.
+
+    Those decide every test of the column. The last of them is a missing cell's. Without ``shares``
+    no bin is unseen. Unless ``expected``, an unseen one passes no test, as a rule set needs.
+    """
+
+    def __init__(
+        self,
+        attributes: Sequence[Attribute],
+        shares: BinShares | None = None,
+        expected: bool = True,
+    ) -> None:
+        self._attributes, self._shares, self._expected = attributes, shares or {}, expected
+        self.first = {each.name: a for a, each in reversed(list(enumerate(attributes)))}
+        own = [self.source(each.name) for each in attributes]
+        most = max((source.width + 2 for source in own), default=0)
+        bins = np.empty((len(attributes), most), int)
+        for a, (each, source) in enumerate(zip(attributes, own, strict=True)):
+            every = np.arange(most).clip(max=source.width + 1)
+            bins[a] = every if isinstance(each, Cuts | Levels) else each.bins_from(every)
+        self._table = table_of_bins(attributes, bins)  # row b has each column in its bin b
+
+    def source(self, column: str) -> Cuts | Levels:
+        return self._attributes[self.first[column]].source
+
+    def bins(self, table: BinaryTable, column: str) -> np.ndarray:
+        return table.bins[self.first[column]]
+
+    def shares_in(self, table: BinaryTable, weights: np.ndarray) -> dict[str, tuple[float, ...]]:
+        """The share of these rows in each bin of each column."""
+        shares = {}
+        for name in sorted(self.first, key=self.first.__getitem__):
+            sums = np.bincount(self.bins(table, name), weights, self.source(name).width + 2)
+            shares[name] = tuple((sums / sums.sum()).tolist())
+        return shares
+
+    def unseen(self, column: str) -> list[int]:
+        """Of the bins of a new level and of a blank, those that held no training row."""
+        source, shares = self.source(column), self._shares.get(column)
+        special = [source.width + 1] if source.ordered else [source.width, source.width + 1]
+        return [b for b in special if shares and not shares[b]]
+
+    def rows_with_unseen(self, table: BinaryTable) -> np.ndarray:
+        """The positions of the rows that have such a cell."""
+        found = np.zeros(table.rows, bool)
+        for name in self.first:
+            for b in self.unseen(name):
+                found |= self.bins(table, name) == b
+        return np.flatnonzero(found)
+
+    def tests(self, conjunction: Conjunction) -> dict[str, np.ndarray]:
+        """For each column of the conjunction, whether each of its bins passes."""
+        passed: dict[str, np.ndarray] = {}
+        for literal in literals_of(conjunction):
+            name = self._attributes[self._table.attribute[literal >> 1]].name
+            holds = self._table.holds(literal)[: self.source(name).width + 2]
+            passed[name] = passed.get(name, True) & holds
+        return passed
+
+    def chances(self, conjunction: Conjunction) -> dict[str, np.ndarray]:
+        """``tests`` as 1 and 0, with the share of training rows that pass in each unseen bin."""
+        chances = {name: 1.0 * passed for name, passed in self.tests(conjunction).items()}
+        for name, own in chances.items():
+            if unseen := self.unseen(name):
+                own[unseen] = own @ self._shares[name] if self._expected else 0.0
+        return chances
+
+    def cover(self, conjunction: Conjunction, table: BinaryTable) -> np.ndarray:
+        """How far the conjunction holds on each row: the product of its columns' chances."""
+        cover = np.ones(table.rows)
+        for name, own in self.chances(conjunction).items():
+            cover *= own[self.bins(table, name)]
+        return cover
