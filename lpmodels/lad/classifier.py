@@ -36,36 +36,36 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         Either asks for (MP): the cost of a violation, or the share of each class that may fall
         inside its margin. ``nu="auto"`` is tuned.
     loss : "auto", "hinge", "squared_hinge", "logistic" or "hamming"
-        "auto" is "hinge" given C, nu, a general solver or ``threshold="zero"``, else "logistic".
-        "hamming" gives an OR of ANDs.
+        "auto" is "hinge" given C or nu, else "logistic". "hamming" gives an OR of ANDs.
     penalty : float or "auto"
         The price of a unit of weight under the logistic loss, or of a rule under Hamming's.
     threshold : "middle" or "zero"
         Where the discriminant is cut: in the middle of the margin, or at 0 as on the slides.
     class_weight : "auto", "balanced", dict or None
-        What an error on a row of each class costs. "auto" is None with C or "hamming", else
-        "balanced".
+        What an error on a row of each class costs. "auto" is "balanced" with nu, else None.
     positive_class : label or None
         Of two classes, the one for which positive weights speak. None is the last.
-    max_degree, max_cuts : int, "auto" or None
-        The most literals in a rule, and the most cuts in a number column. None is no limit.
+    max_degree : int, "auto" or None
+        The most literals in a rule. "auto" is tuned, and None is no limit.
+    max_cuts : int, "coarse", "fine", "auto" or None
+        The most cuts in a number column. "auto" is "fine" under a smooth loss, else "coarse".
     cuts : dict or None
         Your own cuts, as {column: [cut, ...]}. An empty list leaves a column without tests.
     is_missing, category_sets : bool or "auto"
-        Allow ``a is missing``, and ``a in {b, c}``. "auto": with a tuned penalty.
-    literal_cost : float or "auto"
-        The extra price of a unit of weight for each literal. "auto" is a tuned penalty, else 0.
+        Allow ``a is missing``, and ``a in {b, c}``. "auto": under a smooth loss.
+    literal_cost : float, "penalty" or "auto"
+        The extra price of a unit of weight for each literal. "auto" is the penalty under a smooth
+        loss, else 0.
     linear : bool
         Whether clipped linear terms of the number columns may stand beside the rules.
     coverage_discount : float or "auto"
-        The share of its charge that a rule of next to no rows is spared. "auto" is 0 unless the
-        penalty is tuned.
+        The share of its charge that a rule of next to no rows is spared. "auto" is 0.8 under a
+        smooth loss on 1,500 rows or more, else 0.
     log_odds : bool or "auto"
         Whether the logistic loss leaves the rows unweighted, so that the weights are true log-odds.
-        Otherwise the classes weigh the same. "auto" is True if the penalty is tuned.
+        Otherwise the classes weigh the same. "auto" is True.
     directions : dict or None
         {column: +1} if more of it must never lower the score, or -1 if never raise it.
-        ``monotone`` is its older name.
     max_rules, exclude, min_coverage, min_purity
         Limits on the rules: their number; columns that they may not use; the
         least share of all rows that each covers; the least share of those that are of its class.
@@ -73,7 +73,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         Gives whole-number weights of at most this size, whose total sets the risk.
     solver, solver_options, pricing
         The master's solver and its options; "bnb" or a MILP solver to search for rules, or "beam",
-        which proves only as much as it quickly can.
+        which proves only as much as it quickly can. "auto" is "bnb" where that is affordable.
     warm : bool
         False runs the plain loop on the Pyomo model, whichever the solver.
     gap, time_limit, max_iter

@@ -34,32 +34,33 @@ class LADRegressor(RegressorMixin, RuleEstimator):
     signed : bool
         Whether weights may be negative. The slides' are not.
     loss : "auto", "absolute", "squared", "huber", "quantile" or "poisson"
-        "auto" follows ``quantile`` or ``delta`` if one is given. Otherwise it is "absolute" given
-        a penalty, a general solver or ``signed=False``, else "huber".
+        "auto" follows ``quantile`` or ``delta`` if one is given. Otherwise it is "huber".
     quantile, delta
         The quantile to predict; the residual at which Huber's loss turns linear.
-    max_degree, max_cuts : int, "auto" or None
-        The most literals in a rule, and the most cuts in a number column. None is no limit.
+    max_degree : int, "auto" or None
+        The most literals in a rule. "auto" is tuned, and None is no limit.
+    max_cuts : int, "coarse", "fine", "auto" or None
+        The most cuts in a number column. "auto" is "fine" under a smooth loss, else "coarse".
     cuts : dict or None
         Your own cuts, as {column: [cut, ...]}. An empty list leaves a column without tests.
     is_missing, category_sets : bool or "auto"
-        Allow ``a is missing``, and ``a in {b, c}``. "auto": with a tuned penalty.
-    literal_cost : float or "auto"
-        The extra price of a unit of weight for each literal. "auto" is a tuned penalty, else 0.
+        Allow ``a is missing``, and ``a in {b, c}``. "auto": under a smooth loss.
+    literal_cost : float, "penalty" or "auto"
+        The extra price of a unit of weight for each literal. "auto" is the penalty under a smooth
+        loss, else 0.
     linear : bool
         Whether clipped linear terms of the number columns may stand beside the rules.
     coverage_discount : float or "auto"
-        The share of its charge that a rule of next to no rows is spared. "auto" is 0 unless the
-        penalty is tuned.
+        The share of its charge that a rule of next to no rows is spared. "auto" is 0.8 under a
+        smooth loss on 1,500 rows or more, else 0.
     directions : dict or None
         {column: +1} if more of it must never lower the score, or -1 if never raise it.
-        ``monotone`` is its older name.
     max_rules, exclude, min_coverage
         Limits on the rules: their number; columns that they may not use; the
         least share of all rows that each covers.
     solver, solver_options, pricing
         The master's solver and its options; "bnb" or a MILP solver to search for rules, or "beam",
-        which proves only as much as it quickly can.
+        which proves only as much as it quickly can. "auto" is "bnb" where that is affordable.
     warm : bool
         False runs the plain loop on the Pyomo model, whichever the solver.
     gap, time_limit, max_iter
