@@ -21,7 +21,7 @@ from lpmodels.estimator import (
 )
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import row_weights
-from lpmodels.inputs.frames import input_names, record_inputs, training_frame
+from lpmodels.inputs.frames import input_names, prediction_frame, record_inputs, training_frame
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.parameters import is_auto
 from lpmodels.lad.features.binarizer import (
@@ -44,7 +44,7 @@ from lpmodels.lad.tasks import Task
 from lpmodels.limits import TESTS
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.records import Counts, Statistics
-from lpmodels.tuning import observation_counts, path_frame, whole_counts
+from lpmodels.tuning import observation_counts, path_frame
 from lpmodels.verdict import Check
 from solvers.clock import Clock
 from solvers.column_generation import Round
@@ -119,7 +119,7 @@ class RuleEstimator(Estimator):
         self._begin(y)
         spec = self._spec(self._given)
         require_solvers(spec)
-        clock, frame = Clock(spec.solving.time_limit), training_frame(self, X, TESTS)
+        clock, frame = Clock(spec.solving.time_limit), training_frame(self, X, TESTS, y)
         weights = row_weights(sample_weight, len(frame))
         limits, target = spec.restrictions.on(frame.columns), self._target(y, weights)
         usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame
@@ -174,7 +174,7 @@ class RuleEstimator(Estimator):
             [pd.DataFrame(map(vars, p.history), columns=names) for p in proofs]
         )
         if training := self._training:
-            task = training.merged if whole_counts(training.task.weights) else training.task
+            task = training.task
             counts = count(fitted, task.table, task.y, task.weights, task.counts)
             self._statistics = Statistics(counts=counts)
         self.rules_ = self._stacked(self._listed(self._statistics.counts))
@@ -280,14 +280,12 @@ class RuleEstimator(Estimator):
         for name, field in resolved.items():
             if is_auto(self._given.get(name)):
                 spec = replace(spec, **field)
-        return self._task(
-            spec,
-            y,
-            row_weights(sample_weight, table.rows),
-            table=table,
-            attributes=fitted.attributes,
-            restrictions=spec.restrictions.on(pd.Index(input_names(self))),
-        )
+        weights = row_weights(sample_weight, table.rows)
+        limits = spec.restrictions.on(pd.Index(input_names(self)))
+        usable = prediction_frame(self, X, ()).drop(columns=list(limits.exclude))
+        counts = observation_counts(usable, self._target(y, weights), weights)
+        rows = {"table": table, "attributes": fitted.attributes, "counts": counts}
+        return self._task(spec, y, weights, restrictions=limits, **rows)
 
     def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
         task, names = self._task_on(X, y, sample_weight), input_names(self)

@@ -45,6 +45,7 @@ class _Task:
     restrictions: Restrictions
     y: np.ndarray
     weights: np.ndarray
+    counts: np.ndarray | None = None
     share: float = 1.0  # of the whole table's weight
 
     def merged(self) -> Self:

@@ -102,7 +102,7 @@ def learn_attributes(
         kept = weights > 0
         frame, weights, counts = frame[kept], weights[kept], counts[kept]
         target = None if target is None else target[kept]
-    identifiers = identifier_columns(frame.drop(columns=list(literals.cuts), errors="ignore"))
+    identifiers = identifier_columns(frame, keep=[*literals.cuts, *ordered])
     frame = frame.drop(columns=identifiers)
     learned: dict[str, Cuts | Levels] = {}
     tests = 0

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from lpmodels import sql
-from lpmodels.inputs.quantities import spelled
+from lpmodels.inputs.quantities import DATES, spelled
 from lpmodels.pricing.linear import LinearTerm
 
 TermWeights = Mapping[LinearTerm, float]
-_UNITS = {"date": "days", "duration": "seconds", "time": "seconds"}
+_UNITS = dict.fromkeys(DATES, "days") | {"duration": "seconds", "time": "seconds"}
 
 
 def listed_terms(terms: TermWeights) -> pd.DataFrame:
