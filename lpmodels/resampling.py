@@ -11,6 +11,8 @@ from sklearn.base import clone, is_classifier
 from sklearn.utils import check_random_state
 from sklearn.utils.parallel import Parallel, delayed
 
+from lpmodels.choquet.ranges import NoRanges
+from lpmodels.choquet.spec import ENOUGH_PAIRS
 from lpmodels.estimator import Estimator, Solving, as_fitted, require_fitted
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import one_per_row, row_weights
@@ -18,7 +20,7 @@ from lpmodels.inputs.classes import known_classes
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.libraries import as_pandas
 from lpmodels.inputs.pairs import checked_pairs
-from lpmodels.inputs.parameters import check_choice, check_number
+from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.kinds import kind_of
 from lpmodels.lad.base import RuleEstimator
 
@@ -34,7 +36,8 @@ class Stability:
     """What ``stability`` found. ``low`` and ``high`` are the 5% and 95% quantiles over the refits.
 
     ``predictions`` has a row for each row of X, and ``refits`` one for each resample. A rule model
-    has ``rules`` and, for classes, ``purity``. A Choquet model has ``shapley``.
+    has ``rules`` and, for classes, ``purity``. A Choquet model has ``shapley``. Few pairs cannot
+    show by resampling what they leave open, so their ends also span the ``shapley_ranges``.
     """
 
     predictions: pd.DataFrame
@@ -115,6 +118,11 @@ def stability(
     blank = clone(as_fitted(model)).set_params(
         verbose=False, **{} if retune else model.best_params_
     )
+    ranges = None
+    if kind_of(model).target == "pairs":
+        ranges = _ranges_of_few_pairs(model, X, y, sample_weight)
+        if is_auto(model._given["min_importance"]):  # which would hide how far the refits differ
+            blank.set_params(min_importance=0.0)
     units = np.arange(len(labels)) if units is None else units  # a row's copies share a fold
     refits = Parallel(n_jobs=n_jobs)(
         delayed(_refit)(model, blank, X, y, weights, times, units) for times in draws
@@ -134,8 +142,24 @@ def stability(
     else:
         own = model.capacity_.shapley()
         spread = _spread(np.array([each.shapley for each in refits]))
+        if ranges is not None:
+            spread["low"] = np.minimum(spread["low"], ranges.low.to_numpy())
+            spread["high"] = np.maximum(spread["high"], ranges.high.to_numpy())
         found["shapley"] = pd.DataFrame({"column": own.index, "shapley": own.to_numpy(), **spread})
     return Stability(**found)
+
+
+def _ranges_of_few_pairs(model: Any, X: Any, y: Any, sample_weight: Any) -> pd.DataFrame | None:
+    """The Shapley values' ranges, if the pairs are too few for resamples to differ enough."""
+    pairs = model._known_rows(X, y, sample_weight).counted(()).counts.sum()
+    if pairs >= ENOUGH_PAIRS * sum(not each.unused for each in model._fitted.criteria):
+        return None
+    try:
+        return model.shapley_ranges(_ENDS[1] - _ENDS[0], training=(X, y, sample_weight))
+    except NoRanges as error:
+        raise ValueError(
+            f"{pairs:.0f} pairs are too few to resample, and shapley_ranges has no answer. {error}"
+        ) from None
 
 
 def _draws(

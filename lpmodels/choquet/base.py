@@ -2,7 +2,8 @@
 
 import copy
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, ClassVar, Self
 
@@ -20,25 +21,26 @@ from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows, scaler
 from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.fit import fit_choquet
 from lpmodels.choquet.folds import METRICS
+from lpmodels.choquet.learned import joined_again
 from lpmodels.choquet.models.choquistic import build_model
 from lpmodels.choquet.models.problem import ChoquetProblem
-from lpmodels.choquet.models.sets import SETS, checked_formulation
+from lpmodels.choquet.models.sets import SETS
 from lpmodels.choquet.models.statements import KINDS
 from lpmodels.choquet.ranges import NoRanges, index_ranges
 from lpmodels.choquet.result.diagnosis import STALLED, concerns, thin_directions
 from lpmodels.choquet.result.effects import criterion_effects, mean_row, median_row
 from lpmodels.choquet.result.fitted import ChoquetModel
-from lpmodels.choquet.result.importance import data_importances, sample_rows
+from lpmodels.choquet.result.importance import Sample, data_importances, sample_rows
 from lpmodels.choquet.result.saved import State, model_of, state_of
 from lpmodels.choquet.result.sql import score_sql
 from lpmodels.choquet.result.summary import summarise
 from lpmodels.choquet.result.utilities import joint_model, utility_table
 from lpmodels.choquet.result.verify import checks, posed_problem
 from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.estimator import NO_ROWS, Estimator, Posed, Solving, restrictions_line, warn_unproved
+from lpmodels.estimator import Estimator, Posed, Solving, restrictions_line, warn_unproved
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.frames import input_names, record_inputs, training_frame
-from lpmodels.inputs.parameters import check_choice, is_auto
+from lpmodels.inputs.parameters import check_choice
 from lpmodels.limits import CRITERIA
 from lpmodels.progress import showing
 from lpmodels.proof import CUT_SHORT
@@ -46,9 +48,14 @@ from lpmodels.reasons import quantity_reasons
 from lpmodels.records import Statistics
 from lpmodels.tuning import path_frame
 from lpmodels.verdict import Check
+from lpmodels.verification import require_training_data
 from solvers.clock import Clock
 from solvers.result import Status
 
+_NO_ROWS = (
+    "A loaded or unpickled model holds no training rows. Give them again: to_pyomo(X, y), or "
+    "training=(X, y) for ranges and necessary preferences."
+)
 _GOALS = {
     "logistic": "minimises the negative log-likelihood of the training {}, plus its penalty",
     "squared": "minimises half the sum of squared errors, plus its penalty",
@@ -57,13 +64,36 @@ _GOALS = {
 }
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ChoquetEstimator(Estimator):
     """An estimator that fits a capacity and its gamma. A subclass says to what."""
 
+    constraints: str = "auto"
+    k: int | str | None = 2
+    penalty: float | str = "auto"
+    interaction_cost: float = 0.0
+    more_important: Any = None
+    complements: Any = None
+    substitutes: Any = None
+    scale: str | None = "auto"
+    pull: float | str = "auto"
+    knots: Any = None
+    directions: Any = "auto"
+    blanks: str = "learned"
+    special: Any = "auto"
+    pool_levels: bool = True
+    solver: str = "auto"
+    pricing: str = "bnb"
+    warm: bool = True
+    solver_options: Mapping[str, Any] | None = None
+    time_limit: float | None = None
+    max_iter: int | None = None
+    n_jobs: int | None = None
+    random_state: int | None = 0
+    verbose: bool = False
+
     _State = State
     _target: ClassVar[str]  # as in ``ChoquetProblem``
-    _unit = 1.0  # one training observation's weight in the loss
-    _sample: tuple[np.ndarray, np.ndarray] | None = None  # scaled training rows, and their weights
 
     def explain(self, X: Any) -> pd.DataFrame:
         """Each criterion's part of each row's score, and the intercept. They sum to the score.
@@ -90,18 +120,21 @@ class ChoquetEstimator(Estimator):
         effects = self._effects(self._criteria(X), against)
         return quantity_reasons(effects, input_names(self), adverse, top, X)
 
-    def shapley_ranges(self, level: float = 0.9) -> pd.DataFrame:
+    def shapley_ranges(self, level: float = 0.9, *, training: Any = None) -> pd.DataFrame:
         """Each criterion's ``shapley`` value, and its ``low`` and ``high`` end over all capacities
         that fit about as well: those that a likelihood-ratio test at this level does not reject.
 
-        With a ranker's ``margin``, they are all the capacities that meet the pairs by it.
+        With a ranker's ``margin``, they are all the capacities that meet the pairs by it. A loaded
+        model needs ``training``: the (X, y), or (X, y, sample_weight), of its fit.
         """
         check_is_fitted(self)
         values = self.capacity_.shapley().rename_axis("criterion")
-        ends = self._ranges([(name,) for name in values.index], level)
+        ends = self._given_training(training)._ranges([(name,) for name in values.index], level)
         return values.to_frame("shapley").assign(low=ends[:, 0], high=ends[:, 1])
 
-    def interaction_ranges(self, level: float = 0.9, *, pairs: Any = None) -> pd.DataFrame:
+    def interaction_ranges(
+        self, level: float = 0.9, *, pairs: Any = None, training: Any = None
+    ) -> pd.DataFrame:
         """The same for the ``interaction`` index of each two criteria, or of the listed pairs."""
         check_is_fitted(self)
         pairs = [*map(tuple, combinations(self.capacity_.criteria, 2) if pairs is None else pairs)]
@@ -109,7 +142,7 @@ class ChoquetEstimator(Estimator):
             raise ValueError("pairs must list two different column names each, as in [('a', 'b')].")
         values = [self.capacity_.interaction(pair) for pair in pairs]
         index = pd.MultiIndex.from_tuples(pairs, names=["first", "second"])
-        ends = self._ranges(pairs, level)
+        ends = self._given_training(training)._ranges(pairs, level)
         return pd.DataFrame({"interaction": values, "low": ends[:, 0], "high": ends[:, 1]}, index)
 
     def to_sql(self, *, dialect: str = "sqlite", output: str = "prediction") -> str:
@@ -118,15 +151,28 @@ class ChoquetEstimator(Estimator):
         row, score = self._score_sql(dialect)
         return row.select(score)
 
-    def to_pyomo(self, *, joint: bool = False) -> pyo.ConcreteModel:
+    def to_pyomo(
+        self, X: Any = None, y: Any = None, *, sample_weight: Any = None, joint: bool = False
+    ) -> pyo.ConcreteModel:
         """A new model of the scaled training rows, holding the solution and any edit.
 
-        With ``joint``, learned utilities are variables too. That model is not convex.
+        A loaded or unpickled model needs the X, y and ``sample_weight`` of its fit, and keeps them
+        for ``fit_pyomo`` and ``from_pyomo``. With ``joint``, learned utilities are variables too.
+        That model is not convex.
         """
-        problem, fit = self._known_problem(), self._fitted.fit
         check_choice("joint", joint, [False, True])
+        if any(given is not None for given in (X, y, sample_weight)):
+            if X is None or y is None:
+                raise ValueError("to_pyomo takes both the X and the y of the fit, or neither.")
+            check_is_fitted(self)
+            require_training_data(self, X, y, sample_weight, "to_pyomo")
+            self._take_rows(X, y, sample_weight)
+        problem, fit = self._known_problem(), self._fitted.fit
         if joint:
             return joint_model(self._fitted)
+        if fit.edit and fit.edit.model is None:
+            message = f"A saved model does not hold its edits ({fit.edit}). Make them again."
+            warnings.warn(message, ModelWarning, stacklevel=2)
         if fit.edit and fit.edit.model:
             return fit.edit.model.clone()
         return fitted_model(problem, fit.solution, self.solver_ in OWN_SOLVERS or bool(fit.history))
@@ -154,9 +200,8 @@ class ChoquetEstimator(Estimator):
     def summary(self) -> str:
         """Shapley values, directions and interactions, then objective, bound and status."""
         check_is_fitted(self)
-        automatic = [name for name in ("penalty", "k", "pull") if is_auto(self._given[name])]
         given = restrictions_line(self, (*KINDS, "interaction_cost", "class_weight", "margin"))
-        return summarise(self._fitted, automatic, given, self._on_data())
+        return summarise(self._fitted, given, self._on_data())
 
     def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:
         """The observations, checked. ``frame`` is X as a table."""
@@ -167,22 +212,23 @@ class ChoquetEstimator(Estimator):
         spec, frame = ChoquetSpec.of(self._given), training_frame(self, X, CRITERIA)
         with showing(self.verbose, "Building the Choquet model"):
             rows = self._table(frame, X, y, sample_weight, groups).weighted()
-            fitted, problem = fit_choquet(spec, rows)
+            fitted, problem, rows = fit_choquet(spec, rows)
         scaled, self._unit = rows.scaled(fitted.criteria), rows.unit
-        self._keep_typical(scaled, rows.row_weights)
-        for message in thin_directions(fitted.criteria, scaled, rows.row_weights):
+        self._statistics = Statistics(means=mean_row(scaled, rows.row_weights))
+        self._sample: Sample | None = sample_rows(scaled, rows.row_weights)
+        for message in thin_directions(fitted.criteria, scaled, rows.row_weights / rows.row_unit):
             warnings.warn(message, ModelWarning, stacklevel=3)
         return self._keep(fitted, problem)._warn(problem, stacklevel=4)
 
     def _starting_model(self, X: Any, y: Any) -> pyo.ConcreteModel:
         """The whole model that a fit would solve, after any tuning, at the solvers' start."""
         spec, frame = ChoquetSpec.of(self.get_params()), training_frame(self, X, CRITERIA)
-        fitted, problem = fit_choquet(spec, self._table(frame, X, y, None, None), solve=False)
+        fitted, problem, _ = fit_choquet(spec, self._table(frame, X, y, None, None), solve=False)
         return build_model(problem, fitted.fit.solution)
 
     def _posed(self) -> Posed:
         spec = ChoquetSpec.of(self.get_params(deep=False))
-        posed = checked_formulation(["x1"], **spec.options)
+        posed = spec.outline
         kind = SETS.get(getattr(self, "constraints_", ""), posed.capacities).rivals
         stated = " that meets the statements" * any(spec.statements.values())
         return Posed(
@@ -212,24 +258,65 @@ class ChoquetEstimator(Estimator):
             raise ValueError("the statistics are not those of these criteria")
         if (fitted := model_of(state)).target != self._target:
             raise ValueError(f"a {type(self).__name__} holds a model of {fitted.target}")
+        self._sample = None
         self._keep(fitted, None)
 
     def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
-        spec, frame = ChoquetSpec.of(self._given), criteria_frame(self, self._fitted.criteria, X)
-        rows = self._known_table(frame, y, sample_weight).weighted()
-        return checks(spec, self._fitted, vars(self), rows, clock)
+        rows = self._known_rows(X, y, sample_weight)
+        return checks(self._given, self._fitted, vars(self), rows, clock)
+
+    def _forget_rows(self) -> None:
+        """Keep only what a saved file holds, of all that the training rows left."""
+        self._statistics = self._saved_statistics()
+        fitted, fit = self._fitted, self._fitted.fit
+        if fit.edit:
+            fit = replace(fit, edit=replace(fit.edit, model=None))
+        learned = fitted.learned and replace(fitted.learned, joint=None, rises=None)
+        self._fitted = replace(fitted, fit=fit, learned=learned)
+        self._problem, self._sample = None, None
+
+    def _take_rows(self, X: Any, y: Any, sample_weight: Any) -> None:
+        """Hold the training rows again, if they are gone. The caller has checked them."""
+        if self._problem is not None:
+            return
+        spec, fitted = ChoquetSpec.of(self._given), self._fitted
+        identifiers = [each.name for each in fitted.criteria if each.unused == "identifier"]
+        rows = self._known_rows(X, y, sample_weight).counted(identifiers)
+        problem = posed_problem(spec, fitted, rows)
+        if fitted.learned:
+            learner = spec.learner(list(rows.frame))
+            learned = joined_again(fitted.learned, fitted.criteria, problem, rows, learner)
+            self._fitted = replace(fitted, learned=learned)
+        scaled = rows.scaled(fitted.criteria)
+        if not self._statistics.means:
+            self._statistics = Statistics(means=mean_row(scaled, rows.row_weights))
+        self._problem, self._unit = problem, rows.unit
+        self._sample = sample_rows(scaled, rows.row_weights)
 
     def _with_rows(self, X: Any, y: Any, sample_weight: Any) -> Self:
-        """A loaded model, given its training rows again."""
-        frame = criteria_frame(self, self._fitted.criteria, X)
-        rows, twin = self._known_table(frame, y, sample_weight).weighted(), copy.copy(self)
-        twin._problem = posed_problem(ChoquetSpec.of(self._given), self._fitted, rows)
-        twin._unit = rows.unit
+        """A copy that holds the training rows. The caller has checked them."""
+        twin = copy.copy(self)
+        twin._take_rows(X, y, sample_weight)
         return twin
 
-    def _known_table(self, frame: pd.DataFrame, y: Any, sample_weight: Any) -> Table:
+    def _given_training(self, training: Any) -> Self:
+        """The model, with the rows of a method's argument ``training`` if there is one."""
+        check_is_fitted(self)
+        if training is None:
+            return self
+        if not isinstance(training, tuple) or len(training) not in (2, 3):
+            raise ValueError("training must be (X, y) or (X, y, sample_weight).")
+        X, y, sample_weight = (*training, None)[:3]
+        require_training_data(self, X, y, sample_weight, "training")
+        return self._with_rows(X, y, sample_weight)
+
+    def _known_rows(self, X: Any, y: Any, sample_weight: Any) -> Table:
+        frame = criteria_frame(self, self._fitted.criteria, X)
+        return self._known_table(frame, X, y, sample_weight).weighted()
+
+    def _known_table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any) -> Table:
         """As ``_table``, for the model that is fitted."""
-        return self._table(frame, frame, y, sample_weight, None)
+        return self._table(frame, X, y, sample_weight, None)
 
     def _criteria(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
@@ -244,7 +331,7 @@ class ChoquetEstimator(Estimator):
     ) -> np.ndarray:
         """Both ends for each criterion or pair. A column that is not used has 0 and 0."""
         if self._problem is None:
-            raise NoRanges(NO_ROWS)
+            raise NoRanges(_NO_ROWS)
         solving = Solving.of(self._solving_now() | ({"time_limit": seconds} if seconds else {}))
         places = {name: i for i, name in enumerate(self._problem.names)}
         used = np.array([places.keys() >= {*map(str, names)} for names in indices], bool)
@@ -261,12 +348,8 @@ class ChoquetEstimator(Estimator):
     def _known_problem(self) -> ChoquetProblem:
         check_is_fitted(self)
         if self._problem is None:
-            raise ValueError(NO_ROWS)
+            raise ValueError(_NO_ROWS)
         return self._problem
-
-    def _keep_typical(self, rows: np.ndarray, weights: np.ndarray) -> None:
-        self._statistics = Statistics(means=mean_row(rows, weights))
-        self._sample = sample_rows(rows, weights)
 
     def _on_data(self) -> tuple[float, ...]:
         """Each criterion's importance on the training rows, if it is known."""
@@ -287,7 +370,10 @@ class ChoquetEstimator(Estimator):
         """Set the fitted attributes."""
         fit, solution = fitted.fit, fitted.solution
         named = hasattr(self, "feature_names_in_")
-        self.scaler_ = scaler_of(fitted.criteria, fitted.scale, self.directions, named)
+        given = {
+            name: self._given[name] for name in ("directions", "blanks", "special", "pool_levels")
+        }
+        self.scaler_ = scaler_of(fitted.criteria, named, scale=fitted.scale, **given)
         self.directions_, self.categories_ = self.scaler_.directions_, self.scaler_.categories_
         self.constraints_, self.k_, self.scale_ = fitted.constraints, fitted.k, fitted.scale
         self.penalty_, self.solver_ = fitted.penalty, fitted.solver

@@ -1,6 +1,6 @@
 """Choquistic regression as a scikit-learn classifier."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -30,6 +30,7 @@ from lpmodels.inputs.parameters import check_choice
 from lpmodels.reasons import main_reasons
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
     """Logistic regression on a Choquet integral: monotone in each column, with interactions.
 
@@ -43,11 +44,10 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
     penalty : float or "auto"
         The price of a unit of gamma. "auto" chooses it by inner cross-validation.
     threshold : "auto", "bounded" or "free"
-        "auto" is the paper's "bounded", unless the penalty is tuned and the form is convex.
-    scale, directions
-        How columns become criteria, as in ``CriteriaScaler``. The scale "auto" is "quantile"
-        if the penalty is tuned, and otherwise "minmax". "learned" fits a monotone utility for each
-        criterion, which is not convex.
+        "bounded" is the paper's 0 <= beta <= 1, and "auto" is "free".
+    scale, directions, blanks, special, pool_levels
+        How columns become criteria, as in ``CriteriaScaler``. The scale "auto" is "quantile".
+        "learned" fits a monotone utility for each criterion, which is not convex.
     pull : float or "auto"
         How strongly learned utilities are held to the quantile scale. "auto" is tuned.
     knots : dict or None
@@ -63,7 +63,7 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         name; or "alternating", the paper's heuristic for ``constraints="ai"``. "auto" is "newton"
         where it applies, else IPOPT.
     pricing : str
-        The exact search for the terms of "minmax": "bnb" or a MILP solver's name.
+        The exact search for terms: "bnb" or a MILP solver's name.
     warm : bool
         False solves the Pyomo model with a general solver, and for "minmax" generates its terms.
     solver_options : dict or None
@@ -104,60 +104,11 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
 
     _target = "classes"
 
-    def __init__(
-        self,
-        *,
-        constraints: str = "auto",
-        k: int | str | None = 2,
-        form: str = "convex",
-        penalty: float | str = "auto",
-        interaction_cost: float = 0.0,
-        more_important: Any = None,
-        complements: Any = None,
-        substitutes: Any = None,
-        threshold: str = "auto",
-        scale: str | None = "auto",
-        pull: float | str = "auto",
-        knots: Any = None,
-        directions: Any = "auto",
-        class_weight: Any = None,
-        positive_class: Any = None,
-        class_order: Any = None,
-        solver: str = "auto",
-        pricing: str = "bnb",
-        warm: bool = True,
-        solver_options: Mapping[str, Any] | None = None,
-        time_limit: float | None = None,
-        max_iter: int | None = None,
-        n_jobs: int | None = None,
-        random_state: int | None = 0,
-        verbose: bool = False,
-    ) -> None:
-        self.constraints = constraints
-        self.k = k
-        self.form = form
-        self.penalty = penalty
-        self.interaction_cost = interaction_cost
-        self.more_important = more_important
-        self.complements = complements
-        self.substitutes = substitutes
-        self.threshold = threshold
-        self.scale = scale
-        self.pull = pull
-        self.knots = knots
-        self.directions = directions
-        self.class_weight = class_weight
-        self.positive_class = positive_class
-        self.class_order = class_order
-        self.solver = solver
-        self.pricing = pricing
-        self.warm = warm
-        self.solver_options = solver_options
-        self.time_limit = time_limit
-        self.max_iter = max_iter
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.verbose = verbose
+    form: str = "convex"
+    threshold: str = "auto"
+    class_weight: Any = None
+    positive_class: Any = None
+    class_order: Any = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Maximise the likelihood. A weight of 2 counts a row twice.
@@ -241,7 +192,7 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         subjects = group_numbers(groups, weights)
         return RankedTable.of(frame, labels, weights, classes, order, self.class_weight, subjects)
 
-    def _known_table(self, frame: pd.DataFrame, y: Any, sample_weight: Any) -> Table:
+    def _known_table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any) -> Table:
         weights, classes = row_weights(sample_weight, len(frame)), self._fitted.classes
         labels, order = known_classes(y, weights, classes), self._fitted.order
         return RankedTable.of(frame, labels, weights, classes, order, self.class_weight)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from lpmodels.choquet.engines.choose import chosen_solver, fit_by
 from lpmodels.choquet.features.criterion import in_use
-from lpmodels.choquet.features.learning import Learner
-from lpmodels.choquet.features.table import PairedTable, RankedTable, Table
+from lpmodels.choquet.features.learning import warn_of_unused
+from lpmodels.choquet.features.table import RankedTable, Table
 from lpmodels.choquet.folds import ChoquetFolds
 from lpmodels.choquet.learned import UtilityFolds, learn_utilities
 from lpmodels.choquet.models.bound import certify
@@ -15,7 +15,6 @@ from lpmodels.choquet.result.diagnosis import opposed_directions, opposed_statem
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.spec import ChoquetSpec
 from lpmodels.exceptions import ModelWarning
-from lpmodels.inputs.groups import warn_of_repeats
 from lpmodels.tuning import Tuned, tune
 from solvers.clock import Clock
 from solvers.result import Status
@@ -23,29 +22,33 @@ from solvers.result import Status
 
 def fit_choquet(
     spec: ChoquetSpec, rows: Table, *, solve: bool = True
-) -> tuple[ChoquetModel, ChoquetProblem]:
-    """The model of these rows, and the problem that it solves.
+) -> tuple[ChoquetModel, ChoquetProblem, Table]:
+    """The model of these rows, the problem that it solves, and the rows as it counted them.
 
     Without ``solve``, the model is the problem's starting point.
     """
     if len(rows.frame) == 1:
         raise ValueError("X has 1 sample, and a capacity compares rows. Give at least two.")
     clock = Clock(spec.solving.time_limit)
-    learner = Learner.checked(spec.scale, spec.directions, list(rows.frame), spec.knots)
-    criteria = learner.criteria(rows.columns, rows.ranks, rows.row_weights)
+    learner = spec.learner(list(rows.frame))
+    identifiers = learner.identifiers(rows.columns)
+    rows = rows.counted(identifiers)
+    criteria = learner.criteria(
+        rows.columns, rows.ranks, rows.row_weights, rows.row_unit, identifiers
+    )
+    warn_of_unused(criteria)
     if not (used := in_use(criteria)):
         raise ValueError(
-            "Every column of X is constant or an identifier. Give at least one criterion."
+            "Every column of X is constant, noise or an identifier. Give at least one criterion."
         )
     names = [each.name for each in used]
+    spec = spec.for_pairs(names, rows.counts.sum())
     problem = rows.problem(used, spec.formulation(names), spec.penalty or 0.0)
 
     orders = spec.tuned_orders(names, len(problem.X))
     solver = chosen_solver(orders[-1] if orders else problem.formulation, spec.solving)
     tuned, pull, learned = Tuned(), spec.pull, None
     if spec.penalty is None or pull is None or orders:
-        if rows.groups is None and not isinstance(rows, PairedTable):
-            warn_of_repeats(rows.frame[names])
         folds = (UtilityFolds if spec.scale == "learned" else ChoquetFolds)(
             problem, rows.canonical(used), learner, spec, solver, Clock(clock.share(0.5))
         )
@@ -59,6 +62,7 @@ def fit_choquet(
         problem, criteria, learned = learn_utilities(
             problem, criteria, learner, pull, solver, spec.solving, share
         )
+        criteria = learner.with_expected(criteria, rows.columns, rows.row_weights)
 
     if solve:
         fit = fit_by(solver, problem, spec.solving, clock)
@@ -73,6 +77,7 @@ def fit_choquet(
         k=problem.formulation.k,
         threshold=problem.formulation.threshold,
         penalty=problem.penalty,
+        min_importance=problem.formulation.knowledge.floor,
         solver=solver,
         tuned=replace(tuned, best=None),  # the trial holds a score for each training row
         fit=fit,
@@ -84,4 +89,4 @@ def fit_choquet(
         *opposed_statements(problem, fit, rows.unit, clock),
     ):
         warnings.warn(message, ModelWarning, stacklevel=4)
-    return model, problem
+    return model, problem, rows

@@ -15,7 +15,7 @@ from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.models.bound import best_gain
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
 from lpmodels.choquet.models.sets.paper import CRAII
-from lpmodels.choquet.models.statements import Knowledge
+from lpmodels.choquet.models.statements import Knowledge, with_floor
 from lpmodels.choquet.spec import ChoquetSpec
 from lpmodels.progress import report
 from lpmodels.proof import CUT_SHORT
@@ -72,7 +72,7 @@ class ChoquetFolds:
         )
         self.usual_penalty = self._penalties[: _USUAL + 1][-1]
         held_out = held_out_weights(
-            rows.strata, rows.weights, spec.random_state, groups=rows.groups
+            rows.strata, rows.weights, spec.random_state, counts=rows.counts, groups=rows.groups
         )
         self._folds = [_fold(problem, rows, held, learner) for held in held_out]
         self.weights = np.concatenate([[], *(fold.held_out.importance for fold in self._folds)])
@@ -123,7 +123,8 @@ class ChoquetFolds:
 
 def _idle_penalty(problem: ChoquetProblem) -> float:
     """The least penalty at which a constant is optimal for k <= 2, kept above 0."""
-    plain = replace(problem.formulation, interaction_cost=0.0, knowledge=Knowledge())
+    floors = with_floor(Knowledge(), len(problem.names), 2, problem.formulation.knowledge.floor)
+    plain = replace(problem.formulation, interaction_cost=0.0, knowledge=floors)
     problem = replace(problem, formulation=replace(plain, capacities=CRAII(), k=min(plain.k, 2)))
     slopes, _ = problem.likelihood.derivatives(problem.scores(problem.constant()))
     return max(best_gain(problem, -slopes), _LEAST_START * problem.least_gain)
@@ -131,8 +132,8 @@ def _idle_penalty(problem: ChoquetProblem) -> float:
 
 def _fold(problem: ChoquetProblem, rows: Table, held: np.ndarray, learner: Learner) -> Fold:
     train, test = rows.reweighted(rows.weights - held), rows.reweighted(held)
-    columns = [train.frame[name] for name in problem.names]
-    criteria = [learner.criterion(column, train.ranks, train.row_weights) for column in columns]
+    columns = {name: train.columns[name] for name in problem.names}
+    criteria = list(learner.criteria(columns, train.ranks, train.row_weights, train.row_unit))
     part = train.problem(criteria, problem.formulation)
     return Fold(
         problem=part,

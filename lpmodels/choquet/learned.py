@@ -11,8 +11,9 @@ import numpy as np
 from lpmodels.choquet.engines.choose import improved
 from lpmodels.choquet.engines.utilities import search
 from lpmodels.choquet.features.criterion import Criterion, in_use
-from lpmodels.choquet.features.knots import segments_of, with_rises
+from lpmodels.choquet.features.knots import rises_between, segments_of, with_rises
 from lpmodels.choquet.features.learning import Learner
+from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.folds import ChoquetFolds, Fold
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
 from lpmodels.choquet.models.utilities import JointProblem, Learned
@@ -93,6 +94,24 @@ class UtilityFolds(ChoquetFolds):
             raise Stopped(status)
         self._rises[fold], fold.problem, fold.solution = point.rises, point.problem, point.solution
         fold.X = segments.utilities(held_out, point.rises)
+
+
+def joined_again(
+    learned: Learned,
+    criteria: Sequence[Criterion],
+    problem: ChoquetProblem,
+    rows: Table,
+    learner: Learner,
+) -> Learned:
+    """What a model without its rows lacks of the search, from its criteria and those rows."""
+    identifiers = [each.name for each in criteria if each.unused == "identifier"]
+    quantile = in_use(
+        learner.criteria(rows.columns, rows.ranks, rows.row_weights, rows.row_unit, identifiers)
+    )
+    segments = segments_of(quantile, learner.knots)
+    start = rows.problem(quantile, problem.formulation, problem.penalty)
+    rises = rises_between(quantile, in_use(criteria), segments)
+    return replace(learned, joint=JointProblem(start, segments, learned.pull), rises=rises)
 
 
 def learn_utilities(

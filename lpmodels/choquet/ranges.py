@@ -15,7 +15,7 @@ from lpmodels.choquet.models.ranges import End
 from lpmodels.choquet.models.sets.minmax import AllTerms
 from lpmodels.choquet.models.statements import Knowledge
 from lpmodels.choquet.models.variance import VarianceProblem
-from lpmodels.estimator import NO_ROWS, Solving
+from lpmodels.estimator import Solving
 from lpmodels.inputs.parameters import check_number
 from solvers.clock import Clock, Overdue
 from solvers.result import Status
@@ -43,6 +43,7 @@ def index_ranges(
     if fit.status != Status.OPTIMAL:
         cure = "Set a penalty above 0" if fit.status == Status.UNBOUNDED else "Fit to the end"
         raise NoRanges(f"Ranges need a proved capacity, and this one is {fit.status}. {cure}.")
+    problem = problem if fit.edit else problem.without_floor()  # an edited model keeps its rows
     search = _search(problem, fit, chdtri(1, 1 - level) / 2 * unit, solving)
     ends, clock = np.zeros((len(indices), 2)), Clock(solving.time_limit)
     try:
@@ -59,7 +60,11 @@ def _search(
 ) -> Callable[[End, Clock], float]:
     """``allowance`` is in units of log-likelihood."""
     if fit.edit and (fit.edit.model is None or isinstance(problem, VarianceProblem)):
-        reason = NO_ROWS if fit.edit.model is None else "Fit it without them."
+        reason = (
+            "A saved model does not hold them."
+            if fit.edit.model is None
+            else "Fit it without them."
+        )
         raise NoRanges(f"The ranges would ignore the model's edits. {reason}")
     if isinstance(problem, VarianceProblem):
         return partial(_among_compatible, problem)

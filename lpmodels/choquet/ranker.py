@@ -1,19 +1,26 @@
 """A capacity from pairwise judgements."""
 
-from collections.abc import Mapping
-from typing import Any, Self, cast
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 import pandas as pd
+from sklearn.utils.metadata_routing import UNUSED
 
 from lpmodels.choquet.base import ChoquetEstimator
+from lpmodels.choquet.features.criterion import in_use
+from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows
 from lpmodels.choquet.features.table import PairedTable, Table
 from lpmodels.choquet.models.pairs import PairProblem
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.preferences import necessary_table
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.pairs import checked_pairs
+from lpmodels.tuning import row_counts
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ChoquetRanker(ChoquetEstimator):
     """Score rows by a Choquet integral, so that the better row of each given pair scores higher.
 
@@ -26,10 +33,14 @@ class ChoquetRanker(ChoquetEstimator):
         None maximises the likelihood, so pairs may contradict each other. A number asks for the
         capacity of least variance with C(better) - C(worse) >= margin in every pair, and equal
         integrals in every tie. Then gamma is 1, and nothing is tuned.
+    min_importance : float or "auto"
+        The least Shapley value of any criterion. Of n pairs on m criteria, "auto" is
+        (1 - n / 4m) / m, so that few pairs stay near equal importance. It is 0 from 4m pairs on,
+        with a margin, and under "observed".
     constraints, k, penalty, interaction_cost, more_important, complements, substitutes
         The capacities allowed, and the price of a unit of gamma, as in ``ChoquisticClassifier``.
-    scale, pull, knots, directions
-        How columns become criteria, likewise.
+    scale, pull, knots, directions, blanks, special, pool_levels
+        How columns become criteria, likewise. With a margin, the scale "auto" is "minmax".
     solver, pricing, warm, solver_options, time_limit, max_iter, n_jobs, random_state, verbose
         How the problem is tuned and solved, likewise.
 
@@ -37,6 +48,8 @@ class ChoquetRanker(ChoquetEstimator):
     ----------
     capacity_, gamma_
         The model.
+    min_importance_ : float
+        The value used.
     scaler_, directions_, categories_, utilities_, pull_, constraints_, k_, penalty_, scale_
         The criteria and the values used, as in ``ChoquisticClassifier``.
     best_params_, path_, objective_, bound_, status_, solver_
@@ -44,59 +57,18 @@ class ChoquetRanker(ChoquetEstimator):
     """
 
     _target = "pairs"
+    # The pairs take the place of y, so scikit-learn must not route them as metadata too.
+    __metadata_request__fit: ClassVar = {"pairs": UNUSED}
+    __metadata_request__score: ClassVar = {"pairs": UNUSED}
 
-    def __init__(
-        self,
-        *,
-        margin: float | None = None,
-        constraints: str = "auto",
-        k: int | str | None = 2,
-        penalty: float | str = "auto",
-        interaction_cost: float = 0.0,
-        more_important: Any = None,
-        complements: Any = None,
-        substitutes: Any = None,
-        scale: str | None = "auto",
-        pull: float | str = "auto",
-        knots: Any = None,
-        directions: Any = "auto",
-        solver: str = "auto",
-        pricing: str = "bnb",
-        warm: bool = True,
-        solver_options: Mapping[str, Any] | None = None,
-        time_limit: float | None = None,
-        max_iter: int | None = None,
-        n_jobs: int | None = None,
-        random_state: int | None = 0,
-        verbose: bool = False,
-    ) -> None:
-        self.margin = margin
-        self.constraints = constraints
-        self.k = k
-        self.penalty = penalty
-        self.interaction_cost = interaction_cost
-        self.more_important = more_important
-        self.complements = complements
-        self.substitutes = substitutes
-        self.scale = scale
-        self.pull = pull
-        self.knots = knots
-        self.directions = directions
-        self.solver = solver
-        self.pricing = pricing
-        self.warm = warm
-        self.solver_options = solver_options
-        self.time_limit = time_limit
-        self.max_iter = max_iter
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-        self.verbose = verbose
+    margin: float | None = None
+    min_importance: float | str = "auto"
 
     def fit(self, X: Any, pairs: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """``pairs`` lists (better, worse), or (i, j, "=") for a tie.
 
-        A number is a row's position, and text its label in the index of X. ``pairs`` may be a
-        table with the columns better, worse and relation. ``sample_weight`` and
+        A row is named by its label in a frame's index, or by its position in an array. ``pairs``
+        may be a table with the columns better, worse and relation. ``sample_weight`` and
         ``groups`` have an entry for each pair. Every row of X shapes the scales.
         """
         return self._fit(X, pairs, sample_weight, groups)
@@ -114,20 +86,33 @@ class ChoquetRanker(ChoquetEstimator):
         scores = self._scores(X)
         return checked_pairs(pairs, X, len(scores), sample_weight).in_order(scores)
 
-    def necessary_preferences(self, X: Any) -> pd.DataFrame:
+    def necessary_preferences(self, X: Any, *, training: Any = None) -> pd.DataFrame:
         """The pairs of rows of X that every capacity that meets the fitted pairs puts in order.
 
         ``better`` is at least as good as ``worse``, and both are labels of X's index. ``because``
         is "stated", "dominance" or "implied". If no capacity meets the pairs, the error names some
-        that conflict.
+        that conflict. A loaded model needs ``training``, the (X, pairs) of its fit.
         """
-        problem, rows = cast(PairProblem, self._known_problem()), self._criteria(X)
+        problem = cast(PairProblem, self._given_training(training)._known_problem())
         if edits := self._edits():
             raise ValueError(f"These preferences would ignore the model's edits ({edits}).")
-        used = rows[:, [not each.unused for each in self._fitted.criteria]]
-        return necessary_table(problem, used, X.index if isinstance(X, pd.DataFrame) else None)
+        criteria = in_use(self._fitted.criteria)
+        frame = criteria_frame(self, self._fitted.criteria, X)
+        labels = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(frame))
+        rows = scaled_rows(criteria, frame)
+        return necessary_table(problem, criteria, frame.set_axis(labels), rows)
+
+    def _keep(self, fitted: ChoquetModel, problem: ChoquetProblem | None) -> Self:
+        self.min_importance_ = fitted.min_importance
+        return super()._keep(fitted, problem)
 
     def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:
         pairs = checked_pairs(y, X, len(frame), sample_weight)
         subjects = group_numbers(groups, pairs.weights)
-        return PairedTable(frame=frame, y=pairs, weights=pairs.weights, groups=subjects)
+        return PairedTable(
+            frame=frame,
+            y=pairs,
+            weights=pairs.weights,
+            counts=row_counts(pairs.weights),
+            groups=subjects,
+        )

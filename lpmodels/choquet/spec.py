@@ -2,43 +2,58 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from lpmodels.choquet.capacity.terms import term_count
+from lpmodels.choquet.features.learning import Learner
 from lpmodels.choquet.models.problem import Formulation
 from lpmodels.choquet.models.scores import LOSSES
 from lpmodels.choquet.models.sets import checked_formulation
 from lpmodels.choquet.models.sets.base import CapacitySet
 from lpmodels.choquet.models.sets.minmax import MinMax
 from lpmodels.choquet.models.sets.paper import CRAI
-from lpmodels.choquet.models.statements import KINDS
+from lpmodels.choquet.models.statements import KINDS, widest_floor
 from lpmodels.estimator import Solving
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from solvers.registry import normal_name
 
+ENOUGH_PAIRS = 4  # for each criterion; fewer leave the importances to chance
 _MOST_TUNED_CELLS = 2e10  # terms times rows: about ten seconds of exact search
 _ABSENT = {  # what an estimator without such a parameter does
-    **dict.fromkeys(("class_weight", "class_order", "positive_class", "margin")),
-    **{"form": "convex", "threshold": "free", "loss": "logistic"},
+    "form": "convex",
+    "threshold": "free",
+    "loss": "logistic",
+    "margin": None,
+    "min_importance": 0.0,
 }
 
 
 @dataclass(frozen=True, kw_only=True)
 class ChoquetSpec:
-    """``penalty`` and ``pull`` are None if tuned. ``options`` are ``checked_formulation``'s."""
+    """``penalty``, ``pull`` and ``min_importance`` are None if the data decides them.
 
+    ``constraints`` stays "auto" until k is known, since it is the set that has such terms.
+    """
+
+    loss: str
+    margin: float | None
     penalty: float | None
+    constraints: str
+    k: int | None
     tunes_k: bool
-    options: Mapping[str, Any]
+    form: str
+    threshold: str
+    interaction_cost: float
     statements: Mapping[str, Any]
+    min_importance: float | None
     scale: str | None
     pull: float | None
     knots: Any
     directions: Any
-    class_weight: Any
-    class_order: Any
-    positive_class: Any
+    blanks: str
+    special: Any
+    pool_levels: bool
     random_state: Any
     solving: Solving
 
@@ -47,77 +62,135 @@ class ChoquetSpec:
         """Refuses all that can be refused without the data."""
         if "loss" in given:
             check_choice("loss", given["loss"], LOSSES)
-        given = _with_margin(_ABSENT | dict(given))
-        solving, tuned = Solving.of(given), is_auto(given["penalty"])
+        given = _ABSENT | dict(given)
+        check_number("margin", given["margin"], least=1e-5, most=1, also=[None])
         check_number("penalty", given["penalty"], least=0, also=["auto"])
         check_number("k", given["k"], least=1, whole=True, also=["auto", None])
+        check_number("min_importance", given["min_importance"], least=0, most=1, also=["auto"])
         check_choice("scale", given["scale"], ("auto", "minmax", "quantile", "learned", None))
         check_choice("threshold", given["threshold"], ("auto", "bounded", "free"))
-        automatic = {
-            "k": 2,
-            "constraints": "auto" if normal_name(solving.pricing) in ("bnb", "auto") else "minmax",
-            "threshold": "free" if tuned and given["form"] == "convex" else "bounded",
-            "scale": "quantile" if tuned else "minmax",
-        }
-        values = {**given, **{name: x for name, x in automatic.items() if is_auto(given[name])}}
-        options = ("constraints", "k", "form", "threshold", "interaction_cost", "loss", "margin")
-        plain = (
-            "scale",
-            "knots",
-            "directions",
-            "class_weight",
-            "class_order",
-            "positive_class",
-            "random_state",
-        )
+
+        margin, scale = given["margin"], given["scale"]
+        penalty, min_importance = _number(given["penalty"]), _number(given["min_importance"])
+        if margin is not None:  # the least variance: nothing to tune, and near equal by itself
+            _check_margin(given)
+            margin, penalty, min_importance = float(margin), 0.0, min_importance or 0.0
+        if is_auto(scale):
+            scale = "quantile" if margin is None else "minmax"
         spec = cls(
-            penalty=None if tuned else float(given["penalty"]),
-            pull=_checked_pull(given),
+            loss=given["loss"],
+            margin=margin,
+            penalty=penalty,
+            constraints=given["constraints"],
+            k=2 if is_auto(given["k"]) else given["k"],
             tunes_k=is_auto(given["k"]),
-            options={name: values[name] for name in options},
+            form=given["form"],
+            threshold="free" if is_auto(given["threshold"]) else given["threshold"],
+            interaction_cost=given["interaction_cost"],
             statements={kind: given[kind] for kind in KINDS},
-            solving=solving,
-            **{name: values[name] for name in plain},
+            min_importance=min_importance,
+            scale=scale,
+            pull=_checked_pull(given),
+            knots=given["knots"],
+            directions=given["directions"],
+            blanks=given["blanks"],
+            special=given["special"],
+            pool_levels=given["pool_levels"],
+            random_state=given["random_state"],
+            solving=Solving.of(given),
         )
-        if spec.tunes_k and spec.capacities.most_tuned_k is None:
-            raise ValueError("k='auto' needs constraints='auto' or 'minmax'. Or give k a number.")
-        if not isinstance(spec.capacities, CRAI) and normal_name(solving.solver) == "alternating":
-            raise ValueError("solver='alternating' is a scheme for CR-AI. Set constraints='ai'.")
+        spec._check_together()
         return spec
 
     @property
+    def outline(self) -> Formulation:
+        """What is known of the formulation without the criteria."""
+        return replace(self, statements={}).formulation(["x1"])
+
+    @property
     def capacities(self) -> CapacitySet:
-        return checked_formulation(["x1"], **self.options).capacities
+        return self.outline.capacities
+
+    def learner(self, names: list[str]) -> Learner:
+        """For these columns."""
+        return Learner.checked(
+            names,
+            scale=self.scale,
+            directions=self.directions,
+            knots=self.knots,
+            blanks=self.blanks,
+            special=self.special,
+            pool_levels=self.pool_levels,
+        )
 
     def formulation(self, names: Sequence[str], k: int | None = None) -> Formulation:
         """On these criteria. A tuned order is given as ``k``."""
-        options = {**self.options, "k": k if self.tunes_k and k else self.options["k"]}
-        return checked_formulation(names, statements=self.statements, **options)
+        return checked_formulation(
+            names,
+            constraints=self.constraints,
+            k=k or self.k,
+            form=self.form,
+            threshold=self.threshold,
+            interaction_cost=self.interaction_cost,
+            statements=self.statements,
+            min_importance=self.min_importance or 0.0,
+            loss=self.loss,
+            margin=self.margin,
+        )
+
+    def for_pairs(self, names: Sequence[str], pairs: float) -> Self:
+        """With ``min_importance`` decided. It falls from an equal share to 0 as pairs accrue."""
+        if self.min_importance is not None:
+            return self
+        floor = max(0.0, 1 - pairs / (ENOUGH_PAIRS * len(names))) / len(names)
+        if not self.capacities.has_indices or len(names) == 1:
+            floor = 0.0
+        if floor:  # the statements come first, and keep half of the room that they leave
+            k = 1 if self.tunes_k and self._least_k == 1 else None
+            stated = self.formulation(names, k)
+            if stated.knowledge:
+                floor = min(floor, widest_floor(stated.knowledge, len(names), stated.k) / 2)
+        return replace(self, min_importance=round(floor, 6))
 
     def tuned_orders(self, names: Sequence[str], rows: int) -> list[Formulation]:
-        """What k="auto" may choose. A statement about an interaction needs pairs."""
+        """What k="auto" may choose."""
         if not self.tunes_k:
             return []
-        widest = MinMax() if is_auto(self.options["constraints"]) else self.capacities
-        most = min(len(names), 2 if self.options["form"] == "paper" else widest.most_tuned_k or 2)
-        least = 2 if self.statements["complements"] or self.statements["substitutes"] else 1
-        orders = [self.formulation(names, k) for k in range(least, most + 1)]
+        widest = MinMax() if is_auto(self.constraints) else self.capacities
+        most = min(len(names), 2 if self.form == "paper" else widest.most_tuned_k or 2)
+        orders = [self.formulation(names, k) for k in range(self._least_k, most + 1)]
         return [
             f for f in orders if f.k <= 2 or term_count(len(names), f.k) * rows <= _MOST_TUNED_CELLS
         ]
 
+    @property
+    def _least_k(self) -> int:
+        """A statement about an interaction needs pairs."""
+        return 2 if self.statements["complements"] or self.statements["substitutes"] else 1
 
-def _with_margin(given: dict[str, Any]) -> dict[str, Any]:
-    """The least variance leaves nothing to tune or to learn."""
-    check_number("margin", given["margin"], least=1e-5, most=1, also=[None])
-    if given["margin"] is None:
-        return given
+    def _check_together(self) -> None:
+        capacities = self.capacities
+        if self.tunes_k and capacities.most_tuned_k is None:
+            raise ValueError("k='auto' needs constraints='auto' or 'minmax'. Or give k a number.")
+        if normal_name(self.solving.solver) == "alternating" and not isinstance(capacities, CRAI):
+            raise ValueError("solver='alternating' is a scheme for CR-AI. Set constraints='ai'.")
+        if self.interaction_cost and self.penalty == 0:
+            raise ValueError(
+                "interaction_cost is a share of the penalty, which is 0. Set a penalty above 0, "
+                "or leave out interaction_cost."
+            )
+
+
+def _number(value: Any) -> float | None:
+    return None if is_auto(value) else float(value)
+
+
+def _check_margin(given: Mapping[str, Any]) -> None:
     if given["penalty"] not in ("auto", 0) or is_auto(given["k"]) or given["scale"] == "learned":
         raise ValueError(
             "margin asks for the least variance, which takes no penalty, k='auto' or "
             "scale='learned'. Leave that out, or leave out margin."
         )
-    return given | {"penalty": 0.0, "margin": float(given["margin"])}
 
 
 def _checked_pull(given: Mapping[str, Any]) -> float | None:
@@ -127,4 +200,4 @@ def _checked_pull(given: Mapping[str, Any]) -> float | None:
         check_number("pull", pull, least=0, also=["auto"])
     if not learned and (given["knots"] is not None or not is_auto(pull)):
         raise ValueError("pull and knots shape learned utilities. Set scale='learned'.")
-    return (None if learned else math.inf) if is_auto(pull) else float(pull)
+    return _number(pull) if learned else math.inf

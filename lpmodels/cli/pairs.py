@@ -52,7 +52,7 @@ def row_names(cells: "Cells", key: str | None) -> "pd.Series":
 def read_pairs(
     path: str, names: "pd.Series", options: Options, groups: str | None = None
 ) -> tuple["pd.DataFrame", "pd.Series | None"]:
-    """The pairs as row positions, and their column ``groups``."""
+    """The pairs as labels in the index of ``names``, and their column ``groups``."""
     import pandas as pd
 
     from lpmodels.tables.levels import matching_levels
@@ -84,6 +84,8 @@ def read_pairs(
     for fault, rows in faults.items():
         if rows.any():
             raise ValueError(f"Row {rows.idxmax()} of --pairs {fault}. Correct it.")
+    for end in ("better", "worse"):
+        pairs[end] = names.index[pairs[end]]
     return pairs, table.inferred(headings[groups.casefold()]) if groups else None
 
 
@@ -94,4 +96,4 @@ def judged_rows(
     names = row_names(cells, key)
     left_out = [names.name, *require_columns(cells, drop, "--drop")]
     X = cells.table([name for name in cells.frame if name not in left_out])
-    return X.set_axis(names), *read_pairs(path, names, cells.options, groups)
+    return X.set_axis(names), *read_pairs(path, names.set_axis(names), cells.options, groups)

@@ -1,7 +1,7 @@
 """Pairwise judgements at an estimator's door."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -12,8 +12,8 @@ from lpmodels.inputs.libraries import as_pandas
 
 _COLUMNS = ("better", "worse", "relation")
 _SHAPE = (
-    "Each pair is (better, worse), or (i, j, '=') for a tie. A row is named by its position from "
-    "0, or by its text in the index of X."
+    "Each pair is (better, worse), or (i, j, '=') for a tie. A row is named by its label in the "
+    "index of X or, if X is an array, by its position from 0."
 )
 
 
@@ -65,16 +65,16 @@ class Pairs:
         return type(self)(keys[:, :2], self.tied[first], weights), first
 
     def frame(self) -> pd.DataFrame:
-        """As ``checked_pairs`` reads them."""
+        """As ``checked_pairs`` reads them, for rows that are labelled by their positions."""
         columns = (*self.ends.T, np.where(self.tied, "=", ">"))
         return pd.DataFrame(dict(zip(_COLUMNS, columns, strict=True)))
 
 
 def checked_pairs(pairs: Any, X: Any, rows: int, sample_weight: Any = None) -> Pairs:
     """From a list, an array or a table, for the table X, which has so many rows."""
-    index = X.index if isinstance(X, pd.DataFrame) else pd.Index([])
+    index = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(rows)
     once = zip(index, index.duplicated(keep=False), strict=True)
-    places = {label: at for at, (label, shared) in enumerate(once) if not shared}
+    places = {label: None if shared else at for at, (label, shared) in enumerate(once)}
     pairs = as_pandas(pairs)
     if isinstance(pairs, pd.DataFrame):
         named = [name for name in _COLUMNS if name in pairs]
@@ -84,7 +84,7 @@ def checked_pairs(pairs: Any, X: Any, rows: int, sample_weight: Any = None) -> P
     listed = pairs.tolist() if isinstance(pairs, np.ndarray) else list(pairs)
     if not listed:
         raise ValueError(f"pairs is empty. {_SHAPE}")
-    read = np.array([_pair(entry, at, rows, places) for at, entry in enumerate(listed)])
+    read = np.array([_pair(entry, at, places) for at, entry in enumerate(listed)])
     if np.ndim(sample_weight) == 1 and len(sample_weight) != len(read):
         raise ValueError(
             f"sample_weight has {len(sample_weight)} values for {len(read)} pairs; give one for "
@@ -96,7 +96,7 @@ def checked_pairs(pairs: Any, X: Any, rows: int, sample_weight: Any = None) -> P
     return found
 
 
-def _pair(entry: Any, at: int, rows: int, places: dict[Any, int]) -> tuple[int, int, bool]:
+def _pair(entry: Any, at: int, places: dict[Any, int | None]) -> tuple[int, int, bool]:
     entry = entry.tolist() if isinstance(entry, np.ndarray) else entry
     if not isinstance(entry, list | tuple) or len(entry) not in (2, 3):
         raise ValueError(f"pairs holds {entry!r} at position {at}. {_SHAPE}")
@@ -106,17 +106,23 @@ def _pair(entry: Any, at: int, rows: int, places: dict[Any, int]) -> tuple[int, 
             f"The pair at position {at} ends in {relation!r}, which must be '>', or '=' for a tie. "
             "Give a pair's weight in sample_weight."
         )
-    entry = [places.get(end, end) if isinstance(end, str) else end for end in entry[:2]]
-    for end in entry:
-        if isinstance(end, bool) or not isinstance(end, Real) or not float(end).is_integer():
-            raise ValueError(
-                f"The pair at position {at} holds {end!r}, which names no single row. {_SHAPE}"
-            )
-        if not 0 <= float(end) < rows:
-            raise ValueError(
-                f"The pair at position {at} names row {end}, but the rows of X have the positions "
-                f"0 to {rows - 1}."
-            )
-    if entry[0] == entry[1]:
-        raise ValueError(f"The pair at position {at} compares row {entry[0]} with itself. Drop it.")
-    return int(entry[0]), int(entry[1]), relation == "="
+    first, second = (_position(end, at, places) for end in entry[:2])
+    if first == second:
+        raise ValueError(
+            f"The pair at position {at} compares row {entry[0]!r} with itself. Drop it."
+        )
+    return first, second, relation == "="
+
+
+def _position(end: Any, at: int, places: dict[Any, int | None]) -> int:
+    """``places`` holds each label's position, or None if several rows have that label."""
+    if isinstance(end, bool | np.bool_) or not isinstance(end, Hashable) or end not in places:
+        raise ValueError(
+            f"The pair at position {at} holds {end!r}, which names no single row. {_SHAPE}"
+        )
+    if (position := places[end]) is None:
+        raise ValueError(
+            f"The pair at position {at} holds {end!r}, which names no single row: the index of X "
+            "repeats that label. Give each row its own, as reset_index() does."
+        )
+    return position

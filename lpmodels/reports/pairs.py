@@ -42,7 +42,7 @@ def pair_sample(
     frame = model_columns(estimator, X)
     pairs = checked_pairs(y, X, len(frame), sample_weight)
     return PairSample(
-        X=frame,
+        X=frame.reset_index(drop=True) if isinstance(frame, pd.DataFrame) else frame,
         y=pairs.frame(),
         pairs=pairs,
         truth=pairs.outcomes,

@@ -1,5 +1,7 @@
 """Which engine takes a problem. What Newton's method does not accept goes to the Pyomo model."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyomo.environ as pyo
 
@@ -10,6 +12,7 @@ from lpmodels.choquet.engines.newton import accepts, descend, fit_newton
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.choquistic import build_model
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
+from lpmodels.choquet.models.sets.minmax import MinMax
 from lpmodels.choquet.models.variance import VarianceProblem
 from lpmodels.estimator import Solving
 from lpmodels.pricing.pricer import require_pricer
@@ -22,34 +25,55 @@ OWN_SOLVERS = ("newton", "simplex")
 
 def chosen_solver(formulation: Formulation, solving: Solving) -> str:
     """The solver's name, or an error if it, or the pricer, does not suit the formulation."""
-    applies = formulation.form == "convex" and accepts(formulation)
     name = normal_name(solving.solver)
     own = "newton" if formulation.smooth else "simplex"
-    if formulation.margin is not None:
-        if name in (*OWN_SOLVERS, "alternating"):
-            raise ValueError(f"solver={name!r} cannot find the least variance. Use solver='auto'.")
-        return require(name, quadratic=True)
-    if name == "newton" != own:
-        raise ValueError("solver='newton' needs a smooth loss. Use solver='auto'.")
-    newton = name == own or (applies and solving.warm and name == "auto")
-    generates = formulation.capacities.generated and (newton or not solving.warm)
-    if require_pricer(solving.pricing) != "bnb" and not generates:
-        raise ValueError(
-            f"pricing={solving.pricing!r} needs constraints='minmax' and solver='newton', or "
-            "warm=False."
-        )
+    if name == "auto" and solving.warm and _own_solver_accepts(formulation):
+        name = own
+    _check_pricing(formulation, solving, name)
+    if name in OWN_SOLVERS:
+        _check_own_solver(formulation, solving, name, own)
+        return name
     if name == "alternating":
+        if formulation.margin is not None:
+            raise ValueError(f"solver={name!r} cannot find the least variance. Use solver='auto'.")
         require("ipopt", nonlinear=True)
         return name
-    if not newton:
-        kind = formulation.kind
-        name = "ipopt" if name == "auto" and formulation.smooth else name
-        return require(name, nonlinear=kind == "nonlinear", quadratic=kind == "quadratic")
+    if name == "auto" and formulation.smooth and formulation.margin is None:
+        name = "ipopt"
+    kind = formulation.kind
+    return require(name, nonlinear=kind == "nonlinear", quadratic=kind == "quadratic")
+
+
+def _own_solver_accepts(formulation: Formulation) -> bool:
+    return formulation.form == "convex" and accepts(formulation)
+
+
+def _has_terms(formulation: Formulation) -> bool:
+    """Whether the capacities are the mixtures of terms that a pricer can search."""
+    mixtures = formulation.capacities.mixes_terms(formulation.k)
+    return mixtures and formulation.form == "convex" and formulation.margin is None
+
+
+def _check_pricing(formulation: Formulation, solving: Solving, solver: str) -> None:
+    generates = solver in OWN_SOLVERS or (not solving.warm and solver != "alternating")
+    if require_pricer(solving.pricing) != "bnb" and not (generates and _has_terms(formulation)):
+        raise ValueError(
+            f"pricing={solving.pricing!r} searches for terms to generate. It needs form='convex', "
+            "no margin, k <= 2 or constraints='minmax', and solver='auto' or warm=False."
+        )
+
+
+def _check_own_solver(formulation: Formulation, solving: Solving, name: str, own: str) -> None:
+    if formulation.margin is not None:
+        raise ValueError(f"solver={name!r} cannot find the least variance. Use solver='auto'.")
+    if name != own:
+        needed = "a smooth loss" if name == "newton" else "loss='absolute'"
+        raise ValueError(f"solver={name!r} needs {needed}. Use solver='auto'.")
     if not solving.warm:
         raise ValueError(
             f"warm=False asks for the Pyomo model, which {own!r} does not read. Use solver='auto'."
         )
-    if not applies:
+    if not _own_solver_accepts(formulation):
         raise ValueError(
             "solver='newton' needs form='convex' and k <= 2, or 'minmax' or 'observed'. "
             "Use solver='ipopt'."
@@ -59,11 +83,12 @@ def chosen_solver(formulation: Formulation, solving: Solving) -> str:
             f"The solver {own!r} takes no solver_options. Name the solver that they are for, "
             "such as solver='ipopt'."
         )
-    return own
 
 
 def fit_by(solver: str, problem: ChoquetProblem, solving: Solving, clock: Clock) -> Fit:
     options = solving.solver_options or {}
+    if require_pricer(solving.pricing) != "bnb":  # the same capacities, written as it needs them
+        problem = replace(problem, formulation=replace(problem.formulation, capacities=MinMax()))
     if solver in OWN_SOLVERS:
         return fit_newton(problem, clock, solving.max_iter, pricing=require_pricer(solving.pricing))
     if solver == "alternating":

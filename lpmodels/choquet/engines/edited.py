@@ -47,6 +47,11 @@ def fit_edited(
     model, name = given.clone(), normal_name(solving.solver)
     if name in ("newton", "simplex", "alternating"):
         raise ValueError(f"solver={name!r} cannot read an edited model. Set solver='auto'.")
+    if require_pricer(solving.pricing) != "bnb" and not problem.capacities.generated:
+        raise ValueError(
+            f"This model lists all its terms, so pricing={solving.pricing!r} has none to find. "
+            "Set pricing='bnb', or fit with constraints='minmax'."
+        )
     goals = list(model.component_data_objects(pyo.Objective, active=True))
     if len(goals) != 1 or goals[0].sense != pyo.minimize:
         raise ValueError("The model must have one active objective, and minimise it.")

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,9 @@ class Criterion:
     """Straight lines through the ``heights`` at the ``knots``, level beyond them.
 
     A category counts as its position in ``levels``, and a quantity as ``inputs.quantities``
-    counts its ``kind``.
+    counts its ``kind``. Some cells have heights apart from those lines: each code in ``special``,
+    a ``blank`` if training had some, and any other blank or category, which gets the ``expected``
+    height. Without that, it counts as the median, ``fill``.
     """
 
     name: str
@@ -28,18 +30,26 @@ class Criterion:
     kind: str = "number"
     knots: tuple[float, ...] = (0.0, 1.0)
     heights: tuple[float, ...] = (0.0, 1.0)
-    fill: float | None = None  # for a missing cell; None takes the column as it is
+    fill: float | None = None  # None takes the column as it is
+    blank: float | None = None
+    expected: float | None = None
+    special: tuple[tuple[float, float], ...] = ()  # each code, and its height
     direction: Literal[1, -1] = 1
     inferred: bool = False
-    unused: Literal["constant", "identifier"] | None = None
+    unused: Literal["constant", "identifier", "noise"] | None = None
 
     def __post_init__(self) -> None:
-        if not all(map(math.isfinite, [*self.knots, *self.heights, self.fill or 0])):
+        heights = [*self.heights, *self.places.values()]
+        if not all(map(math.isfinite, [*self.knots, *heights, *self.codes, self.fill or 0])):
             raise ValueError(f"The scale of {self.name!r} must be finite.")
-        if not 1 < len(self.knots) == len(self.heights) or [*self.knots] != sorted({*self.knots}):
+        if not 0 < len(self.knots) == len(self.heights) or [*self.knots] != sorted({*self.knots}):
             raise ValueError(f"{self.name!r} needs rising knots, and a height for each.")
-        if (self.heights[0], self.heights[-1]) != (0, 1) or [*self.heights] != sorted(self.heights):
+        flat = bool(self.places) and not any(heights)  # until its places are learned
+        spans = flat or (min(heights), max(heights)) == (0, 1)
+        if not spans or [*self.heights] != sorted(self.heights):
             raise ValueError(f"The heights of {self.name!r} must rise from 0 to 1.")
+        if not 0 <= (self.expected or 0) <= 1:
+            raise ValueError(f"The expected height of {self.name!r} must lie in [0, 1].")
         if self.levels == () and self.fill is not None and not self.unused:
             raise ValueError(f"{self.name!r} lists no category.")
         if self.levels and len(set(self.levels)) < len(self.levels):
@@ -51,9 +61,42 @@ class Criterion:
         return self.unused is not None and self.fill is not None
 
     @property
+    def codes(self) -> list[float]:
+        return [code for code, _ in self.special]
+
+    @property
+    def places(self) -> dict[float | None, float]:
+        """The height of each code, and under None that of a learned blank."""
+        places: dict[float | None, float] = dict(self.special)
+        return places if self.blank is None else places | {None: self.blank}
+
+    @property
+    def unseen(self) -> float:
+        """The height of a blank or a category that training did not have."""
+        if self.expected is None:
+            return float(np.interp(self.fill or 0.0, self.knots, self.heights))
+        return self.expected
+
+    @property
     def utilities(self) -> np.ndarray:
         """The criterion at each knot."""
-        return np.array(self.heights) if self.direction > 0 else 1 - np.array(self.heights)
+        return self.directed(self.heights)
+
+    def directed(self, heights: Any) -> np.ndarray:
+        """Utilities from heights, or heights from utilities."""
+        return np.asarray(heights) if self.direction > 0 else 1 - np.asarray(heights)
+
+    def with_heights(self, heights: np.ndarray, of_places: np.ndarray) -> Self:
+        """With these at the knots, and these for the ``places`` in their order."""
+        places = dict(zip(self.places, of_places.tolist(), strict=True))
+        special = tuple((code, places[code]) for code in self.codes)
+        return replace(
+            self, heights=tuple(heights.tolist()), blank=places.get(None), special=special
+        )
+
+    def ordinary(self, values: np.ndarray) -> np.ndarray:
+        """Which of these ``numbers`` are neither missing nor a code."""
+        return ~np.isnan(values) & ~np.isin(values, self.codes)
 
     def numbers(self, column: pd.Series) -> np.ndarray:
         """The cells before scaling, with NaN for a missing cell or an unknown category."""
@@ -62,16 +105,23 @@ class Criterion:
         positions = level_positions(column, self.levels)
         return np.where((positions >= 0) & (positions < len(self.levels)), positions, np.nan)
 
-    def scaled(self, column: pd.Series) -> np.ndarray:
-        if self.ignored:
-            return np.zeros(len(column))
+    def heights_of(self, column: pd.Series) -> np.ndarray:
         values = self.numbers(column)
         if self.fill is None:
             check_unit_range(values[:, None], [self.name], _CURE)
-        else:
-            values = np.where(np.isnan(values), self.fill, values)
-        unit = np.interp(values, self.knots, self.heights)
-        return unit if self.direction > 0 else 1 - unit
+        heights = np.interp(values, self.knots, self.heights)
+        missing = np.isnan(values)
+        heights[missing] = self.unseen
+        if self.blank is not None:
+            if self.levels is not None:  # an unknown category is no blank
+                missing = level_positions(column, self.levels) < 0
+            heights[missing] = self.blank
+        for code, height in self.special:
+            heights[values == code] = height
+        return heights
+
+    def scaled(self, column: pd.Series) -> np.ndarray:
+        return np.zeros(len(column)) if self.ignored else self.directed(self.heights_of(column))
 
     def unknown(self, column: pd.Series) -> list[str]:
         """The column's categories that are not among the levels."""

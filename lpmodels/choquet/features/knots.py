@@ -47,10 +47,21 @@ def segments_of(criteria: Sequence[Criterion], given: Collection[str]) -> Segmen
     """All the knots of a column that is in ``given``, and evenly spaced ones of any other."""
     chosen = []
     for each in criteria:
-        levels = np.unique(each.utilities)
+        levels = np.union1d(each.utilities, [0.0, 1.0])
         spaced = np.linspace(0, len(levels) - 1, _BENDS).round().astype(int)
         chosen.append(levels if each.name in given else levels[np.unique(spaced)])
     return Segments(chosen)
+
+
+def rises_between(
+    quantile: Sequence[Criterion], learned: Sequence[Criterion], segments: Segments
+) -> np.ndarray:
+    """The rises with which ``with_rises`` turns the first criteria into the second."""
+    rises = []
+    for before, after, knots in zip(quantile, learned, segments.knots, strict=True):
+        old, new = (x.directed([*x.heights, *x.places.values()]) for x in (before, after))
+        rises.append(np.diff(np.interp(knots, np.sort(old), np.sort(new))))
+    return np.concatenate(rises)
 
 
 def with_rises(
@@ -59,7 +70,9 @@ def with_rises(
     """The criteria, from the quantile scale to these utilities."""
     learned = []
     for each, knots, heights in zip(criteria, segments.knots, segments.heights(rises), strict=True):
-        utilities = np.interp(each.utilities, knots, heights)
-        rising = np.maximum.accumulate(utilities if each.direction > 0 else 1 - utilities)
-        learned.append(replace(each, heights=tuple(rising.clip(0, 1).tolist())))
+        at_knots, at_places = (
+            each.directed(np.interp(each.directed(own), knots, heights)).clip(0, 1)
+            for own in (each.heights, [*each.places.values()])
+        )
+        learned.append(each.with_heights(np.maximum.accumulate(at_knots), at_places))
     return learned

@@ -1,7 +1,8 @@
-"""Learn each column's criterion: its order of categories, scale, median and direction."""
+"""Learn each column's criterion: its order of categories, scale, direction, blank and codes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+import warnings
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,65 +10,158 @@ import pandas as pd
 
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.features.knots import given_knots, on_knots
+from lpmodels.choquet.features.placing import placed, with_expected
+from lpmodels.choquet.features.pooling import has_many_levels, pooled
+from lpmodels.choquet.features.special import found_codes, given_codes
+from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.columns import identifier_columns, warn_of_constants
 from lpmodels.inputs.frames import check_category_count, level_text, levels_in, numeric_column
-from lpmodels.inputs.parameters import is_auto
+from lpmodels.inputs.parameters import check_choice, is_auto
 from lpmodels.inputs.quantities import kind_of
 
 _QUANTILES = np.linspace(0, 1, 21)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Learner:
-    """A scale, and the directions and knots that were given, by column."""
+    """The parameters that turn columns into criteria. ``given`` holds the directions.
+
+    ``special`` is None if codes are to be found.
+    """
 
     scale: str | None
     given: dict[str, Any]
-    knots: dict[str, Any] = field(default_factory=dict)
+    knots: dict[str, Any]
+    learns_blanks: bool
+    special: dict[str, list[float]] | None
+    pool_levels: bool
 
     @classmethod
-    def checked(cls, scale: Any, directions: Any, names: list[str], knots: Any = None) -> Self:
-        """A learned scale starts as the quantile scale."""
-        scale = "quantile" if scale == "learned" else scale
-        return cls(scale, _given_directions(directions, names), given_knots(knots, names))
+    def checked(
+        cls,
+        names: list[str],
+        *,
+        scale: Any,
+        directions: Any,
+        blanks: Any,
+        special: Any,
+        pool_levels: Any,
+        knots: Any = None,
+    ) -> Self:
+        """For the columns of these names. A learned scale starts as the quantile scale."""
+        check_choice("blanks", blanks, ("learned", "median"))
+        check_choice("pool_levels", pool_levels, [False, True])
+        codes = given_codes(special, names)
+        if scale is None and (codes or blanks == "median"):
+            raise ValueError(
+                "scale=None takes complete columns as they are, so special and blanks do not "
+                "apply. Leave that out, or choose a scale."
+            )
+        return cls(
+            scale="quantile" if scale == "learned" else scale,
+            given=_given_directions(directions, names),
+            knots=given_knots(knots, names),
+            learns_blanks=blanks == "learned",
+            special=codes,
+            pool_levels=pool_levels,
+        )
+
+    def identifiers(self, columns: Mapping[Any, pd.Series]) -> list[str]:
+        """With a warning. A column that a parameter names is none."""
+        named = self.given | self.knots | (self.special or {})
+        return identifier_columns({name: x for name, x in columns.items() if name not in named})
 
     def criteria(
-        self, columns: Mapping[Any, pd.Series], ranks: np.ndarray | None, weights: np.ndarray
+        self,
+        columns: Mapping[Any, pd.Series],
+        ranks: np.ndarray | None,
+        weights: np.ndarray,
+        unit: float,
+        identifiers: Collection[str] = (),
     ) -> tuple[Criterion, ...]:
-        """From rows of positive weight. Warns of the columns that are left out."""
-        named = self.given | self.knots
-        identifiers = identifier_columns({n: x for n, x in columns.items() if n not in named})
-        criteria = tuple(
+        """From rows of positive weight. ``unit`` is the weight of one observation."""
+        ranks, counts = None if self.scale is None else ranks, weights / unit
+        criteria = [
             Criterion(name=name, fill=0.0, unused="identifier")
             if name in identifiers
-            else self.criterion(column, ranks, weights)
+            else self._criterion(column, ranks, weights, counts)
             for name, column in columns.items()
-        )
-        for criterion in criteria if self.scale is None else ():
-            criterion.scaled(columns[criterion.name])  # refuses a cell outside [0, 1]
-        warn_of_constants([each.name for each in criteria if each.unused == "constant"])
-        return criteria
+        ]
+        if self.scale is None:
+            for each in criteria:
+                each.scaled(columns[each.name])  # refuses a cell outside [0, 1]
+            return tuple(criteria)
+        many = [each.name for each in criteria if has_many_levels(each, columns[each.name])]
+        if self.pool_levels and many and ranks is not None:
+            criteria = pooled(criteria, many, columns, ranks, counts, self.scale)
+        return self.with_expected(placed(criteria, columns, ranks, counts), columns, weights)
 
-    def criterion(
-        self, column: pd.Series, ranks: np.ndarray | None, weights: np.ndarray
+    def with_expected(
+        self, criteria: Collection[Criterion], columns: Mapping[Any, pd.Series], weights: np.ndarray
+    ) -> tuple[Criterion, ...]:
+        """The criteria, with a height for the cells that these columns do not have."""
+        if not self.learns_blanks:
+            return tuple(criteria)
+        return tuple(with_expected(each, columns[each.name], weights) for each in criteria)
+
+    def _criterion(
+        self, column: pd.Series, ranks: np.ndarray | None, weights: np.ndarray, counts: np.ndarray
     ) -> Criterion:
-        ranks = None if self.scale is None else ranks
-        found = _learned(column, self.given.get(column.name), self.scale, ranks, weights)
-        return on_knots(found, self.knots[found.name]) if found.name in self.knots else found
+        """Its blank and its codes are yet to be placed."""
+        given = self.given.get(column.name)
+        criterion = _unscaled(column, given, ranks, weights)
+        values = criterion.numbers(column)
+        if self.scale is None:
+            return replace(criterion, unused="constant" if values.min() == values.max() else None)
+        criterion = replace(
+            criterion,
+            special=tuple((code, 0.0) for code in self._codes(criterion, values, counts)),
+            blank=0.0 if self.learns_blanks and np.isnan(values).any() else None,
+        )
+        inferring = given is None and not criterion.inferred
+        criterion = _scaled(criterion, values, self.scale, ranks if inferring else None, weights)
+        if criterion.name in self.knots:
+            return on_knots(criterion, self.knots[criterion.name])
+        return criterion
+
+    def _codes(self, criterion: Criterion, values: np.ndarray, counts: np.ndarray) -> list[float]:
+        numbers = criterion.levels is None and criterion.kind == "number"
+        if self.special is None:
+            return found_codes(values, counts) if numbers else []
+        if criterion.name in self.special and not numbers:
+            raise ValueError(
+                f"special needs numbers, and column {criterion.name!r} holds none. Convert the "
+                "column, or take it out of special."
+            )
+        return self.special.get(criterion.name, [])
 
 
-def _learned(
-    column: pd.Series, given: Any, scale: str | None, ranks: np.ndarray | None, weights: np.ndarray
+def warn_of_unused(criteria: Collection[Criterion]) -> None:
+    warn_of_constants([each.name for each in criteria if each.unused == "constant"])
+    if noise := [repr(each.name) for each in criteria if each.unused == "noise"]:
+        warnings.warn(
+            f"Many categories that differ no more than by chance, and so left out: column "
+            f"{', '.join(noise)}. To keep one, list its categories in directions.",
+            ModelWarning,
+            stacklevel=4,
+        )
+
+
+def _scaled(
+    criterion: Criterion,
+    values: np.ndarray,
+    scale: str,
+    ranks: np.ndarray | None,
+    weights: np.ndarray,
 ) -> Criterion:
-    """``given`` is +1, -1, a list of categories or None, and ``ranks`` orders the rows' classes."""
-    criterion = _unscaled(column, given, ranks, weights)
-    values = criterion.numbers(column)
-    if scale is None:
-        return replace(criterion, unused="constant" if values.min() == values.max() else None)
-    known = ~np.isnan(values)
+    """With a scale for the ordinary values and, given the rows' ``ranks``, a direction."""
+    known = criterion.ordinary(values)
     distinct, group = np.unique(values[known], return_inverse=True)
+    if len(distinct) == 1 and criterion.places:  # such as a box that is ticked or left blank
+        return replace(criterion, knots=(distinct.item(),), heights=(0.0,), fill=distinct.item())
     if len(distinct) < 2:
-        return replace(criterion, fill=0.0, unused="constant")
+        return replace(criterion, fill=0.0, blank=None, special=(), unused="constant")
+
     weights = weights[known]
     total = weights.sum()
     shares = np.bincount(group, weights) / total
@@ -78,7 +172,7 @@ def _learned(
         knots = np.union1d(knots, up_to.searchsorted(_QUANTILES[1:-1] - 1e-12))
     heights = (mid_ranks[knots] - mid_ranks[0]) / (mid_ranks[-1] - mid_ranks[0])
     inferred: dict[str, Any] = {}
-    if given is None and ranks is not None and not criterion.inferred:
+    if ranks is not None:
         covariance = (mid_ranks[group] - 0.5) @ (ranks[known] * weights) / total
         inferred = {"direction": -1 if covariance < -1e-12 else 1, "inferred": True}
     return replace(
@@ -93,6 +187,7 @@ def _learned(
 def _unscaled(
     column: pd.Series, given: Any, ranks: np.ndarray | None, weights: np.ndarray
 ) -> Criterion:
+    """``given`` is +1, -1, a list of categories or None, and ``ranks`` orders the rows' classes."""
     name = str(column.name)
     if isinstance(given, list | tuple):
         criterion = Criterion(name=name, levels=tuple(map(level_text, given)))

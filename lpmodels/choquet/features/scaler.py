@@ -1,6 +1,7 @@
 """Raw columns to criteria: numbers in [0, 1] with which the score rises."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from lpmodels.choquet.features.classes import class_positions, declared_order
 from lpmodels.choquet.features.criterion import Criterion
-from lpmodels.choquet.features.learning import Learner
+from lpmodels.choquet.features.learning import Learner, warn_of_unused
 from lpmodels.inputs.arrays import one_per_row, row_weights
 from lpmodels.inputs.frames import (
     forget,
@@ -22,8 +23,10 @@ from lpmodels.inputs.frames import (
 )
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.limits import CRITERIA
+from lpmodels.tuning import observation_counts
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Turn each column into a criterion in [0, 1] with which the class or the score rises.
 
@@ -31,13 +34,22 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     ----------
     scale : "minmax", "quantile" or None
         "minmax" maps the training range to [0, 1], and "quantile" the training ranks. Both clip
-        later values, and give a missing cell or an unknown category the training median. None
-        takes columns that are in [0, 1] already.
+        later values. None takes complete columns that are in [0, 1] already.
     directions : "auto", dict or list
         For a column: +1 if higher values raise y, -1 if lower ones do, or its categories in
         rising order. A list has an entry for each column; a dict may leave some out. The others
         get the sign of their rank correlation with y, or +1 without y or with ``scale=None``.
         Categories with no order are ordered by their mean of y.
+    blanks : "learned" or "median"
+        "learned" places a missing cell on the scale where y says that it lies. A blank or a
+        category that training did not have gets the criterion's mean. "median" gives all of these
+        the training median.
+    special : "auto", dict or None
+        For a column, the codes such as -999 that measure nothing. Each is placed as a blank is.
+        "auto" finds whole numbers that five rows or more share, apart from the other values.
+    pool_levels : bool
+        Whether, of more than ten categories with no order, those that y does not tell apart from
+        the mean share one place.
 
     Attributes
     ----------
@@ -47,12 +59,14 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         For each column of categories, their texts in the order that raises y.
     """
 
-    def __init__(self, *, scale: str | None = "minmax", directions: Any = "auto") -> None:
-        self.scale = scale
-        self.directions = directions
+    scale: str | None = "minmax"
+    directions: Any = "auto"
+    blanks: str = "learned"
+    special: Any = "auto"
+    pool_levels: bool = True
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Learn each column's range, median and direction from the rows of positive weight."""
+        """Learn each column's scale and direction from the rows of positive weight."""
         forget(self, "_criteria")
         check_choice("scale", self.scale, ("minmax", "quantile", None))
         frame = training_frame(self, X, CRITERIA)
@@ -63,8 +77,15 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             ranks, classes = pd.factorize(one_per_row(y, len(frame), "y")[kept], sort=True)
             if declared_order(y) or isinstance(classes[0], str):
                 ranks = class_positions(classes, y, None).argsort()[ranks]
-        learner = Learner.checked(self.scale, self.directions, frame.columns.tolist())
-        return self._keep(learner.criteria(dict(frame[kept].items()), ranks, weights[kept]))
+        learner = Learner.checked(frame.columns.tolist(), **self.get_params())
+        frame, weights = frame[kept], weights[kept]
+        identifiers = learner.identifiers(columns := dict(frame.items()))
+        outcomes = np.zeros(len(frame)) if ranks is None else ranks
+        counts = observation_counts(frame.drop(columns=identifiers), outcomes, weights)
+        unit = weights.sum() / counts.sum()
+        criteria = learner.criteria(columns, ranks, weights, unit, identifiers)
+        warn_of_unused(criteria)
+        return self._keep(criteria)
 
     def transform(self, X: Any) -> np.ndarray:
         """The criteria, a column each."""
@@ -85,11 +106,9 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return tags
 
 
-def scaler_of(
-    criteria: tuple[Criterion, ...], scale: str | None, directions: Any, named: bool
-) -> CriteriaScaler:
+def scaler_of(criteria: tuple[Criterion, ...], named: bool, **parameters: Any) -> CriteriaScaler:
     """The fitted scaler that these criteria amount to."""
-    scaler = CriteriaScaler(scale=scale, directions=directions)
+    scaler = CriteriaScaler(**parameters)
     record_inputs(scaler, [each.name for each in criteria], named)
     return scaler._keep(criteria)
 
@@ -106,5 +125,6 @@ def scaled_rows(criteria: Sequence[Criterion], frame: pd.DataFrame) -> np.ndarra
     for each in criteria:
         if each.levels:
             column = frame[each.name]
-            warn_of_unknown(column, each.unknown(column), "They count as missing.")
+            outcome = "missing" if each.expected is None else "the criterion's mean"
+            warn_of_unknown(column, each.unknown(column), f"They count as {outcome}.")
     return np.column_stack([each.scaled(frame[each.name]) for each in criteria])

@@ -1,7 +1,7 @@
 """A training table with classes, scores or pairs, and the problems that it poses."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -20,19 +20,21 @@ from lpmodels.choquet.models.variance import VarianceProblem
 from lpmodels.inputs.classes import class_factors
 from lpmodels.inputs.pairs import Pairs
 from lpmodels.trends import mid_ranks
-from lpmodels.tuning import unit_weight, whole_counts
+from lpmodels.tuning import observation_counts, row_counts, whole_counts
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Table(ABC):
     """Raw rows, and observations on them. An observation is a row with its target, or a pair.
 
-    ``y``, ``weights`` and ``groups`` have an entry for each observation.
+    ``y``, ``weights``, ``counts`` and ``groups`` have an entry for each observation. Its count is
+    the number of independent ones that it stands for, which for a copy is a fraction.
     """
 
     frame: pd.DataFrame
     y: Any
     weights: np.ndarray
+    counts: np.ndarray
     groups: np.ndarray | None = None
 
     @abstractmethod
@@ -66,7 +68,12 @@ class Table(ABC):
     @property
     def unit(self) -> float:
         """One observation's weight in the loss."""
-        return unit_weight(self.weights) * float(self.importance.sum() / self.weights.sum())
+        return float(self.importance.sum() / self.counts.sum())
+
+    @property
+    def row_unit(self) -> float:
+        """The same in ``row_weights``."""
+        return float(self.weights.sum() / self.counts.sum())
 
     @property
     def strata(self) -> np.ndarray:
@@ -81,10 +88,16 @@ class Table(ABC):
     def scaled(self, criteria: Sequence[Criterion]) -> np.ndarray:
         return np.column_stack([each.scaled(self.columns[each.name]) for each in criteria])
 
+    def counted(self, identifiers: Collection[str]) -> Self:
+        """With the counts of rows that are copies, but for these columns, shared out."""
+        frame = self.frame.drop(columns=list(identifiers))
+        return replace(self, counts=observation_counts(frame, self.y, self.weights))
+
     def reweighted(self, weights: np.ndarray) -> Self:
         """The observations that have some of these weights."""
         kept = weights > 0
-        return self._on(np.flatnonzero(kept), weights[kept])
+        counts = self.counts[kept] * weights[kept] / self.weights[kept]
+        return self._on(np.flatnonzero(kept), weights[kept], counts)
 
     def weighted(self) -> Self:
         """Without the observations of no weight."""
@@ -96,9 +109,10 @@ class Table(ABC):
         apart = [] if whole_counts(self.weights) else [self.weights]
         subjects = [] if self.groups is None else [self.groups]
         first, group = distinct_rows(np.column_stack([*self._keys(columns), *subjects, *apart]))
-        chosen = np.argsort(group, kind="stable") if apart else first
-        weights = self.weights[chosen] if apart else np.bincount(group, self.weights)
-        return self._on(chosen, weights)
+        if apart:
+            order = np.argsort(group, kind="stable")
+            return self._on(order, self.weights[order], self.counts[order])
+        return self._on(first, np.bincount(group, self.weights), np.bincount(group, self.counts))
 
     def _keys(self, columns: list[np.ndarray]) -> list[np.ndarray]:
         """What tells two observations apart."""
@@ -107,10 +121,12 @@ class Table(ABC):
     def _frame_of(self, chosen: np.ndarray) -> pd.DataFrame:
         return self.frame.iloc[chosen]
 
-    def _on(self, chosen: np.ndarray, weights: np.ndarray) -> Self:
+    def _on(self, chosen: np.ndarray, weights: np.ndarray, counts: np.ndarray) -> Self:
         groups = None if self.groups is None else self.groups[chosen]
         frame = self._frame_of(chosen)
-        return replace(self, frame=frame, y=self.y[chosen], weights=weights, groups=groups)
+        return replace(
+            self, frame=frame, y=self.y[chosen], weights=weights, counts=counts, groups=groups
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -140,6 +156,7 @@ class RankedTable(Table):
             frame=frame,
             y=order.argsort()[labels],
             weights=weights,
+            counts=row_counts(weights),
             groups=groups,
             classes=classes,
             order=order,
@@ -209,6 +226,16 @@ class PairedTable(Table):
         return np.ones(len(self.frame))
 
     @property
+    def row_unit(self) -> float:
+        return 1.0
+
+    def counted(self, identifiers: Collection[str]) -> Self:
+        """A judgement is made on two rows, whichever is named first, and is its outcome."""
+        ends = pd.DataFrame(np.sort(self.y.ends, axis=1))
+        outcomes = np.sign(self.y.ends[:, 0] - self.y.ends[:, 1]) * ~self.y.tied
+        return replace(self, counts=observation_counts(ends, outcomes, self.weights))
+
+    @property
     def strata(self) -> np.ndarray:
         return self.y.tied.astype(int)
 
@@ -227,7 +254,7 @@ class PairedTable(Table):
         return self._to_rows(self.y.outcomes - expit(self.y.differences(solution.utilities(X))))
 
     def _to_rows(self, of_pairs: np.ndarray) -> np.ndarray:
-        unit = unit_weight(self.weights)
+        unit = self.unit
         won, lost = (
             np.bincount(end, of_pairs * self.weights / unit, len(self.frame))
             for end in self.y.ends.T

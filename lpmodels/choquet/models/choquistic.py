@@ -244,9 +244,12 @@ def _convex_form(model: pyo.ConcreteModel, problem: ChoquetProblem, point: Solut
 
 def _statements(model: pyo.ConcreteModel, problem: ChoquetProblem, total: Any) -> None:
     """A row for each of the decision maker's statements, under the name of its kind."""
-    kinds: dict[str, dict[tuple[str, ...], Any]] = {}
+    kinds: dict[str, dict[Any, Any]] = {}
     for kind, i, j, margin in problem.formulation.knowledge.statements:
         a, b = problem.named((i, j))
+        if kind == "major":
+            kinds.setdefault("min_importance", {})[a] = model.shapley[a] >= margin * total
+            continue
         if kind == "more_important":
             index = model.shapley[a] - model.shapley[b]
         elif problem.formulation.k > 1:

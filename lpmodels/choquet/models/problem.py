@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pyomo.environ as pyo
@@ -247,6 +247,14 @@ class ChoquetProblem(ABC):
         capacity, gamma = scaled or (self.capacities.start(self), 0.0)
         b = np.array(b, dtype=float) if self.free_threshold else np.clip(b, 0.0, gamma)
         return Solution(capacity=capacity, gamma=gamma, b=b)
+
+    def without_floor(self) -> Self:
+        """Without ``min_importance``, which only picks among capacities that fit alike."""
+        knowledge = self.formulation.knowledge
+        if not knowledge.floor:
+            return self
+        formulation = replace(self.formulation, knowledge=knowledge.without_floor())
+        return replace(self, formulation=formulation)
 
     def named(self, T: Subset) -> tuple[str, ...]:
         return tuple(self.names[i] for i in T)

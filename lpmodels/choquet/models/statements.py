@@ -18,7 +18,8 @@ _SPARE = 1.01  # a repair goes a little past the boundary, so that rounding cann
 class Statement(NamedTuple):
     """Shapley(i) - Shapley(j), I(i, j) or -I(i, j), by its kind, is at least ``margin``.
 
-    The search for a range also has "major" for Shapley(i), and "minor" for -Shapley(i).
+    ``min_importance`` and the search for a range also have "major" for Shapley(i), and the search
+    has "minor" for -Shapley(i).
     """
 
     kind: str
@@ -48,6 +49,16 @@ class Knowledge:
 
     def __len__(self) -> int:
         return len(self.statements)
+
+    @property
+    def floor(self) -> float:
+        """The least Shapley value that a criterion may have."""
+        return max((each.margin for each in self.statements if each.kind == "major"), default=0.0)
+
+    def without_floor(self) -> "Knowledge":
+        """The decision maker's own statements."""
+        own = tuple(each for each in self.statements if each.kind != "major")
+        return Knowledge(own, self.interior, self.slack) if own else Knowledge()
 
     def rows(self, terms: Iterable[Term]) -> np.ndarray:
         """G, with a column for each term. Weights w meet the statements if G w >= 0."""
@@ -83,18 +94,47 @@ def checked_knowledge(names: Sequence[str], k: int, given: Mapping[str, Any]) ->
             statements[new[:3]] = max(new, statements.get(new[:3], new))
     if not statements:
         return Knowledge()
-    knowledge = Knowledge(tuple(statements.values()))
-    named = {i for each in knowledge.statements for i in (each.i, each.j)}
-    spare = [i for i in range(len(names)) if i not in named][:1]
-    terms = list(all_terms(tuple(sorted([*named, *spare])), min(k, 2)))
-    weights, slack = _deepest(knowledge.rows(terms))
-    if slack < -1e-9:
+    knowledge = _with_interior(tuple(statements.values()), len(names), k)
+    if knowledge.slack < -1e-9:
         raise ValueError(
             f"No {min(k, 2)}-additive capacity meets {', '.join(filter(given.get, given))} as "
             "given. Lower a margin, or drop a statement that contradicts the others."
         )
+    return knowledge
+
+
+def with_floor(knowledge: Knowledge, count: int, k: int, floor: float) -> Knowledge:
+    """The statements, and that each of ``count`` Shapley values is at least ``floor``."""
+    if not floor:
+        return knowledge
+    floors = tuple(Statement("major", i, i, floor) for i in range(count))
+    if knowledge:
+        wider = _with_interior(knowledge.statements + floors, count, k)
+    else:
+        wider = Knowledge(floors, {Term((i,)): 1 / count for i in range(count)}, 1 / count - floor)
+    if wider.slack < -1e-9:
+        raise ValueError(
+            f"min_importance can be at most {widest_floor(knowledge, count, k):.4g} with {count} "
+            f"criteria{' and these statements' * bool(knowledge)}, not {floor:g}. Lower it."
+        )
+    return wider
+
+
+def widest_floor(knowledge: Knowledge, count: int, k: int) -> float:
+    """The greatest Shapley value that all criteria can have at once, under the statements."""
+    floors = tuple(Statement("major", i, i, 0.0) for i in range(count))
+    G = Knowledge(knowledge.statements + floors).rows(all_terms(range(count), min(k, 2)))
+    return max(_deepest(G, np.arange(len(G)) >= len(knowledge))[1], 0.0)
+
+
+def _with_interior(statements: tuple[Statement, ...], count: int, k: int) -> Knowledge:
+    """Its slack is negative if no mixture meets the statements."""
+    named = {i for each in statements for i in (each.i, each.j)}
+    spare = [i for i in range(count) if i not in named][:1]
+    terms = list(all_terms(tuple(sorted([*named, *spare])), min(k, 2)))
+    weights, slack = _deepest(Knowledge(statements).rows(terms), np.ones(len(statements), bool))
     interior = {term: w for term, w in zip(terms, weights.tolist(), strict=True) if w > 1e-12}
-    return Knowledge(knowledge.statements, interior, slack)
+    return Knowledge(statements, interior, slack)
 
 
 def _statement(kind: str, entry: Any, names: Sequence[str]) -> Statement:
@@ -106,17 +146,17 @@ def _statement(kind: str, entry: Any, names: Sequence[str]) -> Statement:
     for name in entry[:2]:
         if str(name) not in names:
             raise ValueError(
-                f"{kind} names {name!r}, which is not among the criteria {list(names)}. A constant "
-                "column or an identifier is not a criterion."
+                f"{kind} names {name!r}, which is not among the criteria {list(names)}. A column "
+                "that is left out, such as a constant or an identifier, is not a criterion."
             )
     margin = entry[2] if len(entry) == 3 else 0.0
     check_number(f"A margin in {kind}", margin, least=0, most=1)
     return Statement(kind, names.index(str(entry[0])), names.index(str(entry[1])), float(margin))
 
 
-def _deepest(G: np.ndarray) -> tuple[np.ndarray, float]:
-    """The mixture whose least slack is greatest, and that slack."""
+def _deepest(G: np.ndarray, counted: np.ndarray) -> tuple[np.ndarray, float]:
+    """The mixture whose least slack in the ``counted`` rows is greatest, and that slack."""
     slack = np.arange(G.shape[1] + 1) == G.shape[1]  # one more variable, and a free one
-    rows = np.column_stack([G, -np.ones(len(G))])
+    rows = np.column_stack([G, -1.0 * counted])
     best = maximise(1.0 * slack, rows, ~slack, np.where(slack, -np.inf, 0))
     return best.x[:-1], best.value

@@ -12,12 +12,11 @@ from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.classes import ClassProblem
 from lpmodels.choquet.models.problem import ChoquetProblem
-from lpmodels.choquet.models.statements import Knowledge
+from lpmodels.choquet.models.statements import Knowledge, with_floor
 from lpmodels.choquet.result.effects import median_row
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.proof import CUT_SHORT
 from lpmodels.trends import CLEAR_TREND, trend
-from lpmodels.tuning import unit_weight
 from solvers.clock import Clock
 from solvers.result import Status
 
@@ -61,7 +60,7 @@ def concerns(problem: ChoquetProblem, fit: Fit, tuning_stopped: Status | None) -
     elif classes and _no_better_than_a_constant(classes, fit):
         yield (
             "The fit found no signal: it is no better than predicting the class shares. Check the "
-            "directions, lower the penalty, or try threshold='free' if one class is rare."
+            "directions, or lower the penalty. A rare class needs threshold='free'."
         )
 
 
@@ -95,10 +94,9 @@ def opposed_directions(
 
 
 def thin_directions(
-    criteria: Sequence[Criterion], rows: np.ndarray, weights: np.ndarray
+    criteria: Sequence[Criterion], rows: np.ndarray, counts: np.ndarray
 ) -> Iterator[str]:
     """Inferred directions of criteria on which all but a few of the scaled rows are equal."""
-    counts = weights / unit_weight(weights)
     total, apart = counts.sum(), counts @ (rows != median_row(criteria))
     few = (apart <= min(_FEW, total / 20)) | (apart <= min(_VERY_FEW, total / 5))
     thin = [
@@ -119,14 +117,15 @@ def opposed_statements(
     problem: ChoquetProblem, fit: Fit, unit: float, clock: Clock
 ) -> Iterator[str]:
     """A likelihood-ratio test of the decision maker's statements, by a fit without them."""
-    formulation, stated = problem.formulation, problem.formulation.knowledge.statements
+    formulation, stated = problem.formulation, problem.without_floor().formulation.knowledge
     if not stated or not accepts(formulation) or fit.status != Status.OPTIMAL:
         return
-    free = replace(problem, formulation=replace(formulation, knowledge=Knowledge()))
+    floors = with_floor(Knowledge(), len(problem.names), 2, formulation.knowledge.floor)
+    free = replace(problem, formulation=replace(formulation, knowledge=floors))
     gain = fit.objective - free.objective(descend(free, fit.solution, clock, None, _GAP, None)[0])
     gain /= problem.dispersion(fit.solution)
     if 2 * gain / unit > chdtri(len(stated), 2 * ndtr(-CLEAR_TREND)):
-        kinds = " and ".join(dict.fromkeys(each.kind for each in stated))
+        kinds = " and ".join(dict.fromkeys(each.kind for each in stated.statements))
         yield (
             f"The data opposes {kinds}: without the statements, the log-likelihood is {gain:.3g} "
             "higher. Check the order of each pair, or lower a margin."

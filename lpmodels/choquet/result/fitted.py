@@ -34,6 +34,7 @@ class ChoquetModel:
     k: int
     threshold: str
     penalty: float
+    min_importance: float
     solver: str
     tuned: Tuned
     fit: Fit
@@ -55,6 +56,7 @@ class ChoquetModel:
         """The estimator's, with which it fits this model again without tuning."""
         settings: dict[str, Any] = {"scale": self.scale}
         settings |= {"threshold": self.threshold} if len(self.classes) else {}
+        settings |= {"min_importance": self.min_importance} if self.target == "pairs" else {}
         settings |= {"pull": self.learned.pull} if self.learned else {}
         return {"k": self.k, "penalty": self.penalty, **settings}
 

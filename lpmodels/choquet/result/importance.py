@@ -9,10 +9,11 @@ import numpy as np
 
 from lpmodels.choquet.capacity.capacity import Capacity
 
+Sample = tuple[np.ndarray, np.ndarray]  # scaled training rows, and their weights
 _MOST_ROWS = 20_000
 
 
-def sample_rows(rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def sample_rows(rows: np.ndarray, weights: np.ndarray) -> Sample:
     """The rows and their weights, or of a long table a seeded draw by weight."""
     if len(rows) <= _MOST_ROWS:
         return rows, weights.copy()

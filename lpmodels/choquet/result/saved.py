@@ -21,6 +21,7 @@ from lpmodels.records import (
     Record,
     SavedCandidate,
     SavedEdit,
+    Share,
     StatusName,
 )
 from lpmodels.tuning import Candidate, Tuned
@@ -33,9 +34,12 @@ class SavedCriterion(Record):
     knots: tuple[float, ...]
     heights: tuple[float, ...]
     fill: float | None
+    blank: float | None
+    expected: float | None
+    special: tuple[tuple[float, float], ...]
     direction: Literal[1, -1]
     inferred: bool
-    unused: Literal["constant", "identifier"] | None
+    unused: Literal["constant", "identifier", "noise"] | None
     kind: QuantityKind
 
 
@@ -70,6 +74,7 @@ class State(Record):
     gamma: FiniteFloat
     b: list[FiniteFloat]
     penalty: FiniteFloat
+    min_importance: Share
     threshold: str
     scale: str | None
     path: tuple[SavedCandidate, ...]
@@ -78,9 +83,9 @@ class State(Record):
     status: StatusName
     solver: str
     iterations: int
-    edit: SavedEdit | None = None
-    learned: SavedLearning | None = None
-    loss: Literal["logistic", "squared", "absolute", "variance"] = "logistic"
+    edit: SavedEdit | None
+    learned: SavedLearning | None
+    loss: Literal["logistic", "squared", "absolute", "variance"]
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -120,6 +125,7 @@ def state_of(fitted: ChoquetModel, named: bool) -> State:
         gamma=fit.solution.gamma,
         b=fit.solution.b.tolist(),
         penalty=fitted.penalty,
+        min_importance=fitted.min_importance,
         threshold=fitted.threshold,
         scale=fitted.scale,
         path=tuple(SavedCandidate(**vars(each)) for each in fitted.tuned.candidates),
@@ -171,6 +177,7 @@ def model_of(state: State) -> ChoquetModel:
         threshold=state.threshold,
         solver=state.solver,
         penalty=state.penalty,
+        min_importance=state.min_importance,
         tuned=Tuned(candidates=path),
         fit=fit,
         learned=Learned(pull=state.learned.pull, status=Status(state.status))

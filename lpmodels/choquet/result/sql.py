@@ -94,16 +94,31 @@ def _sorted_integral(capacity: ObservedCapacity, x: Mapping[Any, str]) -> str:
 def _scaled(criterion: Criterion, row: sql.Row) -> str:
     """``Criterion.scaled``: straight lines between the knots."""
     x, knots, heights = _number(criterion, row), criterion.knots, criterion.utilities
-    cases = [f"WHEN {x} <= {sql.literal(knots[0])} THEN {sql.literal(heights[0])}"]
+    cases = [
+        f"WHEN {_is_placed(criterion, code, row)} THEN {_utility(criterion, height)}"
+        for code, height in criterion.places.items()
+    ]
+    cases.append(f"WHEN {x} <= {sql.literal(knots[0])} THEN {sql.literal(heights[0])}")
     for j, slope in enumerate(np.diff(heights) / np.diff(knots)):
         low, high, start = map(sql.literal, (knots[j], knots[j + 1], heights[j]))
         cases.append(f"WHEN {x} < {high} THEN {start} + {sql.literal(slope)} * ({x} - {low})")
     if criterion.fill is None:
         row.require(f"{x} BETWEEN {sql.literal(-_ROUNDING)} AND {sql.literal(1 + _ROUNDING)}")
     else:
-        filled = np.interp(criterion.fill, knots, heights)
-        cases.append(f"WHEN {x} IS NULL THEN {sql.literal(filled)}")
+        cases.append(f"WHEN {x} IS NULL THEN {_utility(criterion, criterion.unseen)}")
     return f"CASE {' '.join(cases)} ELSE {sql.literal(heights[-1])} END"
+
+
+def _utility(criterion: Criterion, height: float) -> str:
+    return sql.literal(float(criterion.directed(height)))
+
+
+def _is_placed(criterion: Criterion, code: float | None, row: sql.Row) -> str:
+    """Whether the cell is this code, or for None a blank. An unknown category is no blank."""
+    if criterion.levels is not None:
+        return f"{row.category(criterion.name, criterion.levels)} IS NULL"
+    cell = row.quantity(criterion.name, criterion.kind)
+    return f"{cell} IS NULL" if code is None else f"{cell} = {sql.literal(code)}"
 
 
 def _number(criterion: Criterion, row: sql.Row) -> str:

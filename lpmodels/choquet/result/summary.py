@@ -1,6 +1,6 @@
 """A fitted Choquet model as plain text."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ _SAMPLED = "Shapley values and interactions are estimates from a sample of subse
 
 
 class Importance(NamedTuple):
-    """A criterion's line. A file of release 0.1.0 has no importance ``on_data``."""
+    """A criterion's line. A saved file may lack the importance ``on_data``."""
 
     name: str
     shapley: float
@@ -26,9 +26,7 @@ class Importance(NamedTuple):
     direction: str
 
 
-def summarise(
-    fitted: ChoquetModel, automatic: Collection[str], given: list[str], on_data: Sequence[float]
-) -> str:
+def summarise(fitted: ChoquetModel, given: list[str], on_data: Sequence[float]) -> str:
     """Importances and directions, then interactions, then the objective and its proof."""
     fit, capacity = fitted.fit, fitted.solution.capacity
     title, gamma = _title(fitted), fit.solution.gamma
@@ -49,7 +47,7 @@ def summarise(
     else:
         lines = [f"{title}: gamma is 0, so no criterion matters"]
     proof = [f"objective  {fit.objective:.6f}", f"bound      {fit.bound:.6f}"]
-    used, edit = _settings(fitted, automatic), ["", *fit.edit.lines()] if fit.edit else []
+    used, edit = _settings(fitted), ["", *fit.edit.lines()] if fit.edit else []
     return "\n".join(
         [*lines, "", *given, *used, *proof, f"status     {fitted.status}", *claims(fitted), *edit]
     )
@@ -65,14 +63,21 @@ def _title(fitted: ChoquetModel) -> str:
     return f"Choquistic model for {subject}"
 
 
-def _settings(fitted: ChoquetModel, automatic: Collection[str]) -> list[str]:
-    tuned = " (tuned)" * bool(fitted.tuned.candidates)
-    lines = [f"penalty    {fitted.penalty:.4g}{tuned * ('penalty' in automatic)}"]
+def _settings(fitted: ChoquetModel) -> list[str]:
+    lines = [f"penalty    {fitted.penalty:.4g}{_if_tuned(fitted, 'penalty')}"]
+    if fitted.min_importance:
+        lines.append(f"shapley    at least {fitted.min_importance:.3g} each (min_importance)")
     if fitted.learned:
-        lines.append(f"pull       {fitted.learned.pull:.4g}{tuned * ('pull' in automatic)}")
-    if "k" in automatic or not (fitted.constraints in SETS and SETS[fitted.constraints].in_paper):
-        lines.append(f"k          {fitted.k}{tuned * ('k' in automatic)}, {fitted.constraints}")
+        lines.append(f"pull       {fitted.learned.pull:.4g}{_if_tuned(fitted, 'pull')}")
+    tuned_k = any("k" in each.parameters for each in fitted.tuned.candidates)
+    if tuned_k or not (fitted.constraints in SETS and SETS[fitted.constraints].in_paper):
+        lines.append(f"k          {fitted.k}{' (tuned)' * tuned_k}, {fitted.constraints}")
     return lines
+
+
+def _if_tuned(fitted: ChoquetModel, name: str) -> str:
+    tried = {each.parameters.get(name) for each in fitted.tuned.candidates}
+    return " (tuned)" if len(tried) > 1 else ""
 
 
 def importances(fitted: ChoquetModel, on_data: Sequence[float]) -> list[Importance]:
@@ -109,7 +114,15 @@ def _direction(criterion: Criterion) -> str:
         text = "later times" if criterion.direction > 0 else "earlier times"
     else:
         text = "higher values" if criterion.direction > 0 else "lower values"
-    return f"{text} (inferred)" if criterion.inferred else text
+    if criterion.inferred:
+        text += " (inferred)"
+    return "; ".join([text, *(_place(criterion, *item) for item in criterion.places.items())])
+
+
+def _place(criterion: Criterion, code: float | None, height: float) -> str:
+    """Where a code or a blank lies, on the criterion's scale from 0 to 1."""
+    cell = "a blank" if code is None else f"the code {code:.15g}"
+    return f"{cell} counts {float(criterion.directed(height)):.2f} of 1"
 
 
 def interacting_pairs(capacity: Capacity) -> list[tuple[str, str, float]]:

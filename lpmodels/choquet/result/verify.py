@@ -1,6 +1,7 @@
 """Rechecks a Choquet model from the data. Its bound is derived afresh from its solution."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from lpmodels.choquet.engines.newton import prove
 from lpmodels.choquet.features.criterion import in_use
 from lpmodels.choquet.features.knots import given_knots, on_knots
-from lpmodels.choquet.features.learning import Learner
 from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.models.bound import GAP, slack
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
@@ -16,6 +16,7 @@ from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.utilities import utility_table
 from lpmodels.choquet.spec import ChoquetSpec
 from lpmodels.inputs.frames import level_text
+from lpmodels.inputs.parameters import is_auto
 from lpmodels.verdict import (
     TOLERANCE,
     Check,
@@ -30,23 +31,30 @@ from solvers.result import Status
 
 
 def posed_problem(spec: ChoquetSpec, fitted: ChoquetModel, rows: Table) -> ChoquetProblem:
-    """The problem that the model claims to solve on these rows."""
+    """The problem that the model claims to solve on these rows, as its fit resolved it."""
+    resolved = replace(
+        spec,
+        constraints=fitted.constraints,
+        k=fitted.k,
+        threshold=fitted.threshold,
+        min_importance=fitted.min_importance,
+    )
     criteria = in_use(fitted.criteria)
-    formulation = spec.formulation([each.name for each in criteria], fitted.k)
+    formulation = resolved.formulation([each.name for each in criteria])
     return rows.problem(criteria, formulation, fitted.penalty)
 
 
 def checks(
-    spec: ChoquetSpec,
+    given: Mapping[str, Any],
     fitted: ChoquetModel,
     shown: Mapping[str, Any],
     rows: Table,
     clock: Clock,
 ) -> Iterator[Check]:
     """``shown`` holds the estimator's public attributes, which are the claims."""
-    solution, edit = fitted.fit.solution, fitted.fit.edit
+    spec, solution, edit = ChoquetSpec.of(given), fitted.fit.solution, fitted.fit.edit
     problem = posed_problem(spec, fitted, rows)
-    yield _settings(spec, fitted, problem)
+    yield _settings(given, spec, fitted, problem)
     same = shown["capacity_"] == fitted.solution.capacity
     numbers = {"gamma_": solution.gamma, "beta_": solution.beta, "intercept_": -solution.b}
     listed = [name for name in numbers if name in shown]
@@ -86,22 +94,29 @@ def checks(
         )
 
 
-def _settings(spec: ChoquetSpec, fitted: ChoquetModel, problem: ChoquetProblem) -> Check:
-    posed, names = problem.formulation, [each.name for each in fitted.criteria]
-    asked: dict[str, Any] = {"k": posed.k, "constraints": posed.capacities.name}
-    asked |= {
-        "threshold": posed.threshold,
-        "penalty": "auto" if spec.penalty is None else spec.penalty,
-        "scale": spec.scale,
-    }
-    asked |= {"pull": spec.pull} if fitted.learned and spec.pull is not None else {}
-    asked |= {} if len(fitted.classes) else {"loss": posed.loss}
+def _settings(
+    given: Mapping[str, Any], spec: ChoquetSpec, fitted: ChoquetModel, problem: ChoquetProblem
+) -> Check:
+    """The model against each parameter that was given a value. An "auto" claims nothing."""
+    names = [each.name for each in fitted.criteria]
     stored = fitted.parameters | {"threshold": fitted.threshold, "constraints": fitted.constraints}
     stored |= {} if len(fitted.classes) else {"loss": fitted.loss}
     words = ", ".join(f"{name} {value}" for name, value in stored.items())
-    given = Learner.checked(fitted.scale, spec.directions, names).given
-    for each in (each for each in in_use(fitted.criteria) if each.name in given):
-        wanted, key = given[each.name], f"for {each.name!r} the direction"
+    asked = {name: given[name] for name in stored if not is_auto(given.get(name, "auto"))}
+    if "k" in asked:  # which the criteria and the constraint set may cap
+        asked["k"] = problem.capacities.order(len(problem.names), spec.k)
+    if "loss" in stored:
+        asked["loss"] = problem.formulation.loss
+    if any(each.expected is not None for each in fitted.criteria):
+        asked["blanks"], stored["blanks"] = spec.blanks, "learned"
+
+    learner = spec.learner(names)
+    for each in in_use(fitted.criteria) if learner.special is not None else ():
+        key = f"for {each.name!r} special"
+        asked[key], stored[key] = (learner.special or {}).get(each.name, []), each.codes
+    directions = learner.given
+    for each in (each for each in in_use(fitted.criteria) if each.name in directions):
+        wanted, key = directions[each.name], f"for {each.name!r} the direction"
         listed = isinstance(wanted, list | tuple)
         asked[key] = tuple(map(level_text, wanted)) if listed else wanted
         stored[key] = (each.levels or ())[:: each.direction] if listed else each.direction
@@ -124,6 +139,8 @@ def _feasibility(problem: ChoquetProblem, solution: Solution) -> Check:
         pair = problem.names[i], problem.names[j]
         if kind == "more_important":
             slacks.append(capacity.shapley()[pair[0]] - capacity.shapley()[pair[1]] - margin)
+        elif kind == "major":
+            slacks.append(capacity.shapley()[pair[0]] - margin)
         else:
             slacks.append(
                 capacity.interaction(pair) * (1 if kind == "complements" else -1) - margin

@@ -9,7 +9,7 @@ from lpmodels.choquet.models.sets.minmax import MinMax
 from lpmodels.choquet.models.sets.observed import Observed
 from lpmodels.choquet.models.sets.paper import CRAI, CRAII, CROrig
 from lpmodels.choquet.models.sets.registered import Registered
-from lpmodels.choquet.models.statements import checked_knowledge
+from lpmodels.choquet.models.statements import checked_knowledge, with_floor
 from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.limits import CRITERIA
 
@@ -42,6 +42,7 @@ def checked_formulation(
     threshold: str,
     interaction_cost: float = 0.0,
     statements: Mapping[str, Any] | None = None,
+    min_importance: float = 0.0,
     loss: str = "logistic",
     margin: float | None = None,
 ) -> Formulation:
@@ -60,10 +61,12 @@ def checked_formulation(
         raise ValueError("interaction_cost prices the terms of constraints='minmax' only.")
     order = capacities.order(len(names), k)
     knowledge = checked_knowledge(names, order, statements or {})
+    knowledge = with_floor(knowledge, len(names), order, min_importance)
     if knowledge and not capacities.has_indices:
         raise ValueError(
             f"Under constraints={capacities.name!r}, Shapley values and interactions depend on "
-            "sets that the model lacks, so it takes no statements about them. "
+            "sets that the model lacks, so it takes no statements about them, and no "
+            "min_importance. "
             "Use constraints='minmax'."
         )
     if margin is not None and (interaction_cost or not capacities.has_indices):
