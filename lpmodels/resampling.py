@@ -12,7 +12,6 @@ from sklearn.utils import check_random_state
 from sklearn.utils.parallel import Parallel, delayed
 
 from lpmodels.choquet.ranges import NoRanges
-from lpmodels.choquet.spec import ENOUGH_PAIRS
 from lpmodels.estimator import Estimator, Solving, as_fitted, require_fitted
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.arrays import one_per_row, row_weights
@@ -120,9 +119,10 @@ def stability(
     )
     ranges = None
     if kind_of(model).target == "pairs":
-        ranges = _ranges_of_few_pairs(model, X, y, sample_weight)
         if is_auto(model._given["min_importance"]):  # which would hide how far the refits differ
             blank.set_params(min_importance=0.0)
+        if model._has_few_pairs(X, y, sample_weight):
+            ranges = _ranges(blank, X, y, sample_weight, groups)
     units = np.arange(len(labels)) if units is None else units  # a row's copies share a fold
     refits = Parallel(n_jobs=n_jobs)(
         delayed(_refit)(model, blank, X, y, weights, times, units) for times in draws
@@ -149,16 +149,16 @@ def stability(
     return Stability(**found)
 
 
-def _ranges_of_few_pairs(model: Any, X: Any, y: Any, sample_weight: Any) -> pd.DataFrame | None:
-    """The Shapley values' ranges, if the pairs are too few for resamples to differ enough."""
-    pairs = model._known_rows(X, y, sample_weight).counted(()).counts.sum()
-    if pairs >= ENOUGH_PAIRS * sum(not each.unused for each in model._fitted.criteria):
-        return None
+def _ranges(blank: Any, X: Any, y: Any, sample_weight: Any, groups: Any) -> pd.DataFrame:
+    """The Shapley values' ranges, for pairs that are too few for their resamples to differ."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ModelWarning)  # which the model's own fit gave
+        fitted = clone(blank).fit(X, y, sample_weight, groups)
     try:
-        return model.shapley_ranges(_ENDS[1] - _ENDS[0], training=(X, y, sample_weight))
+        return fitted.shapley_ranges(_ENDS[1] - _ENDS[0])
     except NoRanges as error:
         raise ValueError(
-            f"{pairs:.0f} pairs are too few to resample, and shapley_ranges has no answer. {error}"
+            f"The pairs are too few to resample, and shapley_ranges has no answer. {error}"
         ) from None
 
 

@@ -37,7 +37,14 @@ from lpmodels.choquet.result.summary import summarise
 from lpmodels.choquet.result.utilities import joint_model, utility_table
 from lpmodels.choquet.result.verify import checks, posed_problem
 from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.estimator import Estimator, Posed, Solving, restrictions_line, warn_unproved
+from lpmodels.estimator import (
+    Estimator,
+    Posed,
+    Solving,
+    require_training_data,
+    restrictions_line,
+    warn_unproved,
+)
 from lpmodels.exceptions import ModelWarning
 from lpmodels.inputs.frames import input_names, record_inputs, training_frame
 from lpmodels.inputs.parameters import check_choice
@@ -48,7 +55,6 @@ from lpmodels.reasons import quantity_reasons
 from lpmodels.records import Statistics
 from lpmodels.tuning import path_frame
 from lpmodels.verdict import Check
-from lpmodels.verification import require_training_data
 from solvers.clock import Clock
 from solvers.result import Status
 

@@ -15,6 +15,7 @@ from lpmodels.choquet.models.pairs import PairProblem
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.preferences import necessary_table
+from lpmodels.choquet.spec import ENOUGH_PAIRS
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.pairs import checked_pairs
 from lpmodels.tuning import row_counts
@@ -101,6 +102,10 @@ class ChoquetRanker(ChoquetEstimator):
         labels = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(frame))
         rows = scaled_rows(criteria, frame)
         return necessary_table(problem, criteria, frame.set_axis(labels), rows)
+
+    def _has_few_pairs(self, X: Any, pairs: Any, sample_weight: Any) -> bool:
+        count = self._known_rows(X, pairs, sample_weight).counted(()).counts.sum()
+        return bool(count < ENOUGH_PAIRS * len(in_use(self._fitted.criteria)))
 
     def _keep(self, fitted: ChoquetModel, problem: ChoquetProblem | None) -> Self:
         self.min_importance_ = fitted.min_importance
