@@ -38,15 +38,15 @@ def is_running_number(name: str, column: pd.Series) -> bool:
     They must rise or fall down the table, unless their heading is that of a number. Years, and
     columns headed as an age or a time, count something else.
     """
-    if column.dtype.kind not in "iuf" or len(column) < _MANY_VALUES or _TIME_HEADING.search(name):
+    if column.dtype.kind not in "iuf" or len(column) < _FEWEST_VALUES or _TIME_HEADING.search(name):
         return False
     values = column.to_numpy(float, na_value=np.nan)
     values = values[np.isfinite(values)]
-    if len(values) < _MANY_VALUES or (values != np.floor(values)).any():
+    if len(values) < _FEWEST_VALUES or (values != np.floor(values)).any():
         return False
     if _CODE_HEADING.search(name):
         return _have_one_step(values)
-    if _YEARS[0] <= values.min() and values.max() <= _YEARS[1]:
+    if len(values) < _MANY_VALUES or _YEARS[0] <= values.min() <= values.max() <= _YEARS[1]:
         return False
     steps = np.diff(values)
     in_order = max(np.mean(steps > 0), np.mean(steps < 0)) >= _NEARLY_ALL
@@ -65,8 +65,10 @@ def may_be_code(name: str, column: pd.Series) -> bool:
 def _holds_unordered_labels(column: pd.Series) -> bool:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return not column.dtype.ordered
-    labels = ("string", "bytes", "mixed", "mixed-integer")
-    return column.dtype.kind == "O" and pd.api.types.infer_dtype(column) in labels
+    held = pd.api.types.infer_dtype(column)
+    if held.startswith("mixed"):
+        return any(isinstance(cell, str) for cell in column)
+    return held in ("string", "bytes")
 
 
 def _are_names(heading: str, column: pd.Series) -> bool:
@@ -78,7 +80,8 @@ def _are_names(heading: str, column: pd.Series) -> bool:
         return True
     if values < _FEWEST_VALUES:
         return False
-    if values >= _NEARLY_ALL * rows:
+    personal = bool(_PERSON_HEADING.search(heading))
+    if rows < 2 * values or (personal and rows <= _ROWS_OF_A_PERSON * values):
         return True
     if 2 * sum(bool(_EMAIL.search(str(cell))) for cell in counts.index) > values:
         return True
@@ -87,8 +90,7 @@ def _are_names(heading: str, column: pd.Series) -> bool:
     rows_besides_commonest = rows - counts.iloc[0]  # which may be a filler, such as "unknown"
     if values >= _NEARLY_ALL * rows_besides_commonest:
         return True
-    most_rows = _ROWS_OF_A_PERSON if _PERSON_HEADING.search(heading) else _ROWS_OF_A_NAME
-    return rows <= most_rows * values
+    return rows <= _ROWS_OF_A_NAME * values
 
 
 def _have_one_step(values: np.ndarray) -> bool:

@@ -27,6 +27,7 @@ IDENTIFIERS = {
     "mostly blank": ("who", [None] * 550 + people(N[:50])),
     "mostly a filler": ("who", ["unknown"] * 550 + people(N[:50])),
     "mixed types": ("who", pd.Series([1, 2, *people(N[2:])], dtype=object)),
+    "a few": ("who", [None] * 585 + people(N[:15] % 12)),
     "visits": ("Patient name", people(N // 6)),
     "e-mails": ("contact", [f"p{n}@example.org" for n in N // 12]),
     "from one": ("Fall", N + 1),
