@@ -74,7 +74,7 @@ GROUPS = {
         ),
         "quantile": _flag("X", "regressor", "Predict this quantile."),
         "delta": _flag("X|auto", "regressor", "The error at which Huber's loss turns linear."),
-        "literal_cost": _flag("X|auto", RULES, "The extra penalty on a rule's conditions."),
+        "literal_cost": _flag("X|auto|penalty", RULES, "The extra penalty on a rule's conditions."),
         "coverage_discount": _flag(
             "X|auto", _PENALISED_RULES, "How much less a narrow rule is charged."
         ),
@@ -104,6 +104,9 @@ GROUPS = {
         "k": _flag("N|auto|none", CHOQUET, "The most criteria that interact."),
         "constraints": _flag("NAME", CHOQUET, "orig, ai, aii, minmax or observed."),
         "form": _flag("NAME", "choquistic", "convex or paper.", pricing="tight or paper."),
+        "min_importance": _flag(
+            "X|auto", "choquet-pairs", "The least Shapley value of any column."
+        ),
         "more_important": _flag(STATEMENTS, CHOQUET, "A matters at least as much. Repeatable."),
         "complements": _flag(STATEMENTS, CHOQUET, "A and B count most together. Repeatable."),
         "substitutes": _flag(STATEMENTS, CHOQUET, "A and B can replace each other. Repeatable."),
@@ -117,11 +120,16 @@ GROUPS = {
             },
         ),
         "exclude": _flag(COLUMNS, RULES, "Columns that no rule may use."),
-        "max_cuts": _flag("N|auto|none", RULES, "The most thresholds on a column."),
+        "max_cuts": _flag(
+            "N|auto|none", RULES, "The most thresholds on a column; or coarse, fine."
+        ),
         "cuts": _flag(CUTS, RULES, "Your own thresholds on a column. Repeatable."),
         "is_missing": _flag(SWITCH, RULES, "Allow 'a is missing'; on under a smooth loss."),
         "category_sets": _flag(SWITCH, RULES, "Allow 'a in {b, c}'; on under a smooth loss."),
         "scale": _flag("NAME", CHOQUET, "minmax, quantile, learned or none."),
+        "blanks": _flag("NAME", CHOQUET, "learned or median: where a blank lies on its scale."),
+        "special": _flag(CUTS, CHOQUET, "Codes that measure nothing; auto or none. Repeatable."),
+        "pool_levels": _flag(SWITCH, CHOQUET, "Pool categories that the target cannot tell apart."),
         "pull": _flag("X|auto", CHOQUET, "How near learned utilities stay to the quantile scale."),
         "knots": _flag(CUTS, CHOQUET, "Where a column's learned utility may bend. Repeatable."),
     },
@@ -131,7 +139,7 @@ GROUPS = {
         "pricing": Flag(
             "NAME",
             {
-                RULES: "The search for rules: bnb, beam or a MILP solver.",
+                RULES: "The search for rules: auto, bnb, beam or a MILP solver.",
                 CHOQUET: "The search for terms: bnb or a MILP solver.",
             },
         ),

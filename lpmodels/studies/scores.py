@@ -13,7 +13,7 @@ _LEAST_PROBABILITY = np.finfo(float).eps  # as in scikit-learn, so that no row c
 
 
 def pairs_of(y: pd.Series) -> np.ndarray:
-    """A ranker's pairs: each row and the next in a fixed shuffle, if their targets differ."""
+    """Positions of each row and the next in a fixed shuffle, if their targets differ."""
     if y.dtype.kind not in "biuf":
         raise Skip("choquet-pairs needs a numeric target, in which more is better")
     order, values = np.random.default_rng(0).permutation(len(y)), y.to_numpy(float)
@@ -29,7 +29,7 @@ def scores(estimator: Any, run: Run) -> Row:
     X, y = run.split.part(run.split.test)
     truth, predicted = np.asarray(y), np.ravel(estimator.predict(X))
     if isinstance(estimator, ChoquetRanker):
-        pairs = pairs_of(y)
+        X, pairs = X.reset_index(drop=True), pairs_of(y)
         return {"error_rate": 1 - estimator.score(X, pairs)} if len(pairs) else {}
     if is_classifier(estimator):
         row = {

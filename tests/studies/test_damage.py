@@ -65,7 +65,7 @@ TOML = """title = "All kinds"
 time_limit = 60
 
 [[grid]]
-problem = ["margin", "lar"]
+problem = ["classifier", "lar"]
 data = ["slides", { file = "t.csv", target = "y", read = { header = 1 } }]
 rows = [0.5, 4]
 parameters = { penalty = [0.1, 1e3], max_cuts = "none" }

@@ -155,7 +155,9 @@ def models(run: Run) -> list[Any]:
 
 def _training(run: Run) -> tuple[Any, Any]:
     X, y = run.training()
-    return X, pairs_of(y) if KINDS[run.problem].target == "pairs" else y
+    if KINDS[run.problem].target == "pairs":
+        return X.reset_index(drop=True), pairs_of(y)
+    return X, y
 
 
 def _algorithm(estimator: Any, run: Run) -> str:
