@@ -1,6 +1,7 @@
 """What the estimators whose score is gamma C(x) share."""
 
 import copy
+import math
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -264,6 +265,8 @@ class ChoquetEstimator(Estimator):
             raise ValueError("the statistics are not those of these criteria")
         if (fitted := model_of(state)).target != self._target:
             raise ValueError(f"a {type(self).__name__} holds a model of {fitted.target}")
+        if self.pull == "inf":  # as JSON spells it
+            self.pull = self._given["pull"] = math.inf
         self._sample = None
         self._keep(fitted, None)
 

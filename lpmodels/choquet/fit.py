@@ -39,7 +39,7 @@ def fit_choquet(
     warn_of_unused(criteria)
     if not (used := in_use(criteria)):
         raise ValueError(
-            "Every column of X is constant, noise or an identifier. Give at least one criterion."
+            "Every column of X is constant or an identifier. Give at least one criterion."
         )
     names = [each.name for each in used]
     spec = spec.for_pairs(names, rows.counts.sum())

@@ -235,7 +235,7 @@ def test_the_order_is_tuned():
         ({"constraints": "aii", "interaction_cost": 1}, "interaction_cost"),
         ({"constraints": "observed", "k": 3}, "no limit on the order"),
         ({"constraints": "orig", "k": "auto"}, "k='auto' needs"),
-        ({"constraints": "aii", "pricing": "highs"}, "needs constraints='minmax'"),
+        ({"constraints": "observed", "pricing": "highs"}, "or constraints='minmax'"),
         ({"k": None, "solver": "ipopt", "penalty": 1}, "Lower k"),
     ],
 )

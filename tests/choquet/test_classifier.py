@@ -27,7 +27,7 @@ def test_an_additive_model_with_a_free_threshold_is_logistic_regression(ratings)
     X, y = ratings(rows=300)
     X = X[["a", "b"]]
     weights = np.where(y == 1, 0.01, 1)
-    fitted = ChoquisticClassifier(k=1, penalty=0, threshold="free").fit(X, y, weights)
+    fitted = ChoquisticClassifier(k=1, penalty=0, scale="minmax").fit(X, y, weights)
     rival = LogisticRegression(C=np.inf, tol=1e-10).fit(X, y, weights)
     assert fitted.beta_ > 1
     assert fitted.decision_function(X) == pytest.approx(rival.decision_function(X), abs=1e-4)
@@ -148,7 +148,7 @@ def test_gamma_of_zero_is_said_and_never_nan(ratings, threshold):
 def test_no_signal_with_a_positive_gamma():
     X, y = [[0.0]] * 4 + [[1.0]] * 4, [0, 0, 0, 1] * 2
     with pytest.warns(ModelWarning, match="no signal.*class shares"):
-        assert ChoquisticClassifier(penalty=0).fit(X, y).gamma_ > 0
+        assert ChoquisticClassifier(penalty=0, threshold="bounded").fit(X, y).gamma_ > 0
 
 
 def test_a_constant_column_changes_nothing(ratings):

@@ -32,7 +32,9 @@ def assert_known(mu):
 )
 def test_statements_hold_at_a_proved_optimum(ratings, violation, options, penalty):
     X, y = ratings()
-    options = options | {"penalty": penalty}
+    options = {"threshold": "bounded"} | options | {"penalty": penalty}
+    if not penalty:
+        options.pop("interaction_cost", None)  # which is a share of the penalty
     plain = ChoquisticClassifier(scale=None, **options).fit(X, y)
     fitted = ChoquisticClassifier(scale=None, **options, **KNOWN).fit(X, y)
     assert_known(fitted.capacity_)

@@ -61,7 +61,8 @@ def test_a_warm_start_saves_steps(ratings, threshold):
 @pytest.mark.parametrize("steps", [0, 2])
 def test_ctrl_c_keeps_the_best_model_so_far(ratings, monkeypatch, steps):
     X, y = ratings()
-    optimum = ChoquisticClassifier(penalty=0).fit(X, y)
+    paper = {"penalty": 0, "scale": "minmax", "threshold": "bounded"}
+    optimum = ChoquisticClassifier(**paper).fit(X, y)
     problem, calls, minimise = optimum._problem, itertools.count(), newton.minimise
     first = newton.fit_newton(problem, Clock(), 1).objective
 
@@ -72,7 +73,7 @@ def test_ctrl_c_keeps_the_best_model_so_far(ratings, monkeypatch, steps):
 
     monkeypatch.setattr(newton, "minimise", interrupted)
     with pytest.warns(ConvergenceWarning, match="not proved"):
-        fitted = ChoquisticClassifier(penalty=0).fit(X, y)
+        fitted = ChoquisticClassifier(**paper).fit(X, y)
     assert (fitted.status_, fitted.n_iter_) == ("interrupted", steps)
     assert fitted.bound_ <= optimum.objective_ < fitted.objective_
     assert (fitted.objective_ < first) == (steps > 1)

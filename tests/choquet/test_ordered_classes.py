@@ -55,7 +55,7 @@ def test_an_additive_model_is_the_proportional_odds_model(grades):
         return np.diff(below, prepend=0, append=1)
 
     rival = minimize(lambda t: -np.log(probabilities(t)[range(300), y]).sum(), np.zeros(5))
-    fitted = ChoquisticClassifier(k=1, penalty=0, threshold="free").fit(X, y)
+    fitted = ChoquisticClassifier(k=1, penalty=0, scale="minmax").fit(X, y)
     assert fitted.predict_proba(X) == pytest.approx(probabilities(rival.x), abs=1e-4)
 
 

@@ -18,13 +18,10 @@ def test_the_default_is_the_fit_at_the_chosen_penalty(ratings):
     assert chosen.penalty == tuned.penalty_
     assert chosen["size"] <= best["size"]
     assert chosen.score > path.score[0]
-    fixed = ChoquisticClassifier(penalty=tuned.penalty_, threshold="free", scale="quantile").fit(
-        X, y
-    )
+    fixed = ChoquisticClassifier(penalty=tuned.penalty_).fit(X, y)
     assert fixed.capacity_ == tuned.capacity_
     assert fixed.path_.empty
-    paper = ChoquisticClassifier(penalty=1).fit(X, y)
-    assert (paper.threshold_, paper.scale_) == ("bounded", "minmax")
+    assert (fixed.threshold_, fixed.scale_) == ("free", "quantile")
     named = ChoquisticClassifier(solver="ipopt").fit(X, y)
     assert (named.solver_, named.objective_) == ("ipopt", pytest.approx(tuned.objective_))
 
@@ -68,8 +65,9 @@ def test_the_positive_class_turns_the_story_and_not_the_predictions(ratings):
 
 def test_class_weights_multiply_sample_weights(ratings):
     X, y = ratings()
-    by_class = ChoquisticClassifier(penalty=1, class_weight={1: 3}, positive_class=0).fit(X, y)
-    by_row = ChoquisticClassifier(penalty=1, positive_class=0).fit(X, y, 1 + 2 * y)
+    options = {"penalty": 1, "scale": "minmax", "positive_class": 0}
+    by_class = ChoquisticClassifier(class_weight={1: 3}, **options).fit(X, y)
+    by_row = ChoquisticClassifier(**options).fit(X, y, 1 + 2 * y)
     assert by_class.objective_ == pytest.approx(by_row.objective_)
 
 

@@ -17,7 +17,7 @@ def flats():
 
 
 def test_numbers_categories_and_missing_cells(flats):
-    scaler = CriteriaScaler().fit(flats, Y)
+    scaler = CriteriaScaler(blanks="median").fit(flats, Y)
     assert scaler.directions_ == {"rent": -1, "size": 1, "noise": -1}
     expected = [[0, 0, 0], [0.5, 0.5, 0], [0.5, 1, 1], [1, 0.5, 1]]
     assert scaler.transform(flats).tolist() == expected

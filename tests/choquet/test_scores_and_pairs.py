@@ -177,8 +177,8 @@ def test_pairs_that_cannot_be_met_are_named():
     ("pairs", "words"),
     [
         ([], "empty"),
-        ([(0, 40)], "positions 0 to 39"),
-        ([(-1, 2)], "names row -1"),
+        ([(0, 40)], "holds 40, which names no single row"),
+        ([(-1, 2)], "holds -1, which"),
         ([(1, 1)], "with itself"),
         ([("x", "y")], "names no single row"),
         ([(0, 1, "<")], "for a tie"),
@@ -215,7 +215,7 @@ def test_a_model_takes_statements_and_survives_saving_sql_and_the_report(name, t
     loaded = lp.load(tmp_path / "m.json")
     assert (loaded.summary(), [*loaded.predict(X)]) == (model.summary(), [*model.predict(X)])
     assert lp.verify(loaded, X, y).ok
-    assert not lp.verify(loaded, X[::-1], y).ok
+    assert not lp.verify(loaded, X[::-1].reset_index(drop=True), y).ok
     X.to_sql("t", database := sqlite3.connect(":memory:"))
     found = database.execute(f"SELECT {loaded.to_sql()} FROM t").fetchall()
     database.close()
@@ -269,14 +269,18 @@ def test_scikit_learn_checks():
     check_estimator(lp.ChoquetRegressor(penalty=0.01, scale="minmax"), on_skip=None)
 
 
-def test_pairs_may_name_rows_by_their_text_but_never_by_a_number_in_the_index():
-    X = pd.DataFrame({"a": [1, 4, 2, 3], "b": [4, 1, 3, 0]}, index=["w", "x", "y", 0])
-    fits = [
-        lp.ChoquetRanker(penalty=0.1, directions=[1, 1]).fit(X, pairs)
-        for pairs in ([("x", "y"), ("y", 0), ("x", 3)], [(1, 2), (2, 0), (1, 3)])
-    ]
-    assert fits[0].objective_ == fits[1].objective_
-    assert fits[0].score(X, [("x", "w")]) == 1
-    assert len(lp.stability(fits[0], X, [("x", "y"), ("y", "w")], resamples=2).refits) == 2
-    with pytest.raises(ValueError, match="names no single row"):
-        fits[0].score(X.set_axis(list("wxyy")), [("x", "y")])
+def test_pairs_name_rows_by_their_labels():
+    X = pd.DataFrame({"a": [1, 4, 2, 3], "b": [4, 1, 3, 0]})
+    ranker = lp.ChoquetRanker(penalty=0.1, directions=[1, 1])
+    wanted = ranker.fit(X.to_numpy(), [(1, 2), (2, 0), (1, 3)]).objective_
+    for labels in (["w", "x", "y", 0], [3, 2, 1, 0], [10, 20, 30, 40]):
+        w, x, y, z = labels
+        named, pairs = X.set_axis(labels), [(x, y), (y, w), (x, z)]
+        assert ranker.fit(named, pairs).objective_ == wanted
+        assert lp.verify(ranker, named, pairs).ok
+    assert ranker.score(named, [(x, w)]) == 1
+    assert len(lp.stability(ranker, named, pairs[:2], resamples=2).refits) == 2
+    with pytest.raises(ValueError, match="repeats that label"):
+        ranker.score(X.set_axis(list("wxyy")), [("x", "y")])
+    with pytest.raises(ValueError, match="label in the index"):
+        ranker.score(named, [(0, 1)])

@@ -30,7 +30,7 @@ def test_pairs_as_people_type_them_give_the_fit_of_python(run, text):
     found = json.loads(run(f"{FIT} --json --save m.json").out)
     X = pd.read_csv("sites.csv", index_col=0)
     own = lp.ChoquetRanker(margin=0.05, directions={"rent": -1})
-    own.fit(X, [(2, 0), (0, 3), (0, 1, "=")])
+    own.fit(X, [("Park", "Harbour"), ("Harbour", "Quay"), ("Harbour", "Mill", "=")])
     assert found["shapley"] == pytest.approx(own.capacity_.shapley().to_dict())
     run("verify m.json sites.csv --pairs pairs.csv")
     assert run("predict m.json sites.csv --keep site").out.startswith("site,prediction")

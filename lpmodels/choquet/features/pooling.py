@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
-from lpmodels.choquet.features.criterion import Criterion
+from lpmodels.choquet.features.criterion import Criterion, in_use
 from lpmodels.trends import mid_ranks
 
 _FEW_LEVELS = 10  # so few cannot fit much noise
@@ -35,10 +35,11 @@ def pooled(
     ]
     X, roots = np.column_stack([np.ones(len(ranks)), *others]), np.sqrt(counts)
     residuals = ranks - X @ np.linalg.lstsq(X * roots[:, None], ranks * roots, rcond=None)[0]
-    return [
+    found = [
         _pooled(each, columns[each.name], residuals, counts, scale) if each.name in many else each
         for each in criteria
     ]
+    return found if in_use(found) else list(criteria)  # a model needs a criterion, if only noise
 
 
 def has_many_levels(criterion: Criterion, column: pd.Series) -> bool:
