@@ -13,6 +13,7 @@ from solvers.result import Status
 
 FOLDS = 5
 _ENOUGH_HELD_OUT = 1000  # rows of the rarest class
+_MOST_DRAWN = 1e9  # observations that numpy can draw from; so many need no shuffling
 _TIE = 0.25  # standard errors of the difference from the best
 _NO_PATH = pd.DataFrame(columns=["size", "score", "chosen", "params"])  # quick to copy
 
@@ -69,8 +70,11 @@ class Tuned:
     stopped: Status | None = None
 
 
-def tune(search: Search, orders: Sequence[Any]) -> Tuned:
-    """Walk each order's path while it gains, and raise the order while that gains."""
+def tune(search: Search, orders: Sequence[Any], held_out: float | None = None) -> Tuned:
+    """Walk each order's path while it gains, and raise the order while that gains.
+
+    ``held_out`` is the number of observations in a score, if that is not one for each row.
+    """
     trials, stopped = list[Trial](), None
     try:
         for order in orders if len(search.weights) else ():
@@ -85,7 +89,7 @@ def tune(search: Search, orders: Sequence[Any]) -> Tuned:
         stopped = stop.args[0]
     except KeyboardInterrupt:
         stopped = Status.INTERRUPTED
-    best = choose(trials, search.weights) if trials else None
+    best = choose(trials, search.weights, held_out) if trials else None
     candidates = tuple(Candidate(t.parameters, t.size, t.score, t is best) for t in trials)
     return Tuned(best=best, candidates=candidates, stopped=stopped)
 
@@ -152,17 +156,28 @@ def held_out_weights(
         held[:, sizes[strata] < 2] = 0.0
     else:
         held = _dealt_groups(strata, counts, groups, random) * weights
-    used = int(np.ceil(FOLDS * np.divide(enough, [sizes[sizes > 0].min(), sizes.sum()]).max()))
+    rows = np.bincount(strata, np.minimum(counts, 1))  # a fold costs by its rows, not their counts
+    used = int(np.ceil(FOLDS * np.divide(enough, [rows[rows > 0].min(), rows.sum()]).max()))
     return held[held.any(axis=1)][: FOLDS if every_fold else used]
 
 
 def _dealt_rows(strata: np.ndarray, counts: np.ndarray, random: Any) -> np.ndarray:
-    """How many copies of each row each fold gets, when they are dealt out one by one."""
+    """How many observations of each row each fold gets, when they are shuffled and dealt out."""
     order = random.permutation(len(counts))
     order = order[np.argsort(strata[order], kind="stable")]
     ends = np.append(0, np.cumsum(counts[order]))
     dealt = np.zeros((FOLDS, len(counts)))
     dealt[:, order] = np.diff((ends + np.arange(FOLDS)[:, None]) // FOLDS)
+    # Even shares of every row would make each fold a mirror of its training rows.
+    shuffler = np.random.default_rng(random.randint(2**31 - 1))
+    for stratum in np.unique(strata[counts > 1]):
+        rows = np.flatnonzero((strata == stratum) & (counts > 1))
+        if counts[rows].sum() >= _MOST_DRAWN:
+            continue
+        left = counts[rows].astype(np.int64)
+        for fold in dealt:
+            drawn = shuffler.multivariate_hypergeometric(left, int(fold[rows].sum()))
+            fold[rows], left = drawn, left - drawn
     return dealt
 
 
@@ -181,13 +196,13 @@ def _dealt_groups(
     return dealt
 
 
-def choose(trials: Sequence[Trial], weights: np.ndarray) -> Trial:
+def choose(trials: Sequence[Trial], weights: np.ndarray, held_out: float | None = None) -> Trial:
     """The simplest trial among those that tie with the best."""
     scores, shares = np.array([t.row_scores - t.handicap for t in trials]), weights / weights.sum()
     best = int(np.argmax(scores @ shares))
     behind = scores[best] - scores
     mean = behind @ shares
-    error = np.sqrt((behind - mean[:, None]) ** 2 @ shares / len(weights))
+    error = np.sqrt((behind - mean[:, None]) ** 2 @ shares / (held_out or len(weights)))
     allowed = _TIE * error + 1e-9 * np.median(np.abs(scores))
     ties = np.flatnonzero(mean <= allowed)
     return min((trials[at] for at in ties.tolist()), key=lambda trial: (trial.rank, trial.size))
