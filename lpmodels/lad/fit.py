@@ -19,7 +19,7 @@ from lpmodels.lad.engines.points import whole_points
 from lpmodels.lad.engines.searches import BEAM, provable_degree
 from lpmodels.lad.features.pruning import pruned, with_cuts
 from lpmodels.lad.folds import RuleFolds, degrees_to_try, in_parallel, path_for
-from lpmodels.lad.models.budget import add_budget, add_points, used_weights
+from lpmodels.lad.models.budget import Points, add_budget, add_points, solved_points, used_weights
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, RuleWeights
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.rules import RuleModel, RuleSet, rule_set
@@ -104,13 +104,19 @@ class RuleTraining:
         return self._with_cut(model)
 
     def _rule_set(
-        self, problem: Any, weights: RuleWeights, proof: Proof, row_weights: np.ndarray, gap: float
+        self,
+        problem: Any,
+        weights: RuleWeights,
+        proof: Proof,
+        row_weights: np.ndarray,
+        gap: float,
+        solved: Points | None = None,
     ) -> RuleSet:
-        """In whole points, if those are asked for."""
+        """In whole points, if those are asked for: the ``solved`` ones, or the weights rounded."""
         rules = rule_set(problem, weights, proof, row_weights)
         if not (most := self.task.spec.points):
             return rules
-        whole, points = whole_points(problem, weights, most)
+        whole, points = solved or whole_points(problem, weights, most)
         rules = replace(rule_set(problem, whole, proof, row_weights), points=points)
         status = Status.FEASIBLE if proof.status == Status.OPTIMAL else proof.status
         return replace(rules, proof=judged(problem, rules.solution, proof, gap, status)[1])
@@ -196,7 +202,7 @@ class RuleTraining:
         """The best trial's held-out outputs also calibrate a classifier."""
         task = self.merged if self._groups is None else self.task
         folds = RuleFolds(task, self._groups, values, self._max_rules, limit)
-        tuned = tune(folds, degrees)
+        tuned = tune(folds, degrees, folds.observations)
         if tuned.best and isinstance(task, Classification) and not task.decision().calibration:
             self._calibration = task.calibration(tuned.best.outputs, folds.y, folds.counts)
         return tuned
@@ -267,7 +273,8 @@ class RuleTraining:
         rules = ((c, limits[1 if w > 0 else -1]) for c, w in weights.items() if c.degree)
         if not all(own.admit(c, problem.table) for c, own in rules):
             proof = replace(proof, status=Status.FEASIBLE)  # the proof is not about such rules
-        found = self._rule_set(problem, weights, proof, self.task.weights, model.gap)
+        points = solved_points(solved)
+        found = self._rule_set(problem, weights, proof, self.task.weights, model.gap, points)
         return self._with(model, output, found)
 
     @one_blas_thread()

@@ -73,7 +73,10 @@ class RuleFolds:
         )
         seed = task.spec.random_state
         enough: dict[str, Any] = {"enough": _ENOUGH} if task.spec.guesses else {}
-        held = held_out_weights(task.strata(), task.weights, seed, groups=groups, **enough)
+        held = held_out_weights(
+            task.strata(), task.weights, seed, counts=task.observed, groups=groups, **enough
+        )
+        self.observations = float(task.observations_in(held).sum())
         self._folds: list[tuple[Task, BinaryTable]] = [task.split(h) for h in held]
         if groups is not None:  # equal rows could not be merged before they were dealt out
             self._folds = [(training.merged(), held_out) for training, held_out in self._folds]

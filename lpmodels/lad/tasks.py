@@ -25,7 +25,7 @@ from lpmodels.losses.logistic import Logistic
 from lpmodels.losses.spread import wild_distance
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.tuning import whole_counts
+from lpmodels.tuning import row_counts
 
 _STEPS = 0.7 ** np.arange(1, 15)  # of the charge at which a rule gains no more than by chance
 _TOP = 2.0  # times that charge: above it, a path for the beam search goes by halving
@@ -45,7 +45,7 @@ class _Task:
     restrictions: Restrictions
     y: np.ndarray
     weights: np.ndarray
-    counts: np.ndarray | None = None
+    counts: np.ndarray | None = None  # of ``observation_counts``; None reads them off the weights
     share: float = 1.0  # of the whole table's weight
 
     def merged(self) -> Self:
@@ -53,15 +53,17 @@ class _Task:
         ranks, rows = self.table.ranks(self.y), np.flatnonzero(self.weights)
         rows = rows[np.argsort(ranks[rows], kind="stable")]
         starts = np.flatnonzero(np.diff(ranks[rows], prepend=-1))
-        return self._on(rows[starts], np.add.reduceat(self.weights[rows], starts))
+        weights, counts = (np.add.reduceat(x[rows], starts) for x in (self.weights, self.observed))
+        return self._on(rows[starts], weights, counts)
 
     def split(self, held_out: np.ndarray) -> tuple[Self, BinaryTable]:
         """A fold's training task and held-out rows. Only the former decide the sets of levels."""
         left = self.weights - held_out
         left[left <= 1e-9 * self.weights] = 0.0
-        own = replace(self, table=regrouped(self.table, self.attributes, self.y, left))
+        counts = self.observations_in(left)
+        own = replace(self, table=regrouped(self.table, self.attributes, self.y, left, counts))
         rows, share = np.flatnonzero(left), left.sum() / self.weights.sum()
-        training = replace(own._on(rows, left[rows]), share=share)
+        training = replace(own._on(rows, left[rows], counts[rows]), share=share)
         return training, own.table.take(np.flatnonzero(held_out))
 
     @property
@@ -69,13 +71,23 @@ class _Task:
         """How many a model has, each with its own rules."""
         return len(getattr(self, "positives", [0]))
 
-    def _on(self, rows: np.ndarray, weights: np.ndarray) -> Self:
-        return replace(self, table=self.table.take(rows), y=self.y[rows], weights=weights)
+    def _on(self, rows: np.ndarray, weights: np.ndarray, counts: np.ndarray) -> Self:
+        table = self.table.take(rows)
+        return replace(self, table=table, y=self.y[rows], weights=weights, counts=counts)
+
+    @cached_property
+    def observed(self) -> np.ndarray:
+        """How many independent observations each row holds."""
+        return row_counts(self.weights) if self.counts is None else self.counts
+
+    def observations_in(self, part: np.ndarray) -> np.ndarray:
+        """Those in this part of each row's weight."""
+        return self.observed * part / np.where(self.weights > 0, self.weights, 1)
 
     @cached_property
     def row_unit(self) -> float:
         """The weight that counts as one observation."""
-        return 1.0 if whole_counts(self.weights) else float(self.weights.mean())
+        return float(self.weights.sum() / self.observed.sum().round(6))
 
     def grid(self) -> list[float]:
         """Penalties from strong to weak. Chance alone moves a sum of n duals by sqrt(n) of them."""

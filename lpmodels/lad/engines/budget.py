@@ -59,7 +59,7 @@ class BudgetSearch:
         clock: Clock,
     ) -> RuleWeights:
         """From a model of any size. A round must gain the share ``gap`` to count."""
-        self._problem, self._known, self._clock = problem, _rules(weights), clock
+        self._problem, self._known, self._clock = problem, rule_columns(weights), clock
         self._scale = max(abs(self._objective(weights)), _LEAST_MARGIN)
         sense, idle, tried = 1 if problem.maximize else -1, 0, set[frozenset[Column]]()
         within = len(self._known) <= self._most
@@ -84,7 +84,7 @@ class BudgetSearch:
 
     def _moves(self, weights: RuleWeights) -> Iterator[list[Column]]:
         """Sets of columns that are worth a refit."""
-        problem, own = self._problem, _rules(weights)
+        problem, own = self._problem, rule_columns(weights)
         pool, scores = ColumnPool(problem), scores_of(self._table, weights)
         first = len(pool.columns)
         pool.add(own)
@@ -171,5 +171,5 @@ class BudgetSearch:
         yield [pool.columns[j] for j in order[found > 0]]
 
 
-def _rules(weights: RuleWeights) -> list[Column]:
+def rule_columns(weights: RuleWeights) -> list[Column]:
     return columns_of({c: w for c, w in weights.items() if c != ALWAYS and w})

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from lpmodels.lad.engines.pool import Engine
-from lpmodels.lad.models.problem import RuleWeights, scores_of
+from lpmodels.lad.models.problem import RuleProblem, RuleWeights, scores_of
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.pricing.histogram import HistogramPricer, sweep_work
 from lpmodels.pricing.pricer import Column
@@ -22,6 +22,8 @@ _LOOSE, _TIGHT = 0.02, 0.002  # the range of the gaps that the beam search can s
 _EXACT_ROUNDS = 4
 _USUAL_DEGREE, _BEAM_WORK = 3, 200  # the steps of a beam search, for each cell of the table
 _THINNINGS, _PART = 5, 0.5  # steps of dropping rules, each with this share of what the gap has left
+_OF_THE_GAIN = 0.05  # the most that dropping rules may cost, of what they gain over a constant
+_SAFELY = 0.999  # of the gap, so that rounding cannot carry a model past it
 
 
 def descend(
@@ -116,10 +118,7 @@ def thinned(
     master: Any, weights: RuleWeights, proof: Proof, gap: float, clock: Clock
 ) -> tuple[RuleWeights, Proof]:
     """Drop the rules that matter least, for as long as the objective stays within the gap."""
-    problem, objective = master.problem, proof.objective
-    allowed = problem.allowed_gap(objective, gap * problem.gap_share)
-    most = (objective - _PART * allowed if proof.partial else proof.bound) + allowed
-    part = _PART
+    objective, most, part = proof.objective, worst_allowed(master.problem, proof, gap), _PART
     with suppress(KeyboardInterrupt):
         for _ in range(_THINNINGS):
             if clock.expired or not (fewer := master.with_fewer_rules(part * (most - objective))):
@@ -129,6 +128,18 @@ def thinned(
             else:
                 master, weights, objective = fewer, solution.values, solution.objective
     return weights, replace(proof, objective=objective)
+
+
+def worst_allowed(problem: RuleProblem, proof: Proof, gap: float) -> float:
+    """The objective that a simpler model may have: one that is still proved, if this one is."""
+    allowed = problem.allowed_gap(proof.objective, gap * problem.gap_share)
+    sense, room = -1 if problem.maximize else 1, _PART * allowed
+    if proof.status == Status.OPTIMAL:
+        room = _SAFELY * allowed - sense * (proof.objective - proof.bound)
+    # Where the signal is weak, the gap is a large part of all that the rules gain.
+    constant = problem.baseline()
+    gain = abs(problem.objective(constant, scores_of(problem.table, constant)) - proof.objective)
+    return proof.objective + sense * min(room, _OF_THE_GAIN * gain)
 
 
 def _within(solution: MasterSolution, bound: float, gap: float, master: Engine) -> bool:

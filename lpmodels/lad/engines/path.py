@@ -7,22 +7,34 @@ from typing import Any
 
 from lpmodels import progress
 from lpmodels.estimator import Solving
-from lpmodels.lad.engines.budget import BudgetSearch
+from lpmodels.lad.engines.budget import BudgetSearch, rule_columns
 from lpmodels.lad.engines.choose import engine_for
-from lpmodels.lad.engines.heuristic import Guessing, approach, descend, prove_in_part, thinned
+from lpmodels.lad.engines.heuristic import (
+    Guessing,
+    approach,
+    descend,
+    prove_in_part,
+    thinned,
+    worst_allowed,
+)
 from lpmodels.lad.engines.linear import with_term_pricing
 from lpmodels.lad.engines.newton import NewtonMaster
 from lpmodels.lad.engines.pool import Engine
 from lpmodels.lad.engines.searches import BEAM, exact_pricer, is_guessed, provable_degree
-from lpmodels.lad.engines.sparsify import ListPricer, basic_weights, tidy
+from lpmodels.lad.engines.softer import best_at_larger_nu, centred, has_no_margin
+from lpmodels.lad.engines.sparsify import (
+    ListPricer,
+    basic_weights,
+    tidy,
+    without_negations,
+    without_negligible,
+)
 from lpmodels.lad.models.problem import (
     ConjunctionProblem,
     RuleProblem,
     RuleWeights,
-    columns_of,
     scores_of,
 )
-from lpmodels.pricing.conjunction import ALWAYS
 from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.problem import Admissible
@@ -83,18 +95,28 @@ class RulePath:
             weights, proof = self._proved(self._master, cold=not start, final=final)
         else:
             weights, proof = descend(self._master, self._beam, effort.gap, effort.clock)
-        if effort.max_rules is not None and len(weights.keys() - {ALWAYS}) > effort.max_rules:
-            weights, proof = self._within_budget(
-                problem, tidy(problem.table, weights), proof, final
-            )
-        if not final:
+        if final:
+            weights, proof = self._simplified(problem, weights, proof)
+        if effort.max_rules is None:
             return weights, proof
+        if len(rule_columns(weights)) <= effort.max_rules and not has_no_margin(problem, weights):
+            return weights, proof
+        weights, proof = self._within_budget(problem, tidy(problem.table, weights), proof, final)
+        return self._simplified(problem, weights, proof) if final else (weights, proof)
+
+    def _simplified(
+        self, problem: RuleProblem, weights: RuleWeights, proof: Proof
+    ) -> tuple[RuleWeights, Proof]:
+        """Without the rules that say nothing, and with the same status."""
+        gap = self._effort.gap
         if self.solver == "ipopt" and proof.status == Status.OPTIMAL:
             basic = basic_weights(problem, weights, bool(problem.literal_cost))
-            if (found := judged(problem, basic, proof, effort.gap))[1].status == Status.OPTIMAL:
-                return found
-        weights, tidied = judged(problem, weights, proof, effort.gap)
-        return weights, replace(tidied, status=proof.status)
+            if judged(problem, basic, proof, gap)[1].status == Status.OPTIMAL:
+                weights = basic
+        weights = without_negations(problem, tidy(problem.table, weights))
+        weights = without_negligible(problem, weights, worst_allowed(problem, proof, gap))
+        weights, simpler = judged(problem, weights, proof, gap)
+        return weights, replace(simpler, status=proof.status)
 
     def _proved(self, master: Any, cold: bool, final: bool) -> tuple[RuleWeights, Proof]:
         effort, problem, longest = self._effort, master.problem, self._limits[1].max_degree
@@ -107,9 +129,8 @@ class RulePath:
             report if final else None,
         )
         guessed = self._beam and isinstance(search, HistogramPricer) and not effort.solving.max_iter
-        # With a discount, the last tenths of a percent take a great many rules of little weight.
-        thins = guessed and problem.discount > 0 and effort.gap >= _LEAST_GAP_TO_THIN
-        effort = replace(effort, gap=effort.gap * (_PROVED_SHARE if thins else 1))
+        has_room = final and effort.gap >= _LEAST_GAP_TO_THIN
+        effort = replace(effort, gap=effort.gap * (_PROVED_SHARE if has_room else 1))
         if guessed:
             weights, proof = approach(master, pricer, effort.gap, effort.clock, cold)
             if proof.status in CUT_SHORT:
@@ -119,9 +140,32 @@ class RulePath:
             weights, proof = prove_in_part(master, pricer, degree, effort.gap, effort.clock)
         else:
             weights, proof = _generate(master, pricer, effort, callback)
-        if not thins or proof.status not in (Status.OPTIMAL, Status.FEASIBLE):
+        if has_room and proof.status != Status.INTERRUPTED:  # it may have ended within the gap
+            within = judged(problem, weights, proof, self._effort.gap, proof.status)[1]
+            proof = replace(proof, status=within.status)
+        # With a discount, the last tenths of a percent take a great many rules of little weight.
+        thins = has_room and problem.discount > 0 and NewtonMaster.accepts(problem, "newton")
+        if thins and proof.status in (Status.OPTIMAL, Status.FEASIBLE):
+            return self._thinned(master, weights, proof)
+        return weights, proof
+
+    def _thinned(
+        self, master: Any, weights: RuleWeights, proof: Proof
+    ) -> tuple[RuleWeights, Proof]:
+        """Newton's method picks the rules to drop, and the fit's own solver weighs the rest."""
+        effort, problem = self._effort, master.problem
+        if isinstance(self._master, NewtonMaster):
+            return thinned(master, weights, proof, effort.gap, effort.clock)
+        newton, columns = NewtonMaster(problem, Solving()), rule_columns(weights)
+        newton.add(columns)
+        closely = replace(effort, solving=Solving(), gap=_REFIT_GAP)
+        _generate(newton, ListPricer(problem, columns), closely, None)
+        fewer, _ = thinned(newton, weights, proof, effort.gap, effort.clock)
+        fewer = self._refit(problem, effort, rule_columns(fewer))
+        objective = problem.objective(fewer, scores_of(problem.table, fewer))
+        if objective > worst_allowed(problem, proof, effort.gap):
             return weights, proof
-        return thinned(master, weights, proof, self._effort.gap, effort.clock)
+        return fewer, replace(proof, objective=objective)
 
     def _within_budget(
         self, problem: RuleProblem, weights: RuleWeights, proof: Proof, final: bool
@@ -129,21 +173,27 @@ class RulePath:
         """Along a path, the proof is that of an earlier problem, and says only how it ended."""
         effort = self._effort
         assert effort.max_rules is not None
-        self._budget = self._budget or BudgetSearch(problem, self._limits, effort.max_rules)
+        budget = self._budget or BudgetSearch(problem, self._limits, effort.max_rules)
+        self._budget = budget
         rounds, gap = _FINAL_SEARCH if final else _PATH_SEARCH
-        refit = partial(self._refit, problem, replace(effort, solving=Solving(), gap=gap))
-        if len(weights.keys() - {ALWAYS}) > effort.max_rules:
+        if len(rule_columns(weights)) > effort.max_rules:
             rounds += 1
-        weights = self._budget.improve(problem, weights, refit, rounds, gap, effort.clock)
+        searching = replace(effort, solving=Solving(), gap=gap)
+
+        def search(posed: RuleProblem) -> RuleWeights:
+            refit = partial(self._refit, posed, searching)
+            return budget.improve(posed, weights, refit, rounds, gap, effort.clock)
+
+        searched, found = problem, search(problem)
+        if has_no_margin(problem, found):
+            searched, found = best_at_larger_nu(problem, search, effort.clock)
         status = Status.FEASIBLE if proof.status == Status.OPTIMAL else proof.status
         if not final:
-            self._kept = weights, replace(proof, status=status)
+            self._kept = centred(problem, searched, found), replace(proof, status=status)
             return self._kept
-        self.candidates = self._budget.candidates
-        weights = self._refit(
-            problem, effort, columns_of({c: w for c, w in weights.items() if c.degree})
-        )
-        return judged(problem, weights, proof, effort.gap, status)
+        self.candidates = budget.candidates
+        found = centred(problem, searched, self._refit(searched, effort, rule_columns(found)))
+        return judged(problem, found, proof, effort.gap, status)
 
     def _refit(
         self, problem: RuleProblem, effort: Effort, columns: Sequence[Column]

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from lpmodels.lad.models.budget import Points
 from lpmodels.lad.models.problem import RuleWeights, scores_of
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.losses.base import Smooth
@@ -14,9 +15,7 @@ _UNITS_A_POINT, _MOST_UNITS = 6, 120  # that are tried
 _REFITS = 6  # of the roundings that a quadratic model ranks best
 
 
-def whole_points(
-    problem: PenalisedProblem, weights: RuleWeights, most: int
-) -> tuple[RuleWeights, tuple[float, float]]:
+def whole_points(problem: PenalisedProblem, weights: RuleWeights, most: int) -> Points:
     """Points of at most ``most``, with the weights' signs; and the best unit and offset for them.
 
     For each of many units the weights are rounded, and then moved by one point while that gains.

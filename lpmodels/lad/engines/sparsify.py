@@ -8,6 +8,7 @@ from scipy.optimize import nnls
 
 from lpmodels.lad.engines.pool import ColumnPool
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, columns_of, net_weights, scores_of
+from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.pricer import Column, Prices
@@ -15,6 +16,7 @@ from lpmodels.pricing.table import BinaryTable
 from solvers.column_generation import Priced
 
 _INTERIOR_ZERO = 1e-7  # of the largest weight: what an interior-point method leaves of a 0
+_NEGLIGIBLE = 0.01  # of the heaviest rule's weight
 
 
 def tidy(table: BinaryTable, weights: RuleWeights) -> RuleWeights:
@@ -45,6 +47,60 @@ def _shortened(table: BinaryTable, conjunction: Conjunction) -> Conjunction:
         if table.cover(conjunction_of(rest)).sum() == covered:
             literals = rest
     return conjunction_of(literals)
+
+
+def without_negations(problem: RuleProblem, weights: RuleWeights) -> RuleWeights:
+    """The same scores, at no higher charge, with one rule of each two that split the rows.
+
+    That is a P + b (1 - P) = (a - b) P + b. On a blank a literal and its negation are both false,
+    so they do not split the rows, and both stay. So do two of opposite signs under the margin,
+    which has no free intercept: rows (3) make each sign's weights sum to 1.
+    """
+    weights, seen = dict(weights), dict[bytes, Conjunction]()
+    for rule in _rules_of(weights):
+        cover = problem.table.cover(rule)
+        other = seen.pop(np.packbits(~cover).tobytes(), None)
+        if other is None:
+            seen[np.packbits(cover).tobytes()] = rule
+            continue
+        if weights[rule] * weights[other] > 0:  # only the heavier one keeps its sign
+            dropped, kept = sorted((rule, other), key=lambda c: abs(weights[c]))
+        elif problem.maximize:
+            continue
+        else:
+            kept, dropped = sorted((rule, other), key=lambda c: (c.degree, -abs(weights[c])))
+        moved = weights.pop(dropped)
+        weights[kept] -= moved
+        weights[ALWAYS] = weights.get(ALWAYS, 0.0) + moved
+    return {c: weight for c, weight in weights.items() if weight}
+
+
+def without_negligible(problem: RuleProblem, weights: RuleWeights, worst: float) -> RuleWeights:
+    """Without the rules of next to no weight, as far as the objective gets no worse than ``worst``.
+
+    Near the optimum of a smooth loss, that costs only the square of the weight. No solver is used.
+    """
+    rules, table = _rules_of(weights), problem.table
+    least = _NEGLIGIBLE * max((abs(weights[c]) for c in rules), default=0.0)
+    light = sorted((c for c in rules if abs(weights[c]) < least), key=lambda c: abs(weights[c]))
+    scores, sense = scores_of(table, weights if light else {}), 1 if problem.maximize else -1
+    for rule in light:
+        fewer, cover = dict(weights), table.cover(rule)
+        weight = fewer.pop(rule)
+        if isinstance(problem, PenalisedProblem):  # the intercept takes over its mean
+            heir, inherited = ALWAYS, weight * np.average(cover, weights=problem.loss.weights)
+        else:  # the heaviest of its sign takes it over, which keeps rows (3)
+            heir = max(fewer, key=lambda c: fewer[c] * weight)
+            inherited = weight if fewer[heir] * weight > 0 else 0.0
+        fewer[heir] = fewer.get(heir, 0.0) + float(inherited)
+        moved = scores - weight * cover + inherited * table.cover(heir)
+        if sense * problem.objective(fewer, moved) >= sense * worst:
+            weights, scores = fewer, moved
+    return weights
+
+
+def _rules_of(weights: RuleWeights) -> list[Conjunction]:
+    return [c for c, w in weights.items() if w and c.degree and not isinstance(c, LinearTerm)]
 
 
 def basic_weights(problem: RuleProblem, weights: RuleWeights, literals: bool) -> RuleWeights:

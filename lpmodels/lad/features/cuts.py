@@ -20,6 +20,9 @@ from lpmodels.limits import CUTS
 _FINER_ROWS, _FINEST = (500, 5000), 64  # over these rows, a tuned fit's cuts rise to this many
 _NEARBY = 0.4  # of the rows between two cuts: how far a cut may move to reach a round number
 _CLEARANCE = 1e-3  # of a gap: a cut any nearer to the upper value may be that value, rounded
+_SHARED = 10, 0.002  # a value that many share has at least these observations, and this share
+_SPIKE, _AROUND = 5, 5  # it stands out with this many times the median of so many on each side
+_FEW_CODES, _MOST_BANDS = 10, 10  # values beyond a wide gap; values of a column that get a band
 _DIGITS = 17  # tell any two floats apart
 
 
@@ -53,6 +56,52 @@ def choose_cuts(
         gaps = _spread(distinct, mass, count, move and kind == "number")
     calendar = kind not in ("number", "duration", "time")
     return tuple(unit * _between(distinct.item(g), distinct.item(g + 1), calendar) for g in gaps)
+
+
+def with_bands(
+    cuts: tuple[float, ...], values: np.ndarray, counts: np.ndarray
+) -> tuple[float, ...]:
+    """More cuts for a column of numbers, on both sides of each value that looks like a code.
+
+    Many observations share such a value, and it is either far more common than its neighbours, as
+    0 often is, or lies far from the rest, as -999 does. ``counts`` are each row's observations.
+    """
+    known = ~np.isnan(values)
+    position, distinct = pd.factorize(values[known])
+    sizes = np.bincount(position, counts[known]).round(6)
+    enough = max(_SHARED[0], _SHARED[1] * sizes.sum())
+    if len(distinct) <= len(cuts) + 1 or sizes.max() < enough:
+        return cuts
+    order = np.argsort(distinct)
+    distinct, sizes = distinct[order], sizes[order]
+    shared = np.flatnonzero(sizes >= enough)
+    apart = _far_from_the_rest(distinct)
+    codes = [at for at in shared.tolist() if apart[at] or _is_spike(sizes, at)]
+    codes = sorted(codes, key=lambda at: (not apart[at], -sizes[at]))[:_MOST_BANDS]
+    gaps = {gap for at in codes for gap in (at - 1, at) if 0 <= gap < len(distinct) - 1}
+    gaps -= set((np.searchsorted(distinct, cuts, side="right") - 1).tolist())
+    more = (_between(distinct.item(gap), distinct.item(gap + 1), False) for gap in gaps)
+    return tuple(sorted((*cuts, *more)))
+
+
+def _is_spike(sizes: np.ndarray, at: int) -> bool:
+    around = np.append(sizes[max(at - _AROUND, 0) : at], sizes[at + 1 : at + 1 + _AROUND])
+    return bool(sizes[at] >= _SPIKE * np.median(around))
+
+
+def _far_from_the_rest(distinct: np.ndarray) -> np.ndarray:
+    """Marks the few values at either end that lie beyond a wide gap, or alone are negative."""
+    gaps = np.diff(distinct / 2)
+    ends = min(_FEW_CODES, len(distinct) // 3)
+    wide = gaps >= _SPIKE * np.median(gaps)
+    apart = np.zeros(len(distinct), bool)
+    for gap in np.flatnonzero(wide[:ends]):
+        apart[: gap + 1] = True
+    for gap in np.flatnonzero(wide[::-1][:ends]):
+        apart[-gap - 1 :] = True
+    if np.count_nonzero(distinct < 0) <= ends:
+        apart |= distinct < 0
+    return apart
 
 
 def _spread(distinct: np.ndarray, mass: np.ndarray, most: int, move: bool) -> np.ndarray:

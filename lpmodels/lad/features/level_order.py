@@ -3,6 +3,10 @@
 For one column and a squared loss, the best split of the levels into two sets is a cut in the order
 of their means (Fisher 1958). A mean is confounded with the other columns, so the order here is
 that of each level's effect in an additive model of them all.
+
+That order has seen the target, so among hundreds of levels it is noise that fits. Each effect is
+therefore shrunk by the variance between the levels (Efron and Morris 1975), and levels whose
+effect is in doubt are pooled at 0.
 """
 
 from collections.abc import Sequence
@@ -13,12 +17,13 @@ import numpy as np
 from lpmodels.lad.features.attributes import Attribute, Levels, LevelSets
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.trends import mid_ranks
-from lpmodels.tuning import whole_counts
+from lpmodels.tuning import row_counts
 
 MOST_TESTS = 15  # of one column's sets, and of a number in the additive model
 _FEWEST_LEVELS = 4  # among three, every set is one level or all but one
 _RARE = 5  # rows; a level with fewer has no effect of its own
-_SHRINKAGE = 10  # rows of no effect that are added to each bin
+_SHRINKAGE = 10  # rows of no effect that are added to each bin, at least
+_BY_CHANCE = 2.0  # standard deviations of the levels' chi-squared that are put down to chance
 _PASSES = 5  # of backfitting
 _DECIMALS = 9  # the rest of an effect depends on the order in which rows are summed
 
@@ -36,13 +41,16 @@ def level_sets(
     bins: Sequence[np.ndarray],
     target: np.ndarray,
     weights: np.ndarray,
+    counts: np.ndarray | None = None,
 ) -> dict[str, LevelSets]:
     """The sets of each column that has enough common levels.
 
-    ``target`` holds floats for numbers, or whole numbers from 0 for classes.
+    ``target`` holds floats for numbers, or whole numbers from 0 for classes. ``counts`` are each
+    row's observations.
     """
-    found = {}
-    for name, (levels, effects, rows) in _effects(attributes, bins, target, weights).items():
+    found, counts = {}, row_counts(weights) if counts is None else counts
+    of_columns = _effects(attributes, bins, target, weights, counts)
+    for name, (levels, effects, rows) in of_columns.items():
         parts = _parts(effects, rows, MOST_TESTS)
         if max(parts):
             found[name] = LevelSets(levels, parts)
@@ -50,7 +58,11 @@ def level_sets(
 
 
 def regrouped(
-    table: BinaryTable, attributes: Sequence[Attribute], target: np.ndarray, weights: np.ndarray
+    table: BinaryTable,
+    attributes: Sequence[Attribute],
+    target: np.ndarray,
+    weights: np.ndarray,
+    counts: np.ndarray | None = None,
 ) -> BinaryTable:
     """The table with its sets learned from the rows with weight alone, as an inner fold needs.
 
@@ -65,6 +77,7 @@ def regrouped(
         [table.bins[a, kept] for a in own],
         target[kept],
         weights[kept],
+        (row_counts(weights) if counts is None else counts)[kept],
     )
     bins = table.bins.copy()
     for a, each in enumerate(attributes):
@@ -79,28 +92,54 @@ def _effects(
     bins: Sequence[np.ndarray],
     target: np.ndarray,
     weights: np.ndarray,
+    counts: np.ndarray,
 ) -> dict[str, tuple[Levels, np.ndarray, np.ndarray]]:
     """Each level's effect and rows, by backfitting shrunk means. Categories come last in a pass."""
-    counts = weights if whole_counts(weights) else weights / weights.mean()
-    residuals = _responses(target, counts)
+    weights = weights * (counts.sum() / weights.sum())
+    residuals = _responses(target, weights)
     codes = [_coarse(each, own) for each, own in zip(attributes, bins, strict=True)]
     rows = [
-        np.bincount(own, counts, each.width + 2)
+        np.bincount(own, weights, each.width + 2)
         for each, own in zip(attributes, codes, strict=True)
     ]
     effects = [np.zeros((len(residuals), len(each))) for each in rows]
     order = sorted(range(len(codes)), key=lambda a: not attributes[a].ordered)
     for a in order * _PASSES:
         for residual, effect in zip(residuals, effects[a], strict=True):
-            sums = np.bincount(codes[a], counts * residual, len(effect)) + rows[a] * effect
+            sums = np.bincount(codes[a], weights * residual, len(effect)) + rows[a] * effect
             step = sums / (rows[a] + _SHRINKAGE) - effect
             effect += step
             residual -= step[codes[a]]
-    return {
-        each.name: (each, _leading(effect[:, :-2], size[:-2]), size[:-2])
-        for each, effect, size in zip(attributes, effects, rows, strict=True)
-        if isinstance(each, Levels) and has_sets(each)
-    }
+    found = {}
+    for each, own, effect, size in zip(attributes, codes, effects, rows, strict=True):
+        if isinstance(each, Levels) and has_sets(each):
+            direction = _leading(effect[:, :-2], size[:-2])
+            left_to_it = direction @ residuals + (direction @ effect)[own]
+            credible = _credible_effects(own, each.width + 2, left_to_it, weights, counts)
+            observed = np.bincount(own, counts, each.width + 2)
+            found[each.name] = each, credible[:-2].round(_DECIMALS), observed[:-2]
+    return found
+
+
+def _credible_effects(
+    codes: np.ndarray, levels: int, response: np.ndarray, weights: np.ndarray, counts: np.ndarray
+) -> np.ndarray:
+    """Each level's posterior mean under random effects, or 0 within a standard deviation of 0."""
+    totals = np.bincount(codes, weights, levels)
+    seen = totals > 0
+    means = np.bincount(codes, weights * response, levels) / np.where(seen, totals, 1)
+    freedom = np.count_nonzero(seen) - 1
+    within = weights @ (response - means[codes]) ** 2 / max(weights.sum() - freedom - 1, 1)
+    sizes = totals[seen] ** 2 / np.bincount(codes, weights**2 / counts, levels)[seen]  # Kish's
+    means = means[seen] - np.average(means[seen], weights=sizes)
+    excess = sizes @ means**2 - within * (freedom + _BY_CHANCE * np.sqrt(2 * freedom))
+    effects = np.zeros(levels)
+    if freedom and excess > 0:
+        between = excess / (sizes.sum() - sizes @ sizes / sizes.sum())
+        trust = between / (between + within / sizes)
+        doubt = np.sqrt(trust * within / sizes)
+        effects[seen] = np.where(np.abs(trust * means) > doubt, trust * means, 0.0)
+    return effects
 
 
 def _responses(target: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -123,10 +162,9 @@ def _coarse(attribute: Attribute, bins: np.ndarray) -> np.ndarray:
 
 
 def _leading(effects: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """The levels' effects along the direction, among the classes, in which they differ most."""
+    """The direction, among the classes, in which the levels' effects differ most."""
     direction = np.linalg.eigh((effects * rows) @ effects.T)[1][:, -1]
-    direction *= np.sign(direction[np.abs(direction).round(_DECIMALS).argmax()])
-    return (direction @ effects).round(_DECIMALS)
+    return direction * np.sign(direction[np.abs(direction).round(_DECIMALS).argmax()])
 
 
 def _parts(effects: np.ndarray, rows: np.ndarray, most: int) -> tuple[int, ...]:
@@ -140,6 +178,7 @@ def _parts(effects: np.ndarray, rows: np.ndarray, most: int) -> tuple[int, ...]:
     order = np.argsort(effects, kind="stable")
     size, total = (np.append(0, x[order].cumsum()) for x in (sizes, sizes * effects))
     ends, free = np.array([0, len(order)]), np.arange(2, len(order) - 1)
+    free = free[effects[order[free]] > effects[order[free - 1]]]  # equal effects stay together
     for _ in range(min(most, len(free))):
         after = np.searchsorted(ends, free)
         start, stop = ends[after - 1], ends[after]

@@ -7,7 +7,11 @@ import pyomo.environ as pyo
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, RuleWeights
 from lpmodels.lad.models.regression import PenalisedProblem
 
+Points = tuple[RuleWeights, tuple[float, float]]
+"""Each rule's whole points, and the log-odds of one point and of a total of 0."""
+
 _UNCHARGED_REACH = 10  # times the largest weight: the limit on a weight that costs nothing
+_WHOLE = 1e-3  # of a point: what a solver's tolerance may leave
 
 
 def add_budget(m: pyo.ConcreteModel, problem: RuleProblem, max_rules: int) -> None:
@@ -63,6 +67,18 @@ def add_points(m: pyo.ConcreteModel, most: int, unit: float) -> None:
     start = {j: round(m.beta[j].value / unit) for j in m.J}
     m.points = pyo.Var(m.J, domain=pyo.Integers, bounds=(-most, most), initialize=start)
     m.in_points = pyo.Constraint(m.J, rule=lambda m, j: m.beta[j] == m.unit * m.points[j])
+
+
+def solved_points(m: pyo.ConcreteModel) -> Points | None:
+    """The model's whole points, with their unit and offset. None if its weights are not those."""
+    if m.component("in_points") is None:
+        return None
+    unit, points = float(pyo.value(m.unit)), {j: round(m.points[j].value or 0) for j in m.J}
+    if any(abs((m.beta[j].value or 0.0) - unit * points[j]) > _WHOLE * unit for j in m.J):
+        return None
+    heaviest_first = sorted(points, key=lambda j: -abs(points[j]))
+    whole = {m.conjunction[j]: float(points[j]) for j in heaviest_first if points[j]}
+    return whole, (unit, m.beta0.value or 0.0)
 
 
 def used_weights(problem: ConjunctionProblem, m: pyo.ConcreteModel) -> RuleWeights:
