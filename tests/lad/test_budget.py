@@ -46,8 +46,8 @@ def test_a_budget_finds_the_best_pair_of_all_conjunctions(seed):
     "estimator",
     [
         lp.LADClassifier(nu=0.3, max_rules=2),
-        lp.LADRegressor(penalty=1, max_rules=2),
-        lp.LADRegressor(penalty=0, max_rules=2, monotone={0: -1}),
+        lp.LADRegressor(loss="absolute", penalty=1, max_rules=2),
+        lp.LADRegressor(loss="absolute", penalty=0, max_rules=2, directions={0: -1}),
     ],
     ids=repr,
 )
