@@ -219,13 +219,14 @@ def require_training_data(
     estimator: Estimator, X: Any, y: Any, sample_weight: Any, function: str
 ) -> None:
     """The objective comes before the bound, so this takes no search."""
-    checks = as_fitted(estimator)._checks(X, y, sample_weight, Clock(0))
-    objective = next(check for check in checks if check.name == "objective")
-    if not objective.passed:
-        raise ValueError(
-            f"{function} needs the X, y and sample_weight of the fit, but the objective is "
-            f"{objective.detail}."
-        )
+    for check in as_fitted(estimator)._checks(X, y, sample_weight, Clock(0)):
+        if check.name in ("data", "objective") and not check.passed:
+            raise ValueError(
+                f"{function} needs the X, y and sample_weight of the fit, but the {check.name} is "
+                f"{check.detail}."
+            )
+        if check.name == "objective":
+            return
 
 
 def warn_unproved(status: str, proof: str, advice: str = "") -> None:

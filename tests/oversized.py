@@ -54,7 +54,7 @@ def study(folder, **grid):
 
 def cases(folder):
     """By limit, the calls that pass it."""
-    towns = pd.DataFrame({"town": pd.Categorical(np.arange(40_000) // 2)})
+    towns = pd.DataFrame({"town": pd.Categorical(np.arange(40_000) // 3)})
     many = 300_000 * [lp.Conjunction((0,))]
     huge = {"generate": "regression", "rows": 10**9, "attributes": 10}
     return {

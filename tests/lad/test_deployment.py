@@ -37,7 +37,7 @@ def awkward(seed, rows=150):
 def fit(kind):
     X, y = awkward(0)
     if kind == "regressor":
-        return lp.LADRegressor(penalty=2, max_degree=2).fit(X, y)
+        return lp.LADRegressor(loss="absolute", penalty=2, max_degree=2).fit(X, y)
     labels = np.array(["it's", "no", "yes"])[np.digitize(y, [0, 1] if kind == "three" else [0.5])]
     options = {"positive_class": "it's"} if kind == "first" else {}
     options |= {"penalty": 0.5} if kind == "logistic" else {"nu": 0.4}
@@ -114,7 +114,7 @@ def test_a_certificate_of_format_1_still_proves_its_model(kind):
     [
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: "[]", "not a model"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "newer"),
+        (lambda text: text.replace('"version": 1', '"version": 4'), "newer"),
         (lambda text: text.replace('"weight"', '"w"', 1), "weight"),
         (lambda text: text.replace('"LADRegressor"', '"LADClassifier"'), "damaged"),
         (lambda text: text.replace('"ones": [\n', '"ones": [999,\n', 1), "names no test"),

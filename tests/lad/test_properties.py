@@ -20,13 +20,14 @@ def draw(seed):
     y = X[:, 0] * X[:, -1] * rng.normal() + rng.choice([0, 0.3, 2]) * rng.normal(size=rows)
     X[rng.random(X.shape) < rng.choice([0, 0.2])] = np.nan
     weights = rng.integers(1, 5, rows) * rng.choice([1, 0.37])
-    options = {"max_degree": int(rng.integers(1, 4)), "max_cuts": None}
+    options = {"max_degree": int(rng.integers(1, 4)), "max_cuts": None, "gap": 1e-6}
     options["literal_cost"] = rng.choice([0, 0, 0.02])
     losses = ["absolute", "quantile", "squared", "huber", "hinge", "squared_hinge", "logistic"]
     loss = options["loss"] = losses[seed % 7]
     if seed % 7 < 4:
         options |= {"penalty": rng.choice([0, 0.1, 2]), "signed": bool(rng.random() < 0.7)}
-        return lp.LADRegressor(quantile=0.2, delta=0.5, **options), X, y, weights
+        options |= {"quantile": {"quantile": 0.2}, "huber": {"delta": 0.5}}.get(loss, {})
+        return lp.LADRegressor(**options), X, y, weights
     y = y > np.median(y)
     y[:2] = True, False
     options |= {"penalty": 0.3} if loss == "logistic" else {"nu": rng.choice([0.1, 0.5, 1])}
@@ -38,7 +39,6 @@ def enumerated(fitted, X, y, weights):
     every, p = lp.all_conjunctions(B, fitted.max_degree), fitted.get_params()
     common = {"literal_cost": p["literal_cost"], "sample_weight": weights}
     if p["loss"] == "logistic":
-        common["sample_weight"] = weights * weights.sum() / (2 * np.bincount(y, weights))[1 * y]
         model = lp.logistic_master(B, y, every, penalty=p["penalty"], **common)
     elif "nu" in p:
         model = lp.margin_master(B, y, every, every, nu=p["nu"], loss=p["loss"], **common)

@@ -51,6 +51,8 @@ def checks(
     task: Task, fitted: RuleModel, claims: Claims, columns: list[str], clock: Clock
 ) -> Iterator[Check]:
     yield _settings(task, fitted, columns)
+    if fitted.shares:
+        yield _data(task, fitted)
     listed = [rule.weight for rules in fitted.sets for rule in rules.rules]
     listed += [weight for rules in fitted.sets for weight in rules.terms.values()]
     within = len(listed) <= (task.spec.max_rules or len(listed))
@@ -130,15 +132,19 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
             own, key = tested.get(name), f"cuts of {name!r}"
             asked[key] = measured_cuts(name, cuts, own.kind) if isinstance(own, Cuts) else len(cuts)
             stored[key] = own.cuts if isinstance(own, Cuts) else own.levels if own else 0
-    if fitted.shares:
-        found = fitted.columns.shares_in(task.table, task.weights)
-        off = [x for x in found if not np.allclose(found[x], fitted.shares[x], 0, TOLERANCE)]
-        if off:
-            return Check("settings", False, f"column {off[0]!r} is spread otherwise in this data")
     words = ", ".join(f"{name} {x}" for name, x in fitted.parameters.items() if name != "cuts")
     tests = f"{len(task.table.names)} tests on {columns_used(columns, used)}"
     tests += f"; {len(fitted.terms)} linear terms" * bool(fitted.terms)
     return settings_check(asked, stored, f"{words}; {tests}")
+
+
+def _data(task: Task, fitted: RuleModel) -> Check:
+    """The expected score of an unseen cell rests on the shares of the bins."""
+    found = fitted.columns.shares_in(task.table, task.weights)
+    for name, shares in found.items():
+        if not np.allclose(shares, fitted.shares[name], 0, TOLERANCE):
+            return Check("data", False, f"not spread over column {name!r} as the model states")
+    return Check("data", True, "spread over each column as the model states")
 
 
 def _feasibility(
