@@ -66,8 +66,8 @@ def test_counts_that_are_mostly_zero(loss, warned, rng):
 @pytest.mark.parametrize(
     "make",
     [
-        lambda d: lp.LADClassifier(max_degree=1, monotone={"income": d}),
-        lambda d: lp.LADClassifier(max_degree=1, nu=0.5, monotone={"income": d}),
+        lambda d: lp.LADClassifier(max_degree=1, directions={"income": d}),
+        lambda d: lp.LADClassifier(max_degree=1, nu=0.5, directions={"income": d}),
         lambda d: lp.ChoquisticClassifier(directions={"income": d}),
     ],
 )
@@ -81,8 +81,8 @@ def test_a_direction_that_holds_given_the_other_columns_is_not_doubted(rng):
     size = rng.random(400)
     X = pd.DataFrame({"size": size, "age": size + rng.normal(size=400) / 5})
     y = 3 * X["size"] - X.age
-    assert not fitted(lp.LADRegressor(max_degree=1, monotone={"age": -1}), X, y)[1]
-    assert "'age'" in fitted(lp.LADRegressor(max_degree=1, monotone={"age": 1}), X, y)[1]
+    assert not fitted(lp.LADRegressor(max_degree=1, directions={"age": -1}), X, y)[1]
+    assert "'age'" in fitted(lp.LADRegressor(max_degree=1, directions={"age": 1}), X, y)[1]
 
 
 @pytest.mark.parametrize(("pair", "warned"), [(("a", "b"), False), (("b", "a"), True)])
@@ -164,8 +164,8 @@ def test_groups_reach_the_fit_and_the_report_from_the_command_line(tmp_path, cap
     ("model", "later", "shown"),
     [
         (
-            lp.LADRegressor(penalty=1, max_degree=1, max_rules=2, monotone={"a": 1}),
-            {"max_rules": None, "monotone": None},
+            lp.LADRegressor(penalty=1, max_degree=1, max_rules=2, directions={"a": 1}),
+            {"max_rules": None, "directions": None},
             "max_rules 2; monotone a=1",
         ),
         (

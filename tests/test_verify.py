@@ -16,7 +16,7 @@ GRADES = Y + (X.x1 > 0.6)
 MODELS = {
     "margin": (lp.LADClassifier(nu=0.6, max_degree=2), Y),
     "classes": (lp.LADClassifier(max_degree=1), GRADES),
-    "lar": (lp.LADRegressor(penalty=2, max_degree=2, monotone={"x1": 1}), GRADES + X.x2),
+    "lar": (lp.LADRegressor(penalty=2, max_degree=2, directions={"x1": 1}), GRADES + X.x2),
     "choquistic": (lp.ChoquisticClassifier(penalty=0), Y),
     "ordered": (lp.ChoquisticClassifier(), GRADES),
     "orig": (lp.ChoquisticClassifier(constraints="orig", k=3, penalty=0.1), Y),

@@ -240,7 +240,7 @@ def test_a_model_without_an_edit_goes_on_to_a_certificate():
 
 def test_monotone_columns_and_one_of_three_classes():
     X = pd.DataFrame(np.random.default_rng(0).integers(0, 3, (40, 2)), columns=["a", "b"])
-    fitted = lp.LADRegressor(penalty=0.5, max_degree=2, monotone={"a": 1}).fit(X, X.a + X.b)
+    fitted = lp.LADRegressor(penalty=0.5, max_degree=2, directions={"a": 1}).fit(X, X.a + X.b)
     model = fitted.to_pyomo()
     model.low = pyo.Constraint(expr=mean(model, X.a.to_numpy() == 2) <= 1)
     assert (fitted.fit_pyomo(model).predict(X.assign(a=X.a + 1)) >= fitted.predict(X) - 1e-9).all()

@@ -164,7 +164,7 @@ def test_restrictions_hold_for_terms():
     X, y = table()
     given = SMALL | {"loss": "squared", "penalty": 0.5}
     with pytest.warns(lp.ModelWarning, match="opposite"):
-        rising = lp.LADRegressor(monotone={"a": -1, "b": -1}, **given).fit(X, y)
+        rising = lp.LADRegressor(directions={"a": -1, "b": -1}, **given).fit(X, y)
     assert len(rising.terms_) and (rising.terms_.slope < 0).all() and lp.verify(rising, X, y).ok
     assert "a" not in set(lp.LADRegressor(exclude=["a"], **given).fit(X, y).terms_.column)
     few = lp.LADRegressor(max_rules=3, **given).fit(X, y)

@@ -111,7 +111,7 @@ def test_only_tuning_turns_them_on_and_its_parameters_refit(y):
 def test_monotone_leaves_the_missing_test_free():
     for sign in (1, -1):
         y = sign * X.albumin.isna() + 1.0 * (X.albumin > 3.5)
-        options = {"monotone": {"albumin": 1}, "cuts": {0: [3.5]}, "is_missing": True}
+        options = {"directions": {"albumin": 1}, "cuts": {0: [3.5]}, "is_missing": True}
         model = lp.LADRegressor(penalty=0.1, max_degree=1, **options).fit(X[["albumin"]], y)
         assert model.predict(X[["albumin"]]) == pytest.approx(y)
 

@@ -90,7 +90,7 @@ def test_order_copies_and_units_change_nothing(seed):
 def test_a_monotone_column_moves_the_score_one_way(seed):
     fitted, X, y, weights = draw(seed)
     rng, direction = np.random.default_rng(seed), (-1) ** (seed // 7)
-    fitted.set_params(monotone={0: direction}, max_rules=rng.choice([None, 2])).fit(X, y, weights)
+    fitted.set_params(directions={0: direction}, max_rules=rng.choice([None, 2])).fit(X, y, weights)
     score = getattr(fitted, "discriminant", fitted.predict)
     lower = rng.integers(0, 3, (100, X.shape[1])).astype(float)
     higher = np.c_[lower[:, 0] + rng.integers(0, 3, 100), lower[:, 1:]]

@@ -29,7 +29,7 @@ def case(seed, rows=40):
         {"min_purity": 1},
         {"min_purity": 0.8, "min_coverage": 0.15},
         {"min_coverage": 0.3, "literal_cost": 0.02},
-        {"monotone": {0: -1, 2: -1}, "exclude": ["x2"]},
+        {"directions": {0: -1, 2: -1}, "exclude": ["x2"]},
     ],
     ids=str,
 )
@@ -79,7 +79,7 @@ def test_monotone_holds_for_every_input_against_the_data(estimator):
     X["free"] = rng.normal(size=60)
     y = np.sin(3 * X.up) + X.down * X.free
     regress = isinstance(estimator, lp.LADRegressor)
-    estimator.set_params(max_degree=2, max_cuts=4, monotone={"up": 1, "down": -1})
+    estimator.set_params(max_degree=2, max_cuts=4, directions={"up": 1, "down": -1})
     estimator.fit(X, y if regress else y > 0)
     score = estimator.predict if regress else estimator.discriminant
     new = pd.DataFrame(rng.normal(0, 2, (2000, 3)), columns=X.columns)
@@ -118,9 +118,9 @@ def test_a_budget_is_shared_among_classes(options):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"monotone": {"nope": 1}}, "'nope'"),
-        ({"monotone": {"a": 2}}, r"\+1 or -1"),
-        ({"monotone": {"town": 1}}, "needs an order"),
+        ({"directions": {"nope": 1}}, "'nope'"),
+        ({"directions": {"a": 2}}, r"\+1 or -1"),
+        ({"directions": {"town": 1}}, "needs an order"),
         ({"exclude": "a"}, "list of columns"),
         ({"min_purity": 2}, "min_purity"),
         ({"max_rules": 0}, "max_rules"),
