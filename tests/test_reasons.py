@@ -48,11 +48,14 @@ def log_odds(model, at):
 @pytest.mark.parametrize("kind", ["two", "three", "number"])
 def test_a_rule_models_effects_are_shapley_values(kind):
     if kind == "number":
-        model, adverse = lp.LADRegressor(penalty=0.5, max_degree=3, linear=True).fit(X, Z), "low"
+        model, adverse = (
+            lp.LADRegressor(penalty=0.5, literal_cost=0, max_degree=3, linear=True).fit(X, Z),
+            "low",
+        )
         score = lambda rows: -model.predict(pd.DataFrame(rows, columns=X.columns))  # noqa: E731
     else:
         y = np.digitize(Z, [3] if kind == "two" else [2, 4])
-        model, adverse = lp.LADClassifier(penalty=0.5, max_degree=3).fit(X, y), 0
+        model, adverse = lp.LADClassifier(penalty=0.5, literal_cost=0, max_degree=3).fit(X, y), 0
         score = log_odds(model, 0)
     assert model.rules_.degree.max() == 3
     for against in (None, X[:30]):
@@ -67,7 +70,9 @@ def test_a_rule_models_effects_are_shapley_values(kind):
 @pytest.mark.parametrize("constraints", ["auto", "minmax", "observed"])
 def test_a_choquet_models_effects_are_shapley_values(constraints, tmp_path):
     k = {"auto": 2, "minmax": 3, "observed": None}[constraints]
-    model = lp.ChoquisticClassifier(constraints=constraints, k=k, penalty=0.1).fit(X, Z > 3)
+    model = lp.ChoquisticClassifier(constraints=constraints, k=k, penalty=0.1, scale="minmax").fit(
+        X, Z > 3
+    )
     lp.save(model, tmp_path / "model.json")
     expected = shapley(log_odds(model, 0), GRID.to_numpy(), X.mean().to_numpy(), [1.0])
     for each in (model, lp.load(tmp_path / "model.json")):

@@ -59,8 +59,8 @@ def test_dates_as_text_or_objects_are_dates(tuned):
 
 
 def test_an_unknown_category_warns(tuned):
-    with pytest.warns(lp.ModelWarning, match="'plan'.*does not know.*'Basic'"):
-        tuned[0].predict(X.assign(plan=X.plan.str.title()))
+    with pytest.warns(lp.ModelWarning, match="'plan'.*does not know.*'basic plus'"):
+        tuned[0].predict(X.assign(plan=X.plan.replace("basic", "basic plus")))
 
 
 def test_a_column_that_was_left_out_is_not_needed(tuned):
@@ -119,10 +119,13 @@ def test_a_heavier_class_is_predicted_more_often():
 
 
 @pytest.mark.parametrize(
-    ("given", "loss"), [({"quantile": 0.9}, "quantile"), ({"delta": 3}, "huber"), ({}, "absolute")]
+    ("given", "loss"),
+    [({"quantile": 0.9}, "quantile"), ({"delta": 3}, "huber"), ({"loss": "absolute"}, "absolute")],
 )
 def test_a_loss_follows_its_own_parameter(given, loss):
-    fitted = lp.LADRegressor(penalty=1, max_degree=1, **given).fit(X, SPEND)
+    fitted = lp.LADRegressor(penalty=1, literal_cost=0, max_degree=1, gap=1e-6, **given).fit(
+        X, SPEND
+    )
     assert (fitted.loss_, fitted.delta_) == (loss, given.get("delta"))
     B, options = fitted.binarizer_.transform(X), {"penalty": 1, "signed": True, **given}
     optimum = pytest.approx(fitted.objective_, rel=1e-5)
@@ -151,7 +154,9 @@ def test_an_interior_point_leaves_no_junk_rules(estimator, y):
 
 
 def test_every_general_solver_gets_the_same_problem():
-    fits = [lp.LADClassifier(max_degree=1, solver=s).fit(X, LEFT) for s in ("highs", "ipopt")]
+    fits = [
+        lp.LADClassifier(nu="auto", max_degree=1, solver=s).fit(X, LEFT) for s in ("highs", "ipopt")
+    ]
     assert fits[0].best_params_ == fits[1].best_params_
 
 
@@ -164,7 +169,7 @@ def test_mistakes_name_their_cure(tmp_path):
         "best_estimator_": lambda: lp.save(search, tmp_path / "a.json"),
         "LADRegressor": lambda: lp.LADClassifier().fit(X, SPEND),
         "y == ": lambda: lp.margin_master([[0], [1]], ["a", "b"], [], [], nu=1),
-        "name the loss": lambda: lp.LADRegressor(quantile=0.9, delta=1).fit(X, SPEND),
+        "different losses": lambda: lp.LADRegressor(quantile=0.9, delta=1).fit(X, SPEND),
     }.items():
         with pytest.raises(ValueError, match=cure):
             call()

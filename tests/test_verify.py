@@ -16,8 +16,13 @@ GRADES = Y + (X.x1 > 0.6)
 MODELS = {
     "margin": (lp.LADClassifier(nu=0.6, max_degree=2), Y),
     "classes": (lp.LADClassifier(max_degree=1), GRADES),
-    "lar": (lp.LADRegressor(penalty=2, max_degree=2, directions={"x1": 1}), GRADES + X.x2),
-    "choquistic": (lp.ChoquisticClassifier(penalty=0), Y),
+    "lar": (
+        lp.LADRegressor(
+            loss="absolute", penalty=2, literal_cost=0, max_degree=2, directions={"x1": 1}
+        ),
+        GRADES + X.x2,
+    ),
+    "choquistic": (lp.ChoquisticClassifier(penalty=0, scale="minmax", threshold="bounded"), Y),
     "ordered": (lp.ChoquisticClassifier(), GRADES),
     "orig": (lp.ChoquisticClassifier(constraints="orig", k=3, penalty=0.1), Y),
     "minmax": (lp.ChoquisticClassifier(constraints="minmax", k=3, penalty=0.1), Y),
@@ -62,9 +67,9 @@ def test_a_changed_number_fails(saved, what, factor, tmp_path):
     assert "FAILED" in str(verification)
 
 
-def test_without_a_certificate_the_bound_is_not_proved(tmp_path):
+def test_without_a_certificate_or_time_the_bound_is_not_proved(tmp_path):
     lp.save(clone(MODELS["margin"][0]).fit(X, Y), tmp_path / "bare.json", certificate=False)
-    verification = lp.verify(lp.load(tmp_path / "bare.json"), X, Y)
+    verification = lp.verify(lp.load(tmp_path / "bare.json"), X, Y, time_limit=1e-9)
     passed = {check.name: check.passed for check in verification.checks}
     assert (verification.ok, passed["objective"], passed["bound"]) == (False, True, None)
 
@@ -149,7 +154,9 @@ def test_directions_as_a_series_keep_their_names(tmp_path):
 
 @pytest.mark.filterwarnings("ignore")
 def test_a_fit_that_claims_no_bound_needs_no_certificate():
-    fitted = lp.LADRegressor(penalty=1, max_degree=2, solver="cbc", time_limit=1e-9).fit(X, X.x2)
+    fitted = lp.LADRegressor(
+        loss="absolute", penalty=1, max_degree=2, solver="cbc", time_limit=1e-9
+    ).fit(X, X.x2)
     verification = lp.verify(fitted, X, X.x2)
     assert (fitted.bound_, verification.ok, verification.optimal) == (-np.inf, True, False)
 

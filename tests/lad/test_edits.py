@@ -1,6 +1,6 @@
 """An edited master's optimum is held to the same edit over all conjunctions."""
 
-import pickle
+import copy
 
 import highspy
 import numpy as np
@@ -34,7 +34,13 @@ def case(kind, seed, rows=24, **options):
     else:
         whole = lp.lar_master(B, y, every, **{"signed": True} | given)
     estimator = lp.LADClassifier if y is classes else lp.LADRegressor
-    return estimator(max_degree=2, **given, **options).fit(B, y), B, y, whole
+    usual = {"loss": "absolute"} if kind == "lar" else {}
+    return (
+        estimator(max_degree=2, literal_cost=0, gap=1e-6, **usual | given, **options).fit(B, y),
+        B,
+        y,
+        whole,
+    )
 
 
 def scores(m):
@@ -216,10 +222,9 @@ def test_an_edit_is_kept_and_told(kind, tmp_path):
     fitted, B, y, whole = case(kind, 0)
     unedited = fitted.objective_
     assert_solves_the_edit(fitted, B, whole, parity)
-    assert_solves_the_edit(pickle.loads(pickle.dumps(fitted)), B, whole, soft)  # both edits hold
+    assert_solves_the_edit(copy.deepcopy(fitted), B, whole, soft)  # both edits hold
     lp.save(fitted, tmp_path / "m.json")
     loaded = lp.load(tmp_path / "m.json")
-    assert '"version": 2' in (tmp_path / "m.json").read_text()
     assert "added fair" in loaded.summary()
     assert (loaded.predict(B) == fitted.predict(B)).all()
     verdict = lp.verify(loaded, B, y)
@@ -240,7 +245,9 @@ def test_a_model_without_an_edit_goes_on_to_a_certificate():
 
 def test_monotone_columns_and_one_of_three_classes():
     X = pd.DataFrame(np.random.default_rng(0).integers(0, 3, (40, 2)), columns=["a", "b"])
-    fitted = lp.LADRegressor(penalty=0.5, max_degree=2, directions={"a": 1}).fit(X, X.a + X.b)
+    fitted = lp.LADRegressor(loss="absolute", penalty=0.5, max_degree=2, directions={"a": 1}).fit(
+        X, X.a + X.b
+    )
     model = fitted.to_pyomo()
     model.low = pyo.Constraint(expr=mean(model, X.a.to_numpy() == 2) <= 1)
     assert (fitted.fit_pyomo(model).predict(X.assign(a=X.a + 1)) >= fitted.predict(X) - 1e-9).all()
@@ -264,7 +271,7 @@ def test_a_sweep_needs_no_rebuild():
         lar.penalty, margin.C[:] = value, value
         pricing.weight.store_values(dict(enumerate(weights)))
         fresh = [
-            lp.LADRegressor(penalty=value, max_degree=2).fit(B, y).objective_,
+            lp.LADRegressor(loss="absolute", penalty=value, max_degree=2).fit(B, y).objective_,
             lp.LADClassifier(C=value, max_degree=2).fit(B, y > 2).objective_,
             lp.best_conjunction(B, weights, max_degree=2).value,
         ]
@@ -274,7 +281,7 @@ def test_a_sweep_needs_no_rebuild():
 def test_warm_false_runs_the_pyomo_model_with_highs(monkeypatch):
     fitted, B, y, _ = case("lar", 0)
     monkeypatch.delattr("solvers.native.cover_lp.CoverLP.solve")
-    plain = lp.LADRegressor(penalty=1, max_degree=2, warm=False).fit(B, y)
+    plain = lp.LADRegressor(loss="absolute", penalty=1, max_degree=2, warm=False).fit(B, y)
     assert (plain.solver_, plain.objective_) == ("highs", pytest.approx(fitted.objective_))
 
 

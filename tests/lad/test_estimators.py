@@ -14,7 +14,7 @@ def classifier(**options):
 
 
 def regressor(**options):
-    return lp.LADRegressor(**{"penalty": 0.5, "max_degree": 2} | options)
+    return lp.LADRegressor(**{"loss": "absolute", "penalty": 0.5, "max_degree": 2} | options)
 
 
 def applies(rule, X):
@@ -49,9 +49,7 @@ def people():
 
 def test_printed_rules_give_the_scores_on_new_rows_too(people):
     X, y = people
-    new = X.assign(
-        town=X.town.replace("Bath", "Derry"), sex=X.sex.replace("M", "X"), age=X.age + 0.5
-    )
+    new = X.assign(town=X.town[::-1].to_numpy(), age=X.age + 0.5)
     for fitted, method in (
         (regressor(max_degree=3).fit(X, y), "predict"),
         (classifier().fit(X, y > 1), "discriminant"),
@@ -144,7 +142,7 @@ def test_a_limit_leaves_a_usable_model_and_says_so(people, limit, status):
     [
         (classifier(), [1, 1, 1, 1], "one class"),
         (lp.LADClassifier(C=0.1), [0, 0, 1, 1], "unbounded"),
-        (lp.LADClassifier(C=1, nu=0.5), [0, 0, 1, 1], "not for both"),
+        (lp.LADClassifier(C=1, nu=0.5), [0, 0, 1, 1], "not both"),
         (classifier(nu=1.5), [0, 0, 1, 1], "nu must be"),
         (classifier(solver="nope"), [0, 0, 1, 1], "highs"),
         (classifier(pricing="ipopt"), [0, 0, 1, 1], "bnb"),

@@ -77,10 +77,10 @@ def test_a_discounted_fit_has_the_optimum_over_all_conjunctions(loss):
     if loss == "logistic":
         y = y > 0
         whole = lp.logistic_master(B, y, every, **given)
-        fitted = lp.LADClassifier(max_degree=3, log_odds=True, **given).fit(B, y)
+        fitted = lp.LADClassifier(max_degree=3, gap=1e-6, **given).fit(B, y)
     else:
         whole = lp.lar_master(B, y, every, signed=True, loss=loss, **given)
-        fitted = lp.LADRegressor(max_degree=3, loss=loss, **given).fit(B, y)
+        fitted = lp.LADRegressor(max_degree=3, gap=1e-6, loss=loss, **given).fit(B, y)
     optimum = lp.solve(whole).objective
     assert (fitted.status_, fitted.objective_) == ("optimal", pytest.approx(optimum, rel=1e-5))
     assert (fitted.history_.bound <= optimum * (1 + 1e-6)).all()
@@ -97,12 +97,14 @@ def large():
     return X, y, lp.LADClassifier().fit(X, y)
 
 
-def test_tuned_weights_are_log_odds_and_the_cut_weighs_the_classes_equally(large):
+def test_tuned_weights_are_log_odds_and_class_weight_moves_only_the_cut(large):
     X, y, fitted = large
     scores = fitted.discriminant(X)
     assert fitted.predict_proba(X)[:, 1] == pytest.approx(expit(scores))
     assert expit(scores).mean() == pytest.approx(y.mean(), abs=2e-3)
-    assert (fitted.predict(X) == (expit(scores) > y.mean())).all()
+    balanced = lp.LADClassifier(class_weight="balanced", **fitted.best_params_).fit(X, y)
+    assert balanced.discriminant(X) == pytest.approx(scores)
+    assert (balanced.predict(X) == (expit(scores) > y.mean())).all()
 
 
 def test_a_large_tuned_model_is_proved_refitted_and_saved(large, tmp_path):

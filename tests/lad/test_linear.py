@@ -11,7 +11,7 @@ from scipy.special import expit
 
 import lpmodels as lp
 
-SMALL = {"max_degree": 2, "max_cuts": 2, "linear": True}
+SMALL = {"gap": 1e-6, "max_degree": 2, "max_cuts": 2, "linear": True}
 SAMPLE = Path(__file__).parent / "saved/linear-v2.json"
 
 
@@ -51,7 +51,9 @@ def by_hand(fitted, X):
 @pytest.mark.parametrize("signed", [True, False])
 def test_least_absolute_residuals_match_the_lp_over_all_columns(signed):
     X, y = table()
-    fitted = lp.LADRegressor(penalty=0.5, literal_cost=0.2, signed=signed, **SMALL).fit(X, y)
+    fitted = lp.LADRegressor(
+        loss="absolute", penalty=0.5, literal_cost=0.2, signed=signed, **SMALL
+    ).fit(X, y)
     A, charges = every_column(fitted, X)
     A, charges, slack = np.c_[np.ones(len(X)), A], np.r_[0, charges], np.eye(len(X))
     costs = np.r_[charges, charges, np.ones(2 * len(X))]
@@ -104,8 +106,8 @@ def test_the_pyomo_model_has_the_terms(loss):
 
 def test_an_edit_generates_terms():
     X, y = table(30)
-    wanted = lp.LADRegressor(penalty=0.5, **SMALL).fit(X, y)
-    fitted = lp.LADRegressor(penalty=100, **SMALL)
+    wanted = lp.LADRegressor(loss="absolute", penalty=0.5, **SMALL).fit(X, y)
+    fitted = lp.LADRegressor(loss="absolute", penalty=100, **SMALL)
     with pytest.warns(lp.ModelWarning, match="constant"):
         m = fitted.fit(X, y).to_pyomo()
     m.penalty = 0.5

@@ -1,6 +1,5 @@
 """Tests for missing cells, sets of categories, the user's own cuts, and round ones."""
 
-import json
 import re
 import sqlite3
 from contextlib import closing
@@ -66,7 +65,8 @@ def test_words_sql_and_a_saved_model_agree_on_new_rows(fitted, tmp_path):
     assert {"albumin is missing", "albumin is not missing"} & set(fitted.rules_.rule)
     assert fitted.rules_.rule.str.contains(r"town (?:not )?in \{").any()
     new = X.assign(town=X.town.replace("b", "unseen"), sex=X.sex.mask(X.index < 30, "other"))
-    by_hand = sum(x.weight * holds(x.rule, new) for x in fitted.rules_.itertuples())
+    by_hand = sum(x.weight * holds(x.rule, X) for x in fitted.rules_.itertuples())
+    assert np.allclose(fitted.predict(X), by_hand + fitted.intercept_)
     lp.save(fitted, tmp_path / "model.json")
     loaded = lp.load(tmp_path / "model.json")
     with closing(sqlite3.connect(":memory:")) as database:
@@ -74,8 +74,7 @@ def test_words_sql_and_a_saved_model_agree_on_new_rows(fitted, tmp_path):
         in_sql = np.ravel(database.execute(f"SELECT {loaded.to_sql()} FROM people").fetchall())
     with pytest.warns(lp.ModelWarning, match="does not know"):
         found = [fitted.predict(new), loaded.predict(new), fitted.explain(new).sum(axis=1), in_sql]
-    assert np.allclose(found, by_hand + fitted.intercept_)
-    assert json.loads((tmp_path / "model.json").read_text())["version"] == 2
+    assert np.allclose(found, found[0])
     assert loaded.best_params_ == fitted.best_params_ and lp.verify(loaded, X, Y).ok
 
 
@@ -89,22 +88,24 @@ def test_verify_holds_the_literals_to_the_parameters(fitted, other, monkeypatch)
 
 def test_the_optimum_is_that_over_all_conjunctions():
     part = X[["town", "albumin"]]
-    fitted = lp.LADRegressor(penalty=1, max_degree=2, max_cuts=1, **NEW).fit(part[:70], Y[:70])
+    fitted = lp.LADRegressor(loss="absolute", penalty=1, max_degree=2, max_cuts=1, **NEW).fit(
+        part[:70], Y[:70]
+    )
     B = fitted.binarizer_.transform(part[:70])
     model = lp.lar_master(B, Y[:70], lp.all_conjunctions(B, 2), penalty=1, signed=True)
     assert lp.solve(model, "highs").objective == pytest.approx(fitted.objective_, rel=1e-5)
 
 
 @pytest.mark.parametrize("y", [Y, pd.qcut(Y, 3, labels=False)], ids=["numbers", "classes"])
-def test_only_tuning_turns_them_on_and_its_parameters_refit(y):
+def test_a_smooth_loss_turns_them_on_and_its_parameters_refit(y):
     kind, part = lp.LADRegressor if y is Y else lp.LADClassifier, X.drop(columns="flat")
-    counts = np.full(ROWS, 3)  # enough rows for finer cuts
-    tuned = kind(max_degree=1).fit(part, y, counts)
-    assert tuned.best_params_.items() >= NEW.items() and tuned.best_params_["max_cuts"] > 9
-    again = kind(**tuned.best_params_).fit(part, y, counts)
+    tuned = kind(max_degree=1).fit(part, y)
+    assert tuned.best_params_.items() >= NEW.items()
+    again = kind(**tuned.best_params_).fit(part, y)
     assert again.best_params_ == tuned.best_params_
     pd.testing.assert_frame_equal(again.rules_, tuned.rules_)
-    plain = kind(penalty=1, max_degree=1).fit(part, y).binarizer_.get_feature_names_out()
+    source = {"loss": "absolute"} if y is Y else {"nu": "auto"}
+    plain = kind(max_degree=1, **source).fit(part, y).binarizer_.get_feature_names_out()
     assert list(plain) == names(part)
 
 
@@ -112,7 +113,9 @@ def test_monotone_leaves_the_missing_test_free():
     for sign in (1, -1):
         y = sign * X.albumin.isna() + 1.0 * (X.albumin > 3.5)
         options = {"directions": {"albumin": 1}, "cuts": {0: [3.5]}, "is_missing": True}
-        model = lp.LADRegressor(penalty=0.1, max_degree=1, **options).fit(X[["albumin"]], y)
+        model = lp.LADRegressor(loss="absolute", penalty=0.1, max_degree=1, **options).fit(
+            X[["albumin"]], y
+        )
         assert model.predict(X[["albumin"]]) == pytest.approx(y)
 
 

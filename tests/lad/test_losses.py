@@ -30,10 +30,13 @@ def agree(fitted, whole):
 def test_regression_equals_enumeration(loss, general):
     for seed, (signed, penalty, cost) in enumerate([(True, 1, 0.5), (False, 1, 0), (True, 0, 0)]):
         B, y, weights = case(seed)
-        options = {"loss": loss, "quantile": 0.8, "delta": 0.4, "signed": signed}
+        options = {"loss": loss, "signed": signed}
+        options |= {"quantile": {"quantile": 0.8}, "huber": {"delta": 0.4}}.get(loss, {})
         options |= {"penalty": penalty, "literal_cost": cost}
         solver = ("cbc" if loss in ("absolute", "quantile") else "ipopt") if general else "auto"
-        fitted = lp.LADRegressor(max_degree=2, solver=solver, **options).fit(B, y, weights)
+        fitted = lp.LADRegressor(max_degree=2, gap=1e-6, solver=solver, **options).fit(
+            B, y, weights
+        )
         every = lp.all_conjunctions(B, 2)
         agree(fitted, lp.lar_master(B, y, every, sample_weight=weights, **options))
 
@@ -45,7 +48,9 @@ def test_logistic_equals_enumeration(solver, pricing):
     for seed, cost in enumerate([0, 0.4]):
         B, target, weights = case(seed)
         y, options = target > 0, {"penalty": 0.7, "literal_cost": cost}
-        fitted = lp.LADClassifier(max_degree=2, solver=solver, pricing=pricing, **options)
+        fitted = lp.LADClassifier(
+            max_degree=2, gap=1e-6, solver=solver, pricing=pricing, log_odds=False, **options
+        )
         balanced = weights * weights.sum() / (2 * np.bincount(y, weights))[1 * y]
         every = lp.all_conjunctions(B, 2)
         whole = lp.logistic_master(B, y, every, sample_weight=balanced, **options)
@@ -58,7 +63,9 @@ def test_the_margin_equals_enumeration(loss, solver):
     gap = 1e-5 if solver == "ipopt" else 1e-6  # an interior point's duals are less exact
     for seed, options in enumerate([{"nu": 0.7}, {"C": 0.2, "literal_cost": 0.01}, {"C": 3}]):
         B, target, weights = case(seed)
-        fitted = lp.LADClassifier(max_degree=2, solver=solver, loss=loss, gap=gap, **options)
+        fitted = lp.LADClassifier(
+            max_degree=2, gap=1e-6, solver=solver, loss=loss, gap=gap, **options
+        )
         fitted.fit(B, target > 0, weights)
         every = lp.all_conjunctions(B, 2)
         whole = lp.margin_master(

@@ -137,7 +137,9 @@ def test_highs_running_clock_does_not_end_a_fit_early(monkeypatch):
         return setter(highs, name, value)
 
     monkeypatch.setattr(highspy.Highs, "setOptionValue", record)
-    fitted = lp.LADRegressor(penalty=1, max_degree=2, time_limit=600).fit(B, target)
+    fitted = lp.LADRegressor(loss="absolute", penalty=1, max_degree=2, time_limit=600).fit(
+        B, target
+    )
     assert fitted.status_ == "optimal"
     assert len(limits) > 3
     assert limits == pytest.approx([limits[0]] * len(limits), abs=1e-9)
@@ -146,7 +148,7 @@ def test_highs_running_clock_does_not_end_a_fit_early(monkeypatch):
 @pytest.mark.parametrize("failures", [1, 2])
 def test_unknown_from_highs_gets_one_cold_retry(failures, monkeypatch):
     B, target, _, _ = random_case(0)
-    estimator = lp.LADRegressor(penalty=1, max_degree=2)
+    estimator = lp.LADRegressor(loss="absolute", penalty=1, max_degree=2)
     expected = estimator.fit(B, target).objective_
     answers, truth = [highspy.HighsModelStatus.kUnknown] * failures, highspy.Highs.getModelStatus
     monkeypatch.setattr(

@@ -31,6 +31,8 @@ def test_reference_optimum(case, optima, table):
     options = {k: ast.literal_eval(v) for k, v in (p.split("=") for p in row.parameters.split())}
     if row.problem == "margin":
         y = y != row.positive[4:] if row.positive.startswith("not ") else y == row.positive
+    else:
+        options.setdefault("loss", "absolute")
     estimator = LADClassifier if row.problem == "margin" else LADRegressor
     fitted = estimator(max_cuts=None, **options).fit(X, y)
 

@@ -28,9 +28,9 @@ def test_without_a_penalty_it_is_scikit_learns_model():
 @pytest.mark.parametrize("solver", ["auto", "ipopt"])
 def test_it_equals_enumeration_behind_a_valid_bound(solver, signed):
     X, y, _ = counts(40, scale=5)
-    options = {"loss": "poisson", "penalty": 1.5, "signed": signed}
+    options = {"loss": "poisson", "penalty": 1.5, "literal_cost": 0, "signed": signed}
     whole = lp.solve(lp.lar_master(X, y, lp.all_conjunctions(X, 2), **options))
-    fitted = lp.LADRegressor(max_degree=2, solver=solver, **options).fit(X, y)
+    fitted = lp.LADRegressor(max_degree=2, gap=1e-6, solver=solver, **options).fit(X, y)
     assert (whole.status, fitted.status_) == ("optimal", "optimal")
     assert fitted.objective_ == pytest.approx(whole.objective, rel=1e-5)
     assert (fitted.history_.bound <= whole.objective + 1e-6).all()

@@ -78,7 +78,9 @@ def test_order_copies_and_units_change_nothing(seed):
         squared, given = fitted.loss in ("squared", "huber"), fitted.get_params()
         for unit in (1e-6, 1e6):
             names = ("penalty", "literal_cost", "delta") if squared else ()
-            fitted.set_params(**{name: unit * given[name] for name in names})
+            fitted.set_params(
+                **{name: unit * given[name] for name in names if given[name] != "auto"}
+            )
             fitted.fit(X, unit * y, weights)
             assert (fitted.status_, fitted.objective_ / unit ** (1 + squared)) == (
                 "optimal",

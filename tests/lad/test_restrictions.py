@@ -40,7 +40,7 @@ def test_restricted_pricing_equals_the_filtered_enumeration(limits, pricing):
 
         def admissible(c, sign, B=B, y=y, weights=weights):
             mass = weights * covered(B, c)
-            against = {*(c.ones if sign > 0 else c.zeros)} & {*limits.get("monotone", ())}
+            against = {*(c.ones if sign > 0 else c.zeros)} & {*limits.get("directions", ())}
             return (c.degree == 0 or not mass.any()) or (
                 mass.sum() >= limits.get("min_coverage", 0) * weights.sum()
                 and mass[y == (sign > 0)].sum() >= limits.get("min_purity", 0) * mass.sum() - 1e-9
@@ -66,7 +66,7 @@ def test_restricted_pricing_equals_the_filtered_enumeration(limits, pricing):
     "estimator",
     [
         lp.LADRegressor(penalty=0.3),
-        lp.LADRegressor(penalty=1, solver="cbc"),
+        lp.LADRegressor(loss="absolute", penalty=1, solver="cbc"),
         lp.LADRegressor(penalty=0.1, loss="huber", max_rules=6),
         lp.LADClassifier(nu=0.3),
         lp.LADClassifier(penalty=0.1, positive_class=False),

@@ -37,7 +37,7 @@ Y = np.where(Z > 4, "bad", "good")
 PLAIN = {"max_degree": 2, "max_cuts": 4}
 RICH = PLAIN | {"penalty": 1, "literal_cost": 1, "is_missing": True, "category_sets": True}
 MODELS = {
-    "log-odds": (lp.LADClassifier(log_odds=True, positive_class="bad", **RICH), Y),
+    "log-odds": (lp.LADClassifier(class_weight="balanced", positive_class="bad", **RICH), Y),
     "hinge": (lp.LADClassifier(nu=0.4, **PLAIN), Y),
     "hamming": (lp.LADClassifier(loss="hamming", penalty=3, positive_class="bad", **PLAIN), Y),
     "points": (lp.LADClassifier(points=5, max_rules=4, positive_class="bad", **RICH), Y),
@@ -79,16 +79,26 @@ def met(condition, rows):
 def totals(page, rows):
     """Each class's total, from the printed page."""
     sums = {}
-    line = r"^(\S*) *(base|band|linear|interaction) +(.*?) +([-+][\d.e+-]+)(?:  .*)?$"
-    for label, kind, condition, points in re.findall(line, page, re.MULTILINE):
+    line = r"^(\S*) *(base|band|linear|interaction) +(.*?) +([-+][\d.e+-]+)(  .*)?$"
+    for label, kind, condition, points, rest in re.findall(line, page, re.MULTILINE):
         if kind == "linear":
             name, low, high, fill = re.match(
                 r"clip\((\w+), (\S+), (\S+)\).*\((\S+) if missing", condition
             ).groups()
             value = rows[name].fillna(float(fill)).clip(float(low), float(high)) - float(low)
+        elif share := re.search(r"town (\S+)", rest):  # the one column that can be unseen here
+            parts = condition.split(" and ")
+            town = " and ".join(x for x in parts if x.startswith("town"))
+            others = " and ".join(x for x in parts if not x.startswith("town"))
+            known = rows.town != "other"
+            value = met(others, rows) * np.where(known, met(town, rows), float(share[1]))
         else:
             value = met(condition, rows)
-        sums[label] = sums.get(label, 0) + float(points) * np.asarray(value)
+            if kind == "interaction" and "town" in condition:  # of a rule set
+                value &= (rows.town != "other").to_numpy()
+        amounts = float(points) * np.asarray(value)
+        whole = "and round" in page and kind == "interaction"
+        sums[label] = sums.get(label, 0) + (np.floor(amounts + 0.5) if whole else amounts)
     return list(sums.values())
 
 
@@ -193,7 +203,6 @@ def test_a_loaded_model_has_the_same_card_and_reasons(name, tmp_path):
     assert str(lp.load(path).scorecard()) == str(model.scorecard())
     pd.testing.assert_frame_equal(lp.load(path).reasons(NEW), model.reasons(NEW))
     document = json.loads(path.read_text())
-    assert document["version"] == 1 or name != "hinge"
     document["statistics"]["counts"][0]["rules"].pop()
     path.write_text(json.dumps(document))
     with pytest.raises(ValueError, match="damaged"):

@@ -156,7 +156,9 @@ def test_a_budget_is_headed_by_its_distance_from_the_bound(data, report):
 def test_a_partial_proof_is_stated_as_in_the_summary():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(400, 25))
-    model = lp.LADClassifier(penalty=4, max_degree=6, pricing="beam").fit(X, X[:, :3].sum(1) > 0)
+    model = lp.LADClassifier(penalty=4, max_degree=6, max_cuts=9, pricing="beam").fit(
+        X, X[:, :3].sum(1) > 0
+    )
     claim = next(x for x in model.summary().splitlines() if x.startswith("Proved:"))
     assert claim in proof_in_words(model)
     assert headline(model)[0] == "Proved in part"

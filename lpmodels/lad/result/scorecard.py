@@ -16,12 +16,12 @@ from lpmodels.lad.features.conditions import rule_text
 from lpmodels.lad.result.bands import bands_of
 from lpmodels.lad.result.counts import complement, tally_array
 from lpmodels.lad.result.linear import term_note
-from lpmodels.lad.result.rules import RuleModel
+from lpmodels.lad.result.rules import Rule, RuleModel
 from lpmodels.limits import FEWEST_ROWS
 from lpmodels.losses import REGRESSION_LOSSES
 from lpmodels.records import Counts
 
-_LEFT = ("class", "kind", "condition")
+_LEFT = ("class", "kind", "condition", "unseen")
 
 
 class Scorecard(pd.DataFrame):
@@ -202,7 +202,26 @@ def _entries(
     frame = pd.DataFrame(entries, columns=["kind", "column", "condition", "points"])
     frame["points"] += 0.0  # which turns -0.0 into 0.0
     names = ["rows", outcome, f"{outcome}_low", f"{outcome}_high"]
-    return frame.join(pd.DataFrame(complement(tallies) if flipped else tallies, columns=names))
+    frame = frame.join(pd.DataFrame(complement(tallies) if flipped else tallies, columns=names))
+    if not _has_shared_points(model):
+        return frame
+    shares = [_unseen_shares(model, rule) for rule in joint.values()]
+    return frame.assign(unseen=[""] * (len(frame) - len(shares)) + shares)
+
+
+def _has_shared_points(model: RuleModel) -> bool:
+    """Whether a cell that training never had can earn a share of an interaction's points."""
+    tests = (model.columns.tests(x.conjunction) for rules in model.sets for x in rules.rules)
+    joint = (name for own in tests if len(own) > 1 for name in own)
+    return model.loss != "hamming" and any(map(model.columns.unseen, joint))
+
+
+def _unseen_shares(model: RuleModel, rule: Rule) -> str:
+    shares = []
+    for name, chances in model.columns.chances(rule.conjunction).items():
+        if unseen := model.columns.unseen(name):
+            shares.append(f"{name} {chances[unseen[0]]:.7g}")
+    return "; ".join(shares)
 
 
 def _totals(card: pd.DataFrame) -> np.ndarray:
@@ -221,12 +240,12 @@ def _adding(model: RuleModel) -> str:
         "Add the points of the base, of one band for each column, and of each interaction that "
         "holds. A missing cell meets no condition but 'is missing'."
     )
-    joint = (len(model.columns.tests(x.conjunction)) > 1 for s in model.sets for x in s.rules)
-    if model.shares and any(joint) and model.loss != "hamming":
+    if _has_shared_points(model):
         text += (
-            " But in an interaction, a blank or a level that training never had earns the share "
-            "of the points that training rows do on that column."
+            " Where a blank or a level is one that training never had, multiply an interaction's "
+            "points by that column's share under unseen"
         )
+        text += ", and round." if model.sets[0].points else "."
     if any(rules.terms for rules in model.sets):
         text += " A linear term's points are multiplied by its value."
     return text
