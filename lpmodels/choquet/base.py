@@ -18,6 +18,7 @@ from lpmodels import sql
 from lpmodels.choquet.engines.choose import OWN_SOLVERS, fitted_model
 from lpmodels.choquet.engines.edited import fit_edited
 from lpmodels.choquet.engines.general import adopt
+from lpmodels.choquet.features.learning import Learner
 from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows, scaler_of
 from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.fit import fit_choquet
@@ -281,8 +282,9 @@ class ChoquetEstimator(Estimator):
         if fit.edit:
             fit = replace(fit, edit=replace(fit.edit, model=None))
         learned = fitted.learned and replace(fitted.learned, joint=None, rises=None)
-        self._fitted = replace(fitted, fit=fit, learned=learned)
-        self._problem, self._sample = None, None
+        self._fitted: ChoquetModel = replace(fitted, fit=fit, learned=learned)
+        self._problem: ChoquetProblem | None = None
+        self._sample = None
 
     def _take_rows(self, X: Any, y: Any, sample_weight: Any) -> None:
         """Hold the training rows again, if they are gone. The caller has checked them."""
@@ -293,7 +295,7 @@ class ChoquetEstimator(Estimator):
         rows = self._known_rows(X, y, sample_weight).counted(identifiers)
         problem = posed_problem(spec, fitted, rows)
         if fitted.learned:
-            learner = spec.learner(list(rows.frame))
+            learner = Learner.checked(list(rows.frame), **spec.scaling)
             learned = joined_again(fitted.learned, fitted.criteria, problem, rows, learner)
             self._fitted = replace(fitted, learned=learned)
         scaled = rows.scaled(fitted.criteria)

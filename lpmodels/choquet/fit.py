@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lpmodels.choquet.engines.choose import chosen_solver, fit_by
 from lpmodels.choquet.features.criterion import in_use
-from lpmodels.choquet.features.learning import warn_of_unused
+from lpmodels.choquet.features.learning import Learner, warn_of_unused
 from lpmodels.choquet.features.table import RankedTable, Table
 from lpmodels.choquet.folds import ChoquetFolds
 from lpmodels.choquet.learned import UtilityFolds, learn_utilities
@@ -30,7 +30,7 @@ def fit_choquet(
     if len(rows.frame) == 1:
         raise ValueError("X has 1 sample, and a capacity compares rows. Give at least two.")
     clock = Clock(spec.solving.time_limit)
-    learner = spec.learner(list(rows.frame))
+    learner = Learner.checked(list(rows.frame), **spec.scaling)
     identifiers = learner.identifiers(rows.columns)
     rows = rows.counted(identifiers)
     criteria = learner.criteria(
@@ -52,7 +52,7 @@ def fit_choquet(
         folds = (UtilityFolds if spec.scale == "learned" else ChoquetFolds)(
             problem, rows.canonical(used), learner, spec, solver, Clock(clock.share(0.5))
         )
-        tuned = tune(folds, orders or [problem.formulation])
+        tuned = tune(folds, orders or [problem.formulation], folds.observations)
         best = tuned.best.parameters if tuned.best else {"penalty": folds.usual_penalty}
         chosen = next((each for each in orders if each.k == best.get("k")), problem.formulation)
         problem = replace(problem, penalty=best["penalty"], formulation=chosen)

@@ -76,6 +76,7 @@ class ChoquetFolds:
         )
         self._folds = [_fold(problem, rows, held, learner) for held in held_out]
         self.weights = np.concatenate([[], *(fold.held_out.importance for fold in self._folds)])
+        self.observations = float(sum(fold.held_out.counts.sum() for fold in self._folds))
 
     def path(self, order: Formulation, earlier: Sequence[Trial]) -> Iterator[Trial]:
         if order.capacities.in_paper:  # beyond pairs, its rows are too many to solve so often
@@ -108,7 +109,8 @@ class ChoquetFolds:
 
     def ends_search(self, earlier: Sequence[Trial], path: Sequence[Trial]) -> bool:
         """At the first order beyond pairs that does not win."""
-        return path[0].rank > 2 and choose([*earlier, *path], self.weights) in earlier
+        best = choose([*earlier, *path], self.weights, self.observations)
+        return path[0].rank > 2 and best in earlier
 
     def _solve(self, fold: Fold, penalty: float) -> None:
         fold.solution, status = self._improved(

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from lpmodels.choquet.capacity.terms import term_count
-from lpmodels.choquet.features.learning import Learner
 from lpmodels.choquet.models.problem import Formulation
 from lpmodels.choquet.models.scores import LOSSES
 from lpmodels.choquet.models.sets import checked_formulation
@@ -20,7 +19,7 @@ from solvers.registry import normal_name
 
 ENOUGH_PAIRS = 4  # for each criterion; fewer leave the importances to chance
 _MOST_TUNED_CELLS = 2e10  # terms times rows: about ten seconds of exact search
-_ABSENT = {  # what an estimator without such a parameter does
+_ABSENT: dict[str, Any] = {  # what an estimator without such a parameter does
     "form": "convex",
     "threshold": "free",
     "loss": "logistic",
@@ -111,17 +110,11 @@ class ChoquetSpec:
     def capacities(self) -> CapacitySet:
         return self.outline.capacities
 
-    def learner(self, names: list[str]) -> Learner:
-        """For these columns."""
-        return Learner.checked(
-            names,
-            scale=self.scale,
-            directions=self.directions,
-            knots=self.knots,
-            blanks=self.blanks,
-            special=self.special,
-            pool_levels=self.pool_levels,
-        )
+    @property
+    def scaling(self) -> dict[str, Any]:
+        """The options by which columns become criteria."""
+        names = ("scale", "directions", "knots", "blanks", "special", "pool_levels")
+        return {name: getattr(self, name) for name in names}
 
     def formulation(self, names: Sequence[str], k: int | None = None) -> Formulation:
         """On these criteria. A tuned order is given as ``k``."""

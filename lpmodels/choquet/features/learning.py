@@ -52,7 +52,7 @@ class Learner:
         check_choice("blanks", blanks, ("learned", "median"))
         check_choice("pool_levels", pool_levels, [False, True])
         codes = given_codes(special, names)
-        if scale is None and (codes or blanks == "median"):
+        if scale is None and (any((codes or {}).values()) or blanks == "median"):
             raise ValueError(
                 "scale=None takes complete columns as they are, so special and blanks do not "
                 "apply. Leave that out, or choose a scale."
@@ -128,7 +128,7 @@ class Learner:
         numbers = criterion.levels is None and criterion.kind == "number"
         if self.special is None:
             return found_codes(values, counts) if numbers else []
-        if criterion.name in self.special and not numbers:
+        if self.special.get(criterion.name) and not numbers:
             raise ValueError(
                 f"special needs numbers, and column {criterion.name!r} holds none. Convert the "
                 "column, or take it out of special."

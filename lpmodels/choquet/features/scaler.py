@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from lpmodels.choquet.features.classes import class_positions, declared_order
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.features.learning import Learner, warn_of_unused
+from lpmodels.choquet.features.table import counts_of
 from lpmodels.inputs.arrays import one_per_row, row_weights
 from lpmodels.inputs.frames import (
     forget,
@@ -23,7 +24,6 @@ from lpmodels.inputs.frames import (
 )
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.limits import CRITERIA
-from lpmodels.tuning import observation_counts
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -81,7 +81,7 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         frame, weights = frame[kept], weights[kept]
         identifiers = learner.identifiers(columns := dict(frame.items()))
         outcomes = np.zeros(len(frame)) if ranks is None else ranks
-        counts = observation_counts(frame.drop(columns=identifiers), outcomes, weights)
+        counts = counts_of(frame, identifiers, outcomes, weights)
         unit = weights.sum() / counts.sum()
         criteria = learner.criteria(columns, ranks, weights, unit, identifiers)
         warn_of_unused(criteria)

@@ -23,6 +23,16 @@ from lpmodels.trends import mid_ranks
 from lpmodels.tuning import observation_counts, row_counts, whole_counts
 
 
+def counts_of(
+    frame: pd.DataFrame, identifiers: Collection[str], y: Any, weights: np.ndarray
+) -> np.ndarray:
+    """The independent observations in each row, of a table whose cells are not yet checked."""
+    frame = frame.drop(columns=list(identifiers))
+    if as_text := {name: str for name, dtype in frame.dtypes.items() if dtype == np.dtype(object)}:
+        frame = frame.astype(as_text)
+    return observation_counts(frame, y, weights)
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Table(ABC):
     """Raw rows, and observations on them. An observation is a row with its target, or a pair.
@@ -90,8 +100,7 @@ class Table(ABC):
 
     def counted(self, identifiers: Collection[str]) -> Self:
         """With the counts of rows that are copies, but for these columns, shared out."""
-        frame = self.frame.drop(columns=list(identifiers))
-        return replace(self, counts=observation_counts(frame, self.y, self.weights))
+        return replace(self, counts=counts_of(self.frame, identifiers, self.y, self.weights))
 
     def reweighted(self, weights: np.ndarray) -> Self:
         """The observations that have some of these weights."""

@@ -66,7 +66,18 @@ def older_file(
     if is_auto(parameters["pull"]) and state.get("learned"):
         parameters["pull"] = float(state["learned"]["pull"])
 
-    apart = {"blank": None, "expected": None, "special": []}
+    apart: dict[str, Any] = {"blank": None, "expected": None, "special": []}
     criteria = [apart | with_one_kind(each) for each in state["criteria"]]
+    # A column that a parameter names is never left out, as more identifiers are today.
+    doubtful = [each["name"] for each in criteria if _may_seem_an_identifier(each)]
+    parameters["special"] = {name: [] for name in doubtful} or None
     absent = {"edit": None, "learned": None, "loss": "logistic", "min_importance": 0.0}
     return parameters, absent | state | {"criteria": criteria}
+
+
+def _may_seem_an_identifier(criterion: dict[str, Any]) -> bool:
+    """Whether a criterion in use has many categories, or spans many whole numbers."""
+    knots = criterion["knots"]
+    if criterion["unused"] or criterion["kind"] != "number":
+        return False
+    return knots[-1] - knots[0] >= 9 and all(float(knot).is_integer() for knot in knots)

@@ -9,6 +9,7 @@ import numpy as np
 from lpmodels.choquet.engines.newton import prove
 from lpmodels.choquet.features.criterion import in_use
 from lpmodels.choquet.features.knots import given_knots, on_knots
+from lpmodels.choquet.features.learning import Learner
 from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.models.bound import GAP, slack
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
@@ -110,7 +111,7 @@ def _settings(
     if any(each.expected is not None for each in fitted.criteria):
         asked["blanks"], stored["blanks"] = spec.blanks, "learned"
 
-    learner = spec.learner(names)
+    learner = Learner.checked(names, **spec.scaling)
     for each in in_use(fitted.criteria) if learner.special is not None else ():
         key = f"for {each.name!r} special"
         asked[key], stored[key] = (learner.special or {}).get(each.name, []), each.codes
