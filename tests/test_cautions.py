@@ -154,7 +154,7 @@ def test_groups_reach_the_fit_and_the_report_from_the_command_line(tmp_path, cap
     table, page = tmp_path / "t.csv", tmp_path / "t.html"
     pd.DataFrame({"a": U, "y": U > 100, "ward": U // 20}).to_csv(table, index=False)
     with pytest.raises(SystemExit) as stop:
-        main(["fit", "margin", str(table), "--groups", "ward", "--report", str(page)])
+        main(["fit", "classifier", str(table), "--groups", "ward", "--report", str(page)])
     assert stop.value.code == 0
     assert "ward" not in capsys.readouterr().out
     assert "each group kept whole" in page.read_text()

@@ -15,7 +15,7 @@ from lpmodels.inputs.parameters import check_number
 from lpmodels.inputs.spellings import PADDING
 from lpmodels.limits import CLASSES
 
-_RULES = "LADRegressor (lpmodels fit lar)"
+_RULES = "LADRegressor (lpmodels fit regressor)"
 _FEW_ROWS = 4
 _DWARFED = 5  # a class is rare beside one that is this many times larger
 _SLIPS = 0.02  # the share of a class's rows that may be mistyped in one way

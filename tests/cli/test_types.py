@@ -29,7 +29,7 @@ QUICK = "--penalty 0.2 --max-degree 1"
     ],
     ids=["duration", "time", "period", "ordered"],
 )
-@pytest.mark.parametrize("model", [f"margin {QUICK}", "choquistic --penalty 0.2"])
+@pytest.mark.parametrize("model", [f"classifier {QUICK}", "choquistic --penalty 0.2"])
 def test_a_parquet_file_s_types_are_read_from_text_too(run, column, model):
     table = pd.DataFrame({"a": column, "y": N > 19})
     table.to_parquet("t.parquet")
@@ -43,7 +43,7 @@ def test_a_parquet_file_s_types_are_read_from_text_too(run, column, model):
 
 def test_empty_rows_get_a_prediction_only_within_the_table(run):
     pd.DataFrame({"a": N, "y": N > 19}).to_csv("t.csv", index=False)
-    run(f"fit margin t.csv {QUICK} --save m.json")
+    run(f"fit classifier t.csv {QUICK} --save m.json")
     Path("new.csv").write_text("a,b\n1,1\n,\n30,1\n,\n\n , \n")
     assert len(run("predict m.json new.csv").out.splitlines()) == 1 + 3
 

@@ -34,13 +34,8 @@ def case(kind, seed, rows=24, **options):
     else:
         whole = lp.lar_master(B, y, every, **{"signed": True} | given)
     estimator = lp.LADClassifier if y is classes else lp.LADRegressor
-    usual = {"loss": "absolute"} if kind == "lar" else {}
-    return (
-        estimator(max_degree=2, literal_cost=0, gap=1e-6, **usual | given, **options).fit(B, y),
-        B,
-        y,
-        whole,
-    )
+    usual = {"literal_cost": 0, "gap": 1e-6} | ({} if y is classes else {"loss": "absolute"})
+    return estimator(max_degree=2, **usual | given | options).fit(B, y), B, y, whole
 
 
 def scores(m):

@@ -63,9 +63,7 @@ def test_the_margin_equals_enumeration(loss, solver):
     gap = 1e-5 if solver == "ipopt" else 1e-6  # an interior point's duals are less exact
     for seed, options in enumerate([{"nu": 0.7}, {"C": 0.2, "literal_cost": 0.01}, {"C": 3}]):
         B, target, weights = case(seed)
-        fitted = lp.LADClassifier(
-            max_degree=2, gap=1e-6, solver=solver, loss=loss, gap=gap, **options
-        )
+        fitted = lp.LADClassifier(max_degree=2, solver=solver, loss=loss, gap=gap, **options)
         fitted.fit(B, target > 0, weights)
         every = lp.all_conjunctions(B, 2)
         whole = lp.margin_master(

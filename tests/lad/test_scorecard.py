@@ -97,8 +97,9 @@ def totals(page, rows):
             if kind == "interaction" and "town" in condition:  # of a rule set
                 value &= (rows.town != "other").to_numpy()
         amounts = float(points) * np.asarray(value)
-        whole = "and round" in page and kind == "interaction"
-        sums[label] = sums.get(label, 0) + (np.floor(amounts + 0.5) if whole else amounts)
+        if kind == "interaction" and (unit := re.search(r"multiple of ([\d.]+\d|\d)", page)):
+            amounts = np.round(amounts / float(unit[1])) * float(unit[1])
+        sums[label] = sums.get(label, 0) + amounts
     return list(sums.values())
 
 

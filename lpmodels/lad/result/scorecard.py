@@ -128,7 +128,7 @@ def class_card(
     card = Scorecard(_entries(model, 0, counts, points, "rate", flipped=at != positive))
     [cut], link = model.decision.cuts([model.sets[0].middle]), odds.of(points.inverse())
     card.notes = (
-        _adding(model),
+        _adding(model, points.slope),
         f"P({event}) = 1 / (1 + exp(-z)), where z = {link.words('total')}",
         *scaled,
         f"The prediction is {model.classes[positive]} if the total is "
@@ -235,7 +235,8 @@ def _totals(card: pd.DataFrame) -> np.ndarray:
     return np.array(sorted(totals), int)
 
 
-def _adding(model: RuleModel) -> str:
+def _adding(model: RuleModel, unit: float = 1.0) -> str:
+    """How to add up a card on which a weight of 1 is ``unit`` points."""
     text = (
         "Add the points of the base, of one band for each column, and of each interaction that "
         "holds. A missing cell meets no condition but 'is missing'."
@@ -245,7 +246,7 @@ def _adding(model: RuleModel) -> str:
             " Where a blank or a level is one that training never had, multiply an interaction's "
             "points by that column's share under unseen"
         )
-        text += ", and round." if model.sets[0].points else "."
+        text += f", and round to a multiple of {abs(unit):.7g}." if model.sets[0].points else "."
     if any(rules.terms for rules in model.sets):
         text += " A linear term's points are multiplied by its value."
     return text

@@ -59,7 +59,7 @@ def older_parameters(estimator: str, given: dict[str, Any]) -> dict[str, Any]:
     new = old | (_classifier_settings(old) if classifier else _regressor_settings(old))
 
     loss, pricing = new["loss"], str(new["pricing"]).lower()
-    fewest_patterns = loss == "hamming" and new["min_purity"] == 1
+    fewest_patterns = loss == "hamming" and new.get("min_purity") == 1
     tuned = not _strengths(new) and not fewest_patterns
     searched = loss in _SMOOTH and not new.get("min_purity") and pricing in ("auto", "bnb", "beam")
     meant = {
