@@ -119,6 +119,8 @@ def _settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
     if isinstance(task, Classification) and fitted.decision:
         asked |= asdict(task.decision(fitted.sets[0].points))
         asked["calibration"] = asked["calibration"] or "auto"
+        if spec.threshold == "zero":  # where they move no cut
+            asked["shifts"] = "auto"
         stored |= asdict(fitted.decision)
     for name, kind in (("is_missing", Missing), ("category_sets", LevelSets)):
         asked[name] = (
