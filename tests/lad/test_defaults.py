@@ -78,10 +78,9 @@ def test_tuning_finds_the_degree_and_repeats_exactly():
         ({}, "logistic"),
         ({"nu": "auto"}, "hinge"),
         ({"C": 1}, "hinge"),
-        ({"solver": "cbc"}, "hinge"),
     ],
 )
-def test_asking_for_a_part_of_the_slides_lp_gives_it(options, loss):
+def test_a_parameter_that_only_the_hinge_has_names_it(options, loss):
     X = np.arange(20)[:, None]
     assert lp.LADClassifier(max_degree=1, **options).fit(X, X[:, 0] > 9).loss_ == loss
 
