@@ -5,7 +5,7 @@ column, whose bins follow from those of that ``source``.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -36,6 +36,7 @@ class Cuts:
     name: str
     cuts: tuple[float, ...]
     kind: str = "number"
+    banded: bool = field(default=False, compare=False)  # whether codes got cuts of their own
 
     @property
     def source(self) -> Self:

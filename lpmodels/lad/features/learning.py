@@ -15,7 +15,7 @@ from lpmodels.inputs.frames import check_category_count, level_text
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.inputs.quantities import kind_of, measured, measured_cuts
 from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, family
-from lpmodels.lad.features.cuts import choose_cuts, cut_count, cut_kind, given_cuts
+from lpmodels.lad.features.cuts import choose_cuts, cut_count, cut_kind, given_cuts, with_bands
 from lpmodels.lad.features.level_order import MOST_TESTS, has_sets, level_sets
 from lpmodels.limits import FEWEST_ROWS, TESTS
 from lpmodels.tuning import row_counts
@@ -58,6 +58,7 @@ class LiteralSpec:
             is_missing=self.is_missing,
             category_sets=self.category_sets,
             finer=finer,
+            bands=self.max_cuts == "fine",
         )
 
 
@@ -70,11 +71,12 @@ class Literals:
     is_missing: bool = False
     category_sets: bool = False
     finer: bool = False  # whether there are more than coarse cuts, which may move to round numbers
+    bands: bool = False  # whether a value that many rows share gets cuts on both sides
 
     def parameters(self, attributes: Collection[Attribute], kept: Mapping[str, Any]) -> dict:
         """What another call needs to learn these attributes. ``kept`` are the pruned cuts."""
         numbers = [a for a in attributes if isinstance(a, Cuts) and a.kind == "number"]
-        moved = {a.name: list(a.cuts) for a in numbers if self.finer}
+        moved = {a.name: list(a.cuts) for a in numbers if self.finer or a.banded}
         cuts = {**self.cuts, **moved, **kept}
         return {
             "max_cuts": self.max_cuts,
@@ -150,7 +152,8 @@ def _level_sets(
         else:
             with suppress(ValueError):  # a column without tests need not be one that could have any
                 attributes.append(_attribute(column, weights, counts, coarse, False))
-    return level_sets(attributes, [a.bins(frame[a.name]) for a in attributes], target, weights)
+    bins = [a.bins(frame[a.name]) for a in attributes]
+    return level_sets(attributes, bins, target, weights, counts)
 
 
 def _attribute(
@@ -164,7 +167,8 @@ def _attribute(
         cuts = choose_cuts(values, kind, weights, literals.max_cuts, name, literals.finer)
         if not cuts and kind == "number" and np.isnan(values).any():
             cuts = (0.0,) * bool(np.isin(values, (0, 1)).any())  # ones, or zeros, beside blanks
-        return Cuts(name, cuts, kind)
+        more = with_bands(cuts, values, counts) if literals.bands and kind == "number" else cuts
+        return Cuts(name, more, kind, banded=more != cuts)
     codes, distinct = pd.factorize(column, sort=isinstance(column.dtype, pd.CategoricalDtype))
     levels = list(dict.fromkeys(map(level_text, distinct)))
     check_category_count(name, len(levels))

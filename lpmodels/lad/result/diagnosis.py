@@ -38,11 +38,10 @@ def _without_rules(task: Task, fitted: RuleModel) -> Iterator[str]:
     cure = "Raise nu (or lower C) or max_degree" if margin else "Lower penalty or raise max_degree"
     cure += f"{looser}; if that fails, the columns carry no signal."
     empty = [rules for rules in fitted.sets if not (rules.rules or rules.terms)]
-    if margin and min(rules.proof.bound for rules in fitted.sets) < _NO_MARGIN:
+    if margin and not max_rules and min(rules.proof.bound for rules in fitted.sets) < _NO_MARGIN:
         yield f"No rule is worth having: the best margin is 0, so the model is arbitrary. {cure}"
     elif max_rules and any(
-        rules.proof.status == Status.FEASIBLE
-        and (not rules.rules or rules.proof.objective < _NO_MARGIN)
+        rules.proof.status == Status.FEASIBLE and not rules.rules
         for rules in (fitted.sets if margin else empty)
     ):
         other = ", raise nu, or use loss='logistic'" * margin
@@ -66,7 +65,9 @@ def _opposed_directions(task: Task, rules: RuleSet) -> Iterator[str]:
     for attribute, bins in zip(task.attributes, task.table.bins, strict=True):
         if direction := task.restrictions.direction(attribute):
             values = np.where(bins > attribute.width, np.nan, direction * bins)
-            alone, unexplained = (trend(values, each, task.weights) for each in outcomes)
+            alone, unexplained = (
+                trend(values, each, task.weights, task.row_unit) for each in outcomes
+            )
             if unexplained < 0 and min(alone, unexplained) < -CLEAR_TREND:
                 yield (
                     f"The monotone direction says that more {attribute.name!r} never "

@@ -212,7 +212,7 @@ def _saved_column(
         "is_missing": any(isinstance(each, Missing) for each in own)
     }
     if isinstance(source, Cuts):
-        return SavedCuts(**fields)
+        return SavedCuts(**{name: x for name, x in fields.items() if name != "banded"})
     return SavedLevels(**fields, parts=next((a.parts for a in own if isinstance(a, LevelSets)), ()))
 
 
