@@ -170,8 +170,9 @@ def _dealt_rows(strata: np.ndarray, counts: np.ndarray, random: Any) -> np.ndarr
     dealt[:, order] = np.diff((ends + np.arange(FOLDS)[:, None]) // FOLDS)
     # Even shares of every row would make each fold a mirror of its training rows.
     shuffler = np.random.default_rng(random.randint(2**31 - 1))
-    for stratum in np.unique(strata[counts > 1]):
-        rows = np.flatnonzero((strata == stratum) & (counts > 1))
+    in_every_fold = counts >= FOLDS
+    for stratum in np.unique(strata[in_every_fold]):
+        rows = np.flatnonzero((strata == stratum) & in_every_fold)
         if counts[rows].sum() >= _MOST_DRAWN:
             continue
         left = counts[rows].astype(np.int64)

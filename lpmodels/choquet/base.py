@@ -217,7 +217,7 @@ class ChoquetEstimator(Estimator):
 
     def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> Self:
         self._begin(y)
-        spec, frame = ChoquetSpec.of(self._given), training_frame(self, X, CRITERIA)
+        spec, frame = ChoquetSpec.of(self._given), training_frame(self, X, CRITERIA, y)
         with showing(self.verbose, "Building the Choquet model"):
             rows = self._table(frame, X, y, sample_weight, groups).weighted()
             fitted, problem, rows = fit_choquet(spec, rows)

@@ -141,15 +141,18 @@ def _holds_quantities(column: pd.Series, cells: list[str]) -> bool:
 
 
 def identifier_columns(
-    columns: pd.DataFrame | Mapping[Any, pd.Series], keep: Collection[str] = ()
+    columns: pd.DataFrame | Mapping[Any, pd.Series],
+    keep: Collection[str] = (),
+    counts: np.ndarray | None = None,
 ) -> list[str]:
     """The columns to leave out as identifiers, of those that the user did not ask to ``keep``.
 
-    A warning names them, and the doubtful ones too.
+    A warning names them, and the doubtful ones too. ``counts`` are the independent observations
+    that each row holds, so that the levels of a table of counts are not taken for names.
     """
     named = {str(label): column for label, column in columns.items()}
     judged = {name: column for name, column in named.items() if name not in keep}
-    found = {name for name, column in judged.items() if is_identifier(name, column)}
+    found = {name for name, column in judged.items() if is_identifier(name, column, counts)}
     running = {name for name, column in judged.items() if is_running_number(name, column)}
     if len(found | running) < len(named):  # or else they are all that there is to learn from
         found |= running

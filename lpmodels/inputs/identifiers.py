@@ -25,11 +25,11 @@ _ROWS_OF_A_NAME = 2.5  # on average; a category has more rows to a level
 _ROWS_OF_A_PERSON = 10  # the same, under a heading that says whose they are
 
 
-def is_identifier(name: str, column: pd.Series) -> bool:
+def is_identifier(name: str, column: pd.Series, observations: np.ndarray | None = None) -> bool:
     """Whether the column holds near-unique text, or distinct whole numbers headed like ``id``."""
     if column.dtype.kind in "iuf":
         return bool(_ID_HEADING.search(name)) and _are_distinct_whole_numbers(column)
-    return _holds_unordered_labels(column) and _are_names(name, column)
+    return _holds_unordered_labels(column) and _are_names(name, column, observations)
 
 
 def is_running_number(name: str, column: pd.Series) -> bool:
@@ -71,11 +71,12 @@ def _holds_unordered_labels(column: pd.Series) -> bool:
     return held in ("string", "bytes")
 
 
-def _are_names(heading: str, column: pd.Series) -> bool:
-    filled = column.dropna()
-    counts = (filled.astype(str) if filled.dtype == object else filled).value_counts()
-    counts = counts[counts > 0]
-    values, rows = len(counts), len(filled)
+def _are_names(heading: str, column: pd.Series, observations: np.ndarray | None) -> bool:
+    known = column.notna().to_numpy()
+    codes = pd.factorize(column[known].astype(str) if column.dtype == object else column[known])
+    held = None if observations is None else np.maximum(observations[known], 1)
+    counts = pd.Series(np.bincount(codes[0], held), codes[1]).sort_values(ascending=False)
+    values, rows = len(counts), counts.sum()
     if values > 1 and values >= _NEARLY_ALL * rows and _ID_HEADING.search(heading):
         return True
     if values < _FEWEST_VALUES:

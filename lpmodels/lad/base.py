@@ -69,7 +69,7 @@ class RuleEstimator(Estimator):
     max_cuts: int | str | None = "auto"
     cuts: Mapping[Any, Collection[Any]] | None = None
     is_missing: bool | str = "auto"
-    category_sets: bool | str = "auto"
+    category_sets: bool | str | Mapping[Any, Any] = "auto"
     max_rules: int | None = None
     directions: Mapping[Any, int] | None = None
     exclude: Collection[Any] | None = None

@@ -45,6 +45,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         Your own cuts, as {column: [cut, ...]}. An empty list leaves a column without tests.
     is_missing, category_sets : bool or "auto"
         Allow ``a is missing``, and ``a in {b, c}``. "auto": under a smooth loss.
+        ``category_sets`` may also give your own levels and sets, as {column: [[level, ...], ...]}.
     literal_cost : float, "penalty" or "auto"
         The extra price of a unit of weight for each literal. "auto" is the penalty under a smooth
         loss, else 0.

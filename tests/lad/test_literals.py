@@ -229,3 +229,21 @@ def test_rows_are_ranked_in_the_order_that_saved_duals_have(copies):
     table = BinaryTable(bins, np.full(30, 500), np.ones(30, bool), [], str)
     expected = np.unique(np.vstack([y, bins[::-1]]).T, axis=0, return_inverse=True)[1]
     assert np.array_equal(table.ranks(y), expected.ravel())
+
+
+def test_your_own_sets_are_the_tests():
+    own = {"town": [["a", "c"], ["b"], ["d", None]]}
+    found = lp.Binarizer(category_sets=own).fit(X[["town"]]).get_feature_names_out()
+    assert list(found[4:]) == ["town not in {a, c}", "town not in {a, b, c}"]
+    fitted = lp.LADRegressor(category_sets=own, max_degree=1).fit(X[["town"]], Y)
+    assert list(fitted.binarizer_.get_feature_names_out()[:6]) == list(found)
+    with pytest.raises(ValueError, match="each once"):
+        lp.Binarizer(category_sets={"town": [["a", "b"], ["b", "c"]]}).fit(X)
+
+
+def test_the_levels_of_a_table_of_counts_are_no_identifier():
+    rates = np.linspace(0.1, 0.9, 30)
+    region = pd.DataFrame({"region": np.tile([f"r{i}" for i in range(30)], 2)})
+    counts = (1000 * np.r_[rates, 1 - rates]).round()
+    fitted = lp.LADClassifier().fit(region, np.arange(60) < 30, counts)
+    assert fitted.predict_proba(region[:30])[:, 1] == pytest.approx(rates, abs=0.05)

@@ -69,7 +69,7 @@ class Learner:
     def identifiers(self, columns: Mapping[Any, pd.Series]) -> list[str]:
         """With a warning. A column that a parameter names is none."""
         named = self.given | self.knots | (self.special or {})
-        return identifier_columns({name: x for name, x in columns.items() if name not in named})
+        return identifier_columns(columns, named)
 
     def criteria(
         self,

@@ -131,6 +131,7 @@ class LevelSets:
 
     source: Levels
     parts: tuple[int, ...]
+    given: bool = field(default=False, compare=False)  # by the user, so that no fold learns them
     ordered = True
 
     @property

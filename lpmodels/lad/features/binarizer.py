@@ -20,6 +20,7 @@ from lpmodels.inputs.frames import (
     training_frame,
     warn_of_unknown,
 )
+from lpmodels.inputs.parameters import is_auto
 from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, sources
 from lpmodels.lad.features.conditions import NamesOfTests, rule_text
 from lpmodels.lad.features.learning import LiteralSpec, learn_attributes
@@ -47,7 +48,7 @@ class Binarizer(TransformerMixin, BaseEstimator):
         max_cuts: int | str | None = "auto",
         cuts: Mapping[Any, Sequence[Any]] | None = None,
         is_missing: bool = False,
-        category_sets: bool = False,
+        category_sets: bool | Mapping[Any, Any] = False,
     ) -> None:
         self.max_cuts = max_cuts
         self.cuts = cuts
@@ -91,7 +92,7 @@ def binarizer_of(
         max_cuts=parameters["max_cuts"],
         cuts=parameters["cuts"],
         is_missing=parameters["is_missing"] is True,
-        category_sets=parameters["category_sets"] is True,
+        category_sets=False if is_auto(sets := parameters["category_sets"]) else sets,
     )
     record_inputs(binarizer, input_names(estimator), hasattr(estimator, "feature_names_in_"))
     binarizer._attributes = attributes

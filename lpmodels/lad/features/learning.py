@@ -16,7 +16,7 @@ from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.inputs.quantities import kind_of, measured, measured_cuts
 from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, family
 from lpmodels.lad.features.cuts import choose_cuts, cut_count, cut_kind, given_cuts, with_bands
-from lpmodels.lad.features.level_order import MOST_TESTS, has_sets, level_sets
+from lpmodels.lad.features.level_order import MOST_TESTS, given_sets, has_sets, level_sets
 from lpmodels.limits import FEWEST_ROWS, TESTS
 from lpmodels.tuning import row_counts
 
@@ -31,7 +31,7 @@ class LiteralSpec:
     max_cuts: int | str | None  # a number, no limit, "coarse" or "fine"
     cuts: Any
     is_missing: bool
-    category_sets: bool
+    category_sets: bool | Mapping[Any, Any]  # learned or not; or the user's own
 
     @classmethod
     def of(cls, given: Mapping[str, Any], rich: bool) -> Self:
@@ -40,10 +40,13 @@ class LiteralSpec:
         check_number("max_cuts", most, least=1, whole=True, also=["auto", "coarse", "fine", None])
         if is_auto(most):
             most = "fine" if rich else "coarse"
-        switches = {}
-        for name in ("is_missing", "category_sets"):
-            check_choice(name, given[name], ["auto", True, False])
-            switches[name] = rich if is_auto(given[name]) else given[name]
+        check_choice("is_missing", given["is_missing"], ["auto", True, False])
+        if not isinstance(given["category_sets"], Mapping):
+            check_choice("category_sets", given["category_sets"], ["auto", True, False])
+        switches = {
+            name: rich if is_auto(given[name]) else given[name]
+            for name in ("is_missing", "category_sets")
+        }
         return cls(max_cuts=most, cuts=given["cuts"], **switches)
 
     def on(self, frame: pd.DataFrame, rows: float) -> "Literals":
@@ -52,11 +55,13 @@ class LiteralSpec:
         if isinstance(most, str):
             most = cut_count(rows, most == "fine")
             finer = most != cut_count(rows, False)
+        own = self.category_sets if isinstance(self.category_sets, Mapping) else {}
         return Literals(
             max_cuts=most,
             cuts=given_cuts(self.cuts, frame),
             is_missing=self.is_missing,
-            category_sets=self.category_sets,
+            category_sets=self.category_sets is True,
+            own_sets=given_sets(own, frame),
             finer=finer,
             bands=self.max_cuts == "fine",
         )
@@ -69,7 +74,8 @@ class Literals:
     max_cuts: int | None
     cuts: Mapping[str, list[Any]] = field(default_factory=dict)
     is_missing: bool = False
-    category_sets: bool = False
+    category_sets: bool = False  # whether they are learned
+    own_sets: Mapping[str, LevelSets] = field(default_factory=dict)
     finer: bool = False  # whether there are more than coarse cuts, which may move to round numbers
     bands: bool = False  # whether a value that many rows share gets cuts on both sides
 
@@ -78,12 +84,10 @@ class Literals:
         numbers = [a for a in attributes if isinstance(a, Cuts) and a.kind == "number"]
         moved = {a.name: list(a.cuts) for a in numbers if self.finer or a.banded}
         cuts = {**self.cuts, **moved, **kept}
-        return {
-            "max_cuts": self.max_cuts,
-            "is_missing": self.is_missing,
-            "category_sets": self.category_sets,
-            **({"cuts": cuts} if cuts else {}),
-        }
+        needed: dict[str, Any] = {"max_cuts": self.max_cuts, "is_missing": self.is_missing}
+        if not self.own_sets:
+            needed["category_sets"] = self.category_sets
+        return needed | ({"cuts": cuts} if cuts else {})
 
 
 def learn_attributes(
@@ -104,12 +108,14 @@ def learn_attributes(
         kept = weights > 0
         frame, weights, counts = frame[kept], weights[kept], counts[kept]
         target = None if target is None else target[kept]
-    identifiers = identifier_columns(frame, keep=[*literals.cuts, *ordered])
+    identifiers = identifier_columns(frame, [*literals.cuts, *literals.own_sets, *ordered], counts)
     frame = frame.drop(columns=identifiers)
     learned: dict[str, Cuts | Levels] = {}
     tests = 0
     for name, column in frame.items():
-        if name not in literals.cuts:
+        if name in literals.own_sets and name not in literals.cuts:
+            learned[name] = literals.own_sets[name].source
+        elif name not in literals.cuts:
             learned[name] = _attribute(column, weights, counts, literals, name in ordered)
         elif literals.cuts[name]:
             kind = str(cut_kind(column))
@@ -118,7 +124,7 @@ def learn_attributes(
             continue
         tests += learned[name].width
         TESTS.check(tests, "X would give at least", "Lower max_cuts, or drop columns.")
-    sets = {}
+    sets = dict(literals.own_sets)
     if literals.category_sets and any(map(has_sets, learned.values())):
         assert target is not None
         sets = _level_sets(frame, weights, counts, learned, target)

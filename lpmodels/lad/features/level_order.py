@@ -9,11 +9,14 @@ therefore shrunk by the variance between the levels (Efron and Morris 1975), and
 effect is in doubt are pooled at 0.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from lpmodels.inputs.frames import level_text, named_column
 from lpmodels.lad.features.attributes import Attribute, Levels, LevelSets
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.trends import mid_ranks
@@ -34,6 +37,36 @@ def has_sets(attribute: Attribute) -> bool:
         and not attribute.ordered
         and len(attribute.levels) >= _FEWEST_LEVELS
     )
+
+
+def given_sets(sets: Mapping[Any, Any], frame: pd.DataFrame) -> dict[str, LevelSets]:
+    """From the parameter ``category_sets``: each column's levels, as a list of parts in order.
+
+    None stands for every level that is not listed, which otherwise go with the first part.
+    """
+    found = {}
+    for column, parts in sets.items():
+        name = named_column(column, frame.columns, "category_sets")
+        if not isinstance(parts, list | tuple) or not all(
+            isinstance(x, list | tuple) for x in parts
+        ):
+            raise ValueError(
+                f"category_sets[{column!r}] must be a list of lists of levels, such as "
+                f"[['a', 'b'], ['c', None]], not {parts!r}."
+            )
+        listed = [
+            (x if x is None else level_text(x), at) for at, own in enumerate(parts) for x in own
+        ]
+        part_of = dict(listed)
+        levels = Levels(name, tuple(sorted(x for x in part_of if x is not None)))
+        if len(part_of) < len(listed) or not all(parts) or len(levels.levels) < 3:
+            raise ValueError(
+                f"category_sets[{column!r}] must list three levels or more, each once, in parts "
+                "that are not empty."
+            )
+        numbers = (*(part_of[level] for level in levels.levels), part_of.get(None, 0))
+        found[name] = LevelSets(levels, numbers, given=True)
+    return found
 
 
 def level_sets(
@@ -68,7 +101,7 @@ def regrouped(
 
     Widths and names stay, so the names of those tests no longer say which levels they hold.
     """
-    if not any(isinstance(each, LevelSets) for each in attributes):
+    if not any(isinstance(each, LevelSets) and not each.given for each in attributes):
         return table
     own = [a for a, each in enumerate(attributes) if each.source is each or not each.source.width]
     kept = np.flatnonzero(weights)

@@ -142,7 +142,6 @@ def older_file(
         "max_degree": model["degree"],
         "gap": model["gap"],
         "is_missing": any(each.get("is_missing") for each in columns),
-        "category_sets": any(each.get("parts") for each in columns),
     }
     if new["loss"] == "huber":
         chosen["delta"] = model["delta"]
@@ -153,6 +152,8 @@ def older_file(
     # A number that the user gave stays, so that verify still holds the state to it.
     new |= {name: value for name, value in chosen.items() if not _names(parameters, name)}
     new["cuts"] = _cuts(state["columns"], columns, new["cuts"] or {})
+    if new["category_sets"] is not False or not any(each.get("parts") for each in columns):
+        new["category_sets"] = _sets(columns) or False
     if new["max_cuts"] == "fine":
         new["max_cuts"] = "coarse"  # under which no cut or column is dropped
     balanced = estimator == "LADClassifier" and new["class_weight"] == "balanced"
@@ -164,6 +165,18 @@ def _names(parameters: dict[str, Any], name: str) -> bool:
     """Whether the user gave this parameter a value. For nu, None left it to tuning."""
     value = parameters.get(name, "auto")
     return not is_auto(value) and not (name == "nu" and value is None)
+
+
+def _sets(tested: list[dict[str, Any]]) -> dict[str, list[list[str | None]]]:
+    """The parameter ``category_sets`` that gives each column the file's own levels and sets."""
+    sets = {}
+    for each in tested:
+        if len(each.get("levels", ())) > 2 and not each["in_order"]:
+            levels = [*each["levels"], None]
+            parts = each.get("parts") or [0] * len(levels)
+            pairs = list(zip(levels, parts, strict=True))
+            sets[each["name"]] = [[x for x, at in pairs if at == part] for part in sorted({*parts})]
+    return sets
 
 
 def _cuts(
