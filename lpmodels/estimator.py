@@ -116,12 +116,12 @@ class Estimator(BaseEstimator):
     def __copy__(self) -> Self:
         """Unlike a pickle, a copy stays in this process, and keeps the training rows."""
         other = object.__new__(type(self))
-        vars(other).update(vars(self))
+        other.__dict__.update(self.__dict__)
         return other
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         other = memo[id(self)] = object.__new__(type(self))
-        vars(other).update(copy.deepcopy(vars(self), memo))
+        other.__dict__.update(copy.deepcopy(self.__dict__, memo))
         return other
 
     def _forget_rows(self) -> None:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from datetime import date, time, timedelta
 from decimal import Decimal
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Final, Generic, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,8 @@ from lpmodels.records import Record, Statistics
 from lpmodels.upgrade import older_file
 from solvers.files import expanded
 
-FORMAT, VERSION = "lpmodels model", 3
+FORMAT = "lpmodels model"
+VERSION: Final = 3
 S = TypeVar("S", bound=Record)
 
 

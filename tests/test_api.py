@@ -38,7 +38,8 @@ def members(name, kind):
     ours = [base for base in kind.__mro__ if base.__module__.startswith(("lpmodels", "solvers"))]
     if not issubclass(kind, Exception) and Protocol not in kind.__bases__:
         yield from arguments(name, kind)
-    for member in {member for base in ours for member in vars(base)}:
+    parameters = inspect.signature(kind).parameters if hasattr(kind, "get_params") else {}
+    for member in {member for base in ours for member in vars(base)}.difference(parameters):
         if not member.startswith(("_", "set_")):
             yield f"{name}.{member}"
             if inspect.isroutine(method := getattr(kind, member)):

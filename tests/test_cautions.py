@@ -155,7 +155,7 @@ def test_groups_reach_the_fit_and_the_report_from_the_command_line(tmp_path, cap
         (
             lp.LADRegressor(penalty=1, max_degree=1, max_rules=2, directions={"a": 1}),
             {"max_rules": None, "directions": None},
-            "max_rules 2; monotone a=1",
+            "max_rules 2; directions a=1",
         ),
         (
             lp.ChoquisticClassifier(more_important=[("a", "b")]),
@@ -178,7 +178,9 @@ def test_the_solver_named_is_the_one_that_ran(gap, rng, monkeypatch):
     runs, run = [], highspy.Highs.run
     monkeypatch.setattr(highspy.Highs, "run", lambda self: runs.append(1) or run(self))
     X = rng.random((400, 3))
-    model = lp.LADRegressor(penalty=10, max_degree=1, gap=gap).fit(X, X[:, 0] + rng.random(400))
+    model = lp.LADRegressor(loss="absolute", penalty=10, max_degree=1, gap=gap).fit(
+        X, X[:, 0] + rng.random(400)
+    )
     assert bool(runs) == (gap < 0.01)
     assert model.solver_ == ("highs" if runs else "newton")
 

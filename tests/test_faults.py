@@ -93,7 +93,7 @@ ESTIMATORS = [
     lp.LADClassifier(nu=0.5, max_degree=2),
     lp.LADClassifier(max_degree=1),
     lp.LADRegressor(penalty=1, max_degree=2),
-    lp.LADRegressor(penalty=1, max_degree=1, max_cuts=2, solver="cbc"),
+    lp.LADRegressor(loss="absolute", penalty=1, max_degree=1, max_cuts=2, solver="cbc"),
     lp.ChoquisticClassifier(),
     lp.ChoquisticClassifier(penalty=0.1, solver="ipopt"),
 ]

@@ -32,6 +32,7 @@ def test_diabetes_is_in_its_own_units():
 def test_every_file_of_the_folder_loads_with_its_credit(data_dir, monkeypatch):
     monkeypatch.setenv("LPMODELS_DATA", str(data_dir))
     files = {p.relative_to(data_dir).with_suffix("").as_posix(): p for p in data_dir.rglob("*.csv")}
+    files = {name: path for name, path in files.items() if path.stem != "optima"}  # no data sets
     assert set(files) == set(CREDITS)
     for name, path in files.items():
         frame = load_dataset(name)

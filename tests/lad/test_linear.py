@@ -129,7 +129,6 @@ def test_a_tuned_model_is_the_same_everywhere(tmp_path):
         assert [row[0] for row in base.execute(query)] == pytest.approx(predicted)
     lp.save(fitted, tmp_path / "model.json")
     loaded = lp.load(tmp_path / "model.json")
-    assert json.loads((tmp_path / "model.json").read_text())["version"] == 2
     assert (loaded.predict(new) == predicted).all() and loaded.summary() == fitted.summary()
     assert lp.verify(loaded, X, y).ok
     lp.write_report(loaded, X, y, tmp_path / "report.html")

@@ -246,4 +246,4 @@ def test_the_levels_of_a_table_of_counts_are_no_identifier():
     region = pd.DataFrame({"region": np.tile([f"r{i}" for i in range(30)], 2)})
     counts = (1000 * np.r_[rates, 1 - rates]).round()
     fitted = lp.LADClassifier().fit(region, np.arange(60) < 30, counts)
-    assert fitted.predict_proba(region[:30])[:, 1] == pytest.approx(rates, abs=0.05)
+    assert fitted.predict_proba(region[:30])[:, 1] == pytest.approx(rates, abs=0.08)

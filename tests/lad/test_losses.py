@@ -34,9 +34,9 @@ def test_regression_equals_enumeration(loss, general):
         options |= {"quantile": {"quantile": 0.8}, "huber": {"delta": 0.4}}.get(loss, {})
         options |= {"penalty": penalty, "literal_cost": cost}
         solver = ("cbc" if loss in ("absolute", "quantile") else "ipopt") if general else "auto"
-        fitted = lp.LADRegressor(max_degree=2, gap=1e-6, solver=solver, **options).fit(
-            B, y, weights
-        )
+        fitted = lp.LADRegressor(
+            max_degree=2, gap=1e-6, is_missing=False, solver=solver, **options
+        ).fit(B, y, weights)
         every = lp.all_conjunctions(B, 2)
         agree(fitted, lp.lar_master(B, y, every, sample_weight=weights, **options))
 
@@ -49,7 +49,13 @@ def test_logistic_equals_enumeration(solver, pricing):
         B, target, weights = case(seed)
         y, options = target > 0, {"penalty": 0.7, "literal_cost": cost}
         fitted = lp.LADClassifier(
-            max_degree=2, gap=1e-6, solver=solver, pricing=pricing, log_odds=False, **options
+            max_degree=2,
+            gap=1e-6,
+            is_missing=False,
+            solver=solver,
+            pricing=pricing,
+            log_odds=False,
+            **options,
         )
         balanced = weights * weights.sum() / (2 * np.bincount(y, weights))[1 * y]
         every = lp.all_conjunctions(B, 2)

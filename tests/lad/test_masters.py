@@ -69,7 +69,7 @@ def test_every_solver_with_every_pricer_gives_one_optimum(solver, pricing, need)
     B, target, y, weights = random_case(1, rows=14, columns=3)
     for kind, estimator, goal in (
         ({"nu": 0.7}, lp.LADClassifier, y),
-        ({"penalty": 1.0, "signed": True}, lp.LADRegressor, target),
+        ({"penalty": 1.0, "signed": True, "loss": "absolute"}, lp.LADRegressor, target),
     ):
         optimum = lp.solve(pair(kind, B, target, y, weights, 2)[1]).objective
         fitted = estimator(**kind, max_degree=2, solver=solver, pricing=pricing)
