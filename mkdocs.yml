@@ -25,7 +25,6 @@ plugins:
         python:
           paths: [.]
           options:
-            preload_modules: [solvers]
             extensions: [docs/hooks.py:SharedEntries]
             line_length: 80
             docstring_style: numpy

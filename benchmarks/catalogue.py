@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 
 import lpmodels as lp
-from lpmodels import library
+from lpmodels.datasets import library
 from lpmodels.studies.measuring import examine
 
 FOLDER = Path(__file__).parents[1] / "instances"

@@ -8,13 +8,13 @@ from typing import Any
 import pandas as pd
 import pyomo.environ as pyo
 
-from solvers.admission import check_is_model
-from solvers.expressions import at_any_depth, terms_of
-from solvers.reading import as_model
-from solvers.registry import available_solvers, require
-from solvers.result import SolverError
-from solvers.solve import checked_gap, checked_seed, checked_time_limit, solve
-from solvers.spellings import one_spelling
+from lpmodels.solvers.formats.reading import as_model
+from lpmodels.solvers.model.admission import check_is_model
+from lpmodels.solvers.model.expressions import at_any_depth, terms_of
+from lpmodels.solvers.registry import available_solvers, require
+from lpmodels.solvers.result import SolverError
+from lpmodels.solvers.solve import checked_gap, checked_seed, checked_time_limit, solve
+from lpmodels.solvers.spellings import one_spelling
 
 _KINDS = {
     pyo.Set: "set",

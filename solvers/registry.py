@@ -7,8 +7,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from solvers.backends.base import Route
-from solvers.definitions import (
+from lpmodels.solvers.backends.base import Route
+from lpmodels.solvers.backends.definitions import (
     ABILITIES,
     AMPL_NAMES,
     EVERYTHING,
@@ -19,7 +19,7 @@ from solvers.definitions import (
     Definition,
     define,
 )
-from solvers.files import expanded
+from lpmodels.solvers.files import expanded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -171,8 +171,8 @@ def _spelled(name: object) -> str:
 def backend(name: str) -> Any:
     """A built-in solver's module, or the adapter for any other known solver."""
     if name in _SOLVERS:
-        return import_module(f"solvers.backends.{name}")
-    from solvers.backends.adapter import Adapter
+        return import_module(f"lpmodels.solvers.backends.{name}")
+    from lpmodels.solvers.backends.adapter import Adapter
 
     known = definition(name)
     assert known is not None

@@ -16,16 +16,18 @@ import numpy as np
 import pyomo.environ as pyo
 from pyomo.common.tee import TeeStream, capture_output
 
-from solvers import checks, registry, suffixes
-from solvers.admission import check_is_model
-from solvers.attempts import SOLVED, Attempts
-from solvers.backends.base import Answer, Request, Route
-from solvers.backends.executables import find
-from solvers.clock import Clock, Overdue
-from solvers.problem import Problem, read_problem
-from solvers.reading import as_model, is_path
-from solvers.result import Result, SolverError, Status
-from solvers.spellings import one_spelling
+from lpmodels.solvers import registry
+from lpmodels.solvers.backends.base import Answer, Request, Route
+from lpmodels.solvers.backends.executables import find
+from lpmodels.solvers.checks import answers
+from lpmodels.solvers.checks.attempts import SOLVED, Attempts
+from lpmodels.solvers.clock import Clock, Overdue
+from lpmodels.solvers.formats.reading import as_model, is_path
+from lpmodels.solvers.model import suffixes
+from lpmodels.solvers.model.admission import check_is_model
+from lpmodels.solvers.model.problem import Problem, read_problem
+from lpmodels.solvers.result import Result, SolverError, Status
+from lpmodels.solvers.spellings import one_spelling
 
 _CUTOFF = re.compile("(?<!rel)(?<!add)cutoff|objective_bound", re.IGNORECASE)
 """The options by which a solver discards every point past some objective."""
@@ -95,7 +97,7 @@ def _solve(
     name, route, answer = solve_problem(problem, solver, clock, options, log, gap, seed)
     objective = None
     if answer.x is not None:
-        checks.assign(problem.variables, answer.x.tolist())
+        answers.assign(problem.variables, answer.x.tolist())
         _fill_unused(model)
         objective = 0.0 if problem.objective is None else float(pyo.value(problem.objective))
     priced = answer.status in SOLVED and not problem.discrete
@@ -126,7 +128,7 @@ def solve_problem(
     """The solver's name and route, and its checked answer. Nothing is loaded into the model."""
     settings = dict(options or {})
     name, route = _choose(problem, solver, settings.pop("executable", None))
-    if reason := checks.contradiction(problem):
+    if reason := answers.contradiction(problem):
         return name, route, Answer(Status.INFEASIBLE, message=reason)
     known = registry.definition(name)
     assert known is not None
@@ -217,7 +219,7 @@ def _bound(problem: Problem, answer: Answer, objective: float | None) -> float |
     if answer.bound is None:
         return None
     if objective is not None and answer.x is not None:
-        value = min(checks.objective_at(problem, answer.x), problem.sign * objective)
+        value = min(answers.objective_at(problem, answer.x), problem.sign * objective)
         if answer.bound >= value:
             return objective + 0.0
     return problem.sign * float(answer.bound) + 0.0

@@ -35,7 +35,7 @@ def members(name, kind):
     if issubclass(kind, Enum):
         yield from (f"{name}.{member.name} = {member.value!r}" for member in kind)
         return
-    ours = [base for base in kind.__mro__ if base.__module__.startswith(("lpmodels", "solvers"))]
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("lpmodels")]
     if not issubclass(kind, Exception) and Protocol not in kind.__bases__:
         yield from arguments(name, kind)
     parameters = inspect.signature(kind).parameters if hasattr(kind, "get_params") else {}

@@ -12,8 +12,8 @@ from numba.core import event
 import lpmodels as lp
 from lpmodels.choquet.capacity import levels
 from lpmodels.cli import main
-from lpmodels.tuning import held_out_weights
-from solvers.clock import Clock
+from lpmodels.solvers.clock import Clock
+from lpmodels.tuning.folds import held_out_weights
 
 U = np.random.default_rng(0).permutation(200)
 
@@ -199,7 +199,7 @@ def test_from_pyomo_keeps_no_bound_that_the_model_beats():
 def test_no_limit_counts_compiling(monkeypatch):
     now = [100.0]
     monkeypatch.setattr(time, "perf_counter", lambda: now[0])
-    monkeypatch.setattr("solvers.clock.Compiling.seconds", 0.0)
+    monkeypatch.setattr("lpmodels.solvers.clock.Compiling.seconds", 0.0)
     clock = Clock(5)
     with event.trigger_event("numba:compile"), event.trigger_event("numba:compile"):
         now[0] += 20

@@ -25,8 +25,8 @@ from threadpoolctl import threadpool_info
 
 import lpmodels as lp
 from lpmodels.datasets.generated import monotone_table
+from lpmodels.kernels.conjunction_search import Search
 from lpmodels.lad.folds import RuleFolds
-from solvers.native.conjunction_search import Search
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
 CASES = int(os.environ.get("LPMODELS_CASES", 40))

@@ -39,7 +39,10 @@ from lpmodels.choquet.result.summary import summarise
 from lpmodels.choquet.result.utilities import joint_model, utility_table
 from lpmodels.choquet.result.verify import checks, posed_problem
 from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.estimator import (
+from lpmodels.common.exceptions import ModelWarning
+from lpmodels.common.limits import CRITERIA
+from lpmodels.common.progress import showing
+from lpmodels.core.estimator import (
     Estimator,
     Posed,
     Solving,
@@ -47,18 +50,15 @@ from lpmodels.estimator import (
     restrictions_line,
     warn_unproved,
 )
-from lpmodels.exceptions import ModelWarning
+from lpmodels.core.proof import CUT_SHORT
+from lpmodels.core.reasons import quantity_reasons
+from lpmodels.core.records import Statistics
+from lpmodels.core.verdict import Check
 from lpmodels.inputs.frames import input_names, record_inputs, training_frame
 from lpmodels.inputs.parameters import check_choice
-from lpmodels.limits import CRITERIA
-from lpmodels.progress import showing
-from lpmodels.proof import CUT_SHORT
-from lpmodels.reasons import quantity_reasons
-from lpmodels.records import Statistics
-from lpmodels.tuning import path_frame
-from lpmodels.verdict import Check
-from solvers.clock import Clock
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.search import path_frame
 
 _NO_ROWS = (
     "A loaded or unpickled model holds no training rows. Give them again: to_pyomo(X, y), or "

@@ -22,12 +22,12 @@ from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.sql import class_sql, probability_sql
+from lpmodels.core.reasons import main_reasons
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.classes import class_position, encode_classes, known_classes
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.parameters import check_choice
-from lpmodels.reasons import main_reasons
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -14,10 +14,10 @@ from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.diagnosis import opposed_directions, opposed_statements
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.exceptions import ModelWarning
-from lpmodels.tuning import Tuned, tune
-from solvers.clock import Clock
-from solvers.result import Status
+from lpmodels.common.exceptions import ModelWarning
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.search import Tuned, tune
 
 
 def fit_choquet(

@@ -17,12 +17,13 @@ from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solutio
 from lpmodels.choquet.models.sets.paper import CRAII
 from lpmodels.choquet.models.statements import Knowledge, with_floor
 from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.progress import report
-from lpmodels.proof import CUT_SHORT
-from lpmodels.tuning import Stopped, Trial, choose, held_out_weights
-from solvers.clock import Clock
-from solvers.native.threads import one_blas_thread
-from solvers.result import Status
+from lpmodels.common.progress import report
+from lpmodels.core.proof import CUT_SHORT
+from lpmodels.kernels.threads import one_blas_thread
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.folds import held_out_weights
+from lpmodels.tuning.search import Stopped, Trial, choose
 
 METRICS = {"squared": "negated mean squared error", "absolute": "negated mean absolute error"}
 _SHARES = 0.5 ** np.arange(1, 15)  # of the penalty at which no criterion is worth its price

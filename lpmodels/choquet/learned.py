@@ -17,13 +17,13 @@ from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.folds import ChoquetFolds, Fold
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
 from lpmodels.choquet.models.utilities import JointProblem, Learned
-from lpmodels.estimator import Solving
-from lpmodels.progress import report
-from lpmodels.proof import CUT_SHORT
-from lpmodels.tuning import Stopped, Trial
-from solvers.clock import Clock
-from solvers.native.threads import one_blas_thread
-from solvers.result import Status
+from lpmodels.common.progress import report
+from lpmodels.core.estimator import Solving
+from lpmodels.core.proof import CUT_SHORT
+from lpmodels.kernels.threads import one_blas_thread
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.search import Stopped, Trial
 
 _PULLS = [0.25**n for n in range(1, 6)]  # of the objective on the quantile scale
 _PATIENCE = 2  # pulls past the best

@@ -15,10 +15,10 @@ from lpmodels.choquet.models.ranges import End
 from lpmodels.choquet.models.sets.minmax import AllTerms
 from lpmodels.choquet.models.statements import Knowledge
 from lpmodels.choquet.models.variance import VarianceProblem
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
 from lpmodels.inputs.parameters import check_number
-from solvers.clock import Clock, Overdue
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock, Overdue
+from lpmodels.solvers.result import Status
 
 
 class NoRanges(ValueError):

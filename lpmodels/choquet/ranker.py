@@ -18,7 +18,7 @@ from lpmodels.choquet.result.preferences import necessary_table
 from lpmodels.choquet.spec import ENOUGH_PAIRS
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.pairs import checked_pairs
-from lpmodels.tuning import row_counts
+from lpmodels.tuning.observations import row_counts
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -13,7 +13,7 @@ from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.inputs.arrays import finite_vector, row_weights
 from lpmodels.inputs.groups import group_numbers
-from lpmodels.tuning import row_counts
+from lpmodels.tuning.observations import row_counts
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -13,9 +13,9 @@ from lpmodels.choquet.models.sets.base import CapacitySet
 from lpmodels.choquet.models.sets.minmax import MinMax
 from lpmodels.choquet.models.sets.paper import CRAI
 from lpmodels.choquet.models.statements import KINDS, widest_floor
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
-from solvers.registry import normal_name
+from lpmodels.solvers.registry import normal_name
 
 ENOUGH_PAIRS = 4  # for each criterion; fewer leave the importances to chance
 _MOST_TUNED_CELLS = 2e10  # terms times rows: about ten seconds of exact search

@@ -18,7 +18,7 @@ from lpmodels.cli.saved import show, sql, verify
 from lpmodels.cli.solve import solve
 from lpmodels.cli.solvers import solvers
 from lpmodels.cli.study import study
-from solvers.result import SolverError
+from lpmodels.solvers.result import SolverError
 
 app = typer.Typer(
     help="Interpretable models learned by mathematical programming.",

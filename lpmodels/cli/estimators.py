@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from lpmodels.cli.flags import given_parameters
-from lpmodels.kinds import KINDS
+from lpmodels.fitted.kinds import KINDS
 
 if TYPE_CHECKING:
-    from lpmodels.estimator import Estimator
+    from lpmodels.core.estimator import Estimator
 
 
 def new_estimator(model: str, flags: dict[str, Any]) -> "Estimator":

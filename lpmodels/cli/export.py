@@ -16,12 +16,12 @@ from lpmodels.cli.estimators import (
 from lpmodels.cli.flags import GROUPS, listed, spelling, with_flags
 from lpmodels.cli.outputs import check_outputs, export_files
 from lpmodels.cli.pairs import Id, PairsFile, check_pairs_flags, judged_rows
-from lpmodels.kinds import KINDS
+from lpmodels.fitted.kinds import KINDS
 from lpmodels.tables.options import Options
 
 _OF_A_FIT = [name for name in GROUPS["Solving"] if name != "verbose"]
 if TYPE_CHECKING:
-    from lpmodels.estimator import Estimator
+    from lpmodels.core.estimator import Estimator
 
     Problem = str
 else:

@@ -24,9 +24,9 @@ from lpmodels.cli.flags import listed, with_flags
 from lpmodels.cli.json_result import AsJson, to_json
 from lpmodels.cli.outputs import check_outputs, export_files
 from lpmodels.cli.pairs import Id, PairsFile, check_pairs_flags, judged_rows
-from lpmodels.kinds import KINDS, ModelName
+from lpmodels.fitted.kinds import KINDS, ModelName
+from lpmodels.solvers.result import Status
 from lpmodels.tables.options import Options
-from solvers.result import Status
 
 
 @with_reading_flags

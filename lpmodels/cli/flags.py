@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from lpmodels.kinds import KINDS
+from lpmodels.fitted.kinds import KINDS
 
 PAIRS = "NAME=VALUE"  # a flag that is repeated to fill a dict
 ORDERS = "COLUMN=ORDER"  # likewise, and commas make a list

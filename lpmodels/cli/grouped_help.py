@@ -7,7 +7,7 @@ from typing import Any
 from typer.core import TyperCommand
 
 from lpmodels.cli.flags import FLAGS, GROUPS
-from lpmodels.kinds import KINDS
+from lpmodels.fitted.kinds import KINDS
 from lpmodels.tables.options import Options
 
 _DATA, _OUTPUT, _READING = "The data", "Output", "How DATA is read, where the file leaves a doubt"

@@ -23,7 +23,7 @@ def instances(
     ] = "lp",
 ) -> None:
     """List the instance library, or write its models as files."""
-    from lpmodels.library import LIBRARY
+    from lpmodels.datasets.library import LIBRARY
 
     names: dict[str, Any] = {}
     for pattern in patterns or ["*"]:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lpmodels.kinds import kind_of
+from lpmodels.fitted.kinds import kind_of
 
 if TYPE_CHECKING:
-    from lpmodels.estimator import Estimator
+    from lpmodels.core.estimator import Estimator
 
 VERSION = 1
 _TUNED = (
@@ -23,7 +23,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON."
 
 
 def to_json(estimator: "Estimator", model: str) -> str:
-    from lpmodels.estimator import source_of
+    from lpmodels.core.estimator import source_of
 
     fitted = vars(estimator)
     result = {

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lpmodels.choquet.features.criterion import Criterion, in_use
 from lpmodels.choquet.features.scaler import criteria_of
-from lpmodels.estimator import Estimator, set_source, source_of
+from lpmodels.core.estimator import Estimator, set_source, source_of
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.quantities import DATES
 from lpmodels.lad.base import RuleEstimator

@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from solvers.files import expanded
+from lpmodels.solvers.files import expanded
 
 
 def export_files(path: Path, nonlinear: str = "") -> list[Path]:
     """The files that an export to ``path`` writes. ``nonlinear`` names such a model."""
-    from solvers.export import beside
+    from lpmodels.solvers.formats.export import beside
 
     suffixes = (".nl",) if nonlinear else (".lp", ".mps", ".nl")
     if path.suffix.lower() not in suffixes:

@@ -12,7 +12,7 @@ from lpmodels.cli.saved import Saved, named_class
 from lpmodels.tables.options import Options
 
 if TYPE_CHECKING:
-    from lpmodels.estimator import Estimator
+    from lpmodels.core.estimator import Estimator
 
 
 @with_reading_flags

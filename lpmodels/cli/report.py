@@ -5,7 +5,7 @@ from sklearn.base import is_classifier
 
 from lpmodels.cli.data import require_columns, training_target
 from lpmodels.cli.known_columns import as_in_training, known_columns
-from lpmodels.estimator import Estimator
+from lpmodels.core.estimator import Estimator
 from lpmodels.tables.cells import Cells
 
 

@@ -9,7 +9,7 @@ import lpmodels
 from lpmodels.cli.data import Data, open_data, training_target, with_reading_flags
 from lpmodels.cli.json_result import AsJson, to_json
 from lpmodels.cli.pairs import Id, PairsFile, check_pairs_flags, read_pairs, row_names
-from lpmodels.kinds import kind_of, model_name
+from lpmodels.fitted.kinds import kind_of, model_name
 from lpmodels.tables.options import Options
 
 Saved = Annotated[Path, typer.Argument(metavar="MODEL.json", help="A model from fit --save.")]
@@ -100,7 +100,7 @@ def verify(
 ) -> None:
     """Recheck a saved model's claims on its training data. Exits with 1 if any is unconfirmed."""
     from lpmodels.cli.known_columns import as_in_training, known_columns
-    from lpmodels.estimator import source_of
+    from lpmodels.core.estimator import source_of
 
     estimator = lpmodels.load(model)
     cells, known = as_in_training(estimator, open_data(data, options)), source_of(estimator).target

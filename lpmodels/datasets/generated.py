@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, ndtr
 
-from lpmodels import limits
+from lpmodels.common import limits
 from lpmodels.inputs.parameters import check_number
 
 _FACTORS = 3  # hidden causes that make the attributes correlated

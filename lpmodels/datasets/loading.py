@@ -10,8 +10,8 @@ from lpmodels.datasets.monotone import RECIPES, prepare
 from lpmodels.datasets.offline import OFFLINE
 from lpmodels.datasets.openml import download
 from lpmodels.inputs.parameters import check_choice
+from lpmodels.solvers.files import expanded
 from lpmodels.tables.reading import read_table
-from solvers.files import expanded
 
 NAMES = (*OFFLINE, *CREDITS)
 

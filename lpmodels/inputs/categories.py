@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 import pandas as pd
 
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common.exceptions import ModelWarning
 from lpmodels.inputs.spellings import PADDING, lower_case
 
 _LONGEST_CODE = 2  # characters, as in the genotype Aa or the unit mW

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.multiclass import check_classification_targets
 
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common.exceptions import ModelWarning
+from lpmodels.common.limits import CLASSES
 from lpmodels.inputs.arrays import finite_vector, one_per_row
 from lpmodels.inputs.parameters import check_number
 from lpmodels.inputs.spellings import PADDING
-from lpmodels.limits import CLASSES
 
 _RULES = "LADRegressor (lpmodels fit regressor)"
 _FEW_ROWS = 4

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common.exceptions import ModelWarning
 from lpmodels.inputs.categories import with_one_spelling
 from lpmodels.inputs.identifiers import is_identifier, is_running_number, may_be_code
 from lpmodels.inputs.libraries import holds_number_objects

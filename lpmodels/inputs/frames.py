@@ -10,13 +10,13 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array
 
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common.exceptions import ModelWarning
+from lpmodels.common.limits import CATEGORIES, Limit
 from lpmodels.inputs.arrays import column_names, default_names, has_names
 from lpmodels.inputs.columns import with_types_restored
 from lpmodels.inputs.libraries import as_pandas
 from lpmodels.inputs.spellings import Categories
 from lpmodels.inputs.totals import check_no_totals
-from lpmodels.limits import CATEGORIES, Limit
 
 
 def _as_frame(X: Any) -> tuple[pd.DataFrame, bool]:

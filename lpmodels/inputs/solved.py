@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pyomo.environ as pyo
 
-from solvers import checks
-from solvers.problem import read_problem
+from lpmodels.solvers.checks import answers
+from lpmodels.solvers.model.problem import read_problem
 
 
 def require_solved(model: Any, name: str) -> None:
@@ -21,4 +21,4 @@ def fault_in(model: pyo.ConcreteModel) -> str | None:
     """The domain or the row that the model's present values violate, if any."""
     problem = read_problem(model)
     x = np.array([variable.value for variable in problem.variables], float)
-    return checks.outside_domain(problem, x) or checks.violation(problem, x)
+    return answers.outside_domain(problem, x) or answers.violation(problem, x)

@@ -10,8 +10,10 @@ import pandas as pd
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from lpmodels import progress
-from lpmodels.estimator import (
+from lpmodels.common import progress
+from lpmodels.common.exceptions import ModelWarning
+from lpmodels.common.limits import TESTS
+from lpmodels.core.estimator import (
     NO_ROWS,
     Estimator,
     Posed,
@@ -19,7 +21,8 @@ from lpmodels.estimator import (
     restrictions_line,
     warn_unproved,
 )
-from lpmodels.exceptions import ModelWarning
+from lpmodels.core.records import Counts, Statistics
+from lpmodels.core.verdict import Check
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.frames import input_names, prediction_frame, record_inputs, training_frame
 from lpmodels.inputs.groups import group_numbers
@@ -41,14 +44,12 @@ from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.summary import rule_lines, training_note
 from lpmodels.lad.spec import Spec
 from lpmodels.lad.tasks import Task
-from lpmodels.limits import TESTS
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.records import Counts, Statistics
-from lpmodels.tuning import observation_counts, path_frame
-from lpmodels.verdict import Check
-from solvers.clock import Clock
-from solvers.column_generation import Round
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.rounds import Round
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.observations import observation_counts
+from lpmodels.tuning.search import path_frame
 
 _RESTRICTIONS = (
     "max_rules points directions exclude min_coverage min_purity signed quantile "

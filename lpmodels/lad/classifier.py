@@ -11,6 +11,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
+from lpmodels.core.reasons import main_reasons
 from lpmodels.inputs.arrays import one_per_row
 from lpmodels.inputs.classes import class_position, encode_classes
 from lpmodels.inputs.frames import input_names
@@ -23,7 +24,6 @@ from lpmodels.lad.result.sql import best_class_sql, probability_sql, score_sql
 from lpmodels.lad.result.summary import disjunction_lines
 from lpmodels.lad.spec import Spec, classifier_spec
 from lpmodels.lad.tasks import Classification
-from lpmodels.reasons import main_reasons
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 import pyomo.environ as pyo
 
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
+from lpmodels.core.proof import Proof
 from lpmodels.inputs.parameters import is_auto
 from lpmodels.inputs.solved import require_solved
+from lpmodels.kernels.threads import one_blas_thread
 from lpmodels.lad.engines.choose import engine_for
 from lpmodels.lad.engines.edited import EditedMaster
 from lpmodels.lad.engines.path import Effort, judged
@@ -28,12 +30,10 @@ from lpmodels.lad.tasks import Classification, Task, huber_delta
 from lpmodels.pricing.histogram import sweep_work
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.pricer import Column, require_pricer
-from lpmodels.proof import Proof
-from lpmodels.tuning import Stopped, Tuned, tune
-from solvers.clock import Clock
-from solvers.native.threads import one_blas_thread
-from solvers.registry import normal_name, require
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.registry import normal_name, require
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.search import Stopped, Tuned, tune
 
 _MOST_TESTS = 700
 _LITTLE_WORK = 3e7  # of one exhaustive search

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from joblib import Parallel, delayed
 
-from lpmodels import progress
-from lpmodels.estimator import Solving
+from lpmodels.common import progress
+from lpmodels.core.estimator import Solving
+from lpmodels.core.proof import CUT_SHORT
 from lpmodels.lad.engines.cover import CoverPath
 from lpmodels.lad.engines.path import Effort, RulePath
 from lpmodels.lad.models.problem import RuleWeights, columns_of
@@ -15,10 +16,10 @@ from lpmodels.lad.spec import MANY_ROWS
 from lpmodels.lad.tasks import Task
 from lpmodels.pricing.bnb import search_work
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.proof import CUT_SHORT
-from lpmodels.tuning import Stopped, Trial, held_out_weights
-from solvers.clock import Clock
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.folds import held_out_weights
+from lpmodels.tuning.search import Stopped, Trial
 
 _MOST_WORK = {2: 2e9, 3: 5e7}  # by degree; pairs gain far more than triples, so may cost more
 _DEEP = (3, 4, 5, 6)

@@ -10,6 +10,7 @@ from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
+from lpmodels.core.reasons import quantity_reasons
 from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.parameters import check_choice
@@ -20,7 +21,6 @@ from lpmodels.lad.result.sql import score_sql
 from lpmodels.lad.spec import Spec, regressor_spec
 from lpmodels.lad.tasks import Regression
 from lpmodels.losses import REGRESSION_LOSSES
-from lpmodels.reasons import quantity_reasons
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple, Self
 
-from lpmodels.estimator import Posed, Solving
+from lpmodels.core.estimator import Posed, Solving
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.lad.engines.searches import BEAM
 from lpmodels.lad.features.learning import LiteralSpec
@@ -19,7 +19,7 @@ from lpmodels.losses import REGRESSION_LOSSES, regression_loss_name
 from lpmodels.losses.base import Smooth
 from lpmodels.losses.logistic import Logistic
 from lpmodels.pricing.coverage import check_discount
-from solvers.registry import normal_name
+from lpmodels.solvers.registry import normal_name
 
 MANY_ROWS = 1500  # from which tuning treats a table as large
 TIGHT_GAP, LOOSE_GAP = 1e-6, 0.01

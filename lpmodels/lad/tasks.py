@@ -25,7 +25,7 @@ from lpmodels.losses.logistic import Logistic
 from lpmodels.losses.spread import wild_distance
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.tuning import row_counts
+from lpmodels.tuning.observations import row_counts
 
 _STEPS = 0.7 ** np.arange(1, 15)  # of the charge at which a rule gains no more than by chance
 _TOP = 2.0  # times that charge: above it, a path for the beam search goes by halving

@@ -8,7 +8,7 @@ import pyomo.environ as pyo
 from scipy.special import entr, expit, logit
 
 from lpmodels.losses.base import Smooth
-from solvers.convexity import softplus
+from lpmodels.solvers.model.convexity import softplus
 
 
 class Logistic(Smooth):

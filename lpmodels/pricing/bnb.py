@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from lpmodels.kernels.conjunction_search import Search
 from lpmodels.pricing.conjunction import Conjunction, conjunction_of
 from lpmodels.pricing.problem import PricedConjunctions, PricingProblem
 from lpmodels.pricing.table import BinaryTable
-from solvers.clock import Clock
-from solvers.native.conjunction_search import Search
+from lpmodels.solvers.clock import Clock
 
 _SLICE = 10_000_000  # steps between looks at the clock and at Ctrl-C: some milliseconds
 _THREADS = 2  # fixed, so that the columns found do not depend on the machine

@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
+from lpmodels.kernels.histograms import Terms, add_rows, extend, packed, sweep
 from lpmodels.pricing.conjunction import Conjunction, conjunction_of, literals_of
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
-from solvers.clock import Clock
-from solvers.column_generation import Priced
-from solvers.native.histograms import Terms, add_rows, extend, packed, sweep
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.rounds import Priced
 
 _LEAST_WIDTH, _MOST_WIDTH = 32, 200  # conjunctions that are extended in a step, and columns a round
 _CHILDREN = 2  # of one parent

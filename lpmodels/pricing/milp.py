@@ -5,10 +5,10 @@ import numpy as np
 from lpmodels.pricing.model import build_pricing, chosen_conjunction
 from lpmodels.pricing.problem import PricedConjunctions, PricingProblem
 from lpmodels.pricing.table import BinaryTable
-from solvers.clock import Clock
-from solvers.registry import require
-from solvers.result import SolverError, Status
-from solvers.solve import solve
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.registry import require
+from lpmodels.solvers.result import SolverError, Status
+from lpmodels.solvers.solve import solve
 
 
 class MilpSearch:

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pyomo.environ as pyo
 
+from lpmodels.common.limits import PRICING_MODEL
 from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.parameters import check_choice, check_number
-from lpmodels.limits import PRICING_MODEL
 from lpmodels.pricing.conjunction import Conjunction, conjunction_of
 from lpmodels.pricing.problem import CONDITIONS, Admissible
 from lpmodels.pricing.table import BinaryTable
-from solvers.building import building
+from lpmodels.solvers.model.building import building
 
 FORMS = ("tight", "paper")
 

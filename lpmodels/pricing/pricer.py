@@ -13,10 +13,10 @@ from lpmodels.pricing.conjunction import ALWAYS, NEVER, Conjunction
 from lpmodels.pricing.milp import MilpSearch
 from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.pricing.table import BinaryTable
-from solvers.clock import Clock
-from solvers.column_generation import Priced
-from solvers.registry import normal_name, require
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.rounds import Priced
+from lpmodels.solvers.registry import normal_name, require
+from lpmodels.solvers.result import Status
 
 
 class Column(NamedTuple):

@@ -9,12 +9,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from lpmodels.common.limits import BINARY_MATRIX, CONJUNCTIONS
 from lpmodels.inputs.arrays import numeric_matrix
 from lpmodels.inputs.parameters import check_number
-from lpmodels.limits import BINARY_MATRIX, CONJUNCTIONS
+from lpmodels.kernels.conjunction_kernels import Bins
 from lpmodels.pricing.conjunction import NEVER, Conjunction, conjunction_of, literals_of, wording
 from lpmodels.pricing.linear import LinearTerm
-from solvers.native.conjunction_kernels import Bins
 
 
 @dataclass(frozen=True, eq=False)

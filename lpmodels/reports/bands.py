@@ -8,11 +8,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
+from lpmodels.common.limits import FEWEST_ROWS
 from lpmodels.lad.result.counts import Outcomes
-from lpmodels.limits import FEWEST_ROWS
 from lpmodels.reports.figures import INK, colour, prepared
 from lpmodels.reports.performance import Scored
-from lpmodels.tuning import row_counts
+from lpmodels.tuning.observations import row_counts
 
 _OTHERS = "(all others)"
 _BANDS = 10

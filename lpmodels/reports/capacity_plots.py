@@ -14,10 +14,10 @@ from lpmodels.choquet.ranges import NoRanges
 from lpmodels.choquet.ranker import ChoquetRanker
 from lpmodels.choquet.regressor import ChoquetRegressor
 from lpmodels.choquet.result.utilities import knot_value
-from lpmodels.estimator import Estimator, require_fitted
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common.exceptions import ModelWarning
+from lpmodels.core.estimator import Estimator, require_fitted
 from lpmodels.reports.figures import INK, colour, label, prepared
-from solvers.result import SolverError, Status
+from lpmodels.solvers.result import SolverError, Status
 
 CAPACITY_SIZE = (6.0, 5.0)
 _KINDS = ChoquisticClassifier, ChoquetRegressor, ChoquetRanker

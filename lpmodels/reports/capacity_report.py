@@ -10,7 +10,7 @@ from lpmodels.choquet.ranges import NoRanges
 from lpmodels.choquet.result import summary
 from lpmodels.reports import capacity_plots as plots
 from lpmodels.reports.figures import embedded
-from solvers.result import SolverError
+from lpmodels.solvers.result import SolverError
 
 _LEVEL = 0.9
 

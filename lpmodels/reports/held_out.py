@@ -10,13 +10,13 @@ from sklearn.base import clone, is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.exceptions import ConvergenceWarning
 
-from lpmodels import progress
-from lpmodels.estimator import Estimator
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common import progress
+from lpmodels.common.exceptions import ModelWarning
+from lpmodels.core.estimator import Estimator
 from lpmodels.inputs.frames import prediction_frame
-from lpmodels.tuning import FOLDS, held_out_weights
-from solvers.clock import Clock
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.folds import FOLDS, held_out_weights
 
 _FEW_ROWS = 30
 _FINISHED = Status.OPTIMAL, Status.FEASIBLE  # a budget or a beam search ends as the second

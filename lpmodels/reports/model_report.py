@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from sklearn.base import is_classifier
 
-from lpmodels import progress
 from lpmodels.choquet.base import ChoquetEstimator
-from lpmodels.estimator import Estimator, as_fitted, require_fitted, require_training_data
+from lpmodels.common import progress
+from lpmodels.core.estimator import Estimator, as_fitted, require_fitted, require_training_data
+from lpmodels.fitted.kinds import kind_of
 from lpmodels.inputs.parameters import check_number, is_auto
-from lpmodels.kinds import kind_of
 from lpmodels.lad.result.linear import term_note
 from lpmodels.losses import REGRESSION_LOSSES
 from lpmodels.reports import plots
@@ -22,7 +22,7 @@ from lpmodels.reports.pages import write_page
 from lpmodels.reports.pairs import PairSample, pair_sample, pair_validation
 from lpmodels.reports.proof import headline, proof_in_words
 from lpmodels.reports.validation import TEST, Table, sample_of, tables_of, validation
-from solvers.files import expanded
+from lpmodels.solvers.files import expanded
 
 
 def write_report(

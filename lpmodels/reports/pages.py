@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lpmodels import __version__
-from lpmodels.files import write_atomically
+from lpmodels.common.files import write_atomically
 
 _TEMPLATES = Environment(
     loader=PackageLoader("lpmodels.reports"),

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpmodels.estimator import Estimator
+from lpmodels.core.estimator import Estimator
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.pairs import Pairs, checked_pairs
 from lpmodels.reports import performance
 from lpmodels.reports.held_out import Sample, model_columns
 from lpmodels.reports.performance import Estimate, Measure, Scored
 from lpmodels.reports.validation import GUESS, HELD_OUT, TEST, TRAINING, held_out_rows
-from lpmodels.tuning import FOLDS
+from lpmodels.tuning.folds import FOLDS
 
 _MOST_LISTED = 200
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from matplotlib.axes import Axes
 
-from lpmodels.limits import FEWEST_ROWS
+from lpmodels.common.limits import FEWEST_ROWS
 from lpmodels.reports.figures import INK, prepared
 
 _MOST_CELLS = 40  # along each side of a plot

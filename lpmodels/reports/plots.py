@@ -9,13 +9,13 @@ from matplotlib.ticker import MaxNLocator
 
 from lpmodels.choquet.base import ChoquetEstimator
 from lpmodels.choquet.classifier import ChoquisticClassifier
-from lpmodels.estimator import Estimator, require_fitted
+from lpmodels.core.estimator import Estimator, require_fitted
 from lpmodels.inputs.arrays import one_per_row
 from lpmodels.inputs.frames import prediction_frame
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.regressor import LADRegressor
 from lpmodels.reports.figures import INK, colour, label, prepared
-from solvers.column_generation import Outcome
+from lpmodels.solvers.generation.rounds import Outcome
 
 _MOST_IN_LEGEND = 10
 _ALIKE = 0.95  # of the largest size

@@ -3,9 +3,9 @@
 import numpy as np
 
 from lpmodels.choquet.result.utilities import claims
-from lpmodels.estimator import Estimator
+from lpmodels.core.estimator import Estimator
 from lpmodels.lad.base import RuleEstimator
-from solvers.result import Status
+from lpmodels.solvers.result import Status
 
 _REASONS = {
     Status.TIME_LIMIT: "The time limit ended the search. Raise time_limit to finish it.",

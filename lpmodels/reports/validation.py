@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from sklearn.base import is_classifier
 
-from lpmodels.estimator import Estimator
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common.exceptions import ModelWarning
+from lpmodels.core.estimator import Estimator
 from lpmodels.inputs.arrays import column_names, finite_vector, row_weights
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.libraries import as_pandas
@@ -18,7 +18,7 @@ from lpmodels.reports import bands, performance, plots
 from lpmodels.reports.figures import embedded
 from lpmodels.reports.held_out import HeldOut, Sample, cross_validate, model_columns, predictions
 from lpmodels.reports.performance import Estimate, Scored
-from lpmodels.tuning import FOLDS
+from lpmodels.tuning.folds import FOLDS
 
 HELD_OUT, TEST, GUESS, TRAINING = "Held out", "Test table", "Trivial guess", "Training rows"
 

@@ -14,9 +14,9 @@ from typing import Any
 import cloudpickle
 from pyomo.opt import SolverFactory
 
+from lpmodels.solvers import registry
+from lpmodels.solvers.files import expanded
 from lpmodels.studies.runs import Code, digest, plain
-from solvers import registry
-from solvers.files import expanded
 
 _LIBRARIES = (
     *site.getsitepackages(),

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
+from lpmodels.common.exceptions import ModelWarning
 from lpmodels.datasets import generated
 from lpmodels.datasets.loading import NAMES, load_dataset
-from lpmodels.exceptions import ModelWarning
 from lpmodels.studies.runs import Skip, Split, digest
 from lpmodels.studies.schema import Data
 from lpmodels.tables.reading import read_table

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lpmodels.files import write_atomically
+from lpmodels.common.files import write_atomically
 from lpmodels.studies.claims import best_bounds, best_values, proved
 from lpmodels.studies.executors import Perform
 from lpmodels.studies.plan import Planned

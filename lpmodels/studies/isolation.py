@@ -13,9 +13,9 @@ from tempfile import TemporaryDirectory, TemporaryFile
 import cloudpickle
 import psutil
 
+from lpmodels.solvers.backends.executables import OWN_GROUP, kill_all
+from lpmodels.solvers.clock import Clock
 from lpmodels.studies.runs import Row, Run
-from solvers.backends.executables import OWN_GROUP, kill_all
-from solvers.clock import Clock
 
 UNTIMED_SECONDS = 600.0
 """The least that is allowed for a run's preparation, and again for its checks."""

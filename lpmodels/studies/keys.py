@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.kinds import KINDS, kind_of
+from lpmodels.fitted.kinds import KINDS, kind_of
 from lpmodels.lad.spec import classifier_spec, regressor_spec
 from lpmodels.studies.problems import fits, rivals
 from lpmodels.studies.runs import Run

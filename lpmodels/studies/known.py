@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from lpmodels.files import read_bytes
+from lpmodels.common.files import read_bytes
 from lpmodels.studies.runs import Row
 
 _VALUES = {"=opt=": ["known", "known_bound"], "=best=": ["known"], "=bestdual=": ["known_bound"]}

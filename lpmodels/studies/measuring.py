@@ -16,12 +16,12 @@ import psutil
 import pyomo.environ as pyo
 from pyomo.core.expr.visitor import identify_variables
 
+from lpmodels.solvers.checks import answers
+from lpmodels.solvers.generation.rounds import Round
+from lpmodels.solvers.model.building import built_seconds
+from lpmodels.solvers.model.problem import Problem, read_problem
+from lpmodels.solvers.registry import definition, locate, require
 from lpmodels.studies.runs import Row, Run
-from solvers import checks
-from solvers.building import built_seconds
-from solvers.column_generation import Round
-from solvers.problem import Problem, read_problem
-from solvers.registry import definition, locate, require
 
 _THREADS = {"gurobi": "Threads", "cplex": "threads", "xpress": "threads"}
 
@@ -135,7 +135,7 @@ def examine(model: Any, solved: bool) -> Row:
     if not solved:
         return sizes(problem)
     x = np.array([variable.value for variable in problem.variables], float)
-    fault = checks.outside_domain(problem, x) or checks.violation(problem, x)
+    fault = answers.outside_domain(problem, x) or answers.violation(problem, x)
     objective = 0.0 if problem.objective is None else pyo.value(problem.objective, exception=False)
     reason = {"reason": f"The point violates {fault}."} if fault else {}
     return sizes(problem) | {"feasible": not fault, "objective": objective} | reason

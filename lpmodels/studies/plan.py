@@ -7,8 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from lpmodels import limits
+from lpmodels.common import limits
 from lpmodels.inputs.parameters import check_choice
+from lpmodels.solvers import registry
+from lpmodels.solvers.files import expanded
+from lpmodels.solvers.result import SolverError
+from lpmodels.solvers.solve import solve
 from lpmodels.studies import data, upgrade
 from lpmodels.studies.code import find_code, pack_solvers
 from lpmodels.studies.keys import key_of
@@ -20,10 +24,6 @@ from lpmodels.studies.problems.kinds import KINDS
 from lpmodels.studies.runs import Code, Row, Run, Skip, as_json, digest
 from lpmodels.studies.schema import VERSION, Data, Grid, Solver, Study, read_study, takes
 from lpmodels.studies.sizing import check_size
-from solvers import registry
-from solvers.files import expanded
-from solvers.result import SolverError
-from solvers.solve import solve
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lpmodels.files import write_atomically
+from lpmodels.common.files import write_atomically
 from lpmodels.studies.claims import judged
 from lpmodels.studies.plan import Planned
 from lpmodels.studies.runs import Row

@@ -20,11 +20,11 @@ from pydantic import (
     model_validator,
 )
 
-from lpmodels import limits
-from lpmodels.files import read_bytes
-from lpmodels.kinds import KINDS
+from lpmodels.common import limits
+from lpmodels.common.files import read_bytes
+from lpmodels.fitted.kinds import KINDS
+from lpmodels.solvers.files import expanded
 from lpmodels.studies.runs import as_json
-from solvers.files import expanded
 
 VERSION = 3  # of the study file; one that states none has this
 T = TypeVar("T")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection
 
-from lpmodels import limits
+from lpmodels.common import limits
 from lpmodels.studies.data import table_seed
 from lpmodels.studies.schema import Grid
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from lpmodels.files import read_bytes, write_atomically
+from lpmodels.common.files import read_bytes, write_atomically
 from lpmodels.studies.results import FORMAT
 from lpmodels.studies.runs import Row, as_json
 

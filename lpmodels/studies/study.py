@@ -9,11 +9,14 @@ from typing import Any
 
 import pandas as pd
 
-from lpmodels import progress
-from lpmodels.exceptions import ModelWarning
-from lpmodels.files import write_atomically
+from lpmodels.common import progress
+from lpmodels.common.exceptions import ModelWarning
+from lpmodels.common.files import write_atomically
 from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.reports.study.report import write_study_report
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.files import expanded
+from lpmodels.solvers.registry import NOT_INSTALLED
 from lpmodels.studies import executors
 from lpmodels.studies.exporting import export_instances
 from lpmodels.studies.plan import Planned, plan_study
@@ -21,9 +24,6 @@ from lpmodels.studies.results import COLUMNS, results_table, rounds_table, write
 from lpmodels.studies.runs import Row, met_disk_fault
 from lpmodels.studies.store import Store
 from lpmodels.tables.writing import csv_text
-from solvers.clock import Clock
-from solvers.files import expanded
-from solvers.registry import NOT_INSTALLED
 
 _FAILED = ("error", "crashed")
 

@@ -7,12 +7,12 @@ another's values, and a run's id rested on its parameters as they were written.
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from lpmodels.kinds import KINDS
+from lpmodels.fitted.kinds import KINDS
+from lpmodels.fitted.upgrade import older_parameters
 from lpmodels.studies.keys import own_estimator, same_problem
 from lpmodels.studies.problems import fits, rivals
 from lpmodels.studies.runs import Run
 from lpmodels.studies.schema import Grid
-from lpmodels.upgrade import older_parameters
 
 _RENAMED = {"margin": "classifier", "lar": "regressor"}
 

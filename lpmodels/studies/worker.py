@@ -18,14 +18,14 @@ from tempfile import TemporaryDirectory
 import highspy
 import psutil
 
+from lpmodels.solvers.backends.executables import kill_all
+from lpmodels.solvers.formats.export import export
+from lpmodels.solvers.model.problem import read_problem
+from lpmodels.solvers.result import InfeasibleClaim
 from lpmodels.studies.code import unpack_solvers
 from lpmodels.studies.measuring import Meter, hardware, sizes
 from lpmodels.studies.problems.kinds import KINDS
 from lpmodels.studies.runs import Row, Run, Skip, as_json
-from solvers.backends.executables import kill_all
-from solvers.export import export
-from solvers.problem import read_problem
-from solvers.result import InfeasibleClaim
 
 _PACKAGES = ("lpmodels", "pyomo", "highspy", "casadi", "numpy", "scipy", "numba", "scikit-learn")
 

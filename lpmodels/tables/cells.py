@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common.exceptions import ModelWarning
 from lpmodels.inputs.columns import MANY_NUMBERS, are_quantities
 from lpmodels.inputs.spellings import ALSO_WORDS, CODE, MISSING, TRUTH, missing_among
 from lpmodels.inputs.totals import totals_error, totals_row

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TextIO
 
 import webencodings
 
-from lpmodels import limits
+from lpmodels.common import limits
 from lpmodels.tables.options import cure
 
 _BLOCK = 2**20  # characters

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common.exceptions import ModelWarning
 from lpmodels.inputs.arrays import default_names
 from lpmodels.inputs.spellings import MISSING
 from lpmodels.inputs.totals import TOTAL

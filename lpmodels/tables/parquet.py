@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from pyarrow.parquet import ParquetFile
 
-from lpmodels import limits
+from lpmodels.common import limits
 from lpmodels.tables.formats import check_cells, parsing
 from lpmodels.tables.layout import check_distinct
 

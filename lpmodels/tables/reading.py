@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from lpmodels.files import read_bytes
+from lpmodels.common.files import read_bytes
+from lpmodels.solvers.files import expanded
 from lpmodels.tables.arff import arff_rows
 from lpmodels.tables.cells import Cells
 from lpmodels.tables.delimited import delimited_rows, likely_separator
@@ -16,7 +17,6 @@ from lpmodels.tables.layout import text_frame, without_empty_end
 from lpmodels.tables.options import Options
 from lpmodels.tables.parquet import parquet_frame
 from lpmodels.tables.workbook import sheet_rows
-from solvers.files import expanded
 
 _UCI = (".data", ".test", ".dat")
 _WORKBOOK = ("separator", "encoding")

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import openpyxl
 from openpyxl.xml.constants import MAX_ROW
 
-from lpmodels import limits
+from lpmodels.common import limits
 from lpmodels.tables.formats import Row, cell_text, parsing
 from lpmodels.tables.options import Options, cure
 

@@ -16,15 +16,15 @@ from pyomo.opt import TerminationCondition as End
 from pyomo.opt.base.solvers import UnknownSolver
 from pyomo.solvers.plugins.solvers.persistent_solver import PersistentSolver
 
-from solvers import checks
-from solvers.backends import ampl
-from solvers.backends.base import Answer, Request, Route, known_status, scratch
-from solvers.backends.executables import find, idaes_folder
-from solvers.clock import Overdue
-from solvers.definitions import AMPL_NAMES, Definition
-from solvers.problem import Problem
-from solvers.restating import restated
-from solvers.result import SolverError, Status
+from lpmodels.solvers.backends import ampl
+from lpmodels.solvers.backends.base import Answer, Request, Route, known_status, scratch
+from lpmodels.solvers.backends.definitions import AMPL_NAMES, Definition
+from lpmodels.solvers.backends.executables import find, idaes_folder
+from lpmodels.solvers.checks import answers
+from lpmodels.solvers.clock import Overdue
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.model.restating import restated
+from lpmodels.solvers.result import SolverError, Status
 
 _ENDS = {
     Status.OPTIMAL: (End.optimal, End.globallyOptimal, End.locallyOptimal),
@@ -100,7 +100,7 @@ class Adapter:
             return replace(answer, status=Status.INFEASIBLE_OR_UNBOUNDED)
         proved = status == Status.OPTIMAL and self.definition.exact and tight
         if proved and answer.x is not None and answer.bound is None:
-            answer = replace(answer, bound=checks.objective_at(problem, answer.x))
+            answer = replace(answer, bound=answers.objective_at(problem, answer.x))
         return answer if problem.convex else replace(answer, duals=None)
 
     def _interface(self) -> Any:

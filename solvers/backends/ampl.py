@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from solvers.backends.base import Answer, Request
-from solvers.backends.executables import execute, failure
-from solvers.formats.nl import write_nl
-from solvers.problem import Problem
-from solvers.result import Status
+from lpmodels.solvers.backends.base import Answer, Request
+from lpmodels.solvers.backends.executables import execute, failure
+from lpmodels.solvers.formats.nl import write_nl
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.result import Status
 
 VERSION_FLAG = "-v"
 _STATUSES = {  # by the hundreds of AMPL's solve_result_num; 500 and above is a failure

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from solvers.clock import Clock
-from solvers.result import SolverError, Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import SolverError, Status
 
 GAP = 1e-9
 """The relative and the absolute gap at which a MILP counts as solved."""

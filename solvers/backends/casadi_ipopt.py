@@ -16,10 +16,10 @@ import pyomo.environ as pyo
 from pyomo.core import expr as nodes
 from scipy import sparse
 
-from solvers.backends.base import Answer, Request, Route
-from solvers.backends.interrupts import deferred_ctrl_c
-from solvers.problem import Problem
-from solvers.result import SolverError, Status
+from lpmodels.solvers.backends.base import Answer, Request, Route
+from lpmodels.solvers.backends.interrupts import deferred_ctrl_c
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.result import SolverError, Status
 
 _OPERATIONS: dict[type, Callable[..., Any]] = {
     nodes.SumExpression: lambda *terms: ca.sum1(ca.vertcat(*terms)),

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from solvers.backends.base import GAP, Answer, Request, Route, scratch
-from solvers.backends.executables import execute, failure, find, idaes_folder
-from solvers.formats.mps import write_mps
-from solvers.problem import Problem
-from solvers.result import Status
+from lpmodels.solvers.backends.base import GAP, Answer, Request, Route, scratch
+from lpmodels.solvers.backends.executables import execute, failure, find, idaes_folder
+from lpmodels.solvers.formats.mps import write_mps
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.result import Status
 
 VERSION_FLAG = "-quit"
 _DEFAULTS = {"ratio": GAP, "allowableGap": GAP, "increment": GAP, "timeMode": "elapsed"}

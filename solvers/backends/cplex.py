@@ -6,10 +6,18 @@ from typing import Any
 import cplex
 import numpy as np
 
-from solvers.backends.base import GAP, Answer, Request, Route, configure, known_status, scratch
-from solvers.formats.mps import write_mps
-from solvers.problem import Problem
-from solvers.result import Status
+from lpmodels.solvers.backends.base import (
+    GAP,
+    Answer,
+    Request,
+    Route,
+    configure,
+    known_status,
+    scratch,
+)
+from lpmodels.solvers.formats.mps import write_mps
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.result import Status
 
 ERRORS = (cplex.exceptions.CplexError,)
 _DEFAULTS = {

@@ -14,9 +14,9 @@ from typing import Any
 
 import psutil
 
-from solvers.backends.base import Request, Route
-from solvers.clock import Overdue
-from solvers.result import SolverError
+from lpmodels.solvers.backends.base import Request, Route
+from lpmodels.solvers.clock import Overdue
+from lpmodels.solvers.result import SolverError
 
 GRACE = 1.0
 """Seconds past the time limit in which an executable may still write its answer."""

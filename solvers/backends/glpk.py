@@ -5,12 +5,12 @@ import re
 
 import numpy as np
 
-from solvers.backends.base import Answer, Request, Route, scratch
-from solvers.backends.executables import execute, failure, find
-from solvers.formats.mps import write_mps
-from solvers.problem import Problem
-from solvers.result import SolverError, Status
-from solvers.scaling import is_wide
+from lpmodels.solvers.backends.base import Answer, Request, Route, scratch
+from lpmodels.solvers.backends.executables import execute, failure, find
+from lpmodels.solvers.formats.mps import write_mps
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.model.scaling import is_wide
+from lpmodels.solvers.result import SolverError, Status
 
 VERSION_FLAG = "--version"
 _STATUSES = {  # the first that the log holds

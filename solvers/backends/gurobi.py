@@ -7,10 +7,18 @@ import gurobipy
 import numpy as np
 from gurobipy import GRB
 
-from solvers.backends.base import GAP, Answer, Request, Route, configure, known_status, scratch
-from solvers.formats.mps import write_mps
-from solvers.problem import Problem
-from solvers.result import Status
+from lpmodels.solvers.backends.base import (
+    GAP,
+    Answer,
+    Request,
+    Route,
+    configure,
+    known_status,
+    scratch,
+)
+from lpmodels.solvers.formats.mps import write_mps
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.result import Status
 
 ERRORS = (gurobipy.GurobiError,)
 _DEFAULTS = {"MIPGap": GAP, "MIPGapAbs": GAP, "IntFeasTol": 1e-8}

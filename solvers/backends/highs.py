@@ -6,10 +6,10 @@ import highspy
 import numpy as np
 from scipy import sparse
 
-from solvers.backends.base import GAP, Answer, Request, Route, configure
-from solvers.backends.interrupts import deferred_ctrl_c
-from solvers.problem import Problem
-from solvers.result import SolverError, Status
+from lpmodels.solvers.backends.base import GAP, Answer, Request, Route, configure
+from lpmodels.solvers.backends.interrupts import deferred_ctrl_c
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.result import SolverError, Status
 
 _Code = highspy.HighsModelStatus
 _STATUSES = {

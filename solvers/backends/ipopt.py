@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from solvers.backends import ampl
-from solvers.backends.base import Answer, Request, Route, scratch
-from solvers.backends.executables import find, idaes_folder
-from solvers.problem import Problem
-from solvers.result import SolverError, Status
+from lpmodels.solvers.backends import ampl
+from lpmodels.solvers.backends.base import Answer, Request, Route, scratch
+from lpmodels.solvers.backends.executables import find, idaes_folder
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.result import SolverError, Status
 
 VERSION_FLAG = "--version"
 _DEFAULTS = {
@@ -35,7 +35,7 @@ def locate() -> Route | None:
     route = find("ipopt", "PATH", VERSION_FLAG)
     route = route or find("ipopt", "idaes", VERSION_FLAG, idaes_folder())
     if route is None:
-        from solvers.backends import casadi_ipopt
+        from lpmodels.solvers.backends import casadi_ipopt
 
         return casadi_ipopt.locate()
     return route
@@ -43,7 +43,7 @@ def locate() -> Route | None:
 
 def run(problem: Problem, request: Request) -> Answer:
     if request.route.executable is None:
-        from solvers.backends import casadi_ipopt
+        from lpmodels.solvers.backends import casadi_ipopt
 
         answer = casadi_ipopt.run(problem, request, _DEFAULTS)
     else:

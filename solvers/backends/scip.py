@@ -7,11 +7,19 @@ from pathlib import Path
 import numpy as np
 import pyscipopt
 
-from solvers.backends.base import GAP, Answer, Request, Route, configure, known_status, scratch
-from solvers.formats.mps import CONSTANT, write_mps
-from solvers.formats.nl import write_nl
-from solvers.problem import Problem
-from solvers.result import SolverError, Status
+from lpmodels.solvers.backends.base import (
+    GAP,
+    Answer,
+    Request,
+    Route,
+    configure,
+    known_status,
+    scratch,
+)
+from lpmodels.solvers.formats.mps import CONSTANT, write_mps
+from lpmodels.solvers.formats.nl import write_nl
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.result import SolverError, Status
 
 _NONLINEAR_GAP = 1e-7  # branching on continuous variables closes a gap only in the limit
 _STATUSES = {

@@ -3,10 +3,18 @@
 import numpy as np
 import xpress
 
-from solvers.backends.base import GAP, Answer, Request, Route, configure, known_status, scratch
-from solvers.formats.mps import write_mps
-from solvers.problem import Problem
-from solvers.result import Status
+from lpmodels.solvers.backends.base import (
+    GAP,
+    Answer,
+    Request,
+    Route,
+    configure,
+    known_status,
+    scratch,
+)
+from lpmodels.solvers.formats.mps import write_mps
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.result import Status
 
 ERRORS = (xpress.SolverError, xpress.ModelError, xpress.InterfaceError)
 _DEFAULTS = {"miprelstop": GAP, "mipabsstop": GAP, "miprelcutoff": 0.0, "mipaddcutoff": -GAP}

@@ -10,9 +10,9 @@ import numpy as np
 import pyomo.environ as pyo
 from scipy import sparse
 
-from solvers.backends.base import scratch
-from solvers.formats.assembly import add_rows, new_model
-from solvers.formats.mps import CONSTANT, NEGATED
+from lpmodels.solvers.backends.base import scratch
+from lpmodels.solvers.formats.assembly import add_rows, new_model
+from lpmodels.solvers.formats.mps import CONSTANT, NEGATED
 
 _SMALLEST = 1e-12  # the least coefficient that HiGHS can be told to keep
 _CONSTANTS = (CONSTANT, f"x_{CONSTANT}")  # as an export names that column in .mps, and in .lp

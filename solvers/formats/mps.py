@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from solvers.formats.names import Names
-from solvers.problem import Problem
+from lpmodels.solvers.formats.names import Names
+from lpmodels.solvers.model.problem import Problem
 
 CONSTANT = "ONE_VAR_CONSTANT"  # a fixed column, as readers differ on a constant's sign
 NEGATED = "* The model maximises. This file minimises the NEGATED objective: negate its optimum."

@@ -6,8 +6,8 @@ from typing import Any
 
 from pyomo.repn.plugins.nl_writer import NLWriter
 
-from solvers.problem import Problem
-from solvers.restating import restated
+from lpmodels.solvers.model.problem import Problem
+from lpmodels.solvers.model.restating import restated
 
 
 def write_nl(problem: Problem, path: Path) -> Any:

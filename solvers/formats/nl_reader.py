@@ -9,9 +9,9 @@ from typing import Any
 
 import pyomo.environ as pyo
 
-from solvers.convexity import sum_with_softplus
-from solvers.expressions import total
-from solvers.formats.assembly import Limits, add_rows, new_model
+from lpmodels.solvers.formats.assembly import Limits, add_rows, new_model
+from lpmodels.solvers.model.convexity import sum_with_softplus
+from lpmodels.solvers.model.expressions import total
 
 _FUNCTIONS = {13: "floor", 14: "ceil", 37: "tanh", 38: "tan", 39: "sqrt", 40: "sinh", 41: "sin"}
 _FUNCTIONS |= {42: "log10", 43: "log", 44: "exp", 45: "cosh", 46: "cos", 47: "atanh", 49: "atan"}

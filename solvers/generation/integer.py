@@ -10,14 +10,14 @@ from collections.abc import Hashable, Sequence
 
 import pyomo.environ as pyo
 
-from solvers.checks import assign
-from solvers.clock import Clock
-from solvers.generation.model_master import ModelSolution
-from solvers.generation.relaxation import Proved, Relaxation
-from solvers.generation.rounds import Progress, run_rounds
-from solvers.registry import require
-from solvers.result import SolverError, Status
-from solvers.solve import solve
+from lpmodels.solvers.checks.answers import assign
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.model_master import ModelSolution
+from lpmodels.solvers.generation.relaxation import Proved, Relaxation
+from lpmodels.solvers.generation.rounds import Progress, run_rounds
+from lpmodels.solvers.registry import require
+from lpmodels.solvers.result import SolverError, Status
+from lpmodels.solvers.solve import solve
 
 _LP_SHARE, _STEP_SHARE = 0.7, 0.5  # of the time left: for the LP, and for a step before the last
 _LP_GAP = 1e-6  # the looser the LP's bound, the more columns lie within the gap

@@ -8,11 +8,11 @@ import numpy as np
 import pyomo.environ as pyo
 from pyomo.common.modeling import unique_component_name
 
-from solvers.admission import check_is_model
-from solvers.checks import assign
-from solvers.generation.restricted import RestrictedMaster
-from solvers.generation.rounds import MasterSolution
-from solvers.registry import require
+from lpmodels.solvers.checks.answers import assign
+from lpmodels.solvers.generation.restricted import RestrictedMaster
+from lpmodels.solvers.generation.rounds import MasterSolution
+from lpmodels.solvers.model.admission import check_is_model
+from lpmodels.solvers.registry import require
 
 
 @dataclass(frozen=True, eq=False)

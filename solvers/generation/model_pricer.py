@@ -11,17 +11,17 @@ import pyomo.environ as pyo
 from pyomo.common.modeling import unique_component_name
 from pyomo.core.expr import identify_variables
 
-from solvers import checks
-from solvers.admission import check_is_model
-from solvers.clock import Clock
-from solvers.expressions import linear_range, terms_of, total, whole_valued
-from solvers.generation.model_master import Duals, ModelColumn
-from solvers.generation.rounds import Priced
-from solvers.native.lattice import MOST_CELLS, whole_points
-from solvers.problem import read_problem
-from solvers.registry import require
-from solvers.result import SolverError, Status
-from solvers.solve import solve
+from lpmodels.solvers.checks import answers
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.lattice import MOST_CELLS, whole_points
+from lpmodels.solvers.generation.model_master import Duals, ModelColumn
+from lpmodels.solvers.generation.rounds import Priced
+from lpmodels.solvers.model.admission import check_is_model
+from lpmodels.solvers.model.expressions import linear_range, terms_of, total, whole_valued
+from lpmodels.solvers.model.problem import read_problem
+from lpmodels.solvers.registry import require
+from lpmodels.solvers.result import SolverError, Status
+from lpmodels.solvers.solve import solve
 
 MOST_LISTED = 20_000  # columns within the gap, from one pricing problem
 
@@ -170,7 +170,7 @@ class ModelPricer:
             return None
         columns = []
         for point in points.tolist():
-            checks.assign([*problem.variables, *loose], point)
+            answers.assign([*problem.variables, *loose], point)
             columns.append(self._column())
             if clock.expired:
                 return None

@@ -18,8 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solvers.expressions import linear_range, terms_of, whole_valued
-from solvers.generation.model_master import (
+from lpmodels.solvers.generation.model_master import (
     Duals,
     ModelColumn,
     ModelMaster,
@@ -28,10 +27,11 @@ from solvers.generation.model_master import (
     copy_of,
     entries,
 )
-from solvers.generation.model_pricer import ModelPricer, checked_most
-from solvers.generation.restricted import FEASIBLE, Restricted, RestrictedMaster
-from solvers.generation.rounds import MasterSolution, Priced, is_heuristic
-from solvers.problem import read_problem
+from lpmodels.solvers.generation.model_pricer import ModelPricer, checked_most
+from lpmodels.solvers.generation.restricted import FEASIBLE, Restricted, RestrictedMaster
+from lpmodels.solvers.generation.rounds import MasterSolution, Priced, is_heuristic
+from lpmodels.solvers.model.expressions import linear_range, terms_of, whole_valued
+from lpmodels.solvers.model.problem import read_problem
 
 _SMOOTHING = 0.5  # the weight, in the prices, of those that proved the best bound
 _ROUNDING = 1e-9  # of a column's terms: a smaller gain is none

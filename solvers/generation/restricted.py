@@ -10,15 +10,15 @@ import pyomo.environ as pyo
 from pyomo.common.modeling import unique_component_name
 from pyomo.core.expr import LinearExpression
 
-from solvers.checks import assign
-from solvers.clock import Clock
-from solvers.expressions import total
-from solvers.native.growing_lp import GrowingLP
-from solvers.problem import read_problem
-from solvers.registry import normal_name
-from solvers.result import Result, SolverError, Status
-from solvers.scaling import is_wide
-from solvers.solve import solve
+from lpmodels.solvers.checks.answers import assign
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.growing_lp import GrowingLP
+from lpmodels.solvers.model.expressions import total
+from lpmodels.solvers.model.problem import read_problem
+from lpmodels.solvers.model.scaling import is_wide
+from lpmodels.solvers.registry import normal_name
+from lpmodels.solvers.result import Result, SolverError, Status
+from lpmodels.solvers.solve import solve
 
 FEASIBLE = 1e-7  # for each row: what phase 1 may leave of the artificial variables
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from solvers.clock import Clock
-from solvers.result import SolverError, Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import SolverError, Status
 
 _CROSSING = 1e-5  # the share of the objectives by which a solver's rounding may carry a bound past
 

@@ -24,8 +24,8 @@ from lpmodels.choquet.capacity import observed
 from lpmodels.choquet.models.classes import ClassProblem
 from lpmodels.choquet.models.sets import checked_formulation
 from lpmodels.choquet.models.term_search import BestTerms, BooleanSearch, TermPrices, TermSearch
-from lpmodels.limits import Limit
-from solvers.clock import Clock
+from lpmodels.common.limits import Limit
+from lpmodels.solvers.clock import Clock
 
 SAVED = Path(__file__).parent / "saved"
 FAMILIES = [{"constraints": "minmax", "k": None}, {"constraints": "observed"}]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from lpmodels import ChoquisticClassifier, ModelWarning, choquistic_model
-from solvers.export import export
-from solvers.solve import solve
+from lpmodels.solvers.formats.export import export
+from lpmodels.solvers.solve import solve
 
 SETS = ["orig", "ai", "aii"]
 PAPER_DATA = ["esl", "era", "lev", "mmg", "cev", "mpg", "dbs", "bcc", "swd"]

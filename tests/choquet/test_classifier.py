@@ -9,7 +9,7 @@ from sklearn.metrics import log_loss
 from sklearn.utils.estimator_checks import check_estimator
 
 from lpmodels import ChoquisticClassifier, ModelWarning, choquistic_model
-from solvers.solve import solve
+from lpmodels.solvers.solve import solve
 
 pytestmark = pytest.mark.filterwarnings("error::lpmodels.ModelWarning")
 

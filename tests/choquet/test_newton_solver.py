@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from lpmodels import ChoquisticClassifier
 from lpmodels.choquet.engines import newton
 from lpmodels.choquet.engines.newton import as_mixture, as_solution
-from solvers.clock import Clock
+from lpmodels.solvers.clock import Clock
 
 
 def random_case(seed):

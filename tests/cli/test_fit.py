@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import lpmodels
-from solvers.result import Status
+from lpmodels.solvers.result import Status
 
 
 def test_a_solver_by_its_pyomo_name(run):
@@ -92,7 +92,7 @@ def test_a_warning_is_one_plain_line_and_stays_out_of_the_result(run, loans):
 
 
 def test_progress_goes_to_standard_error_unless_turned_off(run, monkeypatch):
-    monkeypatch.setattr("lpmodels.progress._SECONDS_BETWEEN_LINES", 0.0001)
+    monkeypatch.setattr("lpmodels.common.progress._SECONDS_BETWEEN_LINES", 0.0001)
     assert " s] " in run("fit margin slides --C 10").err
     assert " s] " not in run("fit margin slides --C 10 --no-verbose").err
 

@@ -4,7 +4,7 @@ import pytest
 
 from lpmodels.cli.estimators import new_estimator
 from lpmodels.cli.flags import FLAGS, given_parameters, listed
-from lpmodels.kinds import KINDS
+from lpmodels.fitted.kinds import KINDS
 
 
 def test_the_flags_are_the_estimators_parameters():

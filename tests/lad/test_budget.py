@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 import lpmodels as lp
-from solvers.native.subsets import best_subset
+from lpmodels.kernels.subsets import best_subset
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
 

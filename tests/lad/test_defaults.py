@@ -8,7 +8,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import lpmodels as lp
 from lpmodels.lad import folds
-from lpmodels.tuning import Trial, choose, held_out_weights
+from lpmodels.tuning.folds import held_out_weights
+from lpmodels.tuning.search import Trial, choose
 
 
 @parametrize_with_checks(

@@ -275,7 +275,7 @@ def test_a_sweep_needs_no_rebuild():
 
 def test_warm_false_runs_the_pyomo_model_with_highs(monkeypatch):
     fitted, B, y, _ = case("lar", 0)
-    monkeypatch.delattr("solvers.native.cover_lp.CoverLP.solve")
+    monkeypatch.delattr("lpmodels.kernels.cover_lp.CoverLP.solve")
     plain = lp.LADRegressor(loss="absolute", penalty=1, max_degree=2, warm=False).fit(B, y)
     assert (plain.solver_, plain.objective_) == ("highs", pytest.approx(fitted.objective_))
 

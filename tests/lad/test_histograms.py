@@ -8,12 +8,12 @@ from sklearn.datasets import load_iris
 
 import lpmodels as lp
 from lpmodels.datasets.generated import classification_table
+from lpmodels.kernels.covers import SignedCovers
 from lpmodels.lad.engines import searches
 from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Prices
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
-from solvers.native.covers import SignedCovers
 
 
 def random_table(rng, rows=60):

@@ -11,12 +11,12 @@ import pandas as pd
 import pytest
 
 import lpmodels as lp
+from lpmodels.kernels.binning import bins_of
 from lpmodels.lad.features.binarizer import binary_table
 from lpmodels.lad.features.learning import Literals, learn_attributes
 from lpmodels.lad.features.level_order import regrouped
 from lpmodels.lad.features.pruning import pruned, with_cuts
 from lpmodels.pricing.table import BinaryTable
-from solvers.native.binning import bins_of
 
 rng, ROWS = np.random.default_rng(0), 240
 X = pd.DataFrame(

@@ -4,7 +4,7 @@ import pyomo.environ as pyo
 import pytest
 
 import lpmodels as lp
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
 from lpmodels.lad.engines import smoothed
 from lpmodels.lad.engines.path import Effort, RulePath
 from lpmodels.lad.models.margin import MarginProblem, slack_costs
@@ -13,8 +13,8 @@ from lpmodels.losses.residual import Absolute
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
-from solvers.clock import Clock
-from solvers.registry import locate
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.registry import locate
 
 
 def random_case(seed, rows=30, columns=4):

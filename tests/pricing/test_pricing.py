@@ -8,7 +8,7 @@ from lpmodels import Conjunction, all_conjunctions, best_conjunction, pricing_mo
 from lpmodels.pricing import bnb
 from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.pricing.table import BinaryTable
-from solvers.clock import Clock
+from lpmodels.solvers.clock import Clock
 
 
 def covered(B, conjunction):

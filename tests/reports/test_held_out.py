@@ -8,7 +8,7 @@ import lpmodels as lp
 from lpmodels.reports.held_out import cross_validate
 from lpmodels.reports.performance import Scored, beats, confusion, measures
 from lpmodels.reports.validation import sample_of
-from lpmodels.tuning import held_out_weights
+from lpmodels.tuning.folds import held_out_weights
 
 
 def assign_folds(strata, weights):

@@ -9,7 +9,7 @@ import numpy as np
 import pyomo.environ as pyo
 import pytest
 
-from solvers import registry
+from lpmodels.solvers import registry
 
 COMMERCIAL = ("gurobi", "cplex", "xpress")
 LINEAR = ("highs", "cbc", "glpk", "scip", *COMMERCIAL)

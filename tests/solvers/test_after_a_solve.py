@@ -5,9 +5,9 @@ from pytest import approx
 from scipy.optimize import linprog
 
 from lpmodels import find_conflict, solve
-from solvers import registry
-from solvers.backends.base import Answer
-from solvers.result import Status
+from lpmodels.solvers import registry
+from lpmodels.solvers.backends.base import Answer
+from lpmodels.solvers.result import Status
 
 
 @pytest.mark.parametrize("sense", [1, -1])

@@ -2,8 +2,8 @@ import pyomo.environ as pyo
 import pytest
 from pytest import approx
 
-from solvers.inspection import compare, describe
-from solvers.solve import solve
+from lpmodels.solvers.inspection import compare, describe
+from lpmodels.solvers.solve import solve
 
 
 def test_describe(small_lp):

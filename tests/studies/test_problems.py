@@ -7,10 +7,10 @@ import pyomo.environ as pyo
 import pytest
 
 import lpmodels as lp
+from lpmodels.solvers.backends import highs
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.plan import plan_study
 from lpmodels.studies.problems import builders
-from solvers.backends import highs
 
 pytestmark = pytest.mark.usefixtures("warm")
 SMALL = {"generate": "monotone", "rows": 40, "attributes": 3}

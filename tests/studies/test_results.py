@@ -3,13 +3,13 @@ import pickle
 import pytest
 
 import lpmodels as lp
+from lpmodels.solvers.backends import highs
+from lpmodels.solvers.backends.base import Answer
 from lpmodels.studies import worker
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.plan import plan_study
 from lpmodels.studies.problems import builders
 from lpmodels.studies.results import results_table
-from solvers.backends import highs
-from solvers.backends.base import Answer
 
 
 def flags(*rows):

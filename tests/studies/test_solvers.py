@@ -1,7 +1,7 @@
 import pyomo.environ as pyo
 
 from lpmodels import register_solver, run_study
-from solvers import registry
+from lpmodels.solvers import registry
 
 
 def test_workers_know_registered_solvers_and_pyomo_names(warm, knapsack, tmp_path):

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from lpmodels import ModelWarning, read_table
+from lpmodels.common.limits import TESTS
 from lpmodels.inputs.columns import identifier_columns
 from lpmodels.inputs.frames import training_frame
-from lpmodels.limits import TESTS
 
 pytestmark = pytest.mark.filterwarnings("error")
 ROWS = np.arange(30)

@@ -6,7 +6,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from lpmodels import limits, read_table
+from lpmodels import read_table
+from lpmodels.common import limits
 
 
 def write(path, rows):

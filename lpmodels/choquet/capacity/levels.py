@@ -11,8 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from lpmodels.choquet.capacity.mobius import Subset
-from solvers.clock import Clock
-from solvers.native.inclusion import covering_pairs
+from lpmodels.kernels.inclusion import covering_pairs
+from lpmodels.solvers.clock import Clock
 
 _SLICE = 1000  # sets that are put in order between looks at the clock
 

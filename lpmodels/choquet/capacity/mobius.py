@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from lpmodels.limits import ENUMERATED
+from lpmodels.common.limits import ENUMERATED
 
 Subset = tuple[int, ...]
 

@@ -12,8 +12,8 @@ import pandas as pd
 from lpmodels.choquet.capacity.capacity import Capacity, _positions, _subset
 from lpmodels.choquet.capacity.mobius import Subset, check_enumerable, mobius_transform, subsets
 from lpmodels.choquet.capacity.terms import Term
-from lpmodels.limits import ENUMERATED, OBSERVED_CRITERIA
-from solvers.native.inclusion import extensions
+from lpmodels.common.limits import ENUMERATED, OBSERVED_CRITERIA
+from lpmodels.kernels.inclusion import extensions
 
 SAMPLES = 2000  # sets that estimate an index, where there are too many to list
 

@@ -14,9 +14,9 @@ from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from lpmodels.choquet.models.bound import dual_point, lower_bound, strict_bound
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.choquet.models.sets.observed import observed_capacity
-from solvers.column_generation import MasterSolution, Priced
-from solvers.native.newton import minimise
-from solvers.result import Status
+from lpmodels.kernels.newton import minimise
+from lpmodels.solvers.generation.rounds import MasterSolution, Priced
+from lpmodels.solvers.result import Status
 
 _SLOPE = 1e-8  # per unit of weight; a tenth of what the certificate allows
 _FLAT = 1e-12  # per unit of weight; a gentler slope counts as 0 in a Newton step

@@ -14,11 +14,11 @@ from lpmodels.choquet.models.choquistic import build_model
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
 from lpmodels.choquet.models.sets.minmax import MinMax
 from lpmodels.choquet.models.variance import VarianceProblem
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
 from lpmodels.pricing.pricer import require_pricer
-from solvers.clock import Clock
-from solvers.registry import normal_name, require
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.registry import normal_name, require
+from lpmodels.solvers.result import Status
 
 OWN_SOLVERS = ("newton", "simplex")
 

@@ -22,16 +22,17 @@ from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.sets.base import NOISE
 from lpmodels.choquet.models.sets.minmax import MinMax
 from lpmodels.choquet.models.term_search import TermPrices
-from lpmodels.edits import Edit, LinkedMaster, changes, named_weights
-from lpmodels.estimator import Solving
+from lpmodels.core.edits import Edit, LinkedMaster, changes, named_weights
+from lpmodels.core.estimator import Solving
+from lpmodels.core.proof import CUT_SHORT, Proof, judge
 from lpmodels.pricing.pricer import require_pricer
-from lpmodels.proof import CUT_SHORT, Proof, judge
-from solvers.clock import Clock
-from solvers.column_generation import MasterSolution, Priced, generate_columns
-from solvers.problem import read_problem
-from solvers.registry import normal_name
-from solvers.result import SolverError, Status
-from solvers.solve import solve
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.driver import generate_columns
+from lpmodels.solvers.generation.rounds import MasterSolution, Priced
+from lpmodels.solvers.model.problem import read_problem
+from lpmodels.solvers.registry import normal_name
+from lpmodels.solvers.result import SolverError, Status
+from lpmodels.solvers.solve import solve
 
 _LINKS = ("utility", "total", "extra_criteria", "shapley", "interaction")
 _CURE = "Write it on utility, shapley, interaction, gamma or score, which every term enters."

@@ -13,12 +13,12 @@ from lpmodels.choquet.engines.newton import prove
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.choquistic import build_model, model_name, read_point
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.common.progress import report
+from lpmodels.core.proof import CUT_SHORT
 from lpmodels.inputs.solved import require_solved
-from lpmodels.progress import report
-from lpmodels.proof import CUT_SHORT
-from solvers.clock import Clock
-from solvers.result import Result, SolverError, Status
-from solvers.solve import solve
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Result, SolverError, Status
+from lpmodels.solvers.solve import solve
 
 _VIOLATION = 1e-5  # of gamma: what a solver's tolerance may leave of a row
 _LEAST_PROGRESS = 1e-6  # of the objective, in one round of the alternating scheme

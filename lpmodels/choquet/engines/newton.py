@@ -32,20 +32,14 @@ from lpmodels.choquet.models.likelihood import Likelihood
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
 from lpmodels.choquet.models.sets.observed import Observed
 from lpmodels.choquet.models.term_search import TermPrices
-from lpmodels.progress import report
-from lpmodels.proof import CUT_SHORT
-from solvers.clock import Clock
-from solvers.column_generation import (
-    MasterSolution,
-    Outcome,
-    Priced,
-    Pricer,
-    Round,
-    generate_columns,
-)
-from solvers.native.newton import minimise
-from solvers.native.threads import one_blas_thread
-from solvers.result import Status
+from lpmodels.common.progress import report
+from lpmodels.core.proof import CUT_SHORT
+from lpmodels.kernels.newton import minimise
+from lpmodels.kernels.threads import one_blas_thread
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.driver import generate_columns
+from lpmodels.solvers.generation.rounds import MasterSolution, Outcome, Priced, Pricer, Round
+from lpmodels.solvers.result import Status
 
 _GAP = 1e-9  # per unit of weight; far inside the certificate's, since the last steps are cheap
 _SEARCH_GAP = 3e-8  # the same where each of them takes an exact search

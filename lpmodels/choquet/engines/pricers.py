@@ -15,8 +15,8 @@ from lpmodels.choquet.models.term_search import (
     TermSearch,
     extreme_gains,
 )
-from solvers.clock import Clock
-from solvers.column_generation import Priced
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.rounds import Priced
 
 _TERMS_A_ROUND = 50  # or one for each criterion, if that is more
 _QUICK = 30_000_000  # cells that an exact search reads as soon as the heuristic would end

@@ -14,12 +14,12 @@ from lpmodels.choquet.engines.pricers import TermPricer
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.choquet.models.ranges import End, range_model
 from lpmodels.choquet.models.statements import Knowledge
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
+from lpmodels.kernels.threads import one_blas_thread
 from lpmodels.pricing.pricer import require_pricer
-from solvers.clock import Clock, Overdue
-from solvers.column_generation import generate_columns
-from solvers.native.threads import one_blas_thread
-from solvers.result import SolverError, Status
+from lpmodels.solvers.clock import Clock, Overdue
+from lpmodels.solvers.generation.driver import generate_columns
+from lpmodels.solvers.result import SolverError, Status
 
 _TOLERANCE = 2e-4  # on an end
 _NEWTON_STEP = 2e-3  # after a step this short, the error is far smaller still

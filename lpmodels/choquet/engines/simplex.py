@@ -17,9 +17,9 @@ from lpmodels.choquet.engines.pricers import Duals, TermPricer
 from lpmodels.choquet.models.bound import best_gain, lower_bound, strict_bound
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.choquet.models.term_search import TermPrices
-from solvers.clock import Clock
-from solvers.column_generation import MasterSolution, Priced
-from solvers.result import SolverError
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.rounds import MasterSolution, Priced
+from lpmodels.solvers.result import SolverError
 
 _TOLERANCES = {f"{side}_feasibility_tolerance": 1e-9 for side in ("primal", "dual")}
 _OUT_OF_TIME = 1  # linprog's status

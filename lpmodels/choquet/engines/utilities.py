@@ -14,9 +14,9 @@ from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.engines.newton import as_mixture
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.choquet.models.utilities import JointProblem
-from lpmodels.proof import CUT_SHORT
-from solvers.native.bounded_qp import bounded_step
-from solvers.result import Status
+from lpmodels.core.proof import CUT_SHORT
+from lpmodels.kernels.bounded_qp import bounded_step
+from lpmodels.solvers.result import Status
 
 CapacitySolver = Callable[[ChoquetProblem, Solution], tuple[Solution, Status]]
 

@@ -13,7 +13,7 @@ from lpmodels.choquet.features.knots import given_knots, on_knots
 from lpmodels.choquet.features.placing import placed, with_expected
 from lpmodels.choquet.features.pooling import has_many_levels, pooled
 from lpmodels.choquet.features.special import found_codes, given_codes
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common.exceptions import ModelWarning
 from lpmodels.inputs.columns import identifier_columns, warn_of_constants
 from lpmodels.inputs.frames import check_category_count, level_text, levels_in, numeric_column
 from lpmodels.inputs.parameters import check_choice, is_auto

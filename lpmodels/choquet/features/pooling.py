@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.special import fdtrc
 
 from lpmodels.choquet.features.criterion import Criterion, in_use
-from lpmodels.trends import mid_ranks
+from lpmodels.tuning.trends import mid_ranks
 
 _FEW_LEVELS = 10  # so few cannot fit much noise
 _CHANCE = 0.05  # the level of the F test that the categories differ

@@ -14,6 +14,7 @@ from lpmodels.choquet.features.classes import class_positions, declared_order
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.features.learning import Learner, warn_of_unused
 from lpmodels.choquet.features.table import counts_of
+from lpmodels.common.limits import CRITERIA
 from lpmodels.inputs.arrays import one_per_row, row_weights
 from lpmodels.inputs.frames import (
     forget,
@@ -23,7 +24,6 @@ from lpmodels.inputs.frames import (
     warn_of_unknown,
 )
 from lpmodels.inputs.parameters import check_choice
-from lpmodels.limits import CRITERIA
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -19,8 +19,8 @@ from lpmodels.choquet.models.scores import ScoreProblem
 from lpmodels.choquet.models.variance import VarianceProblem
 from lpmodels.inputs.classes import class_factors
 from lpmodels.inputs.pairs import Pairs
-from lpmodels.trends import mid_ranks
-from lpmodels.tuning import observation_counts, row_counts, whole_counts
+from lpmodels.tuning.observations import observation_counts, row_counts, whole_counts
+from lpmodels.tuning.trends import mid_ranks
 
 
 def counts_of(

@@ -16,10 +16,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
-from lpmodels.edits import Edit
-from lpmodels.proof import CUT_SHORT, Proof, judge
-from solvers.clock import Clock
-from solvers.result import Status
+from lpmodels.core.edits import Edit
+from lpmodels.core.proof import CUT_SHORT, Proof, judge
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
 
 GAP = 1e-5  # relative to the objective
 DUAL_TOLERANCE = 1e-7  # on the gain, per unit of weight

@@ -14,11 +14,11 @@ from lpmodels.choquet.models.problem import ChoquetProblem, Solution, check_unit
 from lpmodels.choquet.models.sets import checked_formulation
 from lpmodels.choquet.models.sets.base import add_criteria
 from lpmodels.choquet.models.statements import KINDS
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, numeric_matrix, row_weights
 from lpmodels.inputs.classes import check_class_count
 from lpmodels.inputs.parameters import check_number
-from solvers.building import building
+from lpmodels.solvers.model.building import building
 
 
 def choquistic_model(

@@ -11,8 +11,8 @@ from scipy import sparse
 
 from lpmodels.choquet.models.likelihood import Likelihood, logistic_terms
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution, distinct_rows
+from lpmodels.core.proof import balanced
 from lpmodels.losses.logistic import Logistic
-from lpmodels.proof import balanced
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

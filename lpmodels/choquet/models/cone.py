@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import linprog
 
-from solvers.clock import Overdue
-from solvers.result import SolverError
+from lpmodels.solvers.clock import Overdue
+from lpmodels.solvers.result import SolverError
 
 _TOLERANCE = 1e-10  # the least that HiGHS takes, since a bound rests on the answer
 _OUT_OF_TIME, _INFEASIBLE, _UNBOUNDED = 1, 2, 3  # linprog's statuses

@@ -13,7 +13,7 @@ from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.choquet.models.sets.observed import Observed
 from lpmodels.choquet.models.sets.paper import CROrig
 from lpmodels.choquet.models.utilities import JointProblem
-from solvers.building import building
+from lpmodels.solvers.model.building import building
 
 
 @building()

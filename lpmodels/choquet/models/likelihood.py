@@ -19,7 +19,7 @@ from scipy.special import entr, log_expit
 
 from lpmodels.losses.logistic import Logistic
 from lpmodels.losses.residual import Absolute, Squared
-from solvers.convexity import softplus
+from lpmodels.solvers.model.convexity import softplus
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,8 +16,8 @@ from lpmodels.choquet.capacity.mobius import Subset
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.likelihood import Likelihood
 from lpmodels.choquet.models.statements import Knowledge
-from lpmodels.limits import LEVEL_SETS
-from lpmodels.proof import balanced
+from lpmodels.common.limits import LEVEL_SETS
+from lpmodels.core.proof import balanced
 
 if TYPE_CHECKING:
     from lpmodels.choquet.models.sets.base import CapacitySet

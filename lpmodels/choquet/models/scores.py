@@ -11,7 +11,7 @@ import pyomo.environ as pyo
 from lpmodels.choquet.models.likelihood import Likelihood
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution, distinct_rows
 from lpmodels.losses.residual import Absolute, Squared
-from lpmodels.tuning import unit_weight
+from lpmodels.tuning.observations import unit_weight
 
 LOSSES: dict[str, type[Squared | Absolute]] = {"squared": Squared, "absolute": Absolute}
 _LEAST_NOISE = 1e-6  # of the loss of a typical residual, so that an exact fit has some

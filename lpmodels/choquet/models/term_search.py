@@ -21,12 +21,12 @@ from lpmodels.choquet.capacity.mobius import Subset
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.cone import maximise
 from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.kernels.capped_sums import capped_sums
+from lpmodels.kernels.pair_minima import pair_minima
 from lpmodels.pricing.pricer import searcher
 from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.pricing.table import BinaryTable
-from solvers.clock import Clock
-from solvers.native.capped_sums import capped_sums
-from solvers.native.pair_minima import pair_minima
+from lpmodels.solvers.clock import Clock
 
 _BEAM = 10  # sets of each size that the heuristic extends, besides those in use
 _TERMS_AN_LP = 200  # that each linear program of ``best_mixture`` gains

@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from lpmodels.choquet.models.problem import ChoquetProblem
-from solvers.result import Status
+from lpmodels.solvers.result import Status
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,8 +21,8 @@ from lpmodels.choquet.models.compatible import Compatible
 from lpmodels.choquet.models.pairs import PairProblem
 from lpmodels.choquet.models.problem import Formulation, Solution
 from lpmodels.choquet.models.sets.minmax import AllTerms
+from lpmodels.common.limits import VARIANCE_TERMS
 from lpmodels.inputs.pairs import Pairs
-from lpmodels.limits import VARIANCE_TERMS
 
 _MISS = 1e-6  # what a solver's tolerance may leave of a pair's margin
 

@@ -15,10 +15,10 @@ from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.statements import Knowledge, with_floor
 from lpmodels.choquet.result.effects import median_row
 from lpmodels.choquet.result.fitted import ChoquetModel
-from lpmodels.proof import CUT_SHORT
-from lpmodels.trends import CLEAR_TREND, trend
-from solvers.clock import Clock
-from solvers.result import Status
+from lpmodels.core.proof import CUT_SHORT
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.trends import CLEAR_TREND, trend
 
 _GAP = 1e-4  # per unit of weight; enough for a likelihood-ratio test
 _FEW, _VERY_FEW = 50, 3  # rows

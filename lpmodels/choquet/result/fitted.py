@@ -12,8 +12,8 @@ from lpmodels.choquet.models.likelihood import turning_points
 from lpmodels.choquet.models.problem import Solution
 from lpmodels.choquet.models.scores import LOSSES
 from lpmodels.choquet.models.utilities import Learned
-from lpmodels.tuning import Tuned
-from solvers.result import Status
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.search import Tuned
 
 _ROUNDING = 1e-9  # a score this near 0, or a turn between classes, is a tie in SQL and here alike
 

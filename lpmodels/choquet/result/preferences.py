@@ -9,7 +9,7 @@ from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.models.compatible import dominates, necessary
 from lpmodels.choquet.models.pairs import PairProblem
 from lpmodels.choquet.models.problem import distinct_rows
-from lpmodels.limits import COMPARED_ROWS
+from lpmodels.common.limits import COMPARED_ROWS
 
 
 def necessary_table(

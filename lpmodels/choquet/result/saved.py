@@ -13,9 +13,8 @@ from lpmodels.choquet.models.problem import Solution
 from lpmodels.choquet.models.scores import LOSSES
 from lpmodels.choquet.models.utilities import Learned
 from lpmodels.choquet.result.fitted import ChoquetModel
-from lpmodels.edits import Edit
-from lpmodels.inputs.classes import stored_classes
-from lpmodels.records import (
+from lpmodels.core.edits import Edit
+from lpmodels.core.records import (
     Classes,
     QuantityKind,
     Record,
@@ -24,8 +23,9 @@ from lpmodels.records import (
     Share,
     StatusName,
 )
-from lpmodels.tuning import Candidate, Tuned
-from solvers.result import Status
+from lpmodels.inputs.classes import stored_classes
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.search import Candidate, Tuned
 
 
 class SavedCriterion(Record):

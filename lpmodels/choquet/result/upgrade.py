@@ -5,8 +5,8 @@ The defaults and rules here are frozen: they describe stored files, and not toda
 
 from typing import Any
 
+from lpmodels.core.records import with_one_kind
 from lpmodels.inputs.parameters import is_auto
-from lpmodels.records import with_one_kind
 
 _SHARED_DEFAULTS = {
     "constraints": "auto",

@@ -9,7 +9,7 @@ from lpmodels.choquet.features.criterion import Criterion, in_use
 from lpmodels.choquet.models.joint import build_joint_model
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.inputs.quantities import spelled
-from solvers.result import Status
+from lpmodels.solvers.result import Status
 
 
 def utility_table(criteria: Sequence[Criterion]) -> pd.DataFrame:

@@ -16,9 +16,7 @@ from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.utilities import utility_table
 from lpmodels.choquet.spec import ChoquetSpec
-from lpmodels.inputs.frames import level_text
-from lpmodels.inputs.parameters import is_auto
-from lpmodels.verdict import (
+from lpmodels.core.verdict import (
     TOLERANCE,
     Check,
     columns_used,
@@ -27,8 +25,10 @@ from lpmodels.verdict import (
     proof_checks,
     settings_check,
 )
-from solvers.clock import Clock
-from solvers.result import Status
+from lpmodels.inputs.frames import level_text
+from lpmodels.inputs.parameters import is_auto
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
 
 
 def posed_problem(spec: ChoquetSpec, fitted: ChoquetModel, rows: Table) -> ChoquetProblem:

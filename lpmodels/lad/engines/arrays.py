@@ -7,14 +7,14 @@ the value of that variable in the master.
 
 import numpy as np
 
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
+from lpmodels.kernels.cover_lp import CoverRows, Observations
 from lpmodels.lad.engines.pool import ColumnPool, Engine
 from lpmodels.lad.models.margin import MarginProblem
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, net_weights
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.losses.residual import Absolute
 from lpmodels.pricing.conjunction import ALWAYS
-from solvers.native.cover_lp import CoverRows, Observations
 
 
 def is_cover_lp(problem: RuleProblem) -> bool:

@@ -8,6 +8,8 @@ from itertools import islice
 
 import numpy as np
 
+from lpmodels.kernels.annealing import anneal
+from lpmodels.kernels.subsets import best_subset
 from lpmodels.lad.engines.linear import with_term_pricing
 from lpmodels.lad.engines.pool import ColumnPool
 from lpmodels.lad.engines.sparsify import eliminations
@@ -18,9 +20,7 @@ from lpmodels.pricing.conjunction import ALWAYS, conjunction_of, literals_of
 from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Column, Prices, TablePricer
 from lpmodels.pricing.problem import Admissible
-from solvers.clock import Clock
-from solvers.native.annealing import anneal
-from solvers.native.subsets import best_subset
+from lpmodels.solvers.clock import Clock
 
 Refit = Callable[[Sequence[Column]], RuleWeights]
 

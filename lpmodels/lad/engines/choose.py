@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
+from lpmodels.kernels.threads import one_blas_thread
 from lpmodels.lad.engines.newton import NewtonMaster
 from lpmodels.lad.engines.pool import Engine
 from lpmodels.lad.engines.reference import PyomoMaster
@@ -14,9 +15,8 @@ from lpmodels.lad.models.problem import RuleProblem
 from lpmodels.lad.models.regression import checked_lar
 from lpmodels.pricing.conjunction import Conjunction
 from lpmodels.pricing.pricer import Column
-from solvers.column_generation import MasterSolution, Priced
-from solvers.native.threads import one_blas_thread
-from solvers.registry import normal_name
+from lpmodels.solvers.generation.rounds import MasterSolution, Priced
+from lpmodels.solvers.registry import normal_name
 
 _ENGINES = (SmoothedMaster, SimplexMaster, NewtonMaster, PyomoMaster)  # the last takes anything
 

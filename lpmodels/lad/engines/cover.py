@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from lpmodels.core.proof import Proof, judge
 from lpmodels.lad.engines.path import Effort, report
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.problem import RuleWeights, scores_of
@@ -13,12 +14,12 @@ from lpmodels.pricing.bnb import BranchAndBound
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
 from lpmodels.pricing.pricer import Column, TablePricer
 from lpmodels.pricing.problem import Admissible, PricingProblem
-from lpmodels.proof import Proof, judge
-from solvers.clock import Clock
-from solvers.column_generation import Priced, generate_columns
-from solvers.generation.model_master import ModelColumn, ModelMaster
-from solvers.registry import require
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.driver import generate_columns
+from lpmodels.solvers.generation.model_master import ModelColumn, ModelMaster
+from lpmodels.solvers.generation.rounds import Priced
+from lpmodels.solvers.registry import require
+from lpmodels.solvers.result import Status
 
 _MOST_FOUND = 200_000  # conjunctions within the gap, before those that others dominate are dropped
 _MOST_LISTED = 20_000  # columns of the last MILP

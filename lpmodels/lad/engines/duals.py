@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
+from lpmodels.core.proof import CUT_SHORT
+from lpmodels.kernels.threads import one_blas_thread
 from lpmodels.lad.engines.cover import CoverPath
 from lpmodels.lad.engines.path import Effort, RulePath
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, RuleWeights, columns_of
 from lpmodels.pricing.problem import Admissible
-from lpmodels.proof import CUT_SHORT
-from solvers.clock import Clock
-from solvers.native.threads import one_blas_thread
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
 
 _TIGHTER = 8  # the factor by which the gap shrinks from one solve to the next
 _FINEST = 5e-8

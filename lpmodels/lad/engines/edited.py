@@ -1,4 +1,4 @@
-"""Column generation on a master that a user has edited. ``lpmodels.edits`` gives the prices.
+"""Column generation on a master that a user has edited. ``lpmodels.core.edits`` gives the prices.
 
 With z the optimum over the columns so far, and g a bound on any column's reduced cost:
 
@@ -18,7 +18,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyomo.environ as pyo
 
-from lpmodels import edits
+from lpmodels.core import edits
+from lpmodels.core.proof import Proof, judge
 from lpmodels.inputs.solved import fault_in
 from lpmodels.lad.engines.linear import with_term_pricing
 from lpmodels.lad.engines.path import Effort, report
@@ -31,10 +32,10 @@ from lpmodels.lad.models.problem import RuleProblem, RuleWeights, columns_of, sc
 from lpmodels.pricing.conjunction import ALWAYS, NEVER
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.problem import Admissible
-from lpmodels.proof import Proof, judge
-from solvers.column_generation import MasterSolution, Priced, generate_columns
-from solvers.registry import normal_name
-from solvers.result import SolverError, Status
+from lpmodels.solvers.generation.driver import generate_columns
+from lpmodels.solvers.generation.rounds import MasterSolution, Priced
+from lpmodels.solvers.registry import normal_name
+from lpmodels.solvers.result import SolverError, Status
 
 _DUAL_TOLERANCE = 1e-7  # of the largest price; a column that gains less gains only by rounding
 _CURE = "Write it on the scores, or on a total of the weights."

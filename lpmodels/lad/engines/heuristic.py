@@ -6,15 +6,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from lpmodels.core.proof import CUT_SHORT, Proof
 from lpmodels.lad.engines.pool import Engine
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, scores_of
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.pricing.histogram import HistogramPricer, sweep_work
 from lpmodels.pricing.pricer import Column
-from lpmodels.proof import CUT_SHORT, Proof
-from solvers.clock import Clock
-from solvers.column_generation import MasterSolution, Pricer
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.rounds import MasterSolution, Pricer
+from lpmodels.solvers.result import Status
 
 _ROUNDS, _LAST_ROUNDS = 3, 20  # at one penalty of a path, and at that of the final model
 _FIRST_CHARGE = 0.02  # of the sum of typical duals: about where the first rules enter

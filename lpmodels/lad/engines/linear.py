@@ -9,7 +9,7 @@ from lpmodels.lad.models.problem import RuleProblem
 from lpmodels.pricing.linear import term_sums
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.problem import Admissible
-from solvers.column_generation import Priced
+from lpmodels.solvers.generation.rounds import Priced
 
 
 def with_term_pricing(search: Any, problem: RuleProblem, limits: Mapping[int, Admissible]) -> Any:

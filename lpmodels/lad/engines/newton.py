@@ -6,6 +6,10 @@ from typing import Self
 
 import numpy as np
 
+from lpmodels.kernels.cover_lp import CoverRows
+from lpmodels.kernels.covers import SignedCovers
+from lpmodels.kernels.newton import minimise
+from lpmodels.kernels.real_columns import WithRealColumns
 from lpmodels.lad.engines.arrays import DescentMaster, cover_rows, weights_from
 from lpmodels.lad.engines.pool import greatest_gain
 from lpmodels.lad.engines.sparsify import eliminations
@@ -13,11 +17,7 @@ from lpmodels.lad.models.margin import SquaredMarginProblem
 from lpmodels.lad.models.problem import RuleProblem
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.losses.base import Smooth
-from solvers.column_generation import MasterSolution, Priced
-from solvers.native.cover_lp import CoverRows
-from solvers.native.covers import SignedCovers
-from solvers.native.newton import minimise
-from solvers.native.real_columns import WithRealColumns
+from lpmodels.solvers.generation.rounds import MasterSolution, Priced
 
 # A column's threshold is the value in pricing at which its reduced cost is 0. In those units:
 _THETA = 0.1  # a guess at the margin's threshold

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from lpmodels import progress
-from lpmodels.estimator import Solving
+from lpmodels.common import progress
+from lpmodels.core.estimator import Solving
+from lpmodels.core.proof import CUT_SHORT, Proof, judge
 from lpmodels.lad.engines.budget import BudgetSearch, rule_columns
 from lpmodels.lad.engines.choose import engine_for
 from lpmodels.lad.engines.heuristic import (
@@ -38,11 +39,11 @@ from lpmodels.lad.models.problem import (
 from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.problem import Admissible
-from lpmodels.proof import CUT_SHORT, Proof, judge
-from solvers.clock import Clock
-from solvers.column_generation import Pricer, Round, generate_columns
-from solvers.registry import normal_name
-from solvers.result import Status
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.driver import generate_columns
+from lpmodels.solvers.generation.rounds import Pricer, Round
+from lpmodels.solvers.registry import normal_name
+from lpmodels.solvers.result import Status
 
 _LEAST_GAP_TO_THIN, _PROVED_SHARE = 1e-3, 0.7  # of the gap; dropping rules may use the rest
 _PATH_SEARCH, _FINAL_SEARCH = (2, 2e-3), (12, 2e-4)  # a budget's rounds, and the gain that counts

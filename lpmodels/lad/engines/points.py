@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from lpmodels.kernels.newton import minimise
 from lpmodels.lad.models.budget import Points
 from lpmodels.lad.models.problem import RuleWeights, scores_of
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.losses.base import Smooth
 from lpmodels.pricing.conjunction import ALWAYS
-from solvers.native.newton import minimise
 
 _UNITS_A_POINT, _MOST_UNITS = 6, 120  # that are tried
 _REFITS = 6  # of the roundings that a quadratic model ranks best

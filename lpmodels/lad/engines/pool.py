@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
+from lpmodels.kernels.covers import SignedCovers, gather, spread
+from lpmodels.kernels.real_columns import WithRealColumns
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights
 from lpmodels.pricing.conjunction import charged_degree
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.pricer import Column, Prices
-from solvers.column_generation import MasterSolution, Priced
-from solvers.native.covers import SignedCovers, gather, spread
-from solvers.native.real_columns import WithRealColumns
+from lpmodels.solvers.generation.rounds import MasterSolution, Priced
 
 
 class ColumnPool:

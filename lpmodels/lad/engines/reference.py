@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from lpmodels.edits import LinkedMaster
+from lpmodels.core.edits import LinkedMaster
 from lpmodels.lad.engines.pool import ColumnPool, Engine
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, net_weights
-from solvers.clock import Clock
-from solvers.column_generation import MasterSolution
-from solvers.generation.restricted import Restricted
-from solvers.registry import require
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.restricted import Restricted
+from lpmodels.solvers.generation.rounds import MasterSolution
+from lpmodels.solvers.registry import require
 
 
 class PyomoMaster(Engine):

@@ -11,8 +11,8 @@ from lpmodels.pricing.histogram import HistogramPricer, sweep_work
 from lpmodels.pricing.pricer import TablePricer
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
-from solvers.column_generation import Pricer
-from solvers.registry import normal_name
+from lpmodels.solvers.generation.rounds import Pricer
+from lpmodels.solvers.registry import normal_name
 
 BEAM = "beam"
 _ANY_WORK, _WORK_A_CELL = 1.5e9, 2000  # what a proof's search may cost: on any table, and a large

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
+from lpmodels.kernels.cover_lp import CoverLP
 from lpmodels.lad.engines.arrays import cover_rows, is_cover_lp, observations, weights_from
 from lpmodels.lad.engines.pool import Engine
 from lpmodels.lad.models.problem import ZERO_WEIGHT, RuleProblem
 from lpmodels.pricing.pricer import Column
-from solvers.clock import Clock
-from solvers.column_generation import MasterSolution, Priced
-from solvers.native.cover_lp import CoverLP
-from solvers.native.warm_lp import BASIC
+from lpmodels.solvers.backends.warm_lp import BASIC
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.rounds import MasterSolution, Priced
 
 _SMOOTHING = 0.7  # Wentges's: the share of the best bound's duals in those that are priced
 _IDLE_ROUNDS = 2  # a column that had no weight for this long is dropped

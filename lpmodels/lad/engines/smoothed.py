@@ -11,7 +11,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lpmodels.estimator import Solving
+from lpmodels.core.estimator import Solving
+from lpmodels.kernels.smoothed_lp import solve_smoothed
 from lpmodels.lad.engines.arrays import (
     DescentMaster,
     cover_rows,
@@ -24,9 +25,8 @@ from lpmodels.lad.engines.simplex import SimplexMaster
 from lpmodels.lad.models.problem import ZERO_WEIGHT, RuleProblem
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.pricing.pricer import Column
-from solvers.column_generation import MasterSolution, Priced
-from solvers.native.smoothed_lp import solve_smoothed
-from solvers.native.warm_lp import WarmLP
+from lpmodels.solvers.backends.warm_lp import WarmLP
+from lpmodels.solvers.generation.rounds import MasterSolution, Priced
 
 _FEWEST_ROWS = {"margin_master": 4000, "lar_master": 300}  # with fewer, the simplex is quicker
 _HANDOVER_GAP = 0.004  # the relative gap at which the simplex method takes over

@@ -12,7 +12,7 @@ import numpy as np
 from lpmodels.lad.models.margin import MarginProblem
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, scores_of
 from lpmodels.pricing.conjunction import ALWAYS
-from solvers.clock import Clock
+from lpmodels.solvers.clock import Clock
 
 _STEPS = 3  # from the given nu to 1
 _NO_MARGIN = 1e-7  # a smaller objective is a solver's tolerance

@@ -13,7 +13,7 @@ from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, li
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
-from solvers.column_generation import Priced
+from lpmodels.solvers.generation.rounds import Priced
 
 _INTERIOR_ZERO = 1e-7  # of the largest weight: what an interior-point method leaves of a 0
 _NEGLIGIBLE = 0.01  # of the heaviest rule's weight

@@ -13,7 +13,7 @@ import pandas as pd
 
 from lpmodels.inputs.frames import level_positions, unknown_levels
 from lpmodels.inputs.quantities import in_single_precision, measured, spelled
-from solvers.native.binning import bins_of
+from lpmodels.kernels.binning import bins_of
 
 Test = tuple[int, bool]  # an attribute's column, and whether the literal is its negation
 

@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from lpmodels.common.limits import TESTS
 from lpmodels.inputs.arrays import finite_vector, one_per_row, row_weights
 from lpmodels.inputs.classes import encode_classes
 from lpmodels.inputs.frames import (
@@ -25,10 +26,9 @@ from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, sources
 from lpmodels.lad.features.conditions import NamesOfTests, rule_text
 from lpmodels.lad.features.learning import LiteralSpec, learn_attributes
 from lpmodels.lad.features.linear import with_terms
-from lpmodels.limits import TESTS
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.tuning import row_counts
+from lpmodels.tuning.observations import row_counts
 
 
 class Binarizer(TransformerMixin, BaseEstimator):

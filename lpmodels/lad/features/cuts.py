@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lpmodels.common.limits import CUTS
 from lpmodels.inputs.frames import named_column
 from lpmodels.inputs.quantities import (
     in_single_precision,
@@ -15,7 +16,6 @@ from lpmodels.inputs.quantities import (
     round_unit,
     spelled,
 )
-from lpmodels.limits import CUTS
 
 _FINER_ROWS, _FINEST = (500, 5000), 64  # over these rows, a tuned fit's cuts rise to this many
 _NEARBY = 0.4  # of the rows between two cuts: how far a cut may move to reach a round number

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from lpmodels.common.limits import FEWEST_ROWS, TESTS
 from lpmodels.inputs.columns import identifier_columns, warn_of_constants
 from lpmodels.inputs.frames import check_category_count, level_text
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
@@ -17,8 +18,7 @@ from lpmodels.inputs.quantities import kind_of, measured, measured_cuts
 from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, family
 from lpmodels.lad.features.cuts import choose_cuts, cut_count, cut_kind, given_cuts, with_bands
 from lpmodels.lad.features.level_order import MOST_TESTS, given_sets, has_sets, level_sets
-from lpmodels.limits import FEWEST_ROWS, TESTS
-from lpmodels.tuning import row_counts
+from lpmodels.tuning.observations import row_counts
 
 _MANY_RARE = 3  # levels
 _RARE_SHARE = 0.05  # of the rows; in a tiny table, every level has few

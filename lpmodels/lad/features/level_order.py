@@ -19,8 +19,8 @@ import pandas as pd
 from lpmodels.inputs.frames import level_text, named_column
 from lpmodels.lad.features.attributes import Attribute, Levels, LevelSets
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.trends import mid_ranks
-from lpmodels.tuning import row_counts
+from lpmodels.tuning.observations import row_counts
+from lpmodels.tuning.trends import mid_ranks
 
 MOST_TESTS = 15  # of one column's sets, and of a number in the additive model
 _FEWEST_LEVELS = 4  # among three, every set is one level or all but one

@@ -15,8 +15,8 @@ from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, declare
 from lpmodels.pricing.conjunction import NEVER, Conjunction
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.tuning import whole_counts
-from solvers.building import building
+from lpmodels.solvers.model.building import building
+from lpmodels.tuning.observations import whole_counts
 
 
 def cover_master(

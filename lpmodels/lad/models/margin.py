@@ -19,7 +19,7 @@ from lpmodels.lad.models.problem import (
 from lpmodels.pricing.conjunction import ALWAYS, NEVER, Conjunction, charged_degree
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
-from solvers.building import building
+from lpmodels.solvers.model.building import building
 
 
 def margin_master(

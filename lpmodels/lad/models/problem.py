@@ -8,8 +8,8 @@ import numpy as np
 import pyomo.environ as pyo
 from pyomo.core.expr import LinearExpression
 
-from lpmodels.edits import link_prices
-from lpmodels.limits import MASTER_MODEL
+from lpmodels.common.limits import MASTER_MODEL
+from lpmodels.core.edits import link_prices
 from lpmodels.losses.base import Units
 from lpmodels.pricing.conjunction import NEVER, Conjunction
 from lpmodels.pricing.pricer import Column, Prices

@@ -11,8 +11,10 @@ from typing import Any, Self
 import numpy as np
 import pyomo.environ as pyo
 
+from lpmodels.core.proof import balanced
 from lpmodels.inputs.arrays import binary_labels, finite_vector, row_weights
 from lpmodels.inputs.parameters import check_choice, check_number
+from lpmodels.kernels.covers import gather
 from lpmodels.lad.models.problem import (
     ZERO_WEIGHT,
     RuleProblem,
@@ -28,9 +30,7 @@ from lpmodels.pricing.coverage import charge_factors, check_discount
 from lpmodels.pricing.linear import LinearTerm, term_factor
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.proof import balanced
-from solvers.building import building
-from solvers.native.covers import gather
+from lpmodels.solvers.model.building import building
 
 _DUAL_TOLERANCE = 2e-8  # of a typical v; a column that gains less gains only by rounding
 

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri, stdtrit
 
+from lpmodels.common.limits import FEWEST_ROWS
+from lpmodels.core.records import Counts, Tally
 from lpmodels.lad.features.columns import BinShares
 from lpmodels.lad.result.bands import Band, bands_of
 from lpmodels.lad.result.rules import RuleModel, RuleSet
-from lpmodels.limits import FEWEST_ROWS
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.records import Counts, Tally
-from lpmodels.tuning import row_counts
+from lpmodels.tuning.observations import row_counts
 
 _UPPER = 0.975  # the end of a 95% interval
 _Z = float(ndtri(_UPPER))

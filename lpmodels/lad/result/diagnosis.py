@@ -7,8 +7,8 @@ import numpy as np
 
 from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.lad.tasks import Regression, Task
-from lpmodels.trends import CLEAR_TREND, mid_ranks, trend
-from solvers.result import Status
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.trends import CLEAR_TREND, mid_ranks, trend
 
 _NO_MARGIN = 1e-7  # a smaller margin is a solver's tolerance
 

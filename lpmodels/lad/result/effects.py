@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lpmodels.exceptions import ModelWarning
+from lpmodels.common.exceptions import ModelWarning
 from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.pricing.table import BinaryTable
 

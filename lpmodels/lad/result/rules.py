@@ -8,7 +8,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from lpmodels.edits import Edit
+from lpmodels.core.edits import Edit
+from lpmodels.core.proof import Proof
 from lpmodels.lad.features.attributes import Attribute
 from lpmodels.lad.features.columns import BinShares, Columns
 from lpmodels.lad.features.conditions import rule_text
@@ -19,9 +20,8 @@ from lpmodels.lad.spec import traits_of
 from lpmodels.pricing.conjunction import ALWAYS, Conjunction
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.proof import Proof
-from lpmodels.tuning import Candidate
-from solvers.result import Status
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.search import Candidate
 
 _BLOCK = 32_768  # rows whose scores stay in the cache while every rule is added
 

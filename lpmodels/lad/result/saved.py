@@ -12,7 +12,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from lpmodels.edits import Edit
+from lpmodels.core.edits import Edit
+from lpmodels.core.proof import Proof
+from lpmodels.core.records import (
+    Classes,
+    QuantityKind,
+    Record,
+    SavedCandidate,
+    SavedEdit,
+    Share,
+    StatusName,
+)
 from lpmodels.inputs.classes import stored_classes
 from lpmodels.lad.features.attributes import (
     Attribute,
@@ -29,19 +39,9 @@ from lpmodels.lad.result.rules import Rule, RuleModel, RuleSet
 from lpmodels.losses import REGRESSION_LOSSES
 from lpmodels.pricing.conjunction import Conjunction
 from lpmodels.pricing.linear import LinearTerm
-from lpmodels.proof import Proof
-from lpmodels.records import (
-    Classes,
-    QuantityKind,
-    Record,
-    SavedCandidate,
-    SavedEdit,
-    Share,
-    StatusName,
-)
-from lpmodels.tuning import Candidate
-from solvers.column_generation import Round
-from solvers.result import Status
+from lpmodels.solvers.generation.rounds import Round
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.search import Candidate
 
 
 class SavedCuts(Record):

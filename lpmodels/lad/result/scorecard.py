@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from lpmodels.common.limits import FEWEST_ROWS
+from lpmodels.core.records import Counts
 from lpmodels.inputs.classes import class_position
 from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.features.conditions import rule_text
@@ -17,9 +19,7 @@ from lpmodels.lad.result.bands import bands_of
 from lpmodels.lad.result.counts import complement, tally_array
 from lpmodels.lad.result.linear import term_note
 from lpmodels.lad.result.rules import Rule, RuleModel
-from lpmodels.limits import FEWEST_ROWS
 from lpmodels.losses import REGRESSION_LOSSES
-from lpmodels.records import Counts
 
 _LEFT = ("class", "kind", "condition", "unseen")
 

@@ -5,9 +5,9 @@ This is a frozen copy of the rules of those versions. It must not follow today's
 
 from typing import Any
 
+from lpmodels.core.records import with_one_kind
 from lpmodels.inputs.parameters import is_auto
 from lpmodels.inputs.quantities import spelled
-from lpmodels.records import with_one_kind
 
 _SHARED_DEFAULTS = {
     "loss": "auto",

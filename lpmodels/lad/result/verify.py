@@ -8,6 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from lpmodels.core.proof import Proof
+from lpmodels.core.verdict import (
+    TOLERANCE,
+    Check,
+    columns_used,
+    edit_checks,
+    objective_check,
+    proof_checks,
+    settings_check,
+)
 from lpmodels.inputs.frames import named_column
 from lpmodels.lad.engines.cover import candidates
 from lpmodels.lad.engines.duals import ever_better_duals
@@ -24,19 +34,9 @@ from lpmodels.pricing.conjunction import ALWAYS
 from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Column, searcher
 from lpmodels.pricing.problem import Admissible, PricingProblem
-from lpmodels.proof import Proof
-from lpmodels.verdict import (
-    TOLERANCE,
-    Check,
-    columns_used,
-    edit_checks,
-    objective_check,
-    proof_checks,
-    settings_check,
-)
-from solvers.clock import Clock
-from solvers.column_generation import Priced
-from solvers.solve import solve
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.rounds import Priced
+from lpmodels.solvers.solve import solve
 
 
 class Claims(NamedTuple):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from lpmodels.files import read_bytes, write_atomically
+from lpmodels.common.files import read_bytes, write_atomically
 from lpmodels.reports.pages import write_page
 from lpmodels.reports.study.figures import Plot
 from lpmodels.reports.study.ledger import exceptions, logs, outcomes, versions
@@ -18,7 +18,7 @@ from lpmodels.reports.study.runs import SCORES, comparable, judged, read_rounds
 from lpmodels.reports.study.scores import predictions
 from lpmodels.reports.study.tables import Table
 from lpmodels.reports.study.times import comparison
-from solvers.files import expanded
+from lpmodels.solvers.files import expanded
 
 _MANIFEST = ".report-files"  # the header, then a line a file: its SHA-256 and its path
 _HEADER = "lpmodels report files 1"

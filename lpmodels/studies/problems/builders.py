@@ -9,14 +9,14 @@ from typing import Any
 
 import pyomo.environ as pyo
 
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.model.admission import check_is_model
+from lpmodels.solvers.model.building import building
+from lpmodels.solvers.registry import require
+from lpmodels.solvers.result import SolverError
+from lpmodels.solvers.solve import solve
 from lpmodels.studies.measuring import Meter, examine, solver_options
 from lpmodels.studies.runs import Run, Skip
-from solvers.admission import check_is_model
-from solvers.building import building
-from solvers.clock import Clock
-from solvers.registry import require
-from solvers.result import SolverError
-from solvers.solve import solve
 
 _SOLVING = {"solver", "solver_options", "pricing"}  # what a master and a pricer get from the grid
 

@@ -7,14 +7,14 @@ from functools import partial
 from inspect import signature
 from typing import Any
 
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.driver import generate_columns
+from lpmodels.solvers.generation.model_master import ModelMaster
+from lpmodels.solvers.model.building import building
+from lpmodels.solvers.registry import require
 from lpmodels.studies.measuring import Meter, record_rounds, seeded_options, solver_version
 from lpmodels.studies.problems import builders
 from lpmodels.studies.runs import Run, Skip
-from solvers.building import building
-from solvers.clock import Clock
-from solvers.column_generation import generate_columns
-from solvers.generation.model_master import ModelMaster
-from solvers.registry import require
 
 check, classifies, posed = builders.check, builders.classifies, builders.posed
 

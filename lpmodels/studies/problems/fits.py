@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from lpmodels.core.estimator import Estimator
 from lpmodels.datasets.generated import monotone_table
-from lpmodels.estimator import Estimator
+from lpmodels.fitted.kinds import KINDS
 from lpmodels.inputs.parameters import check_choice, is_auto
-from lpmodels.kinds import KINDS
 from lpmodels.lad.engines.choose import engine_for
 from lpmodels.lad.engines.newton import NewtonMaster
 from lpmodels.lad.engines.reference import PyomoMaster
 from lpmodels.lad.engines.simplex import SimplexMaster
 from lpmodels.lad.engines.smoothed import SmoothedMaster
 from lpmodels.lad.models.margin import MARGIN_PROBLEMS
+from lpmodels.solvers.result import SolverError
 from lpmodels.studies.measuring import Meter, examine, record_rounds, seeded_options, solver_version
 from lpmodels.studies.runs import Row, Run, Skip, digest
 from lpmodels.studies.scores import pairs_of, scores
-from solvers.result import SolverError
 
 CHOQUET = [name for name, kind in KINDS.items() if kind.family == "choquet"]
 _FACTORS = {"solver", "solver_options", "pricing", "time_limit", "verbose"}

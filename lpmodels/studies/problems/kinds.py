@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol
 
-from lpmodels.kinds import KINDS as ESTIMATORS
+from lpmodels.fitted.kinds import KINDS as ESTIMATORS
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.problems import builders, decompositions, fits, model_files, pricing, rivals
 from lpmodels.studies.runs import Run

@@ -9,12 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from lpmodels import limits
-from lpmodels.files import read_bytes
+from lpmodels.common import limits
+from lpmodels.common.files import read_bytes
+from lpmodels.solvers.formats.reading import read_model
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.problems.builders import solve_built
 from lpmodels.studies.runs import Code, Run, digest
-from solvers.reading import read_model
 
 _SUFFIXES = tuple(kind + packed for kind in (".lp", ".mps", ".nl") for packed in ("", ".gz"))
 

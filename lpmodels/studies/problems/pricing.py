@@ -14,10 +14,11 @@ from lpmodels.pricing.conjunction import Conjunction
 from lpmodels.pricing.model import FORMS, chosen_conjunction, pricing_model
 from lpmodels.pricing.pricer import ConjunctionPricer, Prices, best_conjunction
 from lpmodels.pricing.table import BinaryTable
+from lpmodels.solvers.generation.driver import generate_columns
+from lpmodels.solvers.generation.rounds import Priced
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.problems.builders import solve_built
 from lpmodels.studies.runs import Row, Run, Skip, digest
-from solvers.column_generation import Priced, generate_columns
 
 _COMMON = {"master": "margin", "max_degree": 3, "max_cuts": 9, "round": 5, "sign": 1}
 _MASTERS: dict[str, Row] = {

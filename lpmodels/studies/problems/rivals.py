@@ -12,9 +12,9 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
 
+from lpmodels.core.estimator import Estimator
 from lpmodels.datasets.generated import monotone_table
-from lpmodels.estimator import Estimator
-from lpmodels.kinds import KINDS
+from lpmodels.fitted.kinds import KINDS
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.runs import Run
 from lpmodels.studies.scores import scores

@@ -10,8 +10,8 @@ from lpmodels.choquet.models.sets.observed import Observed
 from lpmodels.choquet.models.sets.paper import CRAI, CRAII, CROrig
 from lpmodels.choquet.models.sets.registered import Registered
 from lpmodels.choquet.models.statements import checked_knowledge, with_floor
+from lpmodels.common.limits import CRITERIA
 from lpmodels.inputs.parameters import check_choice, check_number
-from lpmodels.limits import CRITERIA
 
 SETS: dict[str, CapacitySet] = {
     s.name: s for s in (CROrig(), CRAI(), CRAII(), MinMax(), Observed())

@@ -16,9 +16,9 @@ from lpmodels.choquet.capacity.mobius import least_gains, subsets
 from lpmodels.choquet.capacity.terms import Term, all_terms, as_masses, term_count
 from lpmodels.choquet.models.cone import maximise
 from lpmodels.choquet.models.problem import ChoquetProblem, Scaled, Solution
-from lpmodels.limits import CHOQUISTIC_MODEL
-from solvers.clock import Clock
-from solvers.problem import read_problem
+from lpmodels.common.limits import CHOQUISTIC_MODEL
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.model.problem import read_problem
 
 NOISE = 1e-8  # a smaller change of the log-odds is what an interior-point method leaves of 0
 LEAST_GAMMA = 100 * NOISE  # below this the weights are mostly noise, and gamma counts as 0

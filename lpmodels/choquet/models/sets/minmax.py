@@ -10,7 +10,7 @@ from lpmodels.choquet.capacity.terms import Term, all_terms, term_count
 from lpmodels.choquet.models.problem import ChoquetProblem, Scaled, Solution
 from lpmodels.choquet.models.sets.base import NOISE, CapacitySet, by_term, check_size, normalised
 from lpmodels.choquet.models.term_search import best_mixture
-from solvers.clock import Clock
+from lpmodels.solvers.clock import Clock
 
 
 class MinMax(CapacitySet):

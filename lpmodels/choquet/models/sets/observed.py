@@ -15,9 +15,9 @@ from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.cone import maximise
 from lpmodels.choquet.models.problem import ChoquetProblem, Scaled, Solution
 from lpmodels.choquet.models.sets.base import LEAST_GAMMA, CapacitySet, Cone, by_term
-from lpmodels.limits import OBSERVED_CRITERIA
-from solvers.clock import Clock, Overdue
-from solvers.native.inclusion import extensions
+from lpmodels.common.limits import OBSERVED_CRITERIA
+from lpmodels.kernels.inclusion import extensions
+from lpmodels.solvers.clock import Clock, Overdue
 
 
 class Observed(CapacitySet):

@@ -11,8 +11,8 @@ from lpmodels.choquet.capacity.mobius import subsets
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.sets.base import CapacitySet, MassSet
 from lpmodels.choquet.models.term_search import best_mixture, extreme_gains
-from lpmodels.limits import CR_ORIG
-from solvers.clock import Clock
+from lpmodels.common.limits import CR_ORIG
+from lpmodels.solvers.clock import Clock
 
 
 class PaperSet(MassSet):

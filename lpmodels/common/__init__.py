@@ -1,0 +1,1 @@
+"""What every part uses: warnings, limits on size, files and progress."""

@@ -1,0 +1,1 @@
+"""What is done with any fitted estimator: saving, loading, verifying and resampling."""

@@ -1,0 +1,1 @@
+"""The estimators' algorithms on arrays, most of them compiled with numba."""

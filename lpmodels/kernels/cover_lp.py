@@ -1,0 +1,114 @@
+"""The dual of a master with one variable an observation and one row a cover.
+
+    max   sum_i reward_i v_i - sum_k theta_k
+    s.t.  lower_j <= sign_j * sum_{i in cover j} v_i - theta_{k(j)} <= upper_j
+          low_i <= v_i / scale_i <= high_i,   theta >= 0
+
+A new column of the master is a new row here, so the basis stays dual feasible and has only as
+many members as there are covers. Observations in one *group* share a variable. That restricts v,
+so it stays feasible, and a group is split when its members' residuals differ in sign.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lpmodels.kernels.covers import gather_groups, spread
+from lpmodels.solvers.backends.warm_lp import BASIC, LOWER, WarmLP
+from lpmodels.solvers.clock import Clock
+
+_SHARE_SPLIT = 0.9  # of the loss that the groups hide, in one pass
+_BANDS = 8  # groups for each e-fold rise in the rank of a residual
+
+
+@dataclass(frozen=True, kw_only=True)
+class Observations:
+    """The variables' data. Members of a group have the same ``low`` and ``high``."""
+
+    reward: np.ndarray
+    scale: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    group: np.ndarray
+
+
+@dataclass(frozen=True, kw_only=True)
+class CoverRows:
+    """The rows' data. ``theta`` is k(j), or -1 for a row without one."""
+
+    covers: np.ndarray
+    sign: np.ndarray
+    lower: np.ndarray
+    upper: np.ndarray
+    theta: np.ndarray
+
+
+class CoverLP:
+    """Keeps the groups and the basis of that LP from solve to solve."""
+
+    def __init__(self, group: np.ndarray, thetas: int, options: Mapping[str, Any] | None) -> None:
+        self._lp = WarmLP(options)
+        self._group = np.unique(group, return_inverse=True)[1]
+        self._thetas = thetas
+        self._status = np.full(thetas + self._group.max() + 1, LOWER)  # thetas, then groups
+        self.row_status = np.empty(0, int)
+
+    def solve(
+        self, data: Observations, rows: CoverRows, clock: Clock
+    ) -> tuple[np.ndarray, np.ndarray] | None:
+        """v and the rows' multipliers, or None if time runs out. New rows come last."""
+        group, groups, thetas = self._group, len(self._status) - self._thetas, self._thetas
+        unit = data.scale.mean()  # solvers' tolerances are absolute
+        scale = data.scale / unit
+        matrix = np.empty((len(rows.sign), thetas + groups))
+        matrix[:, :thetas] = -1.0 * (rows.theta[:, None] == np.arange(thetas))
+        matrix[:, thetas:] = gather_groups(rows.covers, scale, group, groups)
+        matrix[:, thetas:] *= rows.sign[:, None]
+        low, high = np.zeros(thetas + groups), np.full(thetas + groups, np.inf)
+        low[thetas + group], high[thetas + group] = data.low, data.high
+        new = np.full(len(rows.sign) - len(self.row_status), BASIC)
+        vertex = self._lp.solve(
+            np.r_[-np.ones(thetas), np.bincount(group, scale * data.reward)],
+            (low, high),
+            matrix,
+            (rows.lower / unit, rows.upper / unit),
+            (self._status, np.r_[self.row_status, new]),
+            clock,
+        )
+        if vertex is None:
+            return None
+        self._status, self.row_status = vertex.column_status, vertex.row_status
+        return data.scale * vertex.x[thetas + group], vertex.multipliers
+
+    def regroup(self, residuals: np.ndarray, singles: int) -> None:
+        """Before the first solve, free those of least residual, and group the rest by theirs."""
+        rank = np.argsort(np.argsort(np.abs(residuals), kind="stable"))
+        band = np.where(rank < singles, rank, singles + _BANDS * np.log1p(rank / singles)).astype(
+            int
+        )
+        keys = np.c_[self._group, residuals > 0, band]
+        self._group = np.unique(keys, axis=0, return_inverse=True)[1]
+        self._status = np.full(self._thetas + self._group.max() + 1, LOWER)
+
+    def split(self, data: Observations, rows: CoverRows, multipliers: np.ndarray) -> bool:
+        """Split the groups that hide most of the master's loss, and say whether any did."""
+        group, groups = self._group, len(self._status) - self._thetas
+        if groups == len(group):
+            return False
+        residuals = data.reward - spread(rows.covers, rows.sign * multipliers)
+        residuals[np.abs(residuals) < 1e-10] = 0.0
+        up = np.bincount(group, data.scale * np.maximum(residuals, 0))
+        down = np.bincount(group, data.scale * np.maximum(-residuals, 0))
+        hidden = np.minimum(up, down)
+        worst = np.argsort(-hidden, kind="stable")[: np.count_nonzero(hidden)]
+        worst = worst[: np.searchsorted(np.cumsum(hidden[worst]), _SHARE_SPLIT * hidden.sum()) + 1]
+        child = np.full(groups, -1)
+        child[worst] = groups + np.arange(len(worst))
+        # The weaker side leaves. It keeps its bound, so the LP starts from the same vertex.
+        leaves = (child[group] >= 0) & np.where((up < down)[group], residuals > 0, residuals < 0)
+        self._group = np.where(leaves, child[group], group)
+        status = self._status[self._thetas + worst]
+        self._status = np.r_[self._status, np.where(status == BASIC, LOWER, status)]
+        return bool(len(worst))

@@ -1,0 +1,1 @@
+"""Inner cross-validation for every estimator: observations, folds and the search."""

@@ -1,0 +1,82 @@
+"""A model file as a Pyomo model."""
+
+import gzip
+import os
+import zlib
+from pathlib import Path
+from typing import Any
+
+from lpmodels.solvers.files import expanded
+from lpmodels.solvers.formats.lp_mps_reader import read_lp_or_mps
+from lpmodels.solvers.formats.nl_reader import read_nl
+
+LARGEST_FILE = 1_000_000_000
+"""In bytes, once unpacked."""
+_BLOCK = 1 << 20
+_GZIP = b"\x1f\x8b"  # how a gzipped file begins
+
+
+def read_model(path: str | os.PathLike[str]) -> Any:
+    """Read a .lp, .mps or .nl file, also gzipped, as a Pyomo model.
+
+    The model has the variables ``x`` and the constraints ``rows``, both indexed by their names in
+    the file, and ``objective``. The names of a .nl file are in a .col and a .row file beside it.
+
+    Raises ValueError for a file that is missing or damaged, or that states what would be lost.
+    """
+    if not is_path(path):
+        raise ValueError(f"path must be the path of a file, not {type(path).__name__}.")
+    file = expanded(path)
+    plain = file.with_suffix("") if file.suffix.lower() == ".gz" else file
+    suffix = plain.suffix.lower()
+    try:
+        if suffix not in (".lp", ".mps", ".nl"):
+            raise ValueError("a model file's name must end in .lp, .mps or .nl, and perhaps .gz.")
+        text = _text(file, "surrogateescape")  # a comment may be in any encoding
+        if not text.strip():
+            raise ValueError("it is empty.")
+        if suffix == ".nl":
+            model = read_nl(text, *(_names(plain.with_suffix(end)) for end in (".col", ".row")))
+        else:
+            model = read_lp_or_mps(text, suffix)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise ValueError(f"Cannot read {file}: its gzip data are damaged ({error}).") from error
+    except OSError as error:
+        raise ValueError(f"Cannot read {error.filename or file}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise ValueError(f"Cannot read {file}: a name is not UTF-8. Save it as UTF-8.") from error
+    except ValueError as error:
+        raise ValueError(f"Cannot read {file}: {error}") from error
+    model.name = plain.stem
+    return model
+
+
+def is_path(model: object) -> bool:
+    return isinstance(model, str | os.PathLike)
+
+
+def as_model(model: Any) -> Any:
+    """The model itself, or that in the file of which it is the path."""
+    return read_model(model) if is_path(model) else model
+
+
+def _text(file: Path, errors: str) -> str:
+    _check_size(file.stat().st_size)
+    content = bytearray()
+    with file.open("rb") as raw:
+        source = gzip.open(raw) if raw.peek().startswith(_GZIP) else raw  # noqa: SIM115
+        while block := source.read(_BLOCK):
+            if b"\0" in block:
+                raise ValueError("it is not text. Give a model that was written as text.")
+            content += block
+            _check_size(len(content))
+    return content.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _check_size(size: int) -> None:
+    if size > LARGEST_FILE:
+        raise ValueError(f"it is past the limit of {LARGEST_FILE:,} bytes. Give a smaller file.")
+
+
+def _names(file: Path) -> list[str] | None:
+    return _text(file, "strict").splitlines() if file.exists() else None

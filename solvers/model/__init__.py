@@ -1,0 +1,1 @@
+"""A Pyomo model as arrays: reading it, its convexity, and its scale."""

@@ -1,1 +1,0 @@
-"""Engines that work on arrays, for problems too hot for a general solver."""
