@@ -1,6 +1,10 @@
-"""Which engine takes a problem. What Newton's method does not accept goes to the Pyomo model."""
+"""Which engine takes a problem. ``_ENGINES``, at the end, lists what each accepts.
 
-from dataclasses import replace
+What the package's own solvers do not accept goes to the Pyomo model and a general solver.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyomo.environ as pyo
@@ -14,96 +18,39 @@ from lpmodels.choquet.models.choquistic import build_model
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
 from lpmodels.choquet.models.sets.minmax import MinMax
 from lpmodels.choquet.models.variance import VarianceProblem
+from lpmodels.core.engines import Accepts, Need, match_engine
 from lpmodels.core.estimator import Solving
 from lpmodels.pricing.pricer import require_pricer
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.registry import normal_name, require
 from lpmodels.solvers.result import Status
 
-OWN_SOLVERS = ("newton", "simplex")
+OWN_SOLVERS = ("newton", "simplex")  # the package's own, which read no Pyomo model
+
+
+@dataclass(frozen=True)
+class ChoquetEngine:
+    """``name`` is None for the engine that hands the Pyomo model to any general solver."""
+
+    name: str | None
+    accepts: Accepts[Formulation]
+    fit: Callable[[ChoquetProblem, str, Solving, Clock], Fit]
 
 
 def chosen_solver(formulation: Formulation, solving: Solving) -> str:
     """The solver's name, or an error if it, or the pricer, does not suit the formulation."""
-    name = normal_name(solving.solver)
-    own = "newton" if formulation.smooth else "simplex"
-    if name == "auto" and solving.warm and _own_solver_accepts(formulation):
-        name = own
-    _check_pricing(formulation, solving, name)
-    if name in OWN_SOLVERS:
-        _check_own_solver(formulation, solving, name, own)
-        return name
-    if name == "alternating":
-        if formulation.margin is not None:
-            raise ValueError(f"solver={name!r} cannot find the least variance. Use solver='auto'.")
+    engine = match_engine(_ENGINES, formulation, solving)
+    if engine.name == "alternating":
         require("ipopt", nonlinear=True)
-        return name
-    if name == "auto" and formulation.smooth and formulation.margin is None:
-        name = "ipopt"
-    kind = formulation.kind
-    return require(name, nonlinear=kind == "nonlinear", quadratic=kind == "quadratic")
-
-
-def _own_solver_accepts(formulation: Formulation) -> bool:
-    return formulation.form == "convex" and accepts(formulation)
-
-
-def _has_terms(formulation: Formulation) -> bool:
-    """Whether the capacities are the mixtures of terms that a pricer can search."""
-    mixtures = formulation.capacities.mixes_terms(formulation.k)
-    return mixtures and formulation.form == "convex" and formulation.margin is None
-
-
-def _check_pricing(formulation: Formulation, solving: Solving, solver: str) -> None:
-    generates = solver in OWN_SOLVERS or (not solving.warm and solver != "alternating")
-    if require_pricer(solving.pricing) != "bnb" and not (generates and _has_terms(formulation)):
-        raise ValueError(
-            f"pricing={solving.pricing!r} searches for terms to generate. It needs form='convex', "
-            "no margin, k <= 2 or constraints='minmax', and solver='auto' or warm=False."
-        )
-
-
-def _check_own_solver(formulation: Formulation, solving: Solving, name: str, own: str) -> None:
-    if formulation.margin is not None:
-        raise ValueError(f"solver={name!r} cannot find the least variance. Use solver='auto'.")
-    if name != own:
-        needed = "a smooth loss" if name == "newton" else "loss='absolute'"
-        raise ValueError(f"solver={name!r} needs {needed}. Use solver='auto'.")
-    if not solving.warm:
-        raise ValueError(
-            f"warm=False asks for the Pyomo model, which {own!r} does not read. Use solver='auto'."
-        )
-    if not _own_solver_accepts(formulation):
-        raise ValueError(
-            "solver='newton' needs form='convex' and k <= 2, or 'minmax' or 'observed'. "
-            "Use solver='ipopt'."
-        )
-    if solving.solver_options:
-        raise ValueError(
-            f"The solver {own!r} takes no solver_options. Name the solver that they are for, "
-            "such as solver='ipopt'."
-        )
+    return engine.name or _general_solver(formulation, normal_name(solving.solver))
 
 
 def fit_by(solver: str, problem: ChoquetProblem, solving: Solving, clock: Clock) -> Fit:
-    options = solving.solver_options or {}
-    if require_pricer(solving.pricing) != "bnb":  # the same capacities, written as it needs them
+    """Solve the problem, and prove the result, with a solver that ``chosen_solver`` gave."""
+    if _prices_by_milp(solving):  # the same capacities, written as that pricer needs them
         problem = replace(problem, formulation=replace(problem.formulation, capacities=MinMax()))
-    if solver in OWN_SOLVERS:
-        return fit_newton(problem, clock, solving.max_iter, pricing=require_pricer(solving.pricing))
-    if solver == "alternating":
-        return fit_alternating(problem, clock, solving.max_iter, options)
-    if isinstance(problem, VarianceProblem):  # whose start need not meet the pairs
-        problem.compatible.least(np.zeros(0))  # or else names the pairs that conflict
-        fit = fit_model(problem, solver, clock, solving.max_iter, options)
-        if not np.isfinite(fit.objective):
-            raise ValueError(f"The fit stopped ({fit.status}) before it met the pairs. Allow more.")
-        return fit
-    if problem.capacities.generated and not solving.warm:
-        return fit_edited(
-            problem, fitted_model(problem, problem.equal_weights(), True), solving, clock
-        )[0]
-    return fit_model(problem, solver, clock, solving.max_iter, options)
+    engine = next(engine for engine in _ENGINES if engine.accepts.answers_to(solver))
+    return engine.fit(problem, solver, solving, clock)
 
 
 def improved(
@@ -127,3 +74,106 @@ def fitted_model(problem: ChoquetProblem, solution: Solution, generated: bool) -
     """The model at a solution. Of generated terms it has each criterion, and those in use."""
     singles = [Term((i,)) for i in range(len(problem.names))]
     return build_model(problem, solution, singles if generated else ())
+
+
+def _general_solver(formulation: Formulation, name: str) -> str:
+    """The installed solver that a name stands for, if it can solve the Pyomo model."""
+    if name == "auto" and formulation.smooth and formulation.margin is None:
+        name = "ipopt"
+    kind = formulation.kind
+    return require(name, nonlinear=kind == "nonlinear", quadratic=kind == "quadratic")
+
+
+def _fit_own(problem: ChoquetProblem, solver: str, solving: Solving, clock: Clock) -> Fit:
+    return fit_newton(problem, clock, solving.max_iter, pricing=require_pricer(solving.pricing))
+
+
+def _fit_alternating(problem: ChoquetProblem, solver: str, solving: Solving, clock: Clock) -> Fit:
+    return fit_alternating(problem, clock, solving.max_iter, solving.solver_options or {})
+
+
+def _fit_pyomo(problem: ChoquetProblem, solver: str, solving: Solving, clock: Clock) -> Fit:
+    options = solving.solver_options or {}
+    if isinstance(problem, VarianceProblem):  # whose start need not meet the pairs
+        problem.compatible.least(np.zeros(0))  # raises, naming them, if some pairs conflict
+        fit = fit_model(problem, solver, clock, solving.max_iter, options)
+        if not np.isfinite(fit.objective):
+            raise ValueError(f"The fit stopped ({fit.status}) before it met the pairs. Allow more.")
+        return fit
+    if problem.capacities.generated and not solving.warm:
+        model = fitted_model(problem, problem.equal_weights(), generated=True)
+        fit, _ = fit_edited(problem, model, solving, clock)
+        return fit
+    return fit_model(problem, solver, clock, solving.max_iter, options)
+
+
+def _prices_by_milp(solving: Solving) -> bool:
+    return require_pricer(solving.pricing) != "bnb"
+
+
+def _has_terms(formulation: Formulation) -> bool:
+    """Whether the capacities are the mixtures of terms that a pricer can search."""
+    mixtures = formulation.capacities.mixes_terms(formulation.k)
+    return mixtures and formulation.form == "convex" and formulation.margin is None
+
+
+def _pricing_needs(generates: Callable[[Solving], bool]) -> Need[Formulation]:
+    """A MILP pricer must have work to do. ``generates`` says when an engine generates terms."""
+
+    def is_met(formulation: Formulation, solving: Solving) -> bool:
+        if not _prices_by_milp(solving):
+            return True
+        return generates(solving) and _has_terms(formulation)
+
+    return Need(
+        is_met,
+        "pricing={pricing!r} searches for terms to generate. It needs form='convex', "
+        "no margin, k <= 2 or constraints='minmax', and solver='auto' or warm=False.",
+    )
+
+
+_NO_MARGIN = Need[Formulation](
+    lambda formulation, _: formulation.margin is None,
+    "solver={solver!r} cannot find the least variance. Use solver='auto'.",
+)
+_SMOOTH_LOSS = Need[Formulation](
+    lambda formulation, _: formulation.smooth,
+    "solver='newton' needs a smooth loss. Use solver='auto'.",
+)
+_ABSOLUTE_LOSS = Need[Formulation](
+    lambda formulation, _: not formulation.smooth,
+    "solver='simplex' needs loss='absolute'. Use solver='auto'.",
+)
+_WARM = Need[Formulation](
+    lambda _, solving: solving.warm,
+    "warm=False asks for the Pyomo model, which {solver!r} does not read. Use solver='auto'.",
+)
+_KNOWN_SET = Need[Formulation](
+    lambda formulation, _: formulation.form == "convex" and accepts(formulation),
+    "solver='newton' needs form='convex' and k <= 2, or 'minmax' or 'observed'. "
+    "Use solver='ipopt'.",
+)
+
+
+def _own_engine(name: str, loss: Need[Formulation]) -> ChoquetEngine:
+    declared = Accepts(
+        solvers=("auto", name),
+        needs=(_pricing_needs(lambda _: True), _NO_MARGIN, loss, _WARM, _KNOWN_SET),
+        options_refusal=f"The solver {name!r} takes no solver_options. Name the solver that they "
+        "are for, such as solver='ipopt'.",
+    )
+    return ChoquetEngine(name, declared, _fit_own)
+
+
+_ENGINES = (  # in the order in which "auto" tries them
+    _own_engine("newton", _SMOOTH_LOSS),
+    _own_engine("simplex", _ABSOLUTE_LOSS),
+    ChoquetEngine(
+        "alternating",
+        Accepts(solvers=("alternating",), needs=(_pricing_needs(lambda _: False), _NO_MARGIN)),
+        _fit_alternating,
+    ),
+    ChoquetEngine(
+        None, Accepts(needs=(_pricing_needs(lambda solving: not solving.warm),)), _fit_pyomo
+    ),
+)

@@ -15,7 +15,7 @@ import pyomo.environ as pyo
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.engines.general import checked_point, solver_options
 from lpmodels.choquet.engines.newton import prove, report_round
-from lpmodels.choquet.engines.pricers import Duals, TermPricer
+from lpmodels.choquet.engines.pricers import Duals, MinMaxPricer
 from lpmodels.choquet.models.bound import DUAL_TOLERANCE, Fit, slack
 from lpmodels.choquet.models.choquistic import build_model, capacity_expressions, model_name
 from lpmodels.choquet.models.problem import ChoquetProblem
@@ -122,7 +122,7 @@ def _generate(
     master = TermMaster(problem, model, solving, found, clock)
     outcome = generate_columns(
         master,
-        TermPricer(problem, require_pricer(solving.pricing)),
+        MinMaxPricer(problem, require_pricer(solving.pricing)),
         gap=_GAP,
         absolute_gap=_NO_GAIN * problem.loss_unit,
         time_limit=clock.left,

@@ -18,8 +18,8 @@ import numpy as np
 from lpmodels.choquet.capacity.mobius import Subset
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.engines.chain import Chain
-from lpmodels.choquet.engines.pricers import Duals, PairPricer, TermPricer
-from lpmodels.choquet.engines.simplex import SimplexMaster
+from lpmodels.choquet.engines.pricers import Duals, MinMaxPricer, PairPricer
+from lpmodels.choquet.engines.simplex import AbsoluteErrorMaster
 from lpmodels.choquet.models.bound import (
     Fit,
     certify,
@@ -106,18 +106,18 @@ def descend(
     The last result is the bound, where proving it again would take another exact search.
     A loss without derivatives takes the simplex method in their place.
     """
-    master: Chain | MixtureMaster | SimplexMaster
+    master: Chain | MixtureMaster | AbsoluteErrorMaster
     pricer: Pricer
     if isinstance(problem.capacities, Observed) and not problem.levels.ordered_within(clock):
         return start, Outcome(status=Status.TIME_LIMIT, solution=None, bound=0, history=()), 0.0
     if not problem.formulation.smooth:
-        master = pricer = SimplexMaster(problem, start, pricing)
+        master = pricer = AbsoluteErrorMaster(problem, start, pricing)
     elif isinstance(problem.capacities, Observed):
         master = pricer = Chain(problem, start)
     else:
         master = MixtureMaster(problem, start)
         pairwise = problem.formulation.pairwise
-        pricer = PairPricer(problem) if pairwise else TermPricer(problem, pricing)
+        pricer = PairPricer(problem) if pairwise else MinMaxPricer(problem, pricing)
     with one_blas_thread():
         outcome = generate_columns(
             master,
@@ -128,7 +128,7 @@ def descend(
             max_iter=max_iter,
             callback=report_round,
         )
-    if isinstance(master, SimplexMaster):
+    if isinstance(master, AbsoluteErrorMaster):
         return master.solution(), outcome, max(outcome.bound, 0.0)
     # With statements, these duals belong to the point before its repair. verify has only the
     # repaired point, so the bound that is claimed must be derived from that one.

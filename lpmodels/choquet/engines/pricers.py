@@ -52,7 +52,7 @@ class PairPricer:
         return _priced(duals, best, float(gains.max()))
 
 
-class TermPricer:
+class MinMaxPricer:
     """Terms of any size: a heuristic while it finds some, then the exact search ``pricing``.
 
     With None, a large search stays heuristic, and its "bound" is only the best gain that it saw.

@@ -10,7 +10,7 @@ from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.engines.choose import OWN_SOLVERS, fitted_model
 from lpmodels.choquet.engines.edited import fit_edited
 from lpmodels.choquet.engines.newton import MixtureMaster
-from lpmodels.choquet.engines.pricers import TermPricer
+from lpmodels.choquet.engines.pricers import MinMaxPricer
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.choquet.models.ranges import End, range_model
 from lpmodels.choquet.models.statements import Knowledge
@@ -114,7 +114,7 @@ class Profile:
         with one_blas_thread():
             outcome = generate_columns(
                 master,
-                TermPricer(problem, require_pricer(self.solving.pricing)),
+                MinMaxPricer(problem, require_pricer(self.solving.pricing)),
                 gap=0.0,
                 absolute_gap=_GAP * self.allowance,
                 time_limit=clock.left,

@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from lpmodels.choquet.capacity.terms import Term
-from lpmodels.choquet.engines.pricers import Duals, TermPricer
+from lpmodels.choquet.engines.pricers import Duals, MinMaxPricer
 from lpmodels.choquet.models.bound import best_gain, lower_bound, strict_bound
 from lpmodels.choquet.models.problem import ChoquetProblem, Solution
 from lpmodels.choquet.models.term_search import TermPrices
@@ -25,7 +25,7 @@ _TOLERANCES = {f"{side}_feasibility_tolerance": 1e-9 for side in ("primal", "dua
 _OUT_OF_TIME = 1  # linprog's status
 
 
-class SimplexMaster:
+class AbsoluteErrorMaster:
     """The master and its pricer. Mixtures are generated, and any other set is solved whole."""
 
     maximize = False
@@ -34,7 +34,7 @@ class SimplexMaster:
         self.problem, self._solution, self._terms = problem, start, list[Term]()
         self._pricer = None
         if problem.capacities.mixes_terms(problem.formulation.k):
-            self._pricer = TermPricer(problem, pricing)
+            self._pricer = MinMaxPricer(problem, pricing)
             self.add([Term((i,)) for i in range(len(problem.names))])
             self.add([*problem.formulation.knowledge.interior, *start.capacity._terms])
 
