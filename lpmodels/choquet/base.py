@@ -1,12 +1,10 @@
-"""What the estimators whose score is gamma C(x) share."""
+"""The parameters and public methods of the estimators whose score is gamma C(x)."""
 
-import copy
-import math
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -18,32 +16,23 @@ from lpmodels import sql
 from lpmodels.choquet.engines.choose import OWN_SOLVERS, fitted_model
 from lpmodels.choquet.engines.edited import fit_edited
 from lpmodels.choquet.engines.general import adopt
-from lpmodels.choquet.features.learning import Learner
-from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows, scaler_of
-from lpmodels.choquet.features.table import Table
-from lpmodels.choquet.fit import fit_choquet
-from lpmodels.choquet.folds import METRICS
-from lpmodels.choquet.learned import joined_again
-from lpmodels.choquet.models.choquistic import build_model
+from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows
+from lpmodels.choquet.fit import fit_choquet, starting_model
+from lpmodels.choquet.keeping import NO_ROWS, KeepsModel
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.sets import SETS
 from lpmodels.choquet.models.statements import KINDS
 from lpmodels.choquet.ranges import NoRanges, index_ranges
-from lpmodels.choquet.result.diagnosis import STALLED, concerns, thin_directions
-from lpmodels.choquet.result.effects import criterion_effects, mean_row, median_row
-from lpmodels.choquet.result.fitted import ChoquetModel
-from lpmodels.choquet.result.importance import Sample, data_importances, sample_rows
-from lpmodels.choquet.result.saved import State, model_of, state_of
+from lpmodels.choquet.result.diagnosis import STALLED, concerns
+from lpmodels.choquet.result.effects import criterion_effects, median_row
 from lpmodels.choquet.result.sql import score_sql
 from lpmodels.choquet.result.summary import summarise
-from lpmodels.choquet.result.utilities import joint_model, utility_table
-from lpmodels.choquet.result.verify import checks, posed_problem
+from lpmodels.choquet.result.utilities import joint_model
 from lpmodels.choquet.spec import ChoquetSpec
 from lpmodels.common.exceptions import ModelWarning
 from lpmodels.common.limits import CRITERIA
 from lpmodels.common.progress import showing
 from lpmodels.core.estimator import (
-    Estimator,
     Posed,
     Solving,
     require_training_data,
@@ -52,18 +41,11 @@ from lpmodels.core.estimator import (
 )
 from lpmodels.core.proof import CUT_SHORT
 from lpmodels.core.reasons import quantity_reasons
-from lpmodels.core.records import Statistics
-from lpmodels.core.verdict import Check
-from lpmodels.inputs.frames import input_names, record_inputs, training_frame
+from lpmodels.inputs.frames import input_names, training_frame
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import Status
-from lpmodels.tuning.search import path_frame
 
-_NO_ROWS = (
-    "A loaded or unpickled model holds no training rows. Give them again: to_pyomo(X, y), or "
-    "training=(X, y) for ranges and necessary preferences."
-)
 _GOALS = {
     "logistic": "minimises the negative log-likelihood of the training {}, plus its penalty",
     "squared": "minimises half the sum of squared errors, plus its penalty",
@@ -73,7 +55,7 @@ _GOALS = {
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class ChoquetEstimator(Estimator):
+class ChoquetEstimator(KeepsModel):
     """An estimator that fits a capacity and its gamma. A subclass says to what."""
 
     constraints: str = "auto"
@@ -99,9 +81,6 @@ class ChoquetEstimator(Estimator):
     n_jobs: int | None = None
     random_state: int | None = 0
     verbose: bool = False
-
-    _State = State
-    _target: ClassVar[str]  # as in ``ChoquetProblem``
 
     def explain(self, X: Any) -> pd.DataFrame:
         """Each criterion's part of each row's score, and the intercept. They sum to the score.
@@ -145,7 +124,9 @@ class ChoquetEstimator(Estimator):
     ) -> pd.DataFrame:
         """The same for the ``interaction`` index of each two criteria, or of the listed pairs."""
         check_is_fitted(self)
-        pairs = [*map(tuple, combinations(self.capacity_.criteria, 2) if pairs is None else pairs)]
+        if pairs is None:
+            pairs = combinations(self.capacity_.criteria, 2)
+        pairs = [tuple(pair) for pair in pairs]
         if any(len({*pair}) != 2 or len(pair) != 2 for pair in pairs):
             raise ValueError("pairs must list two different column names each, as in [('a', 'b')].")
         values = [self.capacity_.interaction(pair) for pair in pairs]
@@ -178,12 +159,13 @@ class ChoquetEstimator(Estimator):
         problem, fit = self._known_problem(), self._fitted.fit
         if joint:
             return joint_model(self._fitted)
-        if fit.edit and fit.edit.model is None:
+        if fit.edit and fit.edit.model is not None:
+            return fit.edit.model.clone()
+        if fit.edit:
             message = f"A saved model does not hold its edits ({fit.edit}). Make them again."
             warnings.warn(message, ModelWarning, stacklevel=2)
-        if fit.edit and fit.edit.model:
-            return fit.edit.model.clone()
-        return fitted_model(problem, fit.solution, self.solver_ in OWN_SOLVERS or bool(fit.history))
+        generated = self.solver_ in OWN_SOLVERS or bool(fit.history)
+        return fitted_model(problem, fit.solution, generated)
 
     def fit_pyomo(self, model: pyo.ConcreteModel) -> Self:
         """Fit a model from ``to_pyomo`` with rows, variables or objective terms of your own.
@@ -211,34 +193,27 @@ class ChoquetEstimator(Estimator):
         given = restrictions_line(self, (*KINDS, "interaction_cost", "class_weight", "margin"))
         return summarise(self._fitted, given, self._on_data())
 
-    def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:
-        """The observations, checked. ``frame`` is X as a table."""
-        raise NotImplementedError
-
     def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> Self:
         self._begin(y)
-        spec, frame = ChoquetSpec.of(self._given), training_frame(self, X, CRITERIA, y)
+        spec = ChoquetSpec.of(self._given)
+        frame = training_frame(self, X, CRITERIA, y)
         with showing(self.verbose, "Building the Choquet model"):
             rows = self._table(frame, X, y, sample_weight, groups).weighted()
-            fitted, problem, rows = fit_choquet(spec, rows)
-        scaled, self._unit = rows.scaled(fitted.criteria), rows.unit
-        self._statistics = Statistics(means=mean_row(scaled, rows.row_weights))
-        self._sample: Sample | None = sample_rows(scaled, rows.row_weights)
-        for message in thin_directions(fitted.criteria, scaled, rows.row_weights / rows.row_unit):
-            warnings.warn(message, ModelWarning, stacklevel=3)
-        return self._keep(fitted, problem)._warn(problem, stacklevel=4)
+            done = fit_choquet(spec, rows)
+        self._statistics, self._sample, self._unit = done.statistics, done.sample, done.unit
+        self._keep(done.model, done.problem)
+        return self._warn(done.problem, stacklevel=4)
 
     def _starting_model(self, X: Any, y: Any) -> pyo.ConcreteModel:
-        """The whole model that a fit would solve, after any tuning, at the solvers' start."""
-        spec, frame = ChoquetSpec.of(self.get_params()), training_frame(self, X, CRITERIA)
-        fitted, problem, _ = fit_choquet(spec, self._table(frame, X, y, None, None), solve=False)
-        return build_model(problem, fitted.fit.solution)
+        spec = ChoquetSpec.of(self.get_params())
+        frame = training_frame(self, X, CRITERIA)
+        return starting_model(spec, self._table(frame, X, y, None, None))
 
     def _posed(self) -> Posed:
         spec = ChoquetSpec.of(self.get_params(deep=False))
         posed = spec.outline
         kind = SETS.get(getattr(self, "constraints_", ""), posed.capacities).rivals
-        stated = " that meets the statements" * any(spec.statements.values())
+        stated = " that meets the statements" if any(spec.statements.values()) else ""
         return Posed(
             loss=posed.loss,
             kind=posed.kind,
@@ -253,82 +228,6 @@ class ChoquetEstimator(Estimator):
         criteria = self._fitted.criteria
         return row, score_sql(found.capacity, found.gamma, found.intercept, criteria, row)
 
-    def _edits(self) -> str:
-        return str(self._fitted.fit.edit or "")
-
-    def _saved(self, certificate: bool) -> State:
-        return state_of(self._fitted, hasattr(self, "feature_names_in_"))
-
-    def _restore(self, state: State) -> None:
-        record_inputs(self, [each.name for each in state.criteria], state.named)
-        counts = {len(self._statistics.means), len(self._statistics.importances)}
-        if counts - {0, len(state.criteria)}:
-            raise ValueError("the statistics are not those of these criteria")
-        if (fitted := model_of(state)).target != self._target:
-            raise ValueError(f"a {type(self).__name__} holds a model of {fitted.target}")
-        if self.pull == "inf":  # as JSON spells it
-            self.pull = self._given["pull"] = math.inf
-        self._sample = None
-        self._keep(fitted, None)
-
-    def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
-        rows = self._known_rows(X, y, sample_weight)
-        return checks(self._given, self._fitted, vars(self), rows, clock)
-
-    def _forget_rows(self) -> None:
-        """Keep only what a saved file holds, of all that the training rows left."""
-        self._statistics = self._saved_statistics()
-        fitted, fit = self._fitted, self._fitted.fit
-        if fit.edit:
-            fit = replace(fit, edit=replace(fit.edit, model=None))
-        learned = fitted.learned and replace(fitted.learned, joint=None, rises=None)
-        self._fitted: ChoquetModel = replace(fitted, fit=fit, learned=learned)
-        self._problem: ChoquetProblem | None = None
-        self._sample = None
-
-    def _take_rows(self, X: Any, y: Any, sample_weight: Any) -> None:
-        """Hold the training rows again, if they are gone. The caller has checked them."""
-        if self._problem is not None:
-            return
-        spec, fitted = ChoquetSpec.of(self._given), self._fitted
-        identifiers = [each.name for each in fitted.criteria if each.unused == "identifier"]
-        rows = self._known_rows(X, y, sample_weight).counted(identifiers)
-        problem = posed_problem(spec, fitted, rows)
-        if fitted.learned:
-            learner = Learner.checked(list(rows.frame), **spec.scaling)
-            learned = joined_again(fitted.learned, fitted.criteria, problem, rows, learner)
-            self._fitted = replace(fitted, learned=learned)
-        scaled = rows.scaled(fitted.criteria)
-        if not self._statistics.means:
-            self._statistics = Statistics(means=mean_row(scaled, rows.row_weights))
-        self._problem, self._unit = problem, rows.unit
-        self._sample = sample_rows(scaled, rows.row_weights)
-
-    def _with_rows(self, X: Any, y: Any, sample_weight: Any) -> Self:
-        """A copy that holds the training rows. The caller has checked them."""
-        twin = copy.copy(self)
-        twin._take_rows(X, y, sample_weight)
-        return twin
-
-    def _given_training(self, training: Any) -> Self:
-        """The model, with the rows of a method's argument ``training`` if there is one."""
-        check_is_fitted(self)
-        if training is None:
-            return self
-        if not isinstance(training, tuple) or len(training) not in (2, 3):
-            raise ValueError("training must be (X, y) or (X, y, sample_weight).")
-        X, y, sample_weight = (*training, None)[:3]
-        require_training_data(self, X, y, sample_weight, "training")
-        return self._with_rows(X, y, sample_weight)
-
-    def _known_rows(self, X: Any, y: Any, sample_weight: Any) -> Table:
-        frame = criteria_frame(self, self._fitted.criteria, X)
-        return self._known_table(frame, X, y, sample_weight).weighted()
-
-    def _known_table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any) -> Table:
-        """As ``_table``, for the model that is fitted."""
-        return self._table(frame, X, y, sample_weight, None)
-
     def _criteria(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         return scaled_rows(self._fitted.criteria, criteria_frame(self, self._fitted.criteria, X))
@@ -342,8 +241,11 @@ class ChoquetEstimator(Estimator):
     ) -> np.ndarray:
         """Both ends for each criterion or pair. A column that is not used has 0 and 0."""
         if self._problem is None:
-            raise NoRanges(_NO_ROWS)
-        solving = Solving.of(self._solving_now() | ({"time_limit": seconds} if seconds else {}))
+            raise NoRanges(NO_ROWS)
+        settings = self._solving_now()
+        if seconds:
+            settings["time_limit"] = seconds
+        solving = Solving.of(settings)
         places = {name: i for i, name in enumerate(self._problem.names)}
         used = np.array([places.keys() >= {*map(str, names)} for names in indices], bool)
         members = [
@@ -356,54 +258,18 @@ class ChoquetEstimator(Estimator):
             ends[used] = index_ranges(self._problem, fit, members, level, self._unit, solving)
         return ends
 
-    def _known_problem(self) -> ChoquetProblem:
-        check_is_fitted(self)
-        if self._problem is None:
-            raise ValueError(_NO_ROWS)
-        return self._problem
-
-    def _on_data(self) -> tuple[float, ...]:
-        """Each criterion's importance on the training rows, if it is known."""
-        if self._sample is None:
-            return self._statistics.importances
-        return data_importances(self.capacity_, *self._sample, self._statistics.means)
-
-    def _saved_statistics(self) -> Statistics:
-        return self._statistics.model_copy(update={"importances": self._on_data()})
-
     def _effects(self, rows: np.ndarray, against: Any) -> np.ndarray:
         typical = self._statistics.means or median_row(self._fitted.criteria)
         if against is not None:
             typical = self._criteria(against).mean(axis=0).tolist()
         return self.gamma_ * criterion_effects(self.capacity_, rows, typical)
 
-    def _keep(self, fitted: ChoquetModel, problem: ChoquetProblem | None) -> Self:
-        """Set the fitted attributes."""
-        fit, solution = fitted.fit, fitted.solution
-        named = hasattr(self, "feature_names_in_")
-        given = {
-            name: self._given[name] for name in ("directions", "blanks", "special", "pool_levels")
-        }
-        self.scaler_ = scaler_of(fitted.criteria, named, scale=fitted.scale, **given)
-        self.directions_, self.categories_ = self.scaler_.directions_, self.scaler_.categories_
-        self.constraints_, self.k_, self.scale_ = fitted.constraints, fitted.k, fitted.scale
-        self.penalty_, self.solver_ = fitted.penalty, fitted.solver
-        self.best_params_ = fitted.parameters
-        metric = METRICS.get(fitted.loss, "mean log-likelihood")
-        self.path_ = path_frame(fitted.tuned.candidates, metric, self.best_params_)
-        self.capacity_, self.gamma_ = solution.capacity, solution.gamma
-        self.objective_, self.bound_, self.status_ = fit.objective, fit.bound, fitted.status
-        if fitted.learned:
-            self.utilities_, self.pull_ = utility_table(fitted.criteria), fitted.learned.pull
-        self.n_iter_ = fit.iterations
-        self._fitted, self._problem = fitted, problem
-        return self
-
     def _warn(self, problem: ChoquetProblem, stacklevel: int = 3) -> Self:
         fit = self._fitted.fit
         if self.status_ in (*CUT_SHORT, Status.STALLED):
             proof = f"objective {fit.objective:.8g}, bound {fit.bound:.8g}"
-            warn_unproved(self.status_, proof, STALLED * (fit.status == Status.STALLED))
+            advice = STALLED if fit.status == Status.STALLED else ""
+            warn_unproved(self.status_, proof, advice)
         for message in concerns(problem, fit, self._fitted.tuned.stopped):
             warnings.warn(message, ModelWarning, stacklevel=stacklevel)
         return self

@@ -122,7 +122,8 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         check_is_fitted(self)
         if len(self.classes_) > 2:
             return self.predict_log_proba(X)
-        return self._scores(X) * (1 if self._fitted.order[1] else -1)
+        last_class_is_higher = self._fitted.order[1] == 1
+        return self._scores(X) if last_class_is_higher else -self._scores(X)
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
         """The logarithm of ``predict_proba``."""
@@ -157,7 +158,9 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
                     f"The classes are ordered, so adverse must be the lowest or the highest: "
                     f"{order.tolist()[0]!r} or {order.tolist()[-1]!r}."
                 )
-        high = (ranks == len(order) - 1) | ((ranks > 0) & (effects.sum(axis=1) > 0))
+        highest = ranks == len(order) - 1
+        above_typical = effects.sum(axis=1) > 0
+        high = highest | ((ranks > 0) & above_typical)
         signed = np.where(high[:, None], effects, -effects)
         return main_reasons(signed, input_names(self), order[np.where(high, -1, 0)], top, X)
 
@@ -172,7 +175,8 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         check_choice("output", output, sql.CLASSIFIER_OUTPUTS)
         if for_class is not None and output != "probability":
             raise ValueError("All classes share one score. Give for_class only for a probability.")
-        (row, score), fitted, b = self._score_sql(dialect), self._fitted, self._fitted.solution.b
+        row, score = self._score_sql(dialect)
+        fitted, b = self._fitted, self._fitted.solution.b
         if output == "score":
             return row.select(score)
         if output == "prediction":
@@ -184,7 +188,8 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
 
     def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:
         weights = row_weights(sample_weight, len(frame))
-        (classes, labels), listed = encode_classes(y, weights, REGRESSOR), self.class_order
+        classes, labels = encode_classes(y, weights, REGRESSOR)
+        listed = self.class_order
         if listed is None:
             warn_of_scores(classes, y, int(np.count_nonzero(weights)))
             listed = order_of_bare_arrays(classes, X, y)

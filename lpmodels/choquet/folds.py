@@ -13,9 +13,11 @@ from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.features.learning import Learner
 from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.models.bound import best_gain
-from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
 from lpmodels.choquet.models.sets.paper import CRAII
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.statements import Knowledge, with_floor
+from lpmodels.choquet.policy import TUNING
 from lpmodels.choquet.spec import ChoquetSpec
 from lpmodels.common.progress import report
 from lpmodels.core.proof import CUT_SHORT
@@ -26,11 +28,6 @@ from lpmodels.tuning.folds import held_out_weights
 from lpmodels.tuning.search import Stopped, Trial, choose
 
 METRICS = {"squared": "negated mean squared error", "absolute": "negated mean absolute error"}
-_SHARES = 0.5 ** np.arange(1, 15)  # of the penalty at which no criterion is worth its price
-_USUAL = 3  # the position in those of the penalty to use if no candidate could be tried
-_LEAST_START = 1e-3  # of the rarest class's weight: where the path starts if nothing gains
-_PATIENCE = 3  # candidates past the best
-_GAP = 1e-5  # per unit of weight; enough to compare candidates
 
 
 @dataclass(kw_only=True, eq=False)
@@ -44,6 +41,7 @@ class Fold:
     solution: Solution
 
     def fits(self) -> np.ndarray:
+        """How well each held-out observation is predicted. Higher is better."""
         return self.held_out.fits(self.solution, self.X, self.problem.formulation.loss)
 
     def size(self) -> int:
@@ -68,10 +66,13 @@ class ChoquetFolds:
     ) -> None:
         self._weight, self._spec, self._solver, self._clock = problem.weight, spec, solver, clock
         self._learner = learner
-        self._penalties = (
-            (_SHARES * _idle_penalty(problem)).tolist() if spec.penalty is None else [spec.penalty]
-        )
-        self.usual_penalty = self._penalties[: _USUAL + 1][-1]
+        if spec.penalty is None:
+            first = float(_penalty_of_constant_model(problem))
+            self._penalties = [share * first for share in TUNING.penalty_shares]
+            self.usual_penalty = TUNING.usual_penalty_share * first
+        else:
+            self._penalties = [spec.penalty]
+            self.usual_penalty = spec.penalty
         held_out = held_out_weights(
             rows.strata, rows.weights, spec.random_state, counts=rows.counts, groups=rows.groups
         )
@@ -80,11 +81,15 @@ class ChoquetFolds:
         self.observations = float(sum(fold.held_out.counts.sum() for fold in self._folds))
 
     def path(self, order: Formulation, earlier: Sequence[Trial]) -> Iterator[Trial]:
+        """A trial for each penalty. Each fold goes on from its solution for the last one."""
         if order.capacities.in_paper:  # beyond pairs, its rows are too many to solve so often
             order = replace(order, k=min(order.k, 2))
         for fold in self._folds:
-            part = fold.problem = replace(fold.problem, formulation=replace(order, form="convex"))
-            fold.solution = part.constant() if part.free_threshold else part.equal_weights()
+            fold.problem = replace(fold.problem, formulation=replace(order, form="convex"))
+            if fold.problem.free_threshold:
+                fold.solution = fold.problem.constant()
+            else:
+                fold.solution = fold.problem.equal_weights()
         for penalty in self._penalties:
             yield self._trial(order, penalty)
 
@@ -97,8 +102,11 @@ class ChoquetFolds:
                 for fold in self._folds
             )
         scores = np.concatenate([fold.fits() for fold in self._folds])
+        parameters = {"penalty": penalty}
+        if self._spec.tunes_k:
+            parameters = {"k": order.k, "penalty": penalty}
         return Trial(
-            parameters=({"k": order.k} if self._spec.tunes_k else {}) | {"penalty": penalty},
+            parameters=parameters,
             size=float(np.mean([fold.size() for fold in self._folds])),
             row_scores=scores,
             score=float(np.average(scores, weights=self.weights)),
@@ -106,7 +114,8 @@ class ChoquetFolds:
         )
 
     def ends_path(self, path: Sequence[Trial]) -> bool:
-        return bool(len(path) - np.argmax([trial.score for trial in path]) > _PATIENCE)
+        best = int(np.argmax([trial.score for trial in path]))
+        return len(path) - best > TUNING.penalty_patience
 
     def ends_search(self, earlier: Sequence[Trial], path: Sequence[Trial]) -> bool:
         """At the first order beyond pairs that does not win."""
@@ -121,16 +130,17 @@ class ChoquetFolds:
             raise Stopped(status)
 
     def _improved(self, problem: ChoquetProblem, start: Solution) -> tuple[Solution, Status]:
-        return improved(problem, start, self._solver, self._spec.solving, self._clock, _GAP)
+        solving = self._spec.solving
+        return improved(problem, start, self._solver, solving, self._clock, TUNING.fold_gap)
 
 
-def _idle_penalty(problem: ChoquetProblem) -> float:
+def _penalty_of_constant_model(problem: ChoquetProblem) -> float:
     """The least penalty at which a constant is optimal for k <= 2, kept above 0."""
     floors = with_floor(Knowledge(), len(problem.names), 2, problem.formulation.knowledge.floor)
     plain = replace(problem.formulation, interaction_cost=0.0, knowledge=floors)
     problem = replace(problem, formulation=replace(plain, capacities=CRAII(), k=min(plain.k, 2)))
     slopes, _ = problem.likelihood.derivatives(problem.scores(problem.constant()))
-    return max(best_gain(problem, -slopes), _LEAST_START * problem.least_gain)
+    return max(best_gain(problem, -slopes), TUNING.least_first_penalty * problem.least_gain)
 
 
 def _fold(problem: ChoquetProblem, rows: Table, held: np.ndarray, learner: Learner) -> Fold:

@@ -1,4 +1,8 @@
-"""``scale="learned"``: how the pull is tuned, and how a fit finds its utilities."""
+"""``scale="learned"``: how the pull is tuned, and how a fit finds its utilities.
+
+A *utility* is a criterion's monotone, piecewise linear map to [0, 1], and its *rises* are what it
+gains on each piece. The *pull* is the penalty that holds the rises near the quantile scale's.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -17,6 +21,7 @@ from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.folds import ChoquetFolds, Fold
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
 from lpmodels.choquet.models.utilities import JointProblem, Learned
+from lpmodels.choquet.policy import TUNING
 from lpmodels.common.progress import report
 from lpmodels.core.estimator import Solving
 from lpmodels.core.proof import CUT_SHORT
@@ -25,10 +30,7 @@ from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import Status
 from lpmodels.tuning.search import Stopped, Trial
 
-_PULLS = [0.25**n for n in range(1, 6)]  # of the objective on the quantile scale
-_PATIENCE = 2  # pulls past the best
-_FOLD_TOLERANCE = 1e-3  # of the objective; enough to compare candidates
-_TOLERANCE = 1e-6
+_TOLERANCE = 1e-6  # of the objective, in the final search
 _GAP = 1e-7  # per unit of weight, in each of the capacity's problems
 
 
@@ -48,7 +50,9 @@ class UtilityFolds(ChoquetFolds):
 
     def path(self, order: Formulation, earlier: Sequence[Trial]) -> Iterator[Trial]:
         self._pull = math.inf if self._spec.pull is None else self._spec.pull
-        self._rises = {fold: own[2].quantile_rises for fold, own in self._quantile.items()}
+        self._rises = {
+            fold: segments.quantile_rises for fold, (_, _, segments) in self._quantile.items()
+        }
         trials = []
         for trial in super().path(order, earlier):
             trials.append(trial)
@@ -64,17 +68,29 @@ class UtilityFolds(ChoquetFolds):
 
     def _weaker_pulls(self, best: Trial) -> Iterator[Trial]:
         """Their ranks lie between this order and the next, so a tie goes to the stronger pull."""
-        order, penalty, misses = self._folds[0].problem.formulation, best.parameters["penalty"], 0
+        order, penalty = self._folds[0].problem.formulation, best.parameters["penalty"]
         per_weight = [f.problem.objective(f.solution) / f.problem.weight for f in self._folds]
-        for share in _PULLS:
+        past_best = 0
+        for share in TUNING.pull_shares:
             self._pull = float(share * np.mean(per_weight) * self._weight)
-            yield (trial := replace(self._trial(order, penalty), rank=order.k + 1 - share))
-            best, misses = (trial, 0) if trial.score > best.score else (best, misses + 1)
-            if misses == _PATIENCE:
+            trial = replace(self._trial(order, penalty), rank=order.k + 1 - share)
+            yield trial
+            if trial.score > best.score:
+                best, past_best = trial, 0
+            else:
+                past_best += 1
+            if past_best == TUNING.pull_patience:
                 break
         self._pull = best.parameters["pull"]
-        for lower in (each for each in self._penalties if each < penalty and self._pull < math.inf):
-            yield (trial := replace(self._trial(order, lower), rank=best.rank))
+        if self._pull < math.inf:  # else the path has tried these penalties already
+            yield from self._lower_penalties(order, best)
+
+    def _lower_penalties(self, order: Formulation, best: Trial) -> Iterator[Trial]:
+        """At the best pull, for as long as the score rises."""
+        lower = [penalty for penalty in self._penalties if penalty < best.parameters["penalty"]]
+        for penalty in lower:
+            trial = replace(self._trial(order, penalty), rank=best.rank)
+            yield trial
             if trial.score <= best.score:
                 break
             best = trial
@@ -88,7 +104,7 @@ class UtilityFolds(ChoquetFolds):
         problem = replace(problem, penalty=penalty, formulation=fold.problem.formulation)
         joint = JointProblem(problem, segments, self._pull / self._weight * problem.weight)
         point, status = search(
-            joint, self._rises[fold], fold.solution, self._improved, _FOLD_TOLERANCE
+            joint, self._rises[fold], fold.solution, self._improved, TUNING.fold_utility_tolerance
         )
         if status in CUT_SHORT:
             raise Stopped(status)
@@ -128,7 +144,9 @@ def learn_utilities(
     The search starts afresh, so that it ends the same whether or not the pull was tuned. A pull
     that could not be tuned keeps the quantile scale.
     """
-    used, pull = in_use(criteria), math.inf if pull is None else pull
+    if pull is None:
+        pull = math.inf
+    used = in_use(criteria)
     segments = segments_of(used, learner.knots)
     joint = JointProblem(problem, segments, pull)
     rises, status = segments.quantile_rises, Status.TIME_LIMIT

@@ -13,9 +13,9 @@ from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows
 from lpmodels.choquet.features.table import PairedTable, Table
 from lpmodels.choquet.models.pairs import PairProblem
 from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.policy import TUNING
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.preferences import necessary_table
-from lpmodels.choquet.spec import ENOUGH_PAIRS
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.pairs import checked_pairs
 from lpmodels.tuning.observations import row_counts
@@ -105,7 +105,7 @@ class ChoquetRanker(ChoquetEstimator):
 
     def _has_few_pairs(self, X: Any, pairs: Any, sample_weight: Any) -> bool:
         count = self._known_rows(X, pairs, sample_weight).counted(()).counts.sum()
-        return bool(count < ENOUGH_PAIRS * len(in_use(self._fitted.criteria)))
+        return bool(count < TUNING.enough_pairs * len(in_use(self._fitted.criteria)))
 
     def _keep(self, fitted: ChoquetModel, problem: ChoquetProblem | None) -> Self:
         self.min_importance_ = fitted.min_importance

@@ -6,19 +6,17 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from lpmodels.choquet.capacity.terms import term_count
-from lpmodels.choquet.models.problem import Formulation
+from lpmodels.choquet.models.problem import CapacitySet, Formulation
 from lpmodels.choquet.models.scores import LOSSES
 from lpmodels.choquet.models.sets import checked_formulation
-from lpmodels.choquet.models.sets.base import CapacitySet
 from lpmodels.choquet.models.sets.minmax import MinMax
 from lpmodels.choquet.models.sets.paper import CRAI
 from lpmodels.choquet.models.statements import KINDS, widest_floor
+from lpmodels.choquet.policy import TUNING
 from lpmodels.core.estimator import Solving
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.solvers.registry import normal_name
 
-ENOUGH_PAIRS = 4  # for each criterion; fewer leave the importances to chance
-_MOST_TUNED_CELLS = 2e10  # terms times rows: about ten seconds of exact search
 _ABSENT: dict[str, Any] = {  # what an estimator without such a parameter does
     "form": "convex",
     "threshold": "free",
@@ -135,14 +133,14 @@ class ChoquetSpec:
         """With ``min_importance`` decided. It falls from an equal share to 0 as pairs accrue."""
         if self.min_importance is not None:
             return self
-        floor = max(0.0, 1 - pairs / (ENOUGH_PAIRS * len(names))) / len(names)
-        if not self.capacities.has_indices or len(names) == 1:
-            floor = 0.0
-        if floor:  # the statements come first, and keep half of the room that they leave
-            k = 1 if self.tunes_k and self._least_k == 1 else None
-            stated = self.formulation(names, k)
-            if stated.knowledge:
-                floor = min(floor, widest_floor(stated.knowledge, len(names), stated.k) / 2)
+        count = len(names)
+        floor = max(0.0, 1 - pairs / (TUNING.enough_pairs * count)) / count
+        if not floor or count == 1 or not self.capacities.has_indices:
+            return replace(self, min_importance=0.0)
+        lowest_order = 1 if self.tunes_k and self._least_k == 1 else None
+        stated = self.formulation(names, lowest_order)
+        if stated.knowledge:  # the statements come first, and keep half of the room that they leave
+            floor = min(floor, widest_floor(stated.knowledge, count, stated.k) / 2)
         return replace(self, min_importance=round(floor, 6))
 
     def tuned_orders(self, names: Sequence[str], rows: int) -> list[Formulation]:
@@ -150,11 +148,12 @@ class ChoquetSpec:
         if not self.tunes_k:
             return []
         widest = MinMax() if is_auto(self.constraints) else self.capacities
-        most = min(len(names), 2 if self.form == "paper" else widest.most_tuned_k or 2)
-        orders = [self.formulation(names, k) for k in range(self._least_k, most + 1)]
-        return [
-            f for f in orders if f.k <= 2 or term_count(len(names), f.k) * rows <= _MOST_TUNED_CELLS
-        ]
+        most = widest.most_tuned_k or 2
+        if self.form == "paper":
+            most = 2
+        count = len(names)
+        orders = [self.formulation(names, k) for k in range(self._least_k, min(count, most) + 1)]
+        return [f for f in orders if f.k <= 2 or term_count(count, f.k) * rows <= TUNING.most_cells]
 
     @property
     def _least_k(self) -> int:

@@ -8,8 +8,9 @@ from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 
 from lpmodels import ChoquisticClassifier
+from lpmodels.choquet.engines import mixture as mixtures
 from lpmodels.choquet.engines import newton
-from lpmodels.choquet.engines.newton import as_mixture, as_solution
+from lpmodels.choquet.engines.mixture import as_mixture, as_solution
 from lpmodels.solvers.clock import Clock
 
 
@@ -63,7 +64,7 @@ def test_ctrl_c_keeps_the_best_model_so_far(ratings, monkeypatch, steps):
     X, y = ratings()
     paper = {"penalty": 0, "scale": "minmax", "threshold": "bounded"}
     optimum = ChoquisticClassifier(**paper).fit(X, y)
-    problem, calls, minimise = optimum._problem, itertools.count(), newton.minimise
+    problem, calls, minimise = optimum._problem, itertools.count(), mixtures.minimise
     first = newton.fit_newton(problem, Clock(), 1).objective
 
     def interrupted(*arguments, **options):
@@ -71,7 +72,7 @@ def test_ctrl_c_keeps_the_best_model_so_far(ratings, monkeypatch, steps):
             raise KeyboardInterrupt
         return minimise(*arguments, **options)
 
-    monkeypatch.setattr(newton, "minimise", interrupted)
+    monkeypatch.setattr(mixtures, "minimise", interrupted)
     with pytest.warns(ConvergenceWarning, match="not proved"):
         fitted = ChoquisticClassifier(**paper).fit(X, y)
     assert (fitted.status_, fitted.n_iter_) == ("interrupted", steps)

@@ -9,7 +9,7 @@ from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.bound import certify
 from lpmodels.choquet.models.classes import ClassProblem
 from lpmodels.choquet.models.sets import checked_formulation
-from lpmodels.choquet.models.sets.base import MassSet
+from lpmodels.choquet.models.sets.masses import MassSet
 
 
 @pytest.mark.parametrize("seed", range(10))

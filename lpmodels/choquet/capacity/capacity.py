@@ -1,4 +1,7 @@
-"""A capacity (fuzzy measure) on named criteria, and what can be read from it."""
+"""A capacity (fuzzy measure) on named criteria, and what can be read from it.
+
+Equation numbers are those of Hüllermeier and Fallah Tehrani.
+"""
 
 import math
 from collections.abc import Hashable, Iterable, Mapping

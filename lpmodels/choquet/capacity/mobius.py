@@ -1,4 +1,7 @@
-"""Set functions by their Möbius masses, keyed by sorted tuples of the criteria's positions."""
+"""Set functions by their Möbius masses, keyed by sorted tuples of the criteria's positions.
+
+Equation numbers are those of Hüllermeier and Fallah Tehrani.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations

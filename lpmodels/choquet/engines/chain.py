@@ -12,8 +12,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
 from lpmodels.choquet.models.bound import dual_point, lower_bound, strict_bound
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.sets.observed import observed_capacity
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.kernels.newton import minimise
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced
 from lpmodels.solvers.result import Status

@@ -15,8 +15,9 @@ from lpmodels.choquet.engines.general import fit_alternating, fit_model, improve
 from lpmodels.choquet.engines.newton import accepts, descend, fit_newton
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.choquistic import build_model
-from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
 from lpmodels.choquet.models.sets.minmax import MinMax
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.variance import VarianceProblem
 from lpmodels.core.engines import Accepts, Need, match_engine
 from lpmodels.core.estimator import Solving

@@ -1,7 +1,7 @@
 """Solve a model that a user has edited, generating terms where its set has more.
 
 A term reaches the model only through the named expressions in ``_LINKS``. So the duals of their
-defining rows price every term, whatever the edit; see ``lpmodels/edits.py``.
+defining rows price every term, whatever the edit; see ``lpmodels/core/edits.py``.
 """
 
 import math
@@ -57,8 +57,10 @@ def fit_edited(
     if len(goals) != 1 or goals[0].sense != pyo.minimize:
         raise ValueError("The model must have one active objective, and minimise it.")
     if name == "auto" and (solving.solver_options or not problem.capacities.generated):
-        mixed = read_problem(model).discrete or not problem.formulation.smooth
-        name = name if mixed else "ipopt"  # else phase 1 gets an LP solver
+        # Otherwise the name stays "auto", so that phase 1 of the generation gets an LP solver.
+        discrete = read_problem(model).discrete
+        if problem.formulation.smooth and not discrete:
+            name = "ipopt"
     solving = replace(solving, solver=name)
     if problem.capacities.generated:
         proof, name, iterations = _generate(problem, model, found, solving, clock)

@@ -12,7 +12,8 @@ from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.engines.newton import prove
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.choquistic import build_model, model_name, read_point
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.common.progress import report
 from lpmodels.core.proof import CUT_SHORT
 from lpmodels.inputs.solved import require_solved
@@ -124,7 +125,10 @@ def solver_options(
 def fit_alternating(
     problem: ChoquetProblem, clock: Clock, max_iter: int | None, options: Mapping[str, Any]
 ) -> Fit:
-    """The heuristic for CR-AI of the paper's section 6: fix alpha, solve, and renew alpha."""
+    """The heuristic for CR-AI: fix alpha, solve, and renew alpha.
+
+    It is from section 6 of Hüllermeier and Fallah Tehrani.
+    """
     options = solver_options(problem, "ipopt", options)
     convex = replace(problem, formulation=replace(problem.formulation, form="convex"))
     solution = problem.equal_weights()
@@ -156,7 +160,8 @@ def fit_alternating(
 def _shares(capacity: Capacity) -> dict[tuple[str, str], float]:
     """An alpha that is feasible for the capacity; it is not in the objective, so any one will do.
 
-    Each pair gets the |m_ij|/m_i that it needs (Proposition 1), and an equal part of what is left.
+    Each pair gets the |m_ij|/m_i that it needs, by Proposition 1 of the same paper, and an equal
+    part of what is left.
     """
     pairs = capacity.interactions()  # for k = 2, the masses m_ij
     shares = {}

@@ -48,7 +48,8 @@ class PairPricer:
         ranked = np.argsort(-gains, kind="stable")[: max(_TERMS_A_ROUND, count)]
         for index in ranked[gains[ranked] + max(of_cut.values()) > problem.penalty].tolist():
             i, j = divmod(index, count)
-            best[Term((i,) if i == j else (min(i, j), max(i, j)), i > j)] = float(gains[index])
+            members = tuple(sorted({i, j}))
+            best[Term(members, maximum=i > j)] = float(gains[index])  # as extreme_gains has it
         return _priced(duals, best, float(gains.max()))
 
 
@@ -71,23 +72,34 @@ class MinMaxPricer:
         threshold = duals.cost - max(duals.of_cut.values())
         finds = BestTerms(threshold, max(_TERMS_A_ROUND, len(problem.names)))
         sides = list(self._search.sides(duals.prices))
-        for side in () if self._quick else sides:
-            self._search.guess(side, duals.used, finds)
-        new = finds.gains.keys() - {term._replace(cut=None) for term in duals.used}
-        gaining = finds.best - threshold > DUAL_TOLERANCE * problem.gain_unit
-        if self._quick or (self._proves and not (gaining and (new or not duals.settled))):
+        if self._quick:
             for side in sides:
                 self._search.prove(side, finds, clock)
-        elif self._proves:
+            return _priced(duals, finds.gains, finds.bound)
+
+        for side in sides:
+            self._search.guess(side, duals.used, finds)
+        if self._proves:
+            new = finds.gains.keys() - {term._replace(cut=None) for term in duals.used}
+            gaining = finds.best - threshold > DUAL_TOLERANCE * problem.gain_unit
+            if gaining and (new or not duals.settled):
+                clock = Clock(0)  # the master has work to do, so the root's bound is enough
             for side in sides:
-                self._search.prove(side, finds, Clock(0))  # the root's bound
+                self._search.prove(side, finds, clock)
         return _priced(duals, finds.gains, finds.bound)
 
 
 def _priced(duals: Duals, gains: dict[Term, float], bound: float) -> Priced:
     """The best term comes with every cut, so that all thresholds can move in one step."""
     of_cut = duals.of_cut
-    cuts, terms = sorted(of_cut, key=lambda cut: -of_cut[cut]), list(gains)
-    pairs = [(term, cuts[0]) for term in terms] + [(t, cut) for t in terms[:1] for cut in cuts[1:]]
-    columns = [Term(*t[:2], cut) for t, cut in pairs if gains[t] + of_cut[cut] > duals.cost]
-    return Priced(columns=columns, bounds=[bound + of_cut[cuts[0]]])
+    best_cut, *other_cuts = sorted(of_cut, key=lambda cut: -of_cut[cut])
+    candidates = [(term, best_cut) for term in gains]
+    if gains:
+        best_term = next(iter(gains))
+        candidates += [(best_term, cut) for cut in other_cuts]
+    columns = [
+        Term(term.members, term.maximum, cut)
+        for term, cut in candidates
+        if gains[term] + of_cut[cut] > duals.cost
+    ]
+    return Priced(columns=columns, bounds=[bound + of_cut[best_cut]])

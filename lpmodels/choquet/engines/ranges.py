@@ -9,10 +9,11 @@ import pyomo.environ as pyo
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.engines.choose import OWN_SOLVERS, fitted_model
 from lpmodels.choquet.engines.edited import fit_edited
-from lpmodels.choquet.engines.newton import MixtureMaster
+from lpmodels.choquet.engines.mixture import MixtureMaster
 from lpmodels.choquet.engines.pricers import MinMaxPricer
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.ranges import End, range_model
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.statements import Knowledge
 from lpmodels.core.estimator import Solving
 from lpmodels.kernels.threads import one_blas_thread

@@ -15,7 +15,8 @@ from scipy.optimize import linprog
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.engines.pricers import Duals, MinMaxPricer
 from lpmodels.choquet.models.bound import best_gain, lower_bound, strict_bound
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.term_search import TermPrices
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lpmodels.choquet.capacity.observed import ObservedCapacity
-from lpmodels.choquet.engines.newton import as_mixture
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.engines.mixture import as_mixture
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.utilities import JointProblem
 from lpmodels.core.proof import CUT_SHORT
 from lpmodels.kernels.bounded_qp import bounded_step

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
-from lpmodels.choquet.models.problem import check_unit_range
+from lpmodels.choquet.models.rows import check_unit_range
 from lpmodels.inputs.frames import level_positions, unknown_levels
 from lpmodels.inputs.quantities import measured
 

@@ -136,14 +136,14 @@ class Learner:
         return self.special.get(criterion.name, [])
 
 
-def warn_of_unused(criteria: Collection[Criterion]) -> None:
+def warn_of_unused(criteria: Collection[Criterion], stacklevel: int = 4) -> None:
     warn_of_constants([each.name for each in criteria if each.unused == "constant"])
     if noise := [repr(each.name) for each in criteria if each.unused == "noise"]:
         warnings.warn(
             f"Many categories that differ no more than by chance, and so left out: column "
             f"{', '.join(noise)}. To keep one, list its categories in directions.",
             ModelWarning,
-            stacklevel=4,
+            stacklevel=stacklevel,
         )
 
 

@@ -14,8 +14,10 @@ from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.models.classes import ClassProblem
 from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.pairs import PairProblem
-from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution, distinct_rows
+from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
+from lpmodels.choquet.models.rows import distinct_rows
 from lpmodels.choquet.models.scores import ScoreProblem
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.variance import VarianceProblem
 from lpmodels.inputs.classes import class_factors
 from lpmodels.inputs.pairs import Pairs

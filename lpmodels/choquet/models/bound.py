@@ -15,7 +15,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.core.edits import Edit
 from lpmodels.core.proof import CUT_SHORT, Proof, judge
 from lpmodels.solvers.clock import Clock
@@ -49,7 +50,9 @@ def certify(
     ``otherwise``, except of a local optimum."""
     scores = problem.scores(solution)
     objective = problem.objective(solution)
-    if bound is None and (bound := problem.own_bound(solution)) is None:
+    if bound is None:
+        bound = problem.own_bound(solution)
+    if bound is None:
         u = dual_point(problem, -problem.likelihood.derivatives(scores)[0])
         bound = lower_bound(problem, u, best_gain(problem, u, clock), solution.gamma)
     allowed = slack(problem, objective)
@@ -99,17 +102,17 @@ def lower_bound(problem: ChoquetProblem, u: np.ndarray, gain: float, gamma: floa
     a far larger one, so the excess must be tiny beside their ``resolution``.
     """
     excess = max(0.0, gain - problem.penalty)
-    if (
-        _SMALL_EXCESS * problem.penalty
-        < excess
-        <= DUAL_TOLERANCE * problem.gain_unit * problem.resolution
-    ):
+    scaling_loses_much = excess > _SMALL_EXCESS * problem.penalty
+    tiny = excess <= DUAL_TOLERANCE * problem.gain_unit * problem.resolution
+    if scaling_loses_much and tiny:
         return max(0.0, problem.likelihood.entropy(u) - gamma * excess)
     return strict_bound(problem, u, gain)
 
 
 def strict_bound(problem: ChoquetProblem, u: np.ndarray, gain: float) -> float:
     """The bound without a tolerance: u is scaled down until it gains no more than the penalty."""
-    if gain > problem.penalty == 0:
+    if not gain > problem.penalty:
+        return problem.likelihood.entropy(u)
+    if problem.penalty == 0:
         return problem.likelihood.least
-    return problem.likelihood.entropy(u * problem.penalty / gain if gain > problem.penalty else u)
+    return problem.likelihood.entropy(u * problem.penalty / gain)

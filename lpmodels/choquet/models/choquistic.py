@@ -1,4 +1,8 @@
-"""The maximum-likelihood problem of choquistic regression, as a Pyomo model."""
+"""The maximum-likelihood problem of choquistic regression, as a Pyomo model.
+
+"The paper", here and in the equation numbers, is Hüllermeier and Fallah Tehrani, *Efficient
+Learning of Classifiers based on the 2-additive Choquet Integral*.
+"""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -10,9 +14,11 @@ import pyomo.environ as pyo
 
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.classes import ClassProblem
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution, check_unit_range
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.rows import check_unit_range
 from lpmodels.choquet.models.sets import checked_formulation
 from lpmodels.choquet.models.sets.base import add_criteria
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.statements import KINDS
 from lpmodels.common.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, numeric_matrix, row_weights
@@ -113,7 +119,10 @@ def build_model(
     model.score = pyo.Var(index, initialize=scores, doc=problem.score_words)
     if problem.cuts > 1:
         model.cuts = pyo.RangeSet(0, problem.cuts - 1, doc="c, between the classes c and c + 1")
-    (_paper_form if paper else _convex_form)(model, problem, point)
+    if paper:
+        _paper_form(model, problem, point)
+    else:
+        _convex_form(model, problem, point)
     add_normalisation(model, problem)
     if problem.cuts > 1:
         _ordered_thresholds(model, problem, point)
@@ -162,24 +171,33 @@ def capacity_expressions(
     problem: ChoquetProblem, weights: Mapping[Term, Any]
 ) -> dict[str, dict[Any, Any]]:
     """Each named expression by index, from the weights as variables or as numbers."""
-    capacities, names = problem.capacities, problem.names
+    capacities = problem.capacities
     found: dict[str, dict[Any, Any]] = {
         "utility": dict(enumerate(capacities.integrals(problem, weights))),
         "total": {None: capacities.total(weights)},
     }
-    for name, size in (("shapley", 1), ("interaction", 2)) if capacities.has_indices else ():
-        parts: dict[Any, list[Any]] = {
-            S: [] for S in combinations(names, size) if size <= problem.formulation.k
-        }
-        for term, weight in weights.items():
-            for S in combinations(problem.named(term.members), size):
-                parts[S].append(term.interaction(size) * weight)
-        found[name] = {S if size > 1 else S[0]: pyo.quicksum(each) for S, each in parts.items()}
+    if capacities.has_indices:
+        of_singles = _interaction_indices(problem, weights, 1)
+        found["shapley"] = {name: value for (name,), value in of_singles.items()}
+        found["interaction"] = _interaction_indices(problem, weights, 2)
     if capacities.generated:
         found["extra_criteria"] = {
             None: pyo.quicksum((len(t.members) - 1) * w for t, w in weights.items())
         }
     return found
+
+
+def _interaction_indices(
+    problem: ChoquetProblem, weights: Mapping[Term, Any], size: int
+) -> dict[tuple[str, ...], Any]:
+    """Of each subset of this size. That of one criterion is its Shapley value."""
+    if size > problem.formulation.k:
+        return {}
+    parts: dict[tuple[str, ...], list[Any]] = {S: [] for S in combinations(problem.names, size)}
+    for term, weight in weights.items():
+        for S in combinations(problem.named(term.members), size):
+            parts[S].append(term.interaction(size) * weight)
+    return {S: pyo.quicksum(each) for S, each in parts.items()}
 
 
 def model_name(problem: ChoquetProblem) -> str:
@@ -253,9 +271,9 @@ def _statements(model: pyo.ConcreteModel, problem: ChoquetProblem, total: Any) -
         if kind == "more_important":
             index = model.shapley[a] - model.shapley[b]
         elif problem.formulation.k > 1:
-            index = model.interaction[(a, b) if i < j else (b, a)] * (
-                1 if kind == "complements" else -1
-            )
+            pair = (a, b) if i < j else (b, a)
+            sign = 1 if kind == "complements" else -1
+            index = model.interaction[pair] * sign
         else:
             continue  # no pair interacts, and the margin is known to be 0
         kinds.setdefault(kind, {})[a, b] = index >= margin * total

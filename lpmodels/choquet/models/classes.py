@@ -1,4 +1,4 @@
-"""The paper's problem: rows in two classes, or in more that are ordered."""
+"""Choquistic regression: rows in two classes, or in more that are ordered."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,9 @@ import pyomo.environ as pyo
 from scipy import sparse
 
 from lpmodels.choquet.models.likelihood import Likelihood, logistic_terms
-from lpmodels.choquet.models.problem import ChoquetProblem, Formulation, Solution, distinct_rows
+from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
+from lpmodels.choquet.models.rows import distinct_rows
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.core.proof import balanced
 from lpmodels.losses.logistic import Logistic
 

@@ -3,8 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import linprog
 
+from lpmodels.choquet.capacity.terms import Term
 from lpmodels.solvers.clock import Overdue
 from lpmodels.solvers.result import SolverError
 
@@ -41,3 +43,23 @@ def maximise(
         raise SolverError(f"A linear program over the capacities failed: {result.message}")
     duals = np.maximum(-result.ineqlin.marginals, 0) * scale
     return Maximum(float(-result.fun * scale), result.x, duals)
+
+
+class Cone(NamedTuple):
+    """A set and the statements as ``rows @ x >= 0``, with x >= 0 unless it is ``free``.
+
+    The terms' weights come first in x. The rows' gamma C(x) are ``integrals @ x``, and gamma is
+    ``total @ x``.
+    """
+
+    terms: list[Term]
+    integrals: sparse.csr_array
+    rows: sparse.csr_array
+    total: np.ndarray
+    free: bool
+
+    @classmethod
+    def of_terms(cls, X: np.ndarray, terms: list[Term], rows: Any, free: bool) -> "Cone":
+        padding = sparse.eye_array(len(terms), rows.shape[1], format="csr")
+        integrals = sparse.csr_array(np.column_stack([t.values(X.T) for t in terms])) @ padding
+        return cls(terms, integrals, sparse.csr_array(rows), np.ones(len(terms)) @ padding, free)

@@ -9,9 +9,10 @@ import pyomo.environ as pyo
 from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.choquistic import build_model
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.sets.observed import Observed
 from lpmodels.choquet.models.sets.paper import CROrig
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.utilities import JointProblem
 from lpmodels.solvers.model.building import building
 

@@ -1,7 +1,7 @@
-"""The likelihood (9), and its extension to ordered classes by a cumulative link.
+"""The likelihood (9) of Hüllermeier and Fallah Tehrani, extended to ordered classes.
 
-Threshold c lies between the classes c and c + 1, and z_c is the log-odds of a class above it.
-A middle class has the probability
+The link is cumulative. Threshold c lies between the classes c and c + 1, and z_c is the log-odds
+of a class above it. A middle class has the probability
 
     expit(z_below) - expit(z_above) = expit(z_below) expit(-z_above) (1 - exp(-width)),
 

@@ -1,10 +1,16 @@
-"""A problem of fitting a capacity, and a point of it, as plain data that every engine shares."""
+"""A problem of fitting a capacity, and what it asks of its constraint set.
+
+A problem holds its set, and a set reads its problem, so the two abstract classes stand together.
+The sets themselves are in ``sets/``.
+
+"The paper", here and in the equation numbers, is Hüllermeier and Fallah Tehrani.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pyomo.environ as pyo
@@ -13,16 +19,16 @@ from scipy import sparse
 from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.levels import LevelSets
 from lpmodels.choquet.capacity.mobius import Subset
-from lpmodels.choquet.capacity.terms import Term
+from lpmodels.choquet.capacity.terms import Term, all_terms, term_count
+from lpmodels.choquet.models.cone import Cone
 from lpmodels.choquet.models.likelihood import Likelihood
+from lpmodels.choquet.models.solution import Scaled, Solution
 from lpmodels.choquet.models.statements import Knowledge
-from lpmodels.common.limits import LEVEL_SETS
+from lpmodels.common.limits import CHOQUISTIC_MODEL, LEVEL_SETS
 from lpmodels.core.proof import balanced
+from lpmodels.solvers.clock import Clock
 
-if TYPE_CHECKING:
-    from lpmodels.choquet.models.sets.base import CapacitySet
-
-Scaled = tuple[Capacity, float] | None  # a capacity and its gamma, or None for a gamma of 0
+_TERM_SIZE = 100  # a term's own variables take as much memory as this many coefficients
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,34 +58,6 @@ class Formulation:
     def pairwise(self) -> bool:
         """Whether this is the paper's problem for k <= 2, with nothing added."""
         return self.capacities.in_paper and self.k <= 2 and not self.knowledge
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Solution:
-    """The log-odds of (8), as gamma * C(x) - b. Unlike beta, b has a meaning where gamma is 0.
-
-    ``b`` holds a threshold between every two neighbouring classes, in rising order. For
-    numeric scores it holds minus the intercept, and for pairs nothing.
-    """
-
-    capacity: Capacity
-    gamma: float
-    b: np.ndarray
-
-    @property
-    def beta(self) -> np.ndarray:
-        return self.b / self.gamma if self.gamma else np.full(len(self.b), 0.5)
-
-    @property
-    def intercept(self) -> float:
-        return -float(self.b[0]) if len(self.b) else 0.0
-
-    def utilities(self, X: np.ndarray) -> np.ndarray:
-        return self.gamma * self.capacity.choquet(X)
-
-    def parts(self, X: np.ndarray) -> np.ndarray:
-        """The utilities by criterion."""
-        return self.gamma * self.capacity._parts(X)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -241,7 +219,10 @@ class ChoquetProblem(ABC):
         """A solver's weights and b, freed of its rounding: exactly monotone and in range."""
         unit = self.score_unit
         scaled = self.capacities.repair(self, {term: w / unit for term, w in weights.items()})
-        return self.in_range(scaled and (scaled[0], unit * scaled[1]), b)
+        if scaled is None:
+            return self.in_range(None, b)
+        capacity, gamma = scaled
+        return self.in_range((capacity, unit * gamma), b)
 
     def in_range(self, scaled: Scaled, b: Any) -> Solution:
         capacity, gamma = scaled or (self.capacities.start(self), 0.0)
@@ -260,21 +241,93 @@ class ChoquetProblem(ABC):
         return tuple(self.names[i] for i in T)
 
 
-def distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each distinct row first stands, in sorted order, and each row's place in that order."""
-    rows = np.ascontiguousarray(X + 0.0, dtype=">f8")  # without -0.0, equal rows have equal bytes
-    keys = rows.view(f"V{8 * X.shape[1]}").ravel()
-    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
-    return first, group
+class CapacitySet(ABC):
+    """The capacities that a problem allows. The weights are always gamma times a capacity's."""
+
+    name: str
+    in_paper = False
+    forms: tuple[str, ...] = ("convex",)
+    generated = False  # whether its model is valid on some of the terms, so that pricing adds them
+    has_indices = True  # whether Shapley values and interactions are linear in its variables
+    most_tuned_k: int | None = 6  # None refuses k="auto"
+    rivals = "capacity"  # what the bound ranges over
+
+    def order(self, count: int, k: int | None) -> int:
+        """The order on so many criteria, or an error if this set cannot have the user's k."""
+        return count if k is None else min(int(k), count)
+
+    def mixes_terms(self, k: int) -> bool:
+        """Whether these are just the mixtures of minima and maxima of at most k criteria."""
+        return False
+
+    @abstractmethod
+    def add_to(
+        self,
+        model: pyo.ConcreteModel,
+        problem: ChoquetProblem,
+        point: Solution,
+        terms: Sequence[Term],
+    ) -> None:
+        """Add the variables, at this point, and the rows that make the capacity monotone."""
+
+    @abstractmethod
+    def read(self, model: pyo.ConcreteModel, problem: ChoquetProblem) -> dict[Term, Any]:
+        """Each term's variable. Raises KeyError or AttributeError for another problem's model."""
+
+    def integrals(self, problem: ChoquetProblem, weights: Mapping[Term, Any]) -> list[Any]:
+        """(5) for each row."""
+        products: list[list[Any]] = [[] for _ in problem.X]
+        for term, variable in weights.items():
+            column = term.values(problem.X.T)
+            rows = np.flatnonzero(column)
+            for r, value in zip(rows.tolist(), column[rows].tolist(), strict=True):
+                products[r].append(value * variable)
+        return [pyo.quicksum(row) for row in products]
+
+    def total(self, weights: Mapping[Term, Any]) -> Any:
+        """The value of all the criteria together."""
+        return pyo.quicksum(weights.values())
+
+    @abstractmethod
+    def violation(self, problem: ChoquetProblem, weights: Mapping[Term, float]) -> float:
+        """By how much the weights lie outside the set."""
+
+    def admits(self, problem: ChoquetProblem, capacity: Capacity) -> bool:
+        """Whether a monotone capacity is in the set."""
+        return capacity.k <= problem.formulation.k
+
+    @abstractmethod
+    def repair(self, problem: ChoquetProblem, weights: Mapping[Term, float]) -> Scaled:
+        """The capacity and gamma of a solver's weights, without its rounding."""
+
+    def start(self, problem: ChoquetProblem) -> Capacity:
+        """A member that meets the statements."""
+        interior = problem.formulation.knowledge.interior
+        repaired = self.repair(problem, interior) if interior else None
+        if repaired:
+            return repaired[0]
+        count = len(problem.names)
+        return Capacity._of_terms({Term((i,)): 1 / count for i in range(count)}, problem.names)
+
+    @abstractmethod
+    def best_gain(self, problem: ChoquetProblem, u: np.ndarray, clock: Clock) -> float:
+        """The greatest sum_r u_r C(x_r), less the cost of the terms' sizes, under the statements.
+
+        If time runs out, a bound on it.
+        """
+
+    def as_cone(self, problem: ChoquetProblem, terms: Sequence[Term] = ()) -> Cone:
+        """For a linear program. Here the mixtures of these terms, or of all if none is given."""
+        count, k = len(problem.names), problem.formulation.k
+        if not terms:
+            check_size(problem, term_count(count, k))
+        terms = list(terms or all_terms(range(count), k))
+        return Cone.of_terms(problem.X, terms, problem.formulation.knowledge.rows(terms), False)
 
 
-def check_unit_range(X: np.ndarray, names: Sequence[str], cure: str) -> None:
-    """Require every cell to lie in [0, 1], give or take the rounding of whatever scaled it."""
-    outside = ~((X >= -1e-9) & (X <= 1 + 1e-9))
-    if outside.any():
-        row, j = np.argwhere(outside)[0]
-        found = "missing (NaN)" if np.isnan(X[row, j]) else f"{X[row, j]:.10g}"
-        raise ValueError(
-            f"Column {names[j]!r} is {found} at position {row}, but a criterion must lie in "
-            f"[0, 1]. {cure}"
-        )
+def check_size(problem: ChoquetProblem, terms: int) -> None:
+    CHOQUISTIC_MODEL.check(
+        terms * max(len(problem.X), _TERM_SIZE),
+        "The Pyomo model would have",
+        "Lower k, or let ChoquisticClassifier(solver='newton') generate the terms that matter.",
+    )

@@ -18,7 +18,8 @@ from pyomo.common.modeling import unique_component_name
 from lpmodels.choquet.capacity.mobius import Subset
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.cone import maximise
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.statements import Knowledge, Statement
 
 

@@ -2,8 +2,9 @@
 
 A term gains sum_r u_r term(x_r) from the residuals u, and something from its size and indices.
 As max_T(x) = 1 - min_T(1 - x), both kinds are a
-search for the set T of greatest sum_r u_r min_T(x_r). That is (S1) of the LAD slides on the rows'
-level sets, with positive literals only; the native search takes min in place of "and".
+search for the set T of greatest sum_r u_r min_T(x_r). That is the rule models' pricing
+problem, on the rows' level sets and with positive literals only. The native search takes min in
+place of "and".
 """
 
 import heapq
@@ -245,7 +246,7 @@ class BooleanSearch(TermSearch):
 
 
 def extreme_gains(X: np.ndarray, u: np.ndarray, k: int) -> np.ndarray:
-    """What (14)'s extreme points gain: x_i on the diagonal, minima above it and maxima below."""
+    """What each term gains: x_i on the diagonal, minima of two above it, and maxima below."""
     order = np.arange(X.shape[1])
     if k == 1:
         return np.where(order[:, None] == order, u @ X, -np.inf)

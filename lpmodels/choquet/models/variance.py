@@ -19,8 +19,9 @@ from scipy.special import beta
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.compatible import Compatible
 from lpmodels.choquet.models.pairs import PairProblem
-from lpmodels.choquet.models.problem import Formulation, Solution
+from lpmodels.choquet.models.problem import Formulation
 from lpmodels.choquet.models.sets.minmax import AllTerms
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.common.limits import VARIANCE_TERMS
 from lpmodels.inputs.pairs import Pairs
 

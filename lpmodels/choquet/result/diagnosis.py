@@ -105,9 +105,10 @@ def thin_directions(
         if rare and each.inferred and not each.unused
     ]
     if thin:
+        more = ", ..." if len(thin) > 5 else ""
         yield (
             f"The inferred direction rests on a few of the {total:,.0f} rows for "
-            f"{', '.join(thin[:5])}{', ...' * (len(thin) > 5)}. It may be backwards, and the "
+            f"{', '.join(thin[:5])}{more}. It may be backwards, and the "
             "Shapley value overstates such a column's importance on the data. Give directions, or "
             "drop the column."
         )

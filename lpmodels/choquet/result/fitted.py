@@ -9,8 +9,8 @@ import numpy as np
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.likelihood import turning_points
-from lpmodels.choquet.models.problem import Solution
 from lpmodels.choquet.models.scores import LOSSES
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.utilities import Learned
 from lpmodels.solvers.result import Status
 from lpmodels.tuning.search import Tuned
@@ -43,7 +43,9 @@ class ChoquetModel:
     @property
     def target(self) -> str:
         """As in ``ChoquetProblem``."""
-        return "classes" if len(self.classes) else "scores" if self.loss in LOSSES else "pairs"
+        if len(self.classes):
+            return "classes"
+        return "scores" if self.loss in LOSSES else "pairs"
 
     @property
     def status(self) -> Status:
@@ -54,11 +56,14 @@ class ChoquetModel:
     @property
     def parameters(self) -> dict[str, Any]:
         """The estimator's, with which it fits this model again without tuning."""
-        settings: dict[str, Any] = {"scale": self.scale}
-        settings |= {"threshold": self.threshold} if len(self.classes) else {}
-        settings |= {"min_importance": self.min_importance} if self.target == "pairs" else {}
-        settings |= {"pull": self.learned.pull} if self.learned else {}
-        return {"k": self.k, "penalty": self.penalty, **settings}
+        settings: dict[str, Any] = {"k": self.k, "penalty": self.penalty, "scale": self.scale}
+        if self.target == "classes":
+            settings["threshold"] = self.threshold
+        if self.target == "pairs":
+            settings["min_importance"] = self.min_importance
+        if self.learned:
+            settings["pull"] = self.learned.pull
+        return settings
 
     def with_capacity(self, fit: Fit, solver: str) -> Self:
         """After an edit. Learned utilities stay, though they were found for another capacity."""

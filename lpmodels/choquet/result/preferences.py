@@ -8,7 +8,7 @@ import pandas as pd
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.models.compatible import dominates, necessary
 from lpmodels.choquet.models.pairs import PairProblem
-from lpmodels.choquet.models.problem import distinct_rows
+from lpmodels.choquet.models.rows import distinct_rows
 from lpmodels.common.limits import COMPARED_ROWS
 
 

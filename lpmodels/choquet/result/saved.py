@@ -9,8 +9,8 @@ from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.features.criterion import Criterion, in_use
 from lpmodels.choquet.models.bound import Fit
-from lpmodels.choquet.models.problem import Solution
 from lpmodels.choquet.models.scores import LOSSES
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.utilities import Learned
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.core.edits import Edit

@@ -1,4 +1,7 @@
-"""Choquet models in SQL: criteria, their integral, and the link to ordered classes."""
+"""Choquet models in SQL: criteria, their integral, and the link to ordered classes.
+
+Equation numbers are those of Hüllermeier and Fallah Tehrani.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any

@@ -12,7 +12,8 @@ from lpmodels.choquet.features.knots import given_knots, on_knots
 from lpmodels.choquet.features.learning import Learner
 from lpmodels.choquet.features.table import Table
 from lpmodels.choquet.models.bound import GAP, slack
-from lpmodels.choquet.models.problem import ChoquetProblem, Solution
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.utilities import utility_table
 from lpmodels.choquet.spec import ChoquetSpec

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from lpmodels.choquet.models.problem import Formulation
-from lpmodels.choquet.models.sets.base import CapacitySet
+from lpmodels.choquet.models.problem import CapacitySet, Formulation
 from lpmodels.choquet.models.sets.minmax import MinMax
 from lpmodels.choquet.models.sets.observed import Observed
 from lpmodels.choquet.models.sets.paper import CRAI, CRAII, CROrig
@@ -53,8 +52,10 @@ def checked_formulation(
     check_choice("threshold", threshold, ("bounded", "free"))
     check_number("interaction_cost", interaction_cost, least=0)
     CRITERIA.check(len(names), "X has", "Drop columns.")
-    automatic = "minmax" if k is None or k > 2 or interaction_cost else "aii"
-    capacities = SETS[automatic if constraints == "auto" else constraints]
+    if constraints == "auto":
+        beyond_pairs = k is None or k > 2
+        constraints = "minmax" if beyond_pairs or interaction_cost else "aii"
+    capacities = SETS[constraints]
     if form not in capacities.forms:
         raise ValueError(f"constraints={capacities.name!r} is not in the paper. Use form='convex'.")
     if interaction_cost and not capacities.generated:

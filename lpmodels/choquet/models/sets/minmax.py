@@ -1,4 +1,7 @@
-"""(14) beyond pairs: mixtures of minima and maxima, which are monotone without any row."""
+"""Mixtures of minima and maxima, which are monotone without any row.
+
+This extends (14) of Hüllermeier and Fallah Tehrani beyond pairs.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -7,8 +10,9 @@ import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.choquet.capacity.terms import Term, all_terms, term_count
-from lpmodels.choquet.models.problem import ChoquetProblem, Scaled, Solution
-from lpmodels.choquet.models.sets.base import NOISE, CapacitySet, by_term, check_size, normalised
+from lpmodels.choquet.models.problem import CapacitySet, ChoquetProblem, check_size
+from lpmodels.choquet.models.sets.base import NOISE, by_term, normalised
+from lpmodels.choquet.models.solution import Scaled, Solution
 from lpmodels.choquet.models.term_search import best_mixture
 from lpmodels.solvers.clock import Clock
 

@@ -12,9 +12,10 @@ from scipy import sparse
 from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.capacity.terms import Term
-from lpmodels.choquet.models.cone import maximise
-from lpmodels.choquet.models.problem import ChoquetProblem, Scaled, Solution
-from lpmodels.choquet.models.sets.base import LEAST_GAMMA, CapacitySet, Cone, by_term
+from lpmodels.choquet.models.cone import Cone, maximise
+from lpmodels.choquet.models.problem import CapacitySet, ChoquetProblem
+from lpmodels.choquet.models.sets.base import LEAST_GAMMA, by_term
+from lpmodels.choquet.models.solution import Scaled, Solution
 from lpmodels.common.limits import OBSERVED_CRITERIA
 from lpmodels.kernels.inclusion import extensions
 from lpmodels.solvers.clock import Clock, Overdue

@@ -1,4 +1,7 @@
-"""The paper's three ways to make a capacity monotone. For k <= 2 they describe the same set."""
+"""Three ways to make a capacity monotone, from Hüllermeier and Fallah Tehrani ("the paper").
+
+They are its CR-orig (11), CR-AI (13) and CR-AII (14). For k <= 2 they describe the same set.
+"""
 
 from itertools import permutations
 from math import comb
@@ -8,8 +11,8 @@ import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.choquet.capacity.mobius import subsets
-from lpmodels.choquet.models.problem import ChoquetProblem
-from lpmodels.choquet.models.sets.base import CapacitySet, MassSet
+from lpmodels.choquet.models.problem import CapacitySet, ChoquetProblem
+from lpmodels.choquet.models.sets.masses import MassSet
 from lpmodels.choquet.models.term_search import best_mixture, extreme_gains
 from lpmodels.common.limits import CR_ORIG
 from lpmodels.solvers.clock import Clock
@@ -61,9 +64,8 @@ class CROrig(PaperSet):
                 B: m[tuple(names[j] for j in sorted((*B, i)))]
                 for B in subsets(others, k - 1, least=0)
             }
-            for rest in subsets(
-                others, len(others) if k > 1 else 0, least=0
-            ):  # k = 1: all rows equal
+            largest = len(others) if k > 1 else 0  # for k = 1, all the rows of i are the same
+            for rest in subsets(others, largest, least=0):
                 gain = pyo.quicksum(term[B] for B in subsets(rest, k - 1, least=0))
                 rows[name, *(names[j] for j in rest)] = gain >= 0
         model.additions = pyo.Set(initialize=list(rows), dimen=None, doc="i, then the rest of A")
@@ -104,9 +106,8 @@ class CRAI(PaperSet):
         def budget(model: pyo.ConcreteModel, i: str) -> object:
             if not pairs:
                 return pyo.Constraint.Skip
-            return pyo.quicksum(share[i, j] for j in model.criteria if j != i) <= (
-                1 if paper else m[i]
-            )
+            available = 1 if paper else m[i]
+            return pyo.quicksum(share[i, j] for j in model.criteria if j != i) <= available
 
 
 class CRAII(PaperSet):

@@ -10,8 +10,10 @@ from scipy import sparse
 from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.terms import Term, as_masses
 from lpmodels.choquet.models.cone import maximise
-from lpmodels.choquet.models.problem import ChoquetProblem, Scaled
-from lpmodels.choquet.models.sets.base import LEAST_GAMMA, MassSet
+from lpmodels.choquet.models.problem import ChoquetProblem
+from lpmodels.choquet.models.sets.base import LEAST_GAMMA
+from lpmodels.choquet.models.sets.masses import MassSet
+from lpmodels.choquet.models.solution import Scaled
 
 _ROUNDING = 1e-5  # how far a solver may leave the masses outside their rows
 
