@@ -83,9 +83,19 @@ class ChoquetEstimator(KeepsModel):
     verbose: bool = False
 
     def explain(self, X: Any) -> pd.DataFrame:
-        """Each criterion's part of each row's score, and the intercept. They sum to the score.
+        """Split each row's score into a part for each criterion, and the intercept.
 
         A classifier's score is the log-odds of lying above the lowest class.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        DataFrame
+            A column for each criterion, and ``intercept``. Each row sums to its score.
         """
         criteria, solution = self._criteria(X), self._fitted.solution
         names, spare = input_names(self), "intercept"
@@ -99,20 +109,47 @@ class ChoquetEstimator(KeepsModel):
     def reasons(
         self, X: Any, *, top: int = 4, adverse: Any = None, against: Any = None
     ) -> pd.DataFrame:
-        """The columns that most push each row's score to the ``adverse`` side, "high" or "low".
+        """Name the columns that most push each row's score to the adverse side.
 
-        None is the side on which the row lies. An effect is a Shapley value against the mean
-        criteria of the training table, or of the table ``against``.
+        An effect is a Shapley value, against a typical row.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+        top : int
+            The most reasons to give for a row.
+        adverse : "high", "low" or None
+            The side to explain. None is the side of typical on which each row lies.
+        against : DataFrame, array or None
+            The table whose mean criteria count as typical. None is the training table.
+
+        Returns
+        -------
+        DataFrame
+            For each row, ``towards``, then ``reason_1``, ``effect_1`` and so on, the greatest
+            first.
         """
         effects = self._effects(self._criteria(X), against)
         return quantity_reasons(effects, input_names(self), adverse, top, X)
 
     def shapley_ranges(self, level: float = 0.9, *, training: Any = None) -> pd.DataFrame:
-        """Each criterion's ``shapley`` value, and its ``low`` and ``high`` end over all capacities
-        that fit about as well: those that a likelihood-ratio test at this level does not reject.
+        """Give the range of each Shapley value over all capacities that fit about as well.
 
-        With a ranker's ``margin``, they are all the capacities that meet the pairs by it. A loaded
-        model needs ``training``: the (X, y), or (X, y, sample_weight), of its fit.
+        Those are the capacities that a likelihood-ratio test does not reject. With a ranker's
+        ``margin``, they are all that meet the pairs by it.
+
+        Parameters
+        ----------
+        level : float
+            The confidence level of the likelihood-ratio test.
+        training : tuple or None
+            The (X, y), or (X, y, sample_weight), of the fit. Only a loaded model needs it.
+
+        Returns
+        -------
+        DataFrame
+            For each criterion, its ``shapley`` value, and the ``low`` and ``high`` end.
         """
         check_is_fitted(self)
         values = self.capacity_.shapley().rename_axis("criterion")
@@ -122,7 +159,22 @@ class ChoquetEstimator(KeepsModel):
     def interaction_ranges(
         self, level: float = 0.9, *, pairs: Any = None, training: Any = None
     ) -> pd.DataFrame:
-        """The same for the ``interaction`` index of each two criteria, or of the listed pairs."""
+        """Give the range of each interaction index, as ``shapley_ranges`` does for importances.
+
+        Parameters
+        ----------
+        level : float
+            The confidence level of the likelihood-ratio test.
+        pairs : list or None
+            Pairs of column names. None is every two criteria.
+        training : tuple or None
+            The (X, y), or (X, y, sample_weight), of the fit. Only a loaded model needs it.
+
+        Returns
+        -------
+        DataFrame
+            For each pair, its ``interaction`` index, and the ``low`` and ``high`` end.
+        """
         check_is_fitted(self)
         if pairs is None:
             pairs = combinations(self.capacity_.criteria, 2)
@@ -135,7 +187,20 @@ class ChoquetEstimator(KeepsModel):
         return pd.DataFrame({"interaction": values, "low": ends[:, 0], "high": ends[:, 1]}, index)
 
     def to_sql(self, *, dialect: str = "sqlite", output: str = "prediction") -> str:
-        """A SQL expression for the "prediction", which is also the "score"."""
+        """Write the model as a SQL expression on the raw columns.
+
+        Parameters
+        ----------
+        dialect : str
+            The database, such as "sqlite" or "postgres".
+        output : "prediction" or "score"
+            What to compute. For this model the two are the same.
+
+        Returns
+        -------
+        str
+            An expression to put in a SELECT.
+        """
         check_choice("output", output, sql.OUTPUTS)
         row, score = self._score_sql(dialect)
         return row.select(score)
@@ -143,11 +208,26 @@ class ChoquetEstimator(KeepsModel):
     def to_pyomo(
         self, X: Any = None, y: Any = None, *, sample_weight: Any = None, joint: bool = False
     ) -> pyo.ConcreteModel:
-        """A new model of the scaled training rows, holding the solution and any edit.
+        """Build the Pyomo model of the scaled training rows, to inspect, export or edit.
 
-        A loaded or unpickled model needs the X, y and ``sample_weight`` of its fit, and keeps them
-        for ``fit_pyomo`` and ``from_pyomo``. With ``joint``, learned utilities are variables too.
-        That model is not convex.
+        Only a loaded or unpickled model needs the data of its fit. It keeps them for ``fit_pyomo``
+        and ``from_pyomo``.
+
+        Parameters
+        ----------
+        X : DataFrame, array or None
+            The rows of the fit.
+        y : array, pairs or None
+            The target of the fit.
+        sample_weight : array or None
+            The weights of the fit, if it had any.
+        joint : bool
+            Whether learned utilities are variables too. That model is not convex.
+
+        Returns
+        -------
+        ConcreteModel
+            A new model, which holds the solution and any edit.
         """
         check_choice("joint", joint, [False, True])
         if any(given is not None for given in (X, y, sample_weight)):
@@ -170,8 +250,17 @@ class ChoquetEstimator(KeepsModel):
     def fit_pyomo(self, model: pyo.ConcreteModel) -> Self:
         """Fit a model from ``to_pyomo`` with rows, variables or objective terms of your own.
 
-        The model need not be solved, and is not changed. Under "minmax", terms are generated until
-        the edited problem is proved. The objective, bound and status refer to that problem.
+        Under "minmax", terms are generated until the edited problem is proved.
+
+        Parameters
+        ----------
+        model : ConcreteModel
+            The edited model. It need not be solved, and is not changed.
+
+        Returns
+        -------
+        self
+            The estimator, whose objective, bound and status now refer to the edited problem.
         """
         problem, solving = self._known_problem(), Solving.of(self._solving_now())
         with showing(self.verbose, "Solving the edited model"):
@@ -181,14 +270,28 @@ class ChoquetEstimator(KeepsModel):
     def from_pyomo(self, model: pyo.ConcreteModel) -> Self:
         """Take over the solution of a model from ``to_pyomo`` that was edited and solved.
 
-        The objective, bound and status refer to the problem without the edits.
+        Parameters
+        ----------
+        model : ConcreteModel
+            The model, with a value for each variable.
+
+        Returns
+        -------
+        self
+            The estimator, whose objective, bound and status refer to the problem without the edits.
         """
         problem = self._known_problem()
         fit = adopt(problem, model, Clock(self.time_limit))
         return self._keep(self._fitted.with_capacity(fit, self.solver_), problem)._warn(problem)
 
     def summary(self) -> str:
-        """Shapley values, directions and interactions, then objective, bound and status."""
+        """Describe the fitted model in text.
+
+        Returns
+        -------
+        str
+            Shapley values, directions and interactions, then objective, bound and status.
+        """
         check_is_fitted(self)
         given = restrictions_line(self, (*KINDS, "interaction_cost", "class_weight", "margin"))
         return summarise(self._fitted, given, self._on_data())

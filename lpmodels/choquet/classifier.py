@@ -36,6 +36,8 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
 
     The probability of the positive class is 1 / (1 + exp(-gamma (C(x) - beta))). More than two
     classes are ordered, and that is the probability of lying above each of several betas.
+    C is the integral, gamma the precision and beta the threshold. The model is from Hüllermeier and
+    Fallah Tehrani, *Efficient Learning of Classifiers based on the 2-additive Choquet Integral*.
 
     Parameters
     ----------
@@ -44,7 +46,7 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
     penalty : float or "auto"
         The price of a unit of gamma. "auto" chooses it by inner cross-validation.
     threshold : "auto", "bounded" or "free"
-        "bounded" is the paper's 0 <= beta <= 1, and "auto" is "free".
+        "bounded" requires 0 <= beta <= 1, as that paper does. "auto" is "free".
     scale, directions, blanks, special, pool_levels
         How columns become criteria, as in ``CriteriaScaler``. The scale "auto" is "quantile".
         "learned" fits a monotone utility for each criterion, which is not convex.
@@ -100,6 +102,22 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         The penalised negative log-likelihood, a lower bound on it, and why the fit stopped.
     solver_ : str
         The solver that ``fit`` used.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> from sklearn.datasets import load_diabetes
+    >>> X, progression = load_diabetes(return_X_y=True, as_frame=True)
+    >>> X, y = X[["bmi", "bp", "s3"]], progression > 140
+    >>> model = lp.ChoquisticClassifier().fit(X, y)
+    >>> print(model.status_)
+    optimal
+    >>> model.directions_
+    {'bmi': 1, 'bp': 1, 's3': -1}
+    >>> model.capacity_.shapley().idxmax()
+    'bmi'
+    >>> model.predict_proba(X).shape
+    (442, 2)
     """
 
     _target = "classes"
@@ -111,14 +129,39 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
     class_order: Any = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Maximise the likelihood. A weight of 2 counts a row twice.
+        """Tune what is open, and maximise the penalised likelihood.
 
-        Rows with the same label in ``groups``, such as a patient's, stay in one inner fold.
+        Parameters
+        ----------
+        X : DataFrame or array
+            A row for each observation, and a column of numbers or categories for each criterion.
+        y : array
+            Each row's class. More than two classes are ordered: see ``class_order``.
+        sample_weight : array or None
+            A weight for each row. A weight of 2 counts a row twice.
+        groups : array or None
+            A label for each row, such as its patient's. Rows with one label stay in one inner fold.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
         """
         return self._fit(X, y, sample_weight, groups)
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """The log-odds of ``classes_[1]``; with more classes, the log-probability of each."""
+        """Score each row.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            The log-odds of ``classes_[1]``. With more classes, the log-probability of each.
+        """
         check_is_fitted(self)
         if len(self.classes_) > 2:
             return self.predict_log_proba(X)
@@ -126,27 +169,76 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         return self._scores(X) if last_class_is_higher else -self._scores(X)
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
-        """The logarithm of ``predict_proba``."""
+        """Give the logarithm of ``predict_proba``.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            A column for each class, in the order of ``classes_``.
+        """
         scores, b = self._scores(X), self._fitted.solution.b
         return log_probabilities(scores, b - b[0])[:, self._fitted.order.argsort()]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """The probability of each class, in the order of ``classes_``."""
+        """Give each row's probability of each class.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            A column for each class, in the order of ``classes_``.
+        """
         return np.exp(self.predict_log_proba(X))
 
     def predict(self, X: Any) -> np.ndarray:
-        """The most probable class."""
+        """Classify each row.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            The most probable class of each row.
+        """
         ranks = self._ranks(self._scores(X))
         return self.class_order_[ranks]
 
     def reasons(
         self, X: Any, *, top: int = 4, adverse: Any = None, against: Any = None
     ) -> pd.DataFrame:
-        """The columns that most push each row towards ``adverse``, the lowest or the highest class.
+        """Name the columns that most push each row towards the adverse class.
 
-        None is the predicted class, or for one in between the side of typical that the row is on.
-        An effect is a Shapley value in log-odds, against the mean criteria of the training table,
-        or of the table ``against``.
+        An effect is a Shapley value in log-odds, against a typical row.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+        top : int
+            The most reasons to give for a row.
+        adverse : label or None
+            The lowest or the highest class. None is the predicted class or, for one in between, the
+            side of typical that the row is on.
+        against : DataFrame, array or None
+            The table whose mean criteria count as typical. None is the training table.
+
+        Returns
+        -------
+        DataFrame
+            For each row, ``towards``, then ``reason_1``, ``effect_1`` and so on, the greatest
+            first.
         """
         rows = self._criteria(X)
         order = self.class_order_
@@ -167,9 +259,21 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
     def to_sql(
         self, *, dialect: str = "sqlite", output: str = "prediction", for_class: Any = None
     ) -> str:
-        """A SQL expression for the "prediction", ``explain``'s "score" or the "probability".
+        """Write the model as a SQL expression on the raw columns.
 
-        The probability is that of ``for_class``, by default the higher of two classes.
+        Parameters
+        ----------
+        dialect : str
+            The database, such as "sqlite" or "postgres".
+        output : "prediction", "score" or "probability"
+            What to compute. The score is that of ``explain``.
+        for_class : label or None
+            The class whose probability is wanted. None is the higher of two.
+
+        Returns
+        -------
+        str
+            An expression to put in a SELECT.
         """
         check_is_fitted(self)
         check_choice("output", output, sql.CLASSIFIER_OUTPUTS)

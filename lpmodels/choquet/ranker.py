@@ -55,6 +55,18 @@ class ChoquetRanker(ChoquetEstimator):
         The criteria and the values used, as in ``ChoquisticClassifier``.
     best_params_, path_, objective_, bound_, status_, solver_
         The tuning and the proof, likewise.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"maths": [18, 10, 14], "arts": [10, 18, 14]}, ["Ann", "Bo", "Cy"])
+    >>> pairs = [("Cy", "Ann"), ("Ann", "Bo")]  # the all-rounder comes first
+    >>> ranker = lp.ChoquetRanker(margin=0.1, directions=[1, 1]).fit(X, pairs)
+    >>> X.index[ranker.predict(X).argsort()[::-1]].tolist()
+    ['Cy', 'Ann', 'Bo']
+    >>> ranker.capacity_.interaction(["maths", "arts"]) > 0
+    True
     """
 
     _target = "pairs"
@@ -66,33 +78,95 @@ class ChoquetRanker(ChoquetEstimator):
     min_importance: float | str = "auto"
 
     def fit(self, X: Any, pairs: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """``pairs`` lists (better, worse), or (i, j, "=") for a tie.
+        """Learn a capacity from pairwise judgements.
 
-        A row is named by its label in a frame's index, or by its position in an array. ``pairs``
-        may be a table with the columns better, worse and relation. ``sample_weight`` and
-        ``groups`` have an entry for each pair. Every row of X shapes the scales.
+        Parameters
+        ----------
+        X : DataFrame or array
+            A row for each alternative. Every row shapes the scales, whether or not it is in a pair.
+        pairs : list or DataFrame
+            (better, worse), or (i, j, "=") for a tie; or a table with the columns better, worse and
+            relation. A row is named by its label in a frame's index, or by its position in an
+            array.
+        sample_weight : array or None
+            A weight for each pair.
+        groups : array or None
+            A label for each pair, such as its judge's. Pairs with one label stay in one inner fold.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
         """
         return self._fit(X, pairs, sample_weight, groups)
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """Each row's score, ``gamma_ * C(x)``. A difference of two is the log-odds of a pair."""
+        """Score each row.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            ``gamma_ * C(x)``. The difference of two scores is the log-odds of that pair.
+        """
         return self._scores(X)
 
     def predict(self, X: Any) -> np.ndarray:
-        """The same as ``decision_function``."""
+        """Score each row, as ``decision_function`` does.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            Each row's score. Higher is better.
+        """
         return self._scores(X)
 
     def score(self, X: Any, pairs: Any, sample_weight: Any = None) -> float:
-        """The share of pairs, other than ties, in which the better row scores higher."""
+        """Measure how many pairs the model puts in order.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+        pairs : list or DataFrame
+            Pairs of rows of X, as in ``fit``.
+        sample_weight : array or None
+            A weight for each pair.
+
+        Returns
+        -------
+        float
+            The share of pairs, other than ties, in which the better row scores higher.
+        """
         scores = self._scores(X)
         return checked_pairs(pairs, X, len(scores), sample_weight).in_order(scores)
 
     def necessary_preferences(self, X: Any, *, training: Any = None) -> pd.DataFrame:
-        """The pairs of rows of X that every capacity that meets the fitted pairs puts in order.
+        """List the pairs of rows that every capacity that meets the fitted pairs puts in order.
 
-        ``better`` is at least as good as ``worse``, and both are labels of X's index. ``because``
-        is "stated", "dominance" or "implied". If no capacity meets the pairs, the error names some
-        that conflict. A loaded model needs ``training``, the (X, pairs) of its fit.
+        If no capacity meets the fitted pairs, the error names some that conflict.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+        training : tuple or None
+            The (X, pairs) of the fit. Only a loaded model needs it.
+
+        Returns
+        -------
+        DataFrame
+            ``better`` is at least as good as ``worse``, and both are labels of X's index.
+            ``because`` is "stated", "dominance" or "implied".
         """
         problem = cast(PairProblem, self._given_training(training)._known_problem())
         if edits := self._edits():

@@ -40,6 +40,18 @@ class ChoquetRegressor(RegressorMixin, ChoquetEstimator):
         The criteria and the values used, as in ``ChoquisticClassifier``.
     best_params_, path_, objective_, bound_, status_, solver_
         The tuning and the proof, likewise.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"taste": [0, 0, 1, 1, 0.5], "service": [0, 1, 0, 1, 0.5]})
+    >>> y = 10 * X.min(axis=1)  # a meal is as good as its worse side
+    >>> model = lp.ChoquetRegressor(penalty=0, scale=None).fit(X, y)
+    >>> round(model.capacity_.interaction(["taste", "service"]), 2)
+    1.0
+    >>> model.predict(pd.DataFrame({"taste": [0.9], "service": [0.4]})).round(1)
+    array([4.])
     """
 
     _target = "scores"
@@ -47,14 +59,39 @@ class ChoquetRegressor(RegressorMixin, ChoquetEstimator):
     loss: str = "squared"
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Minimise the error. A weight of 2 counts a row twice.
+        """Tune what is open, and minimise the penalised error.
 
-        Rows with the same label in ``groups``, such as a judge's, stay in one inner fold.
+        Parameters
+        ----------
+        X : DataFrame or array
+            A row for each observation, and a column of numbers or categories for each criterion.
+        y : array
+            Each row's overall score.
+        sample_weight : array or None
+            A weight for each row. A weight of 2 counts a row twice.
+        groups : array or None
+            A label for each row, such as its judge's. Rows with one label stay in one inner fold.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
         """
         return self._fit(X, y, sample_weight, groups)
 
     def predict(self, X: Any) -> np.ndarray:
-        """Each row's overall score."""
+        """Score each row.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            Each row's overall score, ``intercept_ + gamma_ * C(x)``.
+        """
         return self._scores(X)
 
     def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:

@@ -1,7 +1,4 @@
-"""A capacity (fuzzy measure) on named criteria, and what can be read from it.
-
-Equation numbers are those of Hüllermeier and Fallah Tehrani.
-"""
+"""A capacity (fuzzy measure) on named criteria, and what can be read from it."""
 
 import math
 from collections.abc import Hashable, Iterable, Mapping
@@ -26,14 +23,31 @@ from lpmodels.inputs.parameters import check_choice, check_number
 
 
 class Capacity:
-    """A set function with mu(empty set) = 0 and mu(all criteria) = 1, stored sparsely.
+    """A set function mu with mu(empty set) = 0 and mu(all criteria) = 1, stored sparsely.
 
-    ``mobius`` maps subsets to their Möbius masses; those left out are 0. A subset is one
-    criterion's name or a collection of names. ``criteria`` fixes the order of the criteria, which
-    is otherwise that of first mention. Monotonicity is not required: see ``is_monotone``.
+    A subset is one criterion's name or a collection of names. Call the capacity on a subset for its
+    value. Monotonicity is not required: see ``is_monotone``.
 
-    ``maxima`` adds multiples of the maximum over some subsets to the integral. One of them stands
-    for a mass on each of its subsets, which need not be listed.
+    Parameters
+    ----------
+    mobius : dict
+        The Möbius mass of each subset. Those left out are 0.
+    maxima : dict or None
+        For some subsets, a multiple of their maximum to add to the integral. One of them stands for
+        a mass on each of its subsets, which need not be listed.
+    criteria : list or None
+        The criteria in order. None takes the order of first mention.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> mu = lp.Capacity({"taste": 0.5, "service": 0.25, ("taste", "service"): 0.25})
+    >>> mu("taste")
+    0.5
+    >>> mu.shapley().to_dict()
+    {'taste': 0.625, 'service': 0.375}
+    >>> mu.choquet([1.0, 0.5])
+    0.75
     """
 
     def __init__(
@@ -67,7 +81,20 @@ class Capacity:
     def from_values(
         cls, values: Mapping[Any, float], *, criteria: Iterable[Hashable] | None = None
     ) -> Self:
-        """The capacity with the given value mu(A) on every non-empty subset A, by (3)."""
+        """Make a capacity from its values, by the Möbius transform.
+
+        Parameters
+        ----------
+        values : dict
+            The value mu(A) of every non-empty subset A.
+        criteria : list or None
+            The criteria in order. None takes the order of first mention.
+
+        Returns
+        -------
+        Capacity
+            The capacity with these values.
+        """
         positions = _positions(values, criteria)
         names, everyone = list(positions), range(len(positions))
         table = mobius_transform(as_table(_by_position(values, positions), everyone))
@@ -107,7 +134,18 @@ class Capacity:
         return max(len(term.members) for term in self._terms)
 
     def __call__(self, subset: Any) -> float:
-        """(2): the value mu of one subset."""
+        """Give the value of one subset.
+
+        Parameters
+        ----------
+        subset : name or collection of names
+            The criteria in the subset.
+
+        Returns
+        -------
+        float
+            mu(A), the sum of the Möbius masses of the subsets of A.
+        """
         A = set(_subset(subset, self._positions))
         return math.fsum(
             weight
@@ -116,7 +154,13 @@ class Capacity:
         )
 
     def values(self) -> dict[tuple[Any, ...], float]:
-        """(2) for all subsets, of at most 20 criteria."""
+        """Give the value of every subset, of at most 20 criteria.
+
+        Returns
+        -------
+        dict
+            mu(A) for each tuple A of names, the empty one included.
+        """
         names, everyone = self.criteria, range(len(self._positions))
         table = zeta_transform(as_table(self._masses, everyone))
         return {
@@ -125,17 +169,41 @@ class Capacity:
         }
 
     def is_monotone(self, *, tolerance: float = 1e-9) -> bool:
-        """Whether (11) holds. For k = 2 this takes time linear in the number of masses."""
+        """Test that adding a criterion to a subset never lowers its value.
+
+        For k = 2 this takes time linear in the number of masses.
+
+        Parameters
+        ----------
+        tolerance : float
+            A fall that still counts as rounding.
+
+        Returns
+        -------
+        bool
+            Whether the capacity is monotone.
+        """
         check_number("tolerance", tolerance, least=0)
         if min(self._terms.values()) >= 0:
             return True
         return bool(least_gains(self._masses, len(self._positions)).min() >= -tolerance)
 
     def choquet(self, X: Any, *, formula: str = "mobius") -> Any:
-        """The Choquet integral of each row of a table, or of a single row.
+        """Compute the Choquet integral of each row of a table, or of a single row.
 
-        ``formula="mobius"`` is (5), and ``"sorted"`` the definition by sorted values. Columns
-        are taken by name where X has names, and otherwise by position.
+        Parameters
+        ----------
+        X : DataFrame, array or one row
+            The criteria's values. Columns are taken by name where X has names, and otherwise by
+            position.
+        formula : "mobius" or "sorted"
+            The sum of each mass times the minimum over its subset, or the definition by sorted
+            values. Both give the same number.
+
+        Returns
+        -------
+        ndarray or float
+            The integral of each row, or of the one row.
         """
         check_choice("formula", formula, ("mobius", "sorted"))
         if np.ndim(X) == 1:
@@ -147,21 +215,44 @@ class Capacity:
         return self._integral(rows)
 
     def shapley(self) -> pd.Series:
-        """Each criterion's importance: the sum of m(T)/|T| over the T that hold it."""
+        """Give each criterion's importance, its Shapley value.
+
+        Returns
+        -------
+        Series
+            For each criterion, the sum of m(T)/|T| over the subsets T that hold it. They sum to 1.
+        """
         shares = np.zeros(len(self._positions))
         for term, weight in self._terms.items():
             shares[list(term.members)] += weight * term.interaction(1)
         return pd.Series(shares, index=list(self.criteria), name="shapley")
 
     def interaction(self, subset: Any) -> float:
-        """The interaction index of a subset S: the sum of m(T)/(|T| - |S| + 1) over T around S."""
+        """Give the interaction index of a subset S.
+
+        Parameters
+        ----------
+        subset : name or collection of names
+            The criteria in the subset.
+
+        Returns
+        -------
+        float
+            The sum of m(T)/(|T| - |S| + 1) over the subsets T that contain S.
+        """
         S = set(_subset(subset, self._positions))
         return math.fsum(
             w * t.interaction(len(S)) for t, w in self._terms.items() if S.issubset(t.members)
         )
 
     def interactions(self) -> pd.DataFrame:
-        """The index of every pair: positive for complements, negative for substitutes."""
+        """Give the interaction index of every pair of criteria.
+
+        Returns
+        -------
+        DataFrame
+            A symmetric table: positive for complements, and negative for substitutes.
+        """
         names = list(self.criteria)
         indices = np.zeros((len(names), len(names)))
         for term, weight in self._terms.items():

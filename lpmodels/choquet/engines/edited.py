@@ -27,6 +27,7 @@ from lpmodels.core.estimator import Solving
 from lpmodels.core.proof import CUT_SHORT, Proof, judge
 from lpmodels.pricing.pricer import require_pricer
 from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.bounds import farley_bound
 from lpmodels.solvers.generation.driver import generate_columns
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced
 from lpmodels.solvers.model.problem import read_problem
@@ -218,8 +219,7 @@ class TermMaster:
         )
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
-        """With z the restricted optimum and g the best term's gain, z* >= z - g gamma*. And
-        z* >= least + penalty gamma*, so z* >= (penalty z + g least) / (penalty + g)."""
+        """Farley's bound, from the restricted optimum z and the best term's gain."""
         problem, z, gain = self._problem, solution.objective, max(*priced.bounds, 0.0)
         if z == math.inf:  # phase 1, whose prices are at most 1
             return math.inf if gain <= DUAL_TOLERANCE else -math.inf
@@ -227,7 +227,9 @@ class TermMaster:
             return z - gain * sum(solution.values[0].values())
         if not math.isfinite(gain):
             return -math.inf
-        return (self._penalty * z + gain * self._least) / (self._penalty + gain)
+        if self._penalty == 0:  # nothing limits gamma
+            return self._least
+        return farley_bound(z, gain, least_cost=self._penalty, floor=self._least)
 
     def finish(self, weights: dict[Term, float], point: Any) -> None:
         """Give the model its weights back, at this point."""

@@ -57,6 +57,15 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         +1 or -1 for each column's name.
     categories_ : dict
         For each column of categories, their texts in the order that raises y.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"price": [10, 20, 30], "comfort": ["high", "low", "fair"]})
+    >>> scaler = lp.CriteriaScaler(directions={"price": -1, "comfort": ["low", "fair", "high"]})
+    >>> scaler.fit_transform(X).tolist()
+    [[1.0, 1.0], [0.5, 0.0], [0.0, 0.5]]
     """
 
     scale: str | None = "minmax"
@@ -66,7 +75,22 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     pool_levels: bool = True
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Learn each column's scale and direction from the rows of positive weight."""
+        """Learn each column's scale and direction from the rows of positive weight.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            A row for each observation, and a column of numbers or categories for each criterion.
+        y : array or None
+            Classes or scores, from which the directions that were not given are inferred.
+        sample_weight : array or None
+            A weight for each row. A weight of 2 counts a row twice.
+
+        Returns
+        -------
+        self
+            The fitted scaler.
+        """
         forget(self, "_criteria")
         check_choice("scale", self.scale, ("minmax", "quantile", None))
         frame = training_frame(self, X, CRITERIA)
@@ -88,7 +112,18 @@ class CriteriaScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return self._keep(criteria)
 
     def transform(self, X: Any) -> np.ndarray:
-        """The criteria, a column each."""
+        """Turn the columns into criteria.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            Numbers in [0, 1], with a column for each column of X.
+        """
         check_is_fitted(self, "directions_")
         return scaled_rows(self._criteria, criteria_frame(self, self._criteria, X))
 

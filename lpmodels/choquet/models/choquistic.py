@@ -42,25 +42,65 @@ def choquistic_model(
     substitutes: Any = None,
     sample_weight: Any = None,
 ) -> pyo.ConcreteModel:
-    """Choquistic regression on criteria X in [0, 1] and classes y in {0, 1}, or 0, 1, 2, ...
+    """Build the Pyomo model of choquistic regression.
+
+    The equation numbers are those of Hüllermeier and Fallah Tehrani, *Efficient Learning of
+    Classifiers based on the 2-additive Choquet Integral*:
 
         min  sum_r positives_r softplus(-z_r) + negatives_r softplus(z_r) + penalty gamma    (9)
         s.t. z_r = gamma (sum_T m(T) min_{i in T} x_ri - beta)                          (5), (8)
              sum_T m(T) = 1,  gamma >= 0,  0 <= beta <= 1                                   (10)
              m is monotone, by ``constraints``:   "orig" (11),   "ai" (13)   or   "aii" (14)
 
-    Here r runs over the distinct rows and T over the subsets of at most ``k`` criteria.
-    ``form="paper"`` is this problem. ``form="convex"`` has w = gamma m and b = gamma beta as its
-    variables, which makes every row linear. ``threshold="free"`` drops the bounds on beta.
+    Here r runs over the distinct rows, and T over the subsets of at most ``k`` criteria.
 
-    "minmax" is (14) for any k (None: no limit), a mixture of minima and maxima in which a term of s
-    criteria pays the penalty 1 + interaction_cost * (s - 1) times. "observed" is the full capacity,
-    on the rows' level sets alone. "auto" is "aii" for the paper's k <= 2, and otherwise "minmax".
+    Parameters
+    ----------
+    X : DataFrame or array
+        Criteria in [0, 1], as ``CriteriaScaler`` gives them.
+    y : array
+        Classes 0 and 1, or ordered classes 0, 1, 2, ... with a beta between every two neighbours.
+    constraints : str
+        How the capacity is made monotone: "orig", "ai" or "aii" as above, or a registered name.
+        "minmax" is (14) for any k, a mixture of minima and maxima. "observed" is the full capacity,
+        on the rows' level sets alone. "auto" is "aii" for k <= 2, and "minmax" for a larger k or
+        with an ``interaction_cost``.
+    k : int or None
+        The most criteria in one interaction. None is no limit.
+    form : "convex" or "paper"
+        "paper" is the problem as printed above. "convex" has w = gamma m and b = gamma beta as its
+        variables, which makes every row linear.
+    penalty : float
+        The price of a unit of gamma.
+    threshold : "bounded" or "free"
+        "free" drops the bounds on beta.
+    interaction_cost : float
+        Under "minmax", a term of s criteria pays the penalty 1 + interaction_cost * (s - 1) times.
+    more_important : list or None
+        Pairs of column names, each perhaps with a margin. The first one's Shapley value is at least
+        the second one's, plus the margin.
+    complements : list or None
+        Pairs of the same form, whose interaction index is at least the margin.
+    substitutes : list or None
+        Pairs of the same form, whose interaction index is at most minus the margin.
+    sample_weight : array or None
+        A weight for each row. A weight of 2 counts a row twice.
 
-    ``more_important``, ``complements`` and ``substitutes`` list pairs of column names, each perhaps
-    with a margin. They bound a difference of Shapley values, or an interaction index.
+    Returns
+    -------
+    ConcreteModel
+        The model, unsolved, with its variables at a starting point.
 
-    More than two classes are ordered, with a threshold beta between every two neighbours.
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]})
+    >>> model = lp.choquistic_model(X, [0, 0, 0, 1], penalty=0.1)
+    >>> list(model.subsets)
+    ['a', 'b', ('a', 'b')]
+    >>> len(model.monotone)  # the rows of (14)
+    3
     """
     values, names = numeric_matrix(X, "X")
     if not names:

@@ -21,9 +21,26 @@ _BUILT_IN = ("auto", *SETS)
 def register_constraints(name: str, rows: Callable[[Any, Any, Any], object]) -> None:
     """Make ``constraints=name`` the capacities that some linear rows describe.
 
-    ``rows(model, m, total)`` adds them, and any variables of its own, to a Pyomo model. ``m`` holds
-    the Möbius masses times ``total``, so a constant is written as a multiple of ``total``. The rows
-    must imply that the capacity is monotone.
+    Parameters
+    ----------
+    name : str
+        A word that names no built-in set.
+    rows : callable
+        ``rows(model, m, total)`` adds the rows, and any variables of its own, to a Pyomo model.
+        ``m`` holds the Möbius masses times ``total``, so a constant is written as a multiple of
+        ``total``. The rows must imply that the capacity is monotone.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pyomo.environ as pyo
+    >>> def no_negative_mass(model, m, total):
+    ...     model.positive = pyo.Constraint(model.subsets, rule=lambda _, *T: m[T] >= 0)
+    >>> lp.register_constraints("nonnegative", no_negative_mass)
+    >>> X = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> model = lp.choquistic_model(X, [0, 0, 0, 1], constraints="nonnegative")
+    >>> len(model.positive)
+    3
     """
     if not isinstance(name, str) or not name.isidentifier() or name in _BUILT_IN:
         raise ValueError(f"name must be a word other than {', '.join(_BUILT_IN)}, not {name!r}.")
