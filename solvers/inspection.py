@@ -30,10 +30,30 @@ _NUMBERS = ["objective", "bound", "seconds", "iterations"]
 
 
 def describe(model: Any) -> pd.DataFrame:
-    """A row for each active component: its kind, size, form, non-zeros and documentation.
+    """List a model's active components.
 
-    ``size`` counts a set's members, and the active rows of a constraint. ``nonzeros`` counts the
-    free variables in each row of a constraint or an objective. ``model`` may be a file's path.
+    Parameters
+    ----------
+    model : Pyomo model, str or path
+        The model, or a file for ``read_model``.
+
+    Returns
+    -------
+    DataFrame
+        A row for each component, with its ``kind``, ``size``, ``form``, ``nonzeros`` and ``doc``.
+        ``size`` counts a set's members, and the active rows of a constraint. ``nonzeros`` counts
+        the free variables in each row of a constraint or an objective.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pyomo.environ as pyo
+    >>> model = pyo.ConcreteModel()
+    >>> model.x = pyo.Var(bounds=(0, 10))
+    >>> model.demand = pyo.Constraint(expr=model.x >= 3)
+    >>> model.cost = pyo.Objective(expr=2 * model.x)
+    >>> lp.describe(model)["form"].to_dict()
+    {'x': 'continuous', 'demand': 'linear', 'cost': 'linear, minimise'}
     """
     model = as_model(model)
     check_is_model(model)
@@ -57,11 +77,37 @@ def compare(
     seed: int | None = None,
     options: Mapping[str, Mapping[str, Any]] | None = None,
 ) -> pd.DataFrame:
-    """Solve a copy of the model with each solver (by default, each installed one): a row each.
+    """Solve a copy of the model with each of several solvers.
 
-    A solver that is unknown, missing or unfit has the status "skipped", and one that fails has
-    "error"; ``message`` gives the reason. ``solver_options``, formerly ``options``, maps a solver's
-    name to its options. ``model`` may be a file's path.
+    Parameters
+    ----------
+    model : Pyomo model, str or path
+        The model, or a file for ``read_model``.
+    solvers : list of str, optional
+        Their names. By default, all that are installed.
+    time_limit, gap, seed : optional
+        As in ``solve``, for each solver.
+    solver_options : dict, optional
+        {solver's name: its options}.
+    options : dict, optional
+        Another name for ``solver_options``.
+
+    Returns
+    -------
+    DataFrame
+        A row for each solver. One that is unknown, missing or unfit has the status "skipped", and
+        one that fails has "error". ``message`` gives the reason.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pyomo.environ as pyo
+    >>> model = pyo.ConcreteModel()
+    >>> model.x = pyo.Var(bounds=(0, 10))
+    >>> model.demand = pyo.Constraint(expr=model.x >= 3)
+    >>> model.cost = pyo.Objective(expr=2 * model.x)
+    >>> lp.compare(model, ["highs", "cbc"])["objective"].to_dict()
+    {'highs': 6.0, 'cbc': 6.0}
     """
     shared = {
         "time_limit": checked_time_limit(time_limit),
@@ -115,9 +161,9 @@ def _measure(component: Any, kind: str) -> tuple[int | None, str, int | None]:
 def _domain(variable: Any) -> str:
     if variable.fixed:
         return "fixed"
-    return (
-        "binary" if variable.is_binary() else "integer" if variable.is_integer() else "continuous"
-    )
+    if variable.is_binary():
+        return "binary"
+    return "integer" if variable.is_integer() else "continuous"
 
 
 def _form(terms: Any) -> str:

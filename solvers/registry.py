@@ -59,13 +59,29 @@ def register_solver(
 ) -> None:
     """Give a name to a solver, for use wherever one is named, also in a study's workers.
 
-    ``solver`` is a name that Pyomo's SolverFactory knows, an AMPL executable's path, or a function
-    that returns a solver as SolverFactory does. ``abilities`` are among the columns of
-    ``available_solvers``; an unfamiliar solver is otherwise offered every model.
+    Parameters
+    ----------
+    name : str
+        A word that no built-in solver has.
+    solver : str, path or function
+        A name that Pyomo's SolverFactory knows, an AMPL executable's path, or a function that
+        returns a solver as SolverFactory does.
+    abilities : list of str, optional
+        What it can solve, among the columns of ``available_solvers``. Without them, an unfamiliar
+        solver is offered every model.
+    solver_options : dict, optional
+        Its default options.
+    time_option, gap_option, seed_option : str, optional
+        The names of its options for a limit in seconds, a relative gap and a random seed.
+    exact : bool
+        Vouches that its "optimal" leaves no gap on a convex model, if it reports no bound.
 
-    ``solver_options`` are its defaults. ``time_option``, ``gap_option`` and ``seed_option`` name
-    its options for a limit in seconds, a relative gap and a random seed. ``exact`` vouches that its
-    "optimal" leaves no gap on a convex model, for a solver that reports no bound.
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> lp.register_solver("no_presolve", "appsi_highs", solver_options={"presolve": "off"})
+    >>> "no_presolve" in lp.available_solvers().index
+    True
     """
     key = name.strip().lower() if isinstance(name, str) else ""
     if not key or key in ("auto", *NAMES) or _is_path(key):
@@ -80,9 +96,9 @@ def register_solver(
         given = frozenset([abilities] if isinstance(abilities, str) else abilities)
         if strays := given - EVERYTHING:
             raise ValueError(f"abilities must be among {', '.join(ABILITIES)}, not {set(strays)}.")
-        known = replace(
-            known, abilities=given | (LOCAL - {"duals"} if "nonlinear" in given else set())
-        )
+        if "nonlinear" in given:  # which includes quadratic objectives and rows
+            given |= LOCAL - {"duals"}
+        known = replace(known, abilities=given)
     if not isinstance(solver_options, Mapping | None):
         raise ValueError(f"solver_options must be a dict, not {solver_options!r}.")
     REGISTERED[key] = replace(
@@ -141,16 +157,27 @@ def require(
     ``parts`` maps each further ability to the name of a component that needs it.
     Raises ValueError with the names that would do.
     """
-    flags = (duals, integers, quadratic, integers and quadratic, nonlinear)
-    needs = {key: ABILITIES[key] for key, needed in zip(ABILITIES, flags, strict=False) if needed}
-    needs |= {key: f"{ABILITIES[key]} ({part})" for key, part in (parts or {}).items()}
-    fit = [known for known, solver in _SOLVERS.items() if solver.abilities.issuperset(needs)]
+    asked = {
+        "duals": duals,
+        "integers": integers,
+        "quadratic": quadratic,
+        "integer_quadratic": integers and quadratic,
+        "nonlinear": nonlinear,
+    }
+    needs = {ability: ABILITIES[ability] for ability in asked if asked[ability]}  # in words
+    for ability, component in (parts or {}).items():
+        needs[ability] = f"{ABILITIES[ability]} ({component})"
+    able = [known for known, solver in _SOLVERS.items() if solver.abilities.issuperset(needs)]
+
     key = normal_name(name)
-    for candidate in fit if key == "auto" else [key]:
+    candidates = able if key == "auto" else [key]
+    for candidate in candidates:
         solver = definition(candidate)
-        if solver and solver.abilities.issuperset(needs) and (not installed or locate(candidate)):
+        if solver is None or not solver.abilities.issuperset(needs):
+            continue
+        if not installed or locate(candidate):
             return candidate
-    raise ValueError(f"{_objection(name, key, needs)} {_alternatives(fit, key)}".strip())
+    raise ValueError(f"{_objection(name, key, needs)} {_alternatives(able, key)}".strip())
 
 
 def normal_name(name: object) -> str:
@@ -191,7 +218,20 @@ def locate(name: str) -> Route | None:
 
 
 def available_solvers() -> "pd.DataFrame":
-    """A row for each built-in or registered solver: its version, route and abilities."""
+    """List the built-in and registered solvers.
+
+    Returns
+    -------
+    DataFrame
+        A row for each name: whether it is ``available``, its ``version`` and ``route``, a column
+        for each ability, and how to ``install`` it if it is missing.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> lp.available_solvers().loc["highs", ["available", "integers", "nonlinear"]].to_dict()
+    {'available': True, 'integers': True, 'nonlinear': False}
+    """
     import pandas as pd
 
     rows = {}
@@ -222,9 +262,12 @@ def _objection(name: object, key: str, needs: dict[str, str]) -> str:
     return f"The solver {name!r} {NOT_INSTALLED} ({solver.install})."
 
 
-def _alternatives(fit: list[str], key: str) -> str:
-    ready = [name for name in fit if locate(name)]
-    absent = [f"{name} ({_SOLVERS[name].install})" for name in fit if name not in (*ready, key)]
-    sentences = [f"Installed solvers that would do: {', '.join(ready)}."] if ready else []
-    sentences += [f"Could be installed: {', '.join(absent)}."] if absent else []
+def _alternatives(able: list[str], key: str) -> str:
+    ready = [name for name in able if locate(name)]
+    absent = [f"{name} ({_SOLVERS[name].install})" for name in able if name not in (*ready, key)]
+    sentences = []
+    if ready:
+        sentences.append(f"Installed solvers that would do: {', '.join(ready)}.")
+    if absent:
+        sentences.append(f"Could be installed: {', '.join(absent)}.")
     return " ".join(sentences)

@@ -39,10 +39,26 @@ def relative_gap(objective: float, bound: float) -> float:
 class Result:
     """The outcome of one solve.
 
-    ``objective`` is that of the point loaded into the model, or None if there is no point.
-    ``bound`` is a proven bound on the optimum, or None if the solver proved none.
-    ``log`` is the solver's own text, if it was asked for.
-    ``values`` is the point by the variables' names, if the model was given as a file.
+    Attributes
+    ----------
+    status : Status
+        Why the solve stopped.
+    objective : float or None
+        That of the point loaded into the model, or None if there is no point.
+    bound : float or None
+        A proven bound on the optimum, or None if the solver proved none.
+    seconds : float
+        The time on the clock, with reading the model and checking the answer.
+    solver, route, version : str
+        The solver's name, how it was reached, and its version.
+    iterations, nodes : int or None
+        The solver's counts, where it reports them.
+    message : str
+        More on why it stopped.
+    log : str
+        The solver's own text, if it was asked for.
+    values : dict or None
+        The point by the variables' names, if the model was given as a file.
     """
 
     status: Status

@@ -47,22 +47,54 @@ def solve(
 ) -> Result:
     """Solve the model as it stands, check the point, and load it into the variables.
 
-    ``model`` may be the path of a file for ``read_model``. The point is then in ``values``.
-
     The duals of a solved continuous model go to ``model.dual``, as d objective / d right-hand
     side, and its reduced costs to ``model.rc``, unless that name is taken. Other import suffixes
     are emptied. Without a feasible point, the variables keep their values. A feasible current
     point is offered as a MILP start, and is never replaced by a worse one.
 
-    ``solver`` is a built-in or registered name, one that Pyomo's SolverFactory knows, or an AMPL
-    executable's path. ``solver_options``, formerly ``options``, go to it by its own names. Among
-    them, "executable" is a path for ipopt, cbc or glpk.
+    Parameters
+    ----------
+    model : Pyomo model, str or path
+        The model, or a file for ``read_model``. A file's point is in the result's ``values``.
+    solver : str
+        A built-in or registered name, one that Pyomo's SolverFactory knows, or an AMPL executable's
+        path. "auto" is the first installed solver that can take the model.
+    time_limit : float, optional
+        Seconds for the whole call.
+    solver_options : dict, optional
+        Options by the solver's own names. "executable" is a path for ipopt, cbc or glpk.
+    gap : float, optional
+        A point is optimal once |objective - bound| <= gap |objective|.
+    seed : int, optional
+        The solver's own random seed, if it has one.
+    log : bool or "keep"
+        True shows the solver's output and keeps it in the result. "keep" only keeps it.
+    options : dict, optional
+        Another name for ``solver_options``.
 
-    With ``gap``, a point is optimal once |objective - bound| <= gap |objective|. ``seed`` goes to
-    the solver's own random seed, if it has one. ``log=True`` shows the solver's output and keeps
-    it in the result, and ``log="keep"`` only keeps it.
+    Returns
+    -------
+    Result
+        The status, the objective and the proven bound.
 
-    Raises ValueError for an unknown, missing or unfit solver, and SolverError if it fails.
+    Raises
+    ------
+    ValueError
+        If the solver is unknown, missing or unfit for the model.
+    SolverError
+        If it fails.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pyomo.environ as pyo
+    >>> model = pyo.ConcreteModel()
+    >>> model.x = pyo.Var(bounds=(0, 10))
+    >>> model.demand = pyo.Constraint(expr=model.x >= 3)
+    >>> model.cost = pyo.Objective(expr=2 * model.x)
+    >>> result = lp.solve(model, "highs")
+    >>> print(result.status, result.objective, model.x.value, model.dual[model.demand])
+    optimal 6.0 3.0 2.0
     """
     options = one_spelling(solver_options=solver_options, options=options)[1]
     limit, gap, seed = checked_time_limit(time_limit), checked_gap(gap), checked_seed(seed)

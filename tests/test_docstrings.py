@@ -3,7 +3,7 @@
 import doctest
 import inspect
 import re
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from enum import Enum
 from typing import Protocol
 
@@ -58,8 +58,10 @@ def call_faults(thing):
 
 
 def record_faults(record):
-    names = [field.name for field in fields(record)] if is_dataclass(record) else record._fields
+    names = inspect.get_annotations(record)
     named = described(sections(record).get("Attributes", ""))
+    if not named:
+        yield "there is no Attributes"
     yield from (
         f"Attributes lacks {name}" for name in names if name[0] != "_" and name not in named
     )
@@ -154,5 +156,5 @@ def test_a_poor_docstring_fails():
         "there is no Returns",
     ]
     assert list(summary_faults(add)) and list(example_faults(add))
-    assert list(record_faults(Point)) == ["Attributes lacks x"]
+    assert list(record_faults(Point)) == ["there is no Attributes", "Attributes lacks x"]
     assert "Expected:" in run_examples(add)

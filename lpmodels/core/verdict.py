@@ -21,15 +21,27 @@ class Check:
 
 @dataclass(frozen=True)
 class Verification:
-    """``ok``: every claim of the model was confirmed. ``optimal``: optimality was among them."""
+    """What ``verify`` found. It prints as a line for each claim, and is true if ``ok``.
+
+    Attributes
+    ----------
+    checks : tuple
+        A record for each claim, with its ``name``, whether it ``passed``, and the ``detail``.
+        ``passed`` is None if the claim could not be checked.
+    ok : bool
+        Whether every claim of the model was confirmed.
+    optimal : bool
+        Whether optimality was among them.
+    """
 
     checks: tuple[Check, ...]
 
     @property
     def ok(self) -> bool:
-        return all(check.passed for check in self.checks if check.name != "optimality") and not any(
-            check.passed is False for check in self.checks
-        )
+        if any(check.passed is False for check in self.checks):
+            return False
+        # Only optimality may be left unproved, since a model need not claim it.
+        return all(check.passed for check in self.checks if check.name != "optimality")
 
     @property
     def optimal(self) -> bool:

@@ -17,11 +17,27 @@ NAMES = (*OFFLINE, *CREDITS)
 
 
 def load_dataset(name: str) -> pd.DataFrame:
-    """A named data set with its target last, and ``attrs["credit"]`` and ``attrs["source"]``.
+    """A data set by name.
 
-    ``"breast_cancer"``, ``"diabetes"`` and ``"slides"`` come with the install. The papers' sets,
-    such as ``"voting"`` and ``"monotone/esl"``, are read from the folder that the environment
-    variable ``LPMODELS_DATA`` names, or else fetched from OpenML into scikit-learn's cache.
+    Parameters
+    ----------
+    name : str
+        "breast_cancer", "diabetes" and "slides", the six rows of Bonates (2009), come with the
+        install. The papers' sets, such as "voting" and "monotone/esl", are read from the folder
+        that the environment variable ``LPMODELS_DATA`` names, or else fetched from OpenML into
+        scikit-learn's cache.
+
+    Returns
+    -------
+    DataFrame
+        The table with its target last, and with ``attrs["credit"]`` and ``attrs["source"]``.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> table = lp.load_dataset("breast_cancer")
+    >>> table.shape, table.columns[-1]
+    ((569, 31), 'diagnosis')
     """
     check_choice("The data set's name", name, NAMES)
     if name in OFFLINE:

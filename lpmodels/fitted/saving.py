@@ -54,8 +54,26 @@ class Document(Record, Generic[S]):
 def save(estimator: Estimator, path: str | os.PathLike[str], *, certificate: bool = False) -> None:
     """Write a fitted estimator to a JSON file, whole or not at all.
 
-    ``certificate=True`` adds a rule model's duals, which spare ``verify`` a solve. They say
-    something of each training row, such as its residual.
+    Parameters
+    ----------
+    estimator : estimator
+        Any fitted estimator of this package.
+    path : str or path
+        The file to write or replace.
+    certificate : bool
+        Whether to add a rule model's duals, which spare ``verify`` a solve. They say something of
+        each training row, such as its residual.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": range(20, 60)})
+    >>> y = X["age"] >= 40
+    >>> model = lp.LADClassifier(nu=0.5, max_degree=1).fit(X, y)
+    >>> lp.save(model, "model.json")
+    >>> lp.load("model.json").summary() == model.summary()
+    True
     """
     check_choice("certificate", certificate, [False, True])
     require_fitted(estimator, "save")
@@ -73,7 +91,34 @@ def save(estimator: Estimator, path: str | os.PathLike[str], *, certificate: boo
 
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """The estimator that ``save`` wrote. A damaged or newer file raises ValueError."""
+    """Read an estimator that ``save`` wrote. No code from the file is run.
+
+    Parameters
+    ----------
+    path : str or path
+        The JSON file.
+
+    Returns
+    -------
+    estimator
+        The fitted estimator, without its training rows.
+
+    Raises
+    ------
+    ValueError
+        If the file is damaged, or has a newer format than this release reads.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": range(20, 60)})
+    >>> y = X["age"] >= 40
+    >>> model = lp.LADClassifier(nu=0.5, max_degree=1).fit(X, y)
+    >>> lp.save(model, "model.json")
+    >>> lp.load("model.json").predict(pd.DataFrame({"age": [25, 55]})).tolist()
+    [False, True]
+    """
     content = read_bytes(expanded(path))
     try:
         document = json.loads(content)

@@ -32,11 +32,23 @@ _BLOCK = 8192  # rows whose covers are held as numbers at once
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Stability:
-    """What ``stability`` found. ``low`` and ``high`` are the 5% and 95% quantiles over the refits.
+    """What ``stability`` found.
 
-    ``predictions`` has a row for each row of X, and ``refits`` one for each resample. A rule model
-    has ``rules`` and, for classes, ``purity``. A Choquet model has ``shapley``. Few pairs cannot
-    show by resampling what they leave open, so their ends also span the ``shapley_ranges``.
+    The columns ``low`` and ``high`` are the 5% and 95% quantiles over the refits.
+
+    Attributes
+    ----------
+    predictions : DataFrame
+        For each row of X, the model's prediction and how far it moves over the refits.
+    refits : DataFrame
+        The status of each resample's fit.
+    rules : DataFrame or None
+        For each rule of a rule model, the shares of refits with the same rule, and a similar one.
+    purity : DataFrame or None
+        For a rule classifier, the purity of the refits' rules in training and on left-out rows.
+    shapley : DataFrame or None
+        A Choquet model's Shapley values and their spread. Few pairs cannot show by resampling what
+        they leave open, so their ends also span the ``shapley_ranges``.
     """
 
     predictions: pd.DataFrame
@@ -89,9 +101,40 @@ def stability(
 ) -> Stability:
     """Refit on bootstrap resamples of the training rows or pairs, and compare with the model.
 
-    The refits keep ``best_params_`` unless ``retune``. Two rules are similar if what they add to
-    the rows' scores has a correlation of ``similarity`` or more. ``groups`` are drawn whole. An
-    unfitted estimator is fitted first, as a copy. ``n_jobs`` counts processes.
+    Parameters
+    ----------
+    estimator : estimator
+        A model without edits. If it is not fitted, a copy is fitted first.
+    X, y, sample_weight
+        Those of the fit. For a ranker, y is the pairs.
+    resamples : int
+        The number of refits.
+    similarity : float
+        Two rules are similar if what they add to the rows' scores has at least this correlation.
+    retune : bool
+        Whether each refit is tuned afresh. Otherwise it keeps ``best_params_``.
+    groups : array, optional
+        Rows with the same label are drawn together.
+    n_jobs : int, optional
+        The number of processes.
+    random_state : int, RandomState or None
+        The seed of the resamples.
+
+    Returns
+    -------
+    Stability
+        Tables of how much the predictions, and the rules or Shapley values, move.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": range(20, 60)})
+    >>> y = X["age"] >= 40
+    >>> model = lp.LADClassifier(nu=0.5, max_degree=1).fit(X, y)
+    >>> found = lp.stability(model, X, y, resamples=2)
+    >>> list(found.rules.columns)
+    ['rule', 'weight', 'same', 'similar']
     """
     check_number("resamples", resamples, least=2, whole=True)
     check_number("similarity", similarity, above=0, most=1)

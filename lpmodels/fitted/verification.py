@@ -16,10 +16,34 @@ def verify(
     sample_weight: Any = None,
     time_limit: float | None = None,
 ) -> Verification:
-    """Recheck feasibility, the objective and the bound on the training data, given in any order.
+    """Recheck a model's feasibility, objective and bound from its training data.
 
     No solver's word is taken. A rule model without a certificate is solved again for its duals,
-    which are then checked like stored ones. ``time_limit`` caps that, and the search for the bound.
+    which are then checked like stored ones.
+
+    Parameters
+    ----------
+    estimator : estimator
+        A fitted or loaded model.
+    X, y, sample_weight
+        Those of the fit, with the rows in any order.
+    time_limit : float, optional
+        Seconds for that solve, and for the search for the bound.
+
+    Returns
+    -------
+    Verification
+        Each claim of the model, and whether it was confirmed.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": range(20, 60)})
+    >>> y = X["age"] >= 40
+    >>> model = lp.LADClassifier(nu=0.5, max_degree=1).fit(X, y)
+    >>> lp.verify(model, X, y).optimal
+    True
     """
     check_number("time_limit", time_limit, above=0, also=[None])
     require_fitted(estimator, "verify")

@@ -1,6 +1,6 @@
 """The large-margin LAD classifier."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -17,6 +17,7 @@ from lpmodels.inputs.classes import class_position, encode_classes
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
+from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.decision import TIE, Decision
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.scorecard import Scorecard, class_card, log_odds, whole_points
@@ -25,10 +26,14 @@ from lpmodels.lad.result.summary import disjunction_lines
 from lpmodels.lad.spec import Spec, classifier_spec
 from lpmodels.lad.tasks import Classification
 
+_CUT_NOTE = "The intercept in explain, and the score in SQL, have the cut taken off."
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LADClassifier(ClassifierMixin, RuleEstimator):
-    """Weighted rules for classes, by column generation: the slides' (MP), or a logistic loss.
+    """Weighted rules for classes, learned by column generation.
+
+    The loss is logistic, or that of the large-margin problem (MP) of Bonates (2009).
 
     Parameters
     ----------
@@ -40,7 +45,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     penalty : float or "auto"
         The price of a unit of weight under the logistic loss, or of a rule under Hamming's.
     threshold : "middle" or "zero"
-        Where the discriminant is cut: in the middle of the margin, or at 0 as on the slides.
+        Where the discriminant is cut: in the middle of the margin, or at 0 as in Bonates (2009).
     class_weight : "auto", "balanced", dict or None
         What an error on a row of each class costs. "auto" is "balanced" with nu, else None.
     positive_class : label or None
@@ -92,6 +97,17 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         Its objective, the proven bound, why the fit stopped, and a row for each round.
     best_params_, path_
         The parameters that fit this model again without tuning; the candidates that were tried.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> table = lp.load_dataset("slides")
+    >>> X, y = table.drop(columns="class"), table["class"]
+    >>> model = lp.LADClassifier(nu=0.5, max_degree=2).fit(X, y)
+    >>> model.predict(X).tolist()
+    ['+', '+', '+', '-', '-', '-']
+    >>> print(model.status_, round(model.objective_, 3))
+    optimal 1.333
     """
 
     C: float | None = None
@@ -104,60 +120,151 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     min_purity: float = 0.0
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Fit to a raw table. A weight of 2 counts a row twice.
+        """Fit to a raw table.
 
-        Rows with the same label in ``groups``, such as a patient's, stay in one inner fold.
+        Parameters
+        ----------
+        X : DataFrame or array
+            Numbers, dates and categories. Cells may be missing.
+        y : array
+            The target of each row.
+        sample_weight : array, optional
+            A weight of 2 counts a row twice.
+        groups : array, optional
+            Rows with the same label, such as a patient's, stay in one inner fold.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
         """
         return self._fit(X, y, sample_weight, groups)
 
     def discriminant(self, X: Any) -> np.ndarray:
-        """The slides' Delta: for ``positive_class_``, or a column for each of more classes."""
+        """The discriminant Delta of Bonates (2009): the sum of the weights that apply to a row.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            A number a row, for ``positive_class_``. With more classes, a column for each.
+        """
         scores = self._scores(X)
         return scores[:, 0] if self._decision.binary else scores
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """Delta less the cut. Of two classes, it is positive for ``classes_[1]``."""
+        """The discriminant less the cut.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            A number a row, positive for ``classes_[1]``. With more classes, a column for each.
+        """
         return self._decided(self._scores(X))
 
     def predict(self, X: Any) -> np.ndarray:
-        """The side of the cut, or the class of the highest score. A tie goes to the first."""
+        """The side of the cut, or the class of the highest score. A tie goes to the first.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            A label of ``classes_`` for each row.
+        """
         scores = self.decision_function(X)
         return self.classes_[self._decision.winners(scores)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Probabilities calibrated on held-out rows, with the classes as common as in training."""
+        """Probabilities calibrated on held-out rows, with the classes as common as in training.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            A row for each row of X, and a column for each of ``classes_``.
+        """
         return np.exp(self.predict_log_proba(X))
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
-        """The logarithm of ``predict_proba``."""
+        """The logarithm of ``predict_proba``.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            A row for each row of X, and a column for each of ``classes_``.
+        """
         outputs = self._scores(X) - [rules.middle for rules in self._fitted.sets]
-        decision = self._complete().decision
-        assert decision is not None and decision.calibration is not None
-        return decision.calibration.log_probabilities(outputs)[:, decision.order]
+        return self._calibration().log_probabilities(outputs)[:, self._decision.order]
 
     def decide(self, X: Any) -> np.ndarray:
-        """The slides' rule: like ``predict``, but None for a row in a tie."""
+        """Like ``predict``, but a row in a tie stays unclassified, as in Bonates (2009).
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            A label or None for each row.
+        """
         scores = self.decision_function(X)
         decisions = self.classes_[self._decision.winners(scores)].astype(object)
         decisions[self._decision.ties(scores)] = None
         return decisions
 
     def explain(self, X: Any, *, for_class: Any = None) -> pd.DataFrame:
-        """A column for each rule and term, and the intercept. They sum to Delta less the cut.
+        """What each rule and term, and the intercept, add to each row's score.
 
-        With more than two classes that is the score of ``for_class``, or of the predicted one.
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+        for_class : label, optional
+            Among more than two classes, the one to explain. By default it is the predicted one.
+
+        Returns
+        -------
+        DataFrame
+            A column for each part. A row's entries sum to its discriminant less the cut.
         """
         check_is_fitted(self)
         cuts = np.atleast_1d(self.cut_)
         if self._decision.binary or for_class is not None:
             output = self._output(for_class)
             return self._parts(X, output, -cuts[output])
+
         predicted = self.predict(X)
-        parts = [
-            self._parts(X, output, -cuts[output]).mul(predicted == label, axis=0)
-            for output, label in enumerate(self.classes_)
-        ]
-        return pd.concat(parts, axis=1).T.groupby(level=0, sort=False).sum().T
+        tables = []
+        for output, label in enumerate(self.classes_):
+            parts = self._parts(X, output, -cuts[output])
+            tables.append(parts.mul(predicted == label, axis=0))  # 0 on the other classes' rows
+        # The intercept, and a rule that several classes have, each become one column.
+        side_by_side = pd.concat(tables, axis=1)
+        return side_by_side.T.groupby(level=0, sort=False).sum().T
 
     def scorecard(
         self,
@@ -169,9 +276,20 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     ) -> Scorecard:
         """The model as points: a base, each column's bands, linear terms, then the interactions.
 
-        The points are the log-odds of ``for_class`` (by default the positive one), or the weights
-        if those are whole numbers. With ``pdo``, a total of ``base_score`` stands for odds of
-        ``base_odds`` to 1 against that class, and each ``pdo`` points more double them.
+        Parameters
+        ----------
+        for_class : label, optional
+            The class that the points speak for, by default the positive one. They are its log-odds,
+            or the weights if those are whole numbers.
+        pdo : float, optional
+            Scales the card: each ``pdo`` points more double the odds against that class.
+        base_score, base_odds : float
+            With ``pdo``, a total of ``base_score`` stands for odds of ``base_odds`` to 1 against.
+
+        Returns
+        -------
+        Scorecard
+            The table of points, which prints as a card.
         """
         check_is_fitted(self)
         counts = self._statistics.counts
@@ -180,10 +298,26 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     def reasons(
         self, X: Any, *, top: int = 4, adverse: Any = None, against: Any = None
     ) -> pd.DataFrame:
-        """The columns that most push each row towards the class ``adverse``, in log-odds.
+        """The columns that most push each row towards a class.
 
-        None is the row's predicted class. An effect is a Shapley value against a typical row of
-        the training table, or of the table ``against``.
+        An effect is a Shapley value in log-odds, against a typical row.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+        top : int
+            The most reasons for a row.
+        adverse : label, optional
+            The class to give reasons for. By default it is each row's predicted class.
+        against : DataFrame or array, optional
+            The table whose rows count as typical. By default it is the training table.
+
+        Returns
+        -------
+        DataFrame
+            For each row ``towards``, then ``reason_1``, ``effect_1``, ``reason_2`` and so on, from
+            the greatest effect down. They are blank where a row has fewer reasons.
         """
         table, decision = self._table(X), self._decision
         if adverse is None:
@@ -200,34 +334,33 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     def to_sql(
         self, *, dialect: str = "sqlite", output: str = "prediction", for_class: Any = None
     ) -> str:
-        """A SQL expression for the "prediction", ``explain``'s "score" or the "probability".
+        """The model as one SQL expression.
 
-        The last two are those of ``positive_class_``, or of ``for_class`` among more classes.
+        Parameters
+        ----------
+        dialect : str
+            "sqlite", "duckdb" or "postgres", or another of sqlglot's, which is untested.
+        output : "prediction", "score" or "probability"
+            The class, the score that ``explain`` sums to, or a class's probability.
+        for_class : label, optional
+            Whose score or probability, among more than two classes. Of two, the score is that of
+            ``positive_class_``, and so by default is the probability.
+
+        Returns
+        -------
+        str
+            An expression over the table's columns, to put after SELECT.
         """
         check_is_fitted(self)
         check_choice("output", output, sql.CLASSIFIER_OUTPUTS)
-        row, decision, fitted = sql.Row(self._source.missing, dialect), self._decision, self._fitted
-
-        def defined(cuts: dict[int, float]) -> list[str]:
-            sums = (score_sql(fitted, j, -cuts[j], row) for j in cuts)
-            return row.define({f"score_{j}": total for j, total in zip(cuts, sums, strict=True)})
-
-        cuts, other = dict(enumerate(np.atleast_1d(self.cut_))), ["0.0"] * decision.binary
+        row = sql.Row(self._source.missing, dialect)
         if output == "score":
-            at = self._output(for_class)
-            return row.select(*defined({at: cuts[at]}))
-        if output == "prediction":
-            scores = other + defined(cuts)
-            ordered = [scores[at] for at in decision.order]
-            return row.select(best_class_sql(ordered, self.classes_.tolist(), TIE))
-        if for_class is None:
-            at = decision.positives[self._output(None)]
+            expression = self._score_sql(row, for_class)
+        elif output == "prediction":
+            expression = self._prediction_sql(row)
         else:
-            at = class_position(self.classes_, for_class, "for_class")
-        calibrated = self._complete().decision
-        assert calibrated is not None and calibrated.calibration is not None
-        outputs = other + defined({j: rules.middle for j, rules in enumerate(fitted.sets)})
-        return row.select(probability_sql(outputs, calibrated.calibration, decision.order[at]))
+            expression = self._probability_sql(row, for_class)
+        return row.select(expression)
 
     def to_pyomo(
         self,
@@ -238,63 +371,140 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         for_class: Any = None,
         budget: bool = False,
     ) -> pyo.ConcreteModel:
-        """The master over the fitted rules and the training rows, holding the solution.
+        """The master problem over the fitted rules and the training rows.
 
-        With ``budget``, it has all candidate rules, and ``max_rules`` and ``points`` as rows.
-        A loaded or unpickled model needs the X, y and ``sample_weight`` of its fit, and keeps them
-        for ``from_pyomo`` and ``fit_pyomo``.
+        Parameters
+        ----------
+        X, y, sample_weight : optional
+            Those of the fit. Only a loaded or unpickled model needs them, and it keeps them for
+            ``from_pyomo`` and ``fit_pyomo``.
+        for_class : label, optional
+            Whose rules are meant. Give it if there are more than two classes, and only then.
+        budget : bool
+            Whether to include all candidate rules, with ``max_rules`` and ``points`` as rows.
+
+        Returns
+        -------
+        pyomo.ConcreteModel
+            A model to inspect, edit or export. Its variables hold the solution.
         """
         return self._to_pyomo(X, y, sample_weight, self._output(for_class), budget)
 
     def fit_pyomo(self, model: pyo.ConcreteModel, *, for_class: Any = None) -> Self:
         """Generate rules for a model from ``to_pyomo``, with your edits, until it is proved.
 
-        The edit may add rows, variables and objective terms. It is refused if it names a rule's
-        weight, which a new rule would evade. The solvers and limits are the present parameters'.
+        The solvers and limits are those of the present parameters.
+
+        Parameters
+        ----------
+        model : pyomo.ConcreteModel
+            The edit may add rows, variables and objective terms. It is refused if it names a rule's
+            weight, which a new rule would evade.
+        for_class : label, optional
+            The class that was given to ``to_pyomo``.
+
+        Returns
+        -------
+        self
+            The estimator, with the new rules and weights.
         """
         return self._fit_pyomo(model, self._output(for_class))
 
     def from_pyomo(self, model: pyo.ConcreteModel, *, for_class: Any = None) -> Self:
-        """Take over the solution of a model from ``to_pyomo`` that was edited and solved."""
+        """Take over the solution of a model from ``to_pyomo`` that was edited and solved.
+
+        Parameters
+        ----------
+        model : pyomo.ConcreteModel
+            The model, with the solution in its variables.
+        for_class : label, optional
+            The class that was given to ``to_pyomo``.
+
+        Returns
+        -------
+        self
+            The estimator, with the new rules and weights.
+        """
         training = self._known_training()
         return self._keep(training.from_pyomo(self._fitted, self._output(for_class), model))
 
     def summary(self) -> str:
-        """The rules with their weights and coverage, then objective, bound and status."""
-        check_is_fitted(self)
-        decision, cuts, lines = self._decision, np.atleast_1d(self.cut_).round(12) + 0.0, []
-        if self.loss_ == "hamming":
-            named = self.classes_[decision.order[::-1]].tolist()
-            lines = disjunction_lines(self._fitted.sets[0], self.rules_, *named)
-            return "\n".join([*lines, *self._closing_lines()])
-        if not decision.binary:
-            lines.append("The prediction is the class whose weights exceed its cut by the most.\n")
-        for positive, cut, own in zip(decision.positives, cuts, self._rule_lines(), strict=True):
-            label = self.classes_[positive]
-            heading = f"Class {label}, with the cut {cut:.4g}"
-            if decision.binary:
-                other = self.classes_[1 - positive]
-                heading = f"{label} if the weights sum to more than {cut:.4g}, else {other}"
-            lines += [heading, *own]
-        return "\n".join([*lines, *self._scale_lines(cuts), *self._closing_lines()])
+        """The rules with their weights and coverage, then objective, bound and status.
 
-    def _scale_lines(self, cuts: np.ndarray) -> list[str]:
+        Returns
+        -------
+        str
+            Text to print.
+        """
+        check_is_fitted(self)
+        if self.loss_ == "hamming":
+            positive, negative = self.classes_[self._decision.order[::-1]].tolist()
+            lines = disjunction_lines(self._fitted.sets[0], self.rules_, positive, negative)
+        else:
+            cuts = np.atleast_1d(self.cut_).round(12) + 0.0  # adding 0 turns -0 into 0
+            lines = [*self._weight_lines(cuts), self._probability_line()]
+            if cuts.any():
+                lines.append(_CUT_NOTE)
+        return "\n".join([*lines, *self._closing_lines()])
+
+    def _weight_lines(self, cuts: np.ndarray) -> list[str]:
+        """Each set of rules, under a heading that says how its sum decides."""
+        if self._decision.binary:
+            negative, positive = self.classes_[self._decision.order]
+            heading = f"{positive} if the weights sum to more than {cuts[0]:.4g}, else {negative}"
+            return [heading, *self._rule_lines()[0]]
+        lines = ["The prediction is the class whose weights exceed its cut by the most.\n"]
+        labels = self.classes_[list(self._decision.positives)]
+        for label, cut, rules in zip(labels, cuts, self._rule_lines(), strict=True):
+            lines += [f"Class {label}, with the cut {cut:.4g}", *rules]
+        return lines
+
+    def _probability_line(self) -> str:
         """How the sum becomes a probability, unless that would take folds that are not fitted."""
         decision, fitted = self._decision, self._fitted
-        lines = ["scorecard() turns the weights into probabilities."]
         known = decision.needs_calibration or fitted.log_odds or whole_points(fitted)
         if decision.binary and known:
             z = log_odds(self._complete())[0].words("sum")
-            lines = [f"P({self.positive_class_}) = 1 / (1 + exp(-z)), where z = {z}"]
-        less = "The intercept in explain, and the score in SQL, have the cut taken off."
-        return lines + [less] * bool(cuts.any())
+            return f"P({self.positive_class_}) = 1 / (1 + exp(-z)), where z = {z}"
+        return "scorecard() turns the weights into probabilities."
+
+    def _score_sql(self, row: sql.Row, for_class: Any) -> str:
+        output = self._output(for_class)
+        cut = np.atleast_1d(self.cut_)[output]
+        [score] = row.define({f"score_{output}": score_sql(self._fitted, output, -cut, row)})
+        return score
+
+    def _prediction_sql(self, row: sql.Row) -> str:
+        scores = self._class_scores_sql(row, np.atleast_1d(self.cut_))
+        in_class_order = [scores[position] for position in self._decision.order]
+        return best_class_sql(in_class_order, self.classes_.tolist(), TIE)
+
+    def _probability_sql(self, row: sql.Row, for_class: Any) -> str:
+        if for_class is None:
+            position = self._decision.positives[self._output(None)]
+        else:
+            position = class_position(self.classes_, for_class, "for_class")
+        calibration = self._calibration()
+        scores = self._class_scores_sql(row, [rules.middle for rules in self._fitted.sets])
+        return probability_sql(scores, calibration, self._decision.order[position])
+
+    def _class_scores_sql(self, row: sql.Row, cuts: Iterable[float]) -> list[str]:
+        """Each class's discriminant less its cut. Of two, the negative one is first, with 0."""
+        sums = {
+            f"score_{output}": score_sql(self._fitted, output, -cut, row)
+            for output, cut in enumerate(cuts)
+        }
+        names = row.define(sums)
+        return ["0.0", *names] if self._decision.binary else names
 
     def _decided(self, scores: np.ndarray) -> np.ndarray:
         """``decision_function``, from a column for each rule set."""
         scores = scores - self.cut_
         if self._decision.binary:
             scores = np.where(np.abs(scores) < TIE, 0.0, scores)[:, 0]
-        return 0.0 - scores if self._decision.positives == (0,) else scores
+        if self._decision.positives == (0,):  # scikit-learn's sign speaks for classes_[1]
+            return 0.0 - scores
+        return scores
 
     _spec = staticmethod(classifier_spec)
 
@@ -326,10 +536,18 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         return self
 
     def _output(self, for_class: Any) -> int:
+        """The position of a class's set of rules. Two classes share one."""
         check_is_fitted(self)
-        if self._decision.binary != (for_class is None):
+        if self._decision.binary and for_class is None:
+            return 0
+        if self._decision.binary or for_class is None:
             raise ValueError("Give for_class if there are more than two classes, and only then.")
-        return 0 if for_class is None else class_position(self.classes_, for_class, "for_class")
+        return class_position(self.classes_, for_class, "for_class")
+
+    def _calibration(self) -> Calibration:
+        decision = self._complete().decision
+        assert decision is not None and decision.calibration is not None
+        return decision.calibration
 
     def _complete(self) -> RuleModel:
         """Where nothing was tuned, the first call fits the folds that calibrate."""

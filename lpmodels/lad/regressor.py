@@ -25,14 +25,16 @@ from lpmodels.losses import REGRESSION_LOSSES
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LADRegressor(RegressorMixin, RuleEstimator):
-    """Weighted rules for numbers, by column generation: the slides' LAR, or another loss.
+    """Weighted rules for numbers, learned by column generation.
+
+    The loss is Huber's, the least absolute residual (LAR) of Bonates (2009), or another.
 
     Parameters
     ----------
     penalty : float or "auto"
         The price of a unit of weight.
     signed : bool
-        Whether weights may be negative. The slides' are not.
+        Whether weights may be negative. In Bonates (2009) they are not.
     loss : "auto", "absolute", "squared", "huber", "quantile" or "poisson"
         "auto" follows ``quantile`` or ``delta`` if one is given. Otherwise it is "huber".
     quantile, delta
@@ -79,6 +81,16 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         Its objective, the proven bound, why the fit stopped, and a row for each round.
     best_params_, path_
         The parameters that fit this model again without tuning; the candidates that were tried.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"size": ["small", "large"] * 10})
+    >>> y = [10, 30] * 10
+    >>> model = lp.LADRegressor(loss="absolute", penalty=0.1, max_degree=1).fit(X, y)
+    >>> model.predict(X.head(2)).round(3).tolist()
+    [10.0, 30.0]
     """
 
     signed: bool = True
@@ -86,79 +98,180 @@ class LADRegressor(RegressorMixin, RuleEstimator):
     delta: float | str = "auto"
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Fit to a raw table. A weight of 2 counts a row twice.
+        """Fit to a raw table.
 
-        Rows with the same label in ``groups``, such as a patient's, stay in one inner fold.
+        Parameters
+        ----------
+        X : DataFrame or array
+            Numbers, dates and categories. Cells may be missing.
+        y : array
+            The target of each row.
+        sample_weight : array, optional
+            A weight of 2 counts a row twice.
+        groups : array, optional
+            Rows with the same label, such as a patient's, stay in one inner fold.
+
+        Returns
+        -------
+        self
+            The fitted estimator.
         """
         return self._fit(X, y, sample_weight, groups)
 
     def predict(self, X: Any) -> np.ndarray:
         """The intercept plus the weights of the rules that hold, and any linear terms.
 
-        For "poisson" it is exp of that.
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            That sum for each row, or for "poisson" its exponential.
         """
         scores = self._scores(X)[:, 0]
         return REGRESSION_LOSSES[self.loss_].prediction(scores)
 
     def explain(self, X: Any) -> pd.DataFrame:
-        """A column for each rule and term, and the intercept. A row's entries sum to its score.
+        """What each rule and term, and the intercept, add to each row's score.
 
-        That is the prediction, or for "poisson" its logarithm.
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        DataFrame
+            A column for each part. A row's entries sum to its prediction, or for "poisson" to the
+            logarithm of that.
         """
         return self._parts(X, 0, 0.0)
 
     def scorecard(self) -> Scorecard:
-        """The model as points: a base, each column's bands, linear terms, then the interactions."""
+        """The model as points: a base, each column's bands, linear terms, then the interactions.
+
+        Returns
+        -------
+        Scorecard
+            The table of points, which prints as a card.
+        """
         check_is_fitted(self)
         return regression_card(self._fitted, self._statistics.counts)
 
     def reasons(
         self, X: Any, *, top: int = 4, adverse: str | None = None, against: Any = None
     ) -> pd.DataFrame:
-        """The columns that most push each row's score to the ``adverse`` side, "high" or "low".
+        """The columns that most push each row's score up, or down.
 
-        None is the side on which the row lies. An effect is a Shapley value against a typical row
-        of the training table, or of the table ``against``.
+        An effect is a Shapley value against a typical row.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+        top : int
+            The most reasons for a row.
+        adverse : "high" or "low", optional
+            The side to give reasons for. By default it is the side on which each row lies.
+        against : DataFrame or array, optional
+            The table whose rows count as typical. By default it is the training table.
+
+        Returns
+        -------
+        DataFrame
+            For each row ``towards``, then ``reason_1``, ``effect_1``, ``reason_2`` and so on, from
+            the greatest effect down. They are blank where a row has fewer reasons.
         """
         [effects] = self._effects(self._table(X), against)
         return quantity_reasons(effects, input_names(self), adverse, top, X)
 
     def to_sql(self, *, dialect: str = "sqlite", output: str = "prediction") -> str:
-        """A SQL expression for the "prediction", or for the "score" that ``explain`` sums to."""
+        """The model as one SQL expression.
+
+        Parameters
+        ----------
+        dialect : str
+            "sqlite", "duckdb" or "postgres", or another of sqlglot's, which is untested.
+        output : "prediction" or "score"
+            What ``predict`` gives, or what ``explain`` sums to.
+
+        Returns
+        -------
+        str
+            An expression over the table's columns, to put after SELECT.
+        """
         check_is_fitted(self)
         check_choice("output", output, sql.OUTPUTS)
-        row, link = (
-            sql.Row(self._source.missing, dialect),
-            REGRESSION_LOSSES[self.loss_].prediction_sql,
-        )
+        row = sql.Row(self._source.missing, dialect)
         [score] = row.define({"score": score_sql(self._fitted, 0, 0.0, row)})
-        return row.select(score if output == "score" else link.format(score))
+        if output == "score":
+            return row.select(score)
+        return row.select(REGRESSION_LOSSES[self.loss_].prediction_sql.format(score))
 
     def to_pyomo(
         self, X: Any = None, y: Any = None, *, sample_weight: Any = None, budget: bool = False
     ) -> pyo.ConcreteModel:
-        """The LAR master over the fitted rules and the training rows, holding the solution.
+        """The master problem over the fitted rules and the training rows.
 
-        With ``budget``, it is over all candidate rules, and has ``max_rules`` as a row.
-        A loaded or unpickled model needs the X, y and ``sample_weight`` of its fit, and keeps them
-        for ``from_pyomo`` and ``fit_pyomo``.
+        Parameters
+        ----------
+        X, y, sample_weight : optional
+            Those of the fit. Only a loaded or unpickled model needs them, and it keeps them for
+            ``from_pyomo`` and ``fit_pyomo``.
+        budget : bool
+            Whether to include all candidate rules, with ``max_rules`` as a row.
+
+        Returns
+        -------
+        pyomo.ConcreteModel
+            A model to inspect, edit or export. Its variables hold the solution.
         """
         return self._to_pyomo(X, y, sample_weight, 0, budget)
 
     def fit_pyomo(self, model: pyo.ConcreteModel) -> Self:
         """Generate rules for a model from ``to_pyomo``, with your edits, until it is proved.
 
-        The edit may add rows, variables and objective terms. It is refused if it names a rule's
-        weight, which a new rule would evade. The solvers and limits are the present parameters'.
+        The solvers and limits are those of the present parameters.
+
+        Parameters
+        ----------
+        model : pyomo.ConcreteModel
+            The edit may add rows, variables and objective terms. It is refused if it names a rule's
+            weight, which a new rule would evade.
+
+        Returns
+        -------
+        self
+            The estimator, with the new rules and weights.
         """
         return self._fit_pyomo(model, 0)
 
     def from_pyomo(self, model: pyo.ConcreteModel) -> Self:
-        """Take over the solution of a model from ``to_pyomo`` that was edited and solved."""
+        """Take over the solution of a model from ``to_pyomo`` that was edited and solved.
+
+        Parameters
+        ----------
+        model : pyomo.ConcreteModel
+            The model, with the solution in its variables.
+
+        Returns
+        -------
+        self
+            The estimator, with the new rules and weights.
+        """
         return self._keep(self._known_training().from_pyomo(self._fitted, 0, model))
 
     def summary(self) -> str:
-        """The rules with their weights and coverage, then objective, bound and status."""
+        """The rules with their weights and coverage, then objective, bound and status.
+
+        Returns
+        -------
+        str
+            Text to print.
+        """
         check_is_fitted(self)
         words = REGRESSION_LOSSES[self.loss_].prediction_words
         heading = f"The prediction is {words} of the weights of the rules that hold."

@@ -9,9 +9,23 @@ import numpy as np
 
 @dataclass(frozen=True, order=True)
 class Conjunction:
-    """The columns that must be 1 and those that must be 0, by position from 0.
+    """An AND of literals over the columns of a binary matrix.
 
-    ``Conjunction(ones=(0,), zeros=(2,))`` is "x1 and not x3". An unknown cell is neither 1 nor 0.
+    An unknown cell is neither 1 nor 0, so no literal holds on it.
+
+    Parameters
+    ----------
+    ones, zeros : tuple of int
+        The columns that must be 1, and those that must be 0, by position from 0.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> conjunction = lp.Conjunction(ones=(0,), zeros=(2,))
+    >>> print(conjunction)
+    x1 and not x3
+    >>> conjunction.degree
+    2
     """
 
     ones: tuple[int, ...] = ()
@@ -58,9 +72,13 @@ def _conjunction_of(numbers: tuple[int, ...]) -> Conjunction:
 
 def wording(conjunction: Conjunction, names: Sequence[str] | None) -> str:
     """The conjunction in words, over named columns or over x1, x2, ..."""
-    if conjunction in (ALWAYS, NEVER):
-        return "always" if conjunction == ALWAYS else "never"
-    return " and ".join(
-        "not " * (number & 1) + (f"x{number // 2 + 1}" if names is None else names[number >> 1])
-        for number in literals_of(conjunction)
-    )
+    if conjunction == ALWAYS:
+        return "always"
+    if conjunction == NEVER:
+        return "never"
+    words = []
+    for literal in literals_of(conjunction):
+        column, negated = divmod(literal, 2)
+        name = f"x{column + 1}" if names is None else names[column]
+        words.append(f"not {name}" if negated else name)
+    return " and ".join(words)

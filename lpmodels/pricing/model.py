@@ -33,18 +33,48 @@ def pricing_model(
         max  sum_w weight_w y_w
 
     ``x[j]`` takes column j into the conjunction, ``xc[j]`` its negation, and ``y[w]`` says that
-    row w is covered. With F(w) the literals that are false on w, the slides' rows are
+    row w is covered. With F(w) the literals that are false on w, the rows of Bonates (2009) are
 
         sum_{l in F(w)} l + |F(w)| y_w <= |F(w)|      covered_only_if
         sum_{l in F(w)} l + y_w        >= 1           covered_if
 
-    where |F(w)| is the slides' n unless w has unknown cells. The tight form splits the first into
-    ``l + y_w <= 1`` and keeps it only where the weight is positive, keeps the second only where
-    it is negative, and lets y be continuous. ``weight`` is mutable: a row that its sign makes
-    redundant has an infinite limit, and goes to no solver and into no file.
+    where |F(w)| is the number of columns, n, unless w has unknown cells.
 
-    ``literal_cost`` is charged for each literal. The rows covered must be at least ``min_coverage``
-    of all, and at least ``min_purity`` of them must be ``members``.
+    Parameters
+    ----------
+    B : DataFrame or array
+        A matrix of 0, 1 and NaN for unknown, such as ``Binarizer`` makes.
+    weights : array
+        What covering each row is worth. It may be negative.
+    max_degree : int or None
+        The most literals in a conjunction. None is no limit.
+    literal_cost : float
+        Taken off the sum for each literal.
+    min_coverage : float
+        The least share of all rows to cover.
+    min_purity : float
+        The least share of the covered rows that must be ``members``.
+    members : array of bool, optional
+        The rows that count towards ``min_purity``.
+    form : "tight" or "paper"
+        "paper" has the rows above. "tight" splits the first into ``l + y_w <= 1`` and keeps it only
+        where the weight is positive, keeps the second only where it is negative, and lets y be
+        continuous.
+
+    Returns
+    -------
+    pyomo.ConcreteModel
+        Not yet solved. Its ``weight`` is mutable: a row that a weight's sign makes redundant has an
+        infinite limit, and goes to no solver and into no file.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> model = lp.pricing_model([[0, 0], [0, 1], [1, 0], [1, 1]], [-1, -1, 3, -2])
+    >>> round(lp.solve(model).objective, 6)
+    3.0
+    >>> round(model.x["x1"].value), round(model.xc["x2"].value)
+    (1, 1)
     """
     check_choice("form", form, FORMS)
     check_number("literal_cost", literal_cost, least=0)

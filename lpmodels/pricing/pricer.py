@@ -37,7 +37,19 @@ class Prices:
 
 @dataclass(frozen=True, kw_only=True)
 class BestConjunction:
-    """The best conjunction found, the weight that it covers, and a bound on any other's."""
+    """What ``best_conjunction`` found.
+
+    Attributes
+    ----------
+    conjunction : Conjunction
+        The best one found.
+    value : float
+        The weight that it covers, less the cost of its literals.
+    bound : float
+        No conjunction has a greater value.
+    status : Status
+        "optimal" if the value meets the bound, else "time_limit" or "feasible".
+    """
 
     conjunction: Conjunction
     value: float
@@ -60,14 +72,28 @@ def searcher(table: BinaryTable, solver: str) -> BranchAndBound | MilpSearch:
 
 
 class TablePricer:
-    """Solves (S1) once for each sign that a master asks about."""
+    """Solves problem (S1) of Bonates (2009) once for each sign that a master asks about."""
 
     def __init__(self, table: BinaryTable, limits: Mapping[int, Admissible], solver: str) -> None:
         self._limits = limits
         self._searcher = searcher(table, solver)
 
     def price(self, duals: Prices, time_limit: float | None) -> Priced:
-        """Columns above their floors, and for each sign a bound that is at least its floor."""
+        """Search for conjunctions that would improve the master.
+
+        Parameters
+        ----------
+        duals : Prices
+            The ``duals`` of the master's solution: the rows' weights, and for each sign the floor
+            that a conjunction's sum must pass.
+        time_limit : float or None
+            Seconds for the search.
+
+        Returns
+        -------
+        Priced
+            The columns above their floors, and for each sign a bound that is at least its floor.
+        """
         clock, columns, bounds = Clock(time_limit), [], []
         for sign, floor in duals.floors.items():
             request = PricingProblem(
@@ -83,7 +109,26 @@ class TablePricer:
 
 
 class ConjunctionPricer(TablePricer):
-    """The pricer of ``MarginMaster`` and ``LARMaster``: ``"bnb"`` or a MILP solver, by name."""
+    """The pricer of ``MarginMaster`` and ``LARMaster``.
+
+    Parameters
+    ----------
+    B : DataFrame or array
+        A matrix of 0, 1 and NaN for unknown, such as ``Binarizer`` makes.
+    max_degree : int or None
+        The most literals in a conjunction. None is no limit.
+    solver : str
+        "bnb" for the package's own branch and bound, or the name of a MILP solver.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> B = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> master = lp.LARMaster(B, [1, 1, 1, 5])
+    >>> outcome = lp.generate_columns(master, lp.ConjunctionPricer(B, max_degree=2))
+    >>> print(outcome.status, abs(outcome.objective) < 1e-6)
+    optimal True
+    """
 
     def __init__(self, B: Any, *, max_degree: int | None = None, solver: str = "bnb") -> None:
         check_number("max_degree", max_degree, least=0, whole=True, also=[None])
@@ -103,10 +148,44 @@ def best_conjunction(
     solver: str = "bnb",
     time_limit: float | None = None,
 ) -> BestConjunction:
-    """Solve (S1): the conjunction whose covered rows have the greatest sum of ``weights``.
+    """Find the conjunction whose covered rows have the greatest sum of ``weights``.
 
-    The options are those of ``pricing_model``. The empty conjunction takes part if it is pure
-    enough, and one that covers no row always does, with value 0.
+    This is problem (S1) of Bonates (2009). The empty conjunction takes part if it is pure enough,
+    and one that covers no row always does, with value 0.
+
+    Parameters
+    ----------
+    B : DataFrame or array
+        A matrix of 0, 1 and NaN for unknown, such as ``Binarizer`` makes.
+    weights : array
+        What covering each row is worth. It may be negative.
+    max_degree : int or None
+        The most literals in a conjunction. None is no limit.
+    literal_cost : float
+        Taken off the sum for each literal.
+    min_coverage : float
+        The least share of all rows to cover.
+    min_purity : float
+        The least share of the covered rows that must be ``members``.
+    members : array of bool, optional
+        The rows that count towards ``min_purity``.
+    solver : str
+        "bnb" for the package's own branch and bound, or the name of a MILP solver.
+    time_limit : float, optional
+        Seconds for the search.
+
+    Returns
+    -------
+    BestConjunction
+        The conjunction, its value, a bound on any other's, and the status.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> B = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> best = lp.best_conjunction(B, [-1, -1, 3, -2])
+    >>> print(best.conjunction, best.value, best.status, sep=", ")
+    x1 and not x2, 3.0, optimal
     """
     check_number("literal_cost", literal_cost, least=0)
     check_number("time_limit", time_limit, least=0, also=[None])
@@ -126,10 +205,15 @@ def best_conjunction(
     finds = searcher(table, solver).find(request, clock)
     conjunction, value = max((values | finds.values).items(), key=lambda find: find[1])
     proved = finds.bound - value <= 1e-8 * np.abs(weights).sum()
-    status = Status.OPTIMAL if proved else Status.TIME_LIMIT if time_limit is not None else None
+    if proved:
+        status = Status.OPTIMAL
+    elif time_limit is not None:
+        status = Status.TIME_LIMIT
+    else:
+        status = Status.FEASIBLE
     return BestConjunction(
         conjunction=conjunction,
         value=float(value),
         bound=finds.bound,
-        status=status or Status.FEASIBLE,
+        status=status,
     )

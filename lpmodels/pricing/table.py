@@ -19,7 +19,7 @@ from lpmodels.pricing.linear import LinearTerm
 
 @dataclass(frozen=True, eq=False)
 class BinaryTable:
-    """The slides' set of points Omega, with unknown cells allowed.
+    """The set of points Omega of Bonates (2009), with unknown cells allowed.
 
     An attribute with ``width`` columns has bins 0 to ``width``, and bin ``width + 1`` for unknown.
     Its column t is ``bin > t`` if the attribute is ordered, else ``bin == t``.
@@ -156,9 +156,25 @@ class BinaryTable:
 
 
 def all_conjunctions(B: Any, max_degree: int | None) -> list[Conjunction]:
-    """Every conjunction of at most ``max_degree`` literals, shortest first.
+    """Every conjunction of at most ``max_degree`` literals.
 
-    That includes the empty one and, last, one that covers no row.
+    Parameters
+    ----------
+    B : DataFrame or array
+        A matrix of 0, 1 and NaN for unknown, such as ``Binarizer`` makes.
+    max_degree : int or None
+        The most literals in a conjunction. None is no limit.
+
+    Returns
+    -------
+    list of Conjunction
+        Shortest first, from the empty one on. The last is one that covers no row.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> [str(each) for each in lp.all_conjunctions([[0, 1], [1, 0]], max_degree=1)]
+    ['always', 'x1', 'not x1', 'x2', 'not x2', 'never']
     """
     check_number("max_degree", max_degree, least=0, whole=True, also=[None])
     columns = len(BinaryTable.from_matrix(B).names)

@@ -32,9 +32,29 @@ Ranges = dict[tuple[str, ...], Sequence[float]]  # of a criterion, or of a pair
 def plot_shapley(
     estimator: Estimator, *, level: float | None = 0.9, ax: Axes | None = None
 ) -> Axes:
-    """The 20 largest Shapley values of a Choquet model or a ``Capacity``.
+    """A bar for each of the 20 largest Shapley values.
 
-    A proved fit also gets its ``shapley_ranges`` at ``level``, unless that is None.
+    Parameters
+    ----------
+    estimator : Choquet estimator or Capacity
+        A fitted model, or a capacity alone.
+    level : float or None
+        A proved fit also shows its ``shapley_ranges`` at this level. None leaves them out.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"maths": [1, 2, 3] * 3, "art": [1] * 3 + [2] * 3 + [3] * 3})
+    >>> model = lp.ChoquetRegressor(penalty=0.1).fit(X, X.min(axis=1))
+    >>> lp.plot_shapley(model, level=None).figure.savefig("importance.png")
     """
     capacity = _capacity(estimator, "plot_shapley")
     ranges = _ranges(estimator, shown_criteria(capacity), level)
@@ -46,7 +66,28 @@ def plot_interactions(
 ) -> Axes:
     """The interaction index of each pair, among the 12 criteria that interact most.
 
-    For a proved fit, the cells below the diagonal hold the ``interaction_ranges`` at ``level``.
+    Parameters
+    ----------
+    estimator : Choquet estimator or Capacity
+        A fitted model, or a capacity alone.
+    level : float or None
+        For a proved fit, the cells below the diagonal hold the ``interaction_ranges`` at this
+        level. None leaves them out.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"maths": [1, 2, 3] * 3, "art": [1] * 3 + [2] * 3 + [3] * 3})
+    >>> model = lp.ChoquetRegressor(penalty=0.1).fit(X, X.min(axis=1))
+    >>> lp.plot_interactions(model, level=None).figure.savefig("interactions.png")
     """
     capacity = _capacity(estimator, "plot_interactions")
     ranges = _ranges(estimator, shown_pairs(capacity), level)
@@ -108,8 +149,29 @@ def draw_interactions(capacity: Capacity, ranges: Ranges, words: str, ax: Axes |
 
 
 def plot_utilities(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
-    """Each criterion's utility against its raw values, learned or fixed: a panel for each of the
-    12 with the largest Shapley values. The panels are the ``child_axes`` of the result."""
+    """Each criterion's utility, learned or fixed, against its raw values.
+
+    Parameters
+    ----------
+    estimator : Choquet estimator
+        A fitted model.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+        Its ``child_axes`` are a panel for each of the 12 criteria of largest Shapley value.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"maths": [1, 2, 3] * 3, "art": [1] * 3 + [2] * 3 + [3] * 3})
+    >>> model = lp.ChoquetRegressor(penalty=0.1).fit(X, X.min(axis=1))
+    >>> len(lp.plot_utilities(model).child_axes)
+    2
+    """
     require_fitted(estimator, "plot_utilities", *_KINDS)
     shapley, used = estimator.capacity_.shapley(), in_use(estimator._fitted.criteria)
     shown = sorted(used, key=lambda each: -shapley[each.name])[:_MOST_PANELS]

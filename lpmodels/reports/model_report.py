@@ -39,11 +39,29 @@ def write_report(
 ) -> None:
     """Write a self-contained page: the model, held-out performance, plots and the proof.
 
-    X, y (a ranker's pairs), ``sample_weight`` and ``groups`` are those of the fit. Clones are
-    refitted on five folds, or on as many as fit into ``time_limit`` seconds.
+    Parameters
+    ----------
+    estimator : estimator
+        A fitted or loaded model.
+    X, y, sample_weight, groups
+        Those of the fit. For a ranker, y is the pairs.
+    path : str or path
+        The HTML file to write, in a folder that exists.
+    test : tuple, optional
+        (X, y) or (X, y, sample_weight) of other rows, such as a later period.
+    by : column name, optional
+        A column of either table to break the results down by. The model need not use it.
+    time_limit : float or None
+        Copies of the model are refitted on five folds, or on as many as fit into these seconds.
 
-    ``test`` is (X, y) or (X, y, sample_weight) of other rows, such as a later period. ``by`` names
-    a column of either table, which the model need not use, to break the results down by.
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": range(20, 60)})
+    >>> y = X["age"] >= 40
+    >>> model = lp.LADClassifier(nu=0.5, max_degree=1).fit(X, y)
+    >>> lp.write_report(model, X, y, "report.html")
     """
     require_fitted(estimator, "write_report")
     estimator = as_fitted(estimator)

@@ -42,7 +42,31 @@ def class_ranking(estimator: Estimator) -> np.ndarray:
 
 
 def plot_discriminant(estimator: Estimator, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
-    """A histogram of a classifier's scores for each true class, with the cut between classes."""
+    """A histogram of a classifier's scores for each true class, with the cut between classes.
+
+    Parameters
+    ----------
+    estimator : LADClassifier or ChoquisticClassifier
+        A fitted model.
+    X, y
+        The rows to score, and their true classes.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": range(20, 60)})
+    >>> y = X["age"] >= 40
+    >>> model = lp.LADClassifier(nu=0.5, max_degree=1).fit(X, y)
+    >>> lp.plot_discriminant(model, X, y).figure.savefig("scores.png")
+    """
     require_fitted(estimator, "plot_discriminant", LADClassifier, ChoquisticClassifier)
     classes = class_positions(estimator, y, len(prediction_frame(estimator, X, ())))
     scores, cuts, name = _scores(estimator, X, classes)
@@ -87,7 +111,29 @@ def _bin_edges(scores: np.ndarray, cuts: np.ndarray) -> np.ndarray:
 
 
 def plot_rounds(estimator: Estimator | Outcome, *, ax: Axes | None = None) -> Axes:
-    """The objective and the bound in each round, of a rule model or of ``generate_columns``."""
+    """The objective and the bound in each round of column generation.
+
+    Parameters
+    ----------
+    estimator : LADClassifier, LADRegressor or Outcome
+        A fitted rule model, or what ``generate_columns`` returned.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": range(20, 60)})
+    >>> y = X["age"] >= 40
+    >>> model = lp.LADClassifier(nu=0.5, max_degree=1).fit(X, y)
+    >>> lp.plot_rounds(model).figure.savefig("rounds.png")
+    """
     if isinstance(estimator, Outcome):
         history = pd.DataFrame(map(vars, estimator.history))
     else:
@@ -117,7 +163,29 @@ def plot_rounds(estimator: Estimator | Outcome, *, ax: Axes | None = None) -> Ax
 
 
 def plot_path(estimator: Estimator, *, ax: Axes | None = None) -> Axes:
-    """Each tuning candidate's score against its size, or its penalty if the sizes are alike."""
+    """Each tuning candidate's score against its size, or its penalty if the sizes are alike.
+
+    Parameters
+    ----------
+    estimator : estimator
+        A fitted model for which something was tuned.
+    ax : matplotlib Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib Axes
+        The plot.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": range(20, 60)})
+    >>> y = X["age"] >= 40
+    >>> model = lp.LADClassifier(max_degree=1).fit(X, y)
+    >>> lp.plot_path(model).figure.savefig("path.png")
+    """
     require_fitted(estimator, "plot_path")
     path = estimator.path_
     if path.empty:

@@ -38,13 +38,36 @@ def run_study(
     retry: bool = False,
     verbose: bool = False,
 ) -> pd.DataFrame:
-    """Run a study, given as a TOML file or a dict of the same shape, and return a row a run.
+    """Run every combination of a study's problems, data and solvers, and write the results.
 
-    The folder ``out`` gets ``results.csv`` and ``report.html``, and runs that it already holds are
-    not repeated, except with ``retry`` those that ended in ``error`` or ``crashed``. ``jobs``
-    counts local processes; ``scheduler`` is a Dask cluster's address instead.
+    Parameters
+    ----------
+    study : str, path or dict
+        A TOML file, or a dict of the same shape.
+    out : str or path
+        The folder for ``results.csv`` and ``report.html``. Runs that it holds are not repeated.
+    jobs : int
+        The number of local processes.
+    scheduler : str, optional
+        The address of a Dask cluster to use instead.
+    export : str or path, optional
+        A folder that gets each instance as .lp or .nl, and ``manifest.csv``.
+    retry : bool
+        Whether to repeat the runs that ended in "error" or "crashed".
+    verbose : bool
+        Whether to show progress on standard error.
 
-    The folder ``export`` gets each instance as .lp or .nl, and ``manifest.csv``.
+    Returns
+    -------
+    DataFrame
+        A row for each run, as in ``results.csv``.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> grid = {"problem": "margin", "data": "slides", "solver": "highs", "parameters": {"nu": 0.5}}
+    >>> lp.run_study({"grid": [grid]}, "results")["status"].tolist()
+    ['optimal']
     """
     check_number("jobs", jobs, least=1, whole=True)
     check_choice("retry", retry, [False, True])

@@ -48,6 +48,8 @@ def read_table(
 
     Parameters
     ----------
+    path : str or path
+        The file.
     separator : str
         The character between cells; " " means any run of blanks.
     decimal : "." or ","
@@ -64,6 +66,19 @@ def read_table(
         More cells that mean a missing value.
     categories : list of str
         Columns to read as categories, whatever their cells look like.
+
+    Returns
+    -------
+    DataFrame
+        The table, with a type for each column.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> with open("prices.csv", "w") as file:
+    ...     print("item;price", "tea;2,50", "milk;1,25", sep="\\n", file=file)
+    >>> lp.read_table("prices.csv")["price"].tolist()
+    [2.5, 1.25]
     """
     options = Options(separator, decimal, header, encoding, sheet, day_first, missing, categories)
     cells = read_cells(path, options)

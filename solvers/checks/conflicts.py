@@ -17,9 +17,16 @@ _INFEASIBLE = (Status.INFEASIBLE, Status.INFEASIBLE_OR_UNBOUNDED)  # no cost, so
 
 @dataclass(frozen=True)
 class Conflict:
-    """The names of rows, and of variables with a lower or upper bound, that cannot all hold.
+    """Rows and bounds that cannot all hold.
 
-    ``irreducible`` says that the rest can hold once any one of them is dropped.
+    Attributes
+    ----------
+    rows : tuple of str
+        The names of the constraints.
+    lower_bounds, upper_bounds : tuple of str
+        The names of the variables whose bound on that side takes part.
+    irreducible : bool
+        Whether the rest can hold once any one of them is dropped.
     """
 
     rows: tuple[str, ...]
@@ -37,18 +44,44 @@ class Conflict:
 
 
 def find_conflict(model: Any, solver: str = "auto", *, time_limit: float | None = None) -> Conflict:
-    """An irreducible set of conflicting rows and bounds of an infeasible linear model.
+    """Find an irreducible set of conflicting rows and bounds in an infeasible linear model.
 
-    Integer variables stay integer, and fixed ones are constants. The model is not changed. If
-    time runs out, the set still conflicts, but is not marked irreducible.
+    Parameters
+    ----------
+    model : Pyomo model
+        It is not changed. Integer variables stay integer, and fixed ones are constants.
+    solver : str
+        The solver that tests each subset.
+    time_limit : float, optional
+        Seconds. If they run out, the set still conflicts, but is not marked irreducible.
 
-    Raises ValueError if the model is feasible or has a nonlinear row, and SolverError if the
-    solver cannot tell whether it is feasible.
+    Returns
+    -------
+    Conflict
+        The names of the rows and bounds.
+
+    Raises
+    ------
+    ValueError
+        If the model is feasible, or has a nonlinear row.
+    SolverError
+        If the solver cannot tell whether it is feasible.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pyomo.environ as pyo
+    >>> model = pyo.ConcreteModel()
+    >>> model.x = pyo.Var(bounds=(0, 10))
+    >>> model.demand = pyo.Constraint(expr=model.x >= 12)
+    >>> print(lp.find_conflict(model))
+    These cannot all hold: demand, the upper bound of x.
     """
     clock = Clock(checked_time_limit(time_limit))
     problem = read_problem(model)
-    for i in problem.other_rows:
-        raise ValueError(f"{problem.rows[i].name} is nonlinear. Deactivate it, or make it linear.")
+    if problem.other_rows:
+        row = problem.rows[next(iter(problem.other_rows))]
+        raise ValueError(f"{row.name} is nonlinear. Deactivate it, or make it linear.")
     if problem.impossible:
         return _empty_domain(problem)
     search = _Search(problem, solver, clock)
@@ -70,8 +103,12 @@ def find_conflict(model: Any, solver: str = "auto", *, time_limit: float | None 
     def names(components: list[Any], chosen: np.ndarray) -> tuple[str, ...]:
         return tuple(components[k].name for k in np.flatnonzero(chosen))
 
-    bounds = (names(problem.variables, side) for side in (lower, upper))
-    return Conflict(names(problem.rows, rows), next(bounds), next(bounds), irreducible)
+    return Conflict(
+        rows=names(problem.rows, rows),
+        lower_bounds=names(problem.variables, lower),
+        upper_bounds=names(problem.variables, upper),
+        irreducible=irreducible,
+    )
 
 
 def _empty_domain(problem: Problem) -> Conflict:
@@ -131,4 +168,6 @@ class _Search:
         if not rows.any():  # bounds that cross were found before
             return True
         *_, answer = solve_problem(part, self.solver, self.clock)
-        return False if answer.status in _INFEASIBLE else None if answer.x is None else True
+        if answer.status in _INFEASIBLE:
+            return False
+        return None if answer.x is None else True

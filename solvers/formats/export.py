@@ -22,7 +22,25 @@ def export(model: Any, path: str | os.PathLike[str]) -> None:
 
     .lp and .mps take linear and quadratic terms and SOS constraints. A maximisation goes to .mps
     negated, and the file says so. Beside a .nl file go a .row and a .col file with the names.
-    A failed export leaves an earlier file as it was.
+
+    Parameters
+    ----------
+    model : Pyomo model
+        The model to write.
+    path : str or path
+        The file, in a folder that exists. A failed export leaves an earlier file as it was.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pyomo.environ as pyo
+    >>> model = pyo.ConcreteModel()
+    >>> model.x = pyo.Var(bounds=(0, 10))
+    >>> model.demand = pyo.Constraint(expr=model.x >= 3)
+    >>> model.cost = pyo.Objective(expr=2 * model.x)
+    >>> lp.export(model, "plan.lp")
+    >>> lp.solve("plan.lp").values
+    {'x': 3.0}
     """
     check_is_model(model)
     target = expanded(path)

@@ -19,10 +19,30 @@ _GZIP = b"\x1f\x8b"  # how a gzipped file begins
 def read_model(path: str | os.PathLike[str]) -> Any:
     """Read a .lp, .mps or .nl file, also gzipped, as a Pyomo model.
 
-    The model has the variables ``x`` and the constraints ``rows``, both indexed by their names in
-    the file, and ``objective``. The names of a .nl file are in a .col and a .row file beside it.
+    Parameters
+    ----------
+    path : str or path
+        The file. The names of a .nl file are in a .col and a .row file beside it.
 
-    Raises ValueError for a file that is missing or damaged, or that states what would be lost.
+    Returns
+    -------
+    pyomo.ConcreteModel
+        It has the variables ``x`` and the constraints ``rows``, both indexed by their names in the
+        file, and ``objective``.
+
+    Raises
+    ------
+    ValueError
+        If the file is missing or damaged, or states what would be lost.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> with open("plan.lp", "w") as file:
+    ...     print("Minimize cost: 2 a", "Subject To need: a >= 3", "End", sep="\\n", file=file)
+    >>> model = lp.read_model("plan.lp")
+    >>> lp.solve(model).objective, model.x["a"].value
+    (6.0, 3.0)
     """
     if not is_path(path):
         raise ValueError(f"path must be the path of a file, not {type(path).__name__}.")

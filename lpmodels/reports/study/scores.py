@@ -44,7 +44,7 @@ def predictions(runs: pd.DataFrame) -> Iterator[Table]:
 
 
 def _scores(score: str, sign: int, folds: dict[str, pd.DataFrame], methods: list[str]) -> Table:
-    """The choquistic paper's Table 2, and the slides' tables with their Borda counts."""
+    """The choquistic paper's Table 2, and the tables of Bonates (2009) with Borda counts."""
     rows, numbers, complete = [], [], []
     for data, values in folds.items():
         shared = values.dropna().reindex(columns=methods)
