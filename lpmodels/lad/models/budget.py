@@ -1,17 +1,29 @@
-"""A limit on the number of rules, and whole-number points, as rows of a master."""
+"""A limit on the number of rules, and whole-number points, as rows of a master.
 
-from typing import Any
+The masters are those of Bonates 2009: problem (MP) in ``margin.py``, and that of ``regression.py``.
+"""
 
+from typing import Any, NamedTuple
+
+import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, RuleWeights
 from lpmodels.lad.models.regression import PenalisedProblem
+from lpmodels.pricing.conjunction import Conjunction
 
 Points = tuple[RuleWeights, tuple[float, float]]
 """Each rule's whole points, and the log-odds of one point and of a total of 0."""
 
 _UNCHARGED_REACH = 10  # times the largest weight: the limit on a weight that costs nothing
 _WHOLE = 1e-3  # of a point: what a solver's tolerance may leave
+
+
+class _Weight(NamedTuple):
+    """A master's variable, and the rule that it weighs."""
+
+    variable: Any
+    rule: Conjunction
 
 
 def add_budget(m: pyo.ConcreteModel, problem: RuleProblem, max_rules: int) -> None:
@@ -23,42 +35,56 @@ def add_budget(m: pyo.ConcreteModel, problem: RuleProblem, max_rules: int) -> No
     In (MP), M is 1. Under a penalty, a better model pays less than this one's objective for any
     rule, which gives M. The empty rule, and one that covers no row, are not counted.
     """
-    penalised = isinstance(problem, PenalisedProblem)
-    sides = (
-        [("beta", m.conjunction)] if penalised else [("alpha", m.positive), ("beta", m.negative)]
-    )
     weights = {
-        (name, j): (m.component(name)[j], rule)
-        for name, rules in sides
-        for j, rule in rules.items()
-        if rule.degree and problem.table.cover(rule).any()
+        key: weight
+        for key, weight in _weights(m, problem).items()
+        if weight.rule.degree and problem.table.cover(weight.rule).any()
     }
-    largest = max((abs(x.value) for x, _ in weights.values()), default=0.0)
-    objective = pyo.value(m.objective)
-
-    def reach(rule: Any) -> float:
-        if not isinstance(problem, PenalisedProblem):
-            return 1.0
-        charge = float(problem.charges(rule.degree) * problem.factors([rule])[0])
-        return (
-            objective / charge if charge else _UNCHARGED_REACH * (largest or problem.loss.spread())
-        )
+    if isinstance(problem, PenalisedProblem):
+        signs, limits = [1, -1], _penalised_limits(m, problem, weights)
+    else:
+        signs, limits = [1], dict.fromkeys(weights, 1.0)
+    start = {key: int(weight.variable.value != 0) for key, weight in weights.items()}
 
     m.Rules = pyo.Set(initialize=list(weights), dimen=2, doc="a weight's name and label")
     m.max_rules = pyo.Param(initialize=max_rules, mutable=True)
-    m.M = pyo.Param(
-        m.Rules, initialize={k: reach(c) for k, (_, c) in weights.items()}, mutable=True
-    )
-    start = {key: int(x.value != 0) for key, (x, _) in weights.items()}
+    m.M = pyo.Param(m.Rules, initialize=limits, mutable=True)
     m.used = pyo.Var(m.Rules, domain=pyo.Binary, initialize=start, doc="the rule may have weight")
 
-    @m.Constraint(m.Rules, [1, -1] if penalised else [1], doc="of each sign")
+    @m.Constraint(m.Rules, signs, doc="of each sign")
     def only_if_used(m: Any, name: str, j: str, sign: int) -> Any:
-        return sign * weights[name, j][0] <= m.M[name, j] * m.used[name, j]
+        return sign * weights[name, j].variable <= m.M[name, j] * m.used[name, j]
 
-    m.budget = pyo.Constraint(
-        expr=sum(m.used.values()) <= m.max_rules if weights else pyo.Constraint.Skip
-    )
+    @m.Constraint()
+    def budget(m: Any) -> Any:
+        if not weights:
+            return pyo.Constraint.Skip
+        return sum(m.used.values()) <= m.max_rules
+
+
+def _weights(m: pyo.ConcreteModel, problem: ConjunctionProblem) -> dict[tuple[str, str], _Weight]:
+    """Each weight of the master, by its variable's name and its label."""
+    if isinstance(problem, PenalisedProblem):
+        return {("beta", j): _Weight(m.beta[j], m.conjunction[j]) for j in m.J}
+    alpha = {("alpha", j): _Weight(m.alpha[j], m.positive[j]) for j in m.P}
+    beta = {("beta", j): _Weight(m.beta[j], m.negative[j]) for j in m.N}
+    return alpha | beta
+
+
+def _penalised_limits(
+    m: pyo.ConcreteModel, problem: PenalisedProblem, weights: dict[tuple[str, str], _Weight]
+) -> dict[tuple[str, str], float]:
+    """M_j: the weight at which a rule's charge alone reaches the objective of the solution held."""
+    objective = pyo.value(m.objective)
+    largest = max((abs(weight.variable.value) for weight in weights.values()), default=0.0)
+    limits = {}
+    for key, (_, rule) in weights.items():
+        charge = float(problem.charges(np.array(rule.degree)) * problem.factors([rule])[0])
+        if charge:
+            limits[key] = objective / charge
+        else:
+            limits[key] = _UNCHARGED_REACH * (largest or problem.loss.spread())
+    return limits
 
 
 def add_points(m: pyo.ConcreteModel, most: int, unit: float) -> None:
@@ -66,7 +92,10 @@ def add_points(m: pyo.ConcreteModel, most: int, unit: float) -> None:
     m.unit = pyo.Param(initialize=unit, mutable=True, doc="the log-odds of one point")
     start = {j: round(m.beta[j].value / unit) for j in m.J}
     m.points = pyo.Var(m.J, domain=pyo.Integers, bounds=(-most, most), initialize=start)
-    m.in_points = pyo.Constraint(m.J, rule=lambda m, j: m.beta[j] == m.unit * m.points[j])
+
+    @m.Constraint(m.J)
+    def in_points(m: Any, j: str) -> Any:
+        return m.beta[j] == m.unit * m.points[j]
 
 
 def solved_points(m: pyo.ConcreteModel) -> Points | None:
@@ -86,6 +115,6 @@ def used_weights(problem: ConjunctionProblem, m: pyo.ConcreteModel) -> RuleWeigh
     weights = problem.weights_in(m)
     if m.component("only_if_used") is None:
         return weights
-    rules = {"alpha": "positive", "beta": "negative" if problem.maximize else "conjunction"}
-    used = {m.component(rules[name])[j] for (name, j), x in m.used.items() if (x.value or 0) > 0.5}
+    of_key = _weights(m, problem)
+    used = {of_key[key].rule for key, x in m.used.items() if (x.value or 0) > 0.5}
     return {c: w for c, w in weights.items() if c in used or not c.degree}

@@ -1,4 +1,7 @@
-"""Classical LAD's cover of one class by patterns: its Pyomo model, its dual and its bound."""
+"""Classical LAD's cover of one class by patterns: its Pyomo model, its dual and its bound.
+
+Its columns come from the pricing problem of Bonates 2009, problem (S1).
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,7 +14,13 @@ import pyomo.environ as pyo
 
 from lpmodels.inputs.arrays import binary_labels, row_weights
 from lpmodels.inputs.parameters import check_number
-from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, declare_weights, scores_of
+from lpmodels.lad.models.problem import (
+    ConjunctionProblem,
+    RuleWeights,
+    covering_sums,
+    relabel,
+    scores_of,
+)
 from lpmodels.pricing.conjunction import NEVER, Conjunction
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
@@ -31,6 +40,8 @@ def cover_master(
 ) -> pyo.ConcreteModel:
     """The OR of these conjunctions that has the least Hamming loss, as a MILP.
 
+    The model is
+
         min  sum_{i in Omega+} missed_i + sum_{i in Omega-} f_i
                + sum_j (penalty + literal_cost * degree_j) x_j
         s.t. missed_i + f_i >= 1    for i in Omega+    covered, dual lambda_i >= 0
@@ -38,7 +49,38 @@ def cover_master(
              x binary
 
     where f_i = sum_j x_j C_j(omega_i) counts the chosen rules that hold on row i. So a negative row
-    counts once for each of them. The model's ``max_rules`` and its two charges are mutable.
+    counts once for each of them.
+
+    Parameters
+    ----------
+    B : matrix or DataFrame
+        A row for each observation and a column for each test: 0, 1, or NaN where it is unknown.
+    y : array
+        Each row's class: 1 for the rows to cover, Omega+, and 0 for the others, Omega-.
+    conjunctions : list of Conjunction
+        The columns of the model.
+    max_rules : int or None
+        The most rules that may be chosen. None is no limit.
+    penalty : float
+        The charge for a chosen rule.
+    literal_cost : float
+        The charge for each of its literals.
+    sample_weight : array or None
+        The cost of an error on each row.
+
+    Returns
+    -------
+    ConcreteModel
+        The model, unsolved. Its ``max_rules``, ``penalty`` and ``literal_cost`` are mutable.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> B = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> rules = [lp.Conjunction(ones=(0,)), lp.Conjunction(ones=(1,))]
+    >>> model = lp.cover_master(B, [0, 1, 1, 1], rules, max_rules=1)
+    >>> round(lp.solve(model, "highs").objective)  # one rule misses one row
+    1
     """
     check_number("max_rules", max_rules, least=1, whole=True, also=[None])
     check_number("penalty", penalty, least=0)
@@ -83,7 +125,8 @@ class CoverProblem(ConjunctionProblem):
 
     @building()
     def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
-        y, costs, m = self.y, self.costs.tolist(), pyo.ConcreteModel(self.model_name)
+        y, costs = self.y, self.costs.tolist()
+        m = pyo.ConcreteModel(self.model_name)
         m.Omega = pyo.RangeSet(0, len(y) - 1, doc="observations")
         m.Omega_plus = pyo.Set(initialize=np.flatnonzero(y).tolist(), doc="positive observations")
         m.Omega_minus = pyo.Set(initialize=np.flatnonzero(~y).tolist(), doc="negative observations")
@@ -95,10 +138,11 @@ class CoverProblem(ConjunctionProblem):
         m.f = pyo.Expression(m.Omega, doc="the number of chosen rules that hold")
         m.total_rules = pyo.Expression(doc="the number of chosen rules")
         m.total_literals = pyo.Expression(doc="the number of their literals")
-        self.set_columns(m, columns)
+        self.set_columns(m, columns)  # declares x, and fills those three
         m.missed = pyo.Var(m.Omega_plus, domain=pyo.NonNegativeIntegers, doc="no chosen rule holds")
 
-        errors = pyo.quicksum(costs[i] * (m.missed if y[i] else m.f)[i] for i in m.Omega)
+        error = [m.missed[i] if y[i] else m.f[i] for i in m.Omega]
+        errors = pyo.quicksum(costs[i] * error[i] for i in m.Omega)
         charges = m.penalty * m.total_rules + m.literal_cost * m.total_literals
         m.objective = pyo.Objective(expr=errors + charges, doc="Hamming loss plus penalty")
 
@@ -110,10 +154,17 @@ class CoverProblem(ConjunctionProblem):
         return m
 
     def set_columns(self, m: pyo.ConcreteModel, columns: Sequence[Column]) -> None:
-        rules = [c for _, c in columns if c != NEVER]
-        x: dict[str, Any] = {"domain": pyo.Binary, "doc": "the conjunction is chosen"}
-        for i, total in enumerate(declare_weights(m, self.table, "J conjunction x", rules, **x)):
-            m.f[i] = total
+        conjunction = relabel(m.J, self.table, [c for _, c in columns if c != NEVER])
+        for name in ("x", "conjunction"):
+            m.del_component(name)
+        m.conjunction = conjunction
+        m.x = pyo.Var(m.J, domain=pyo.Binary, doc="the conjunction is chosen")
+
+        # f_i = sum_j x_j C_j(omega_i)
+        sums = covering_sums(self.table, m.conjunction, m.x)
+        for i in m.Omega:
+            m.f[i] = sums[i]
+
         m.total_rules = pyo.quicksum(m.x.values())
         m.total_literals = pyo.quicksum(m.conjunction[j].degree * m.x[j] for j in m.J)
 
@@ -135,9 +186,8 @@ class CoverProblem(ConjunctionProblem):
         return {}
 
     def admits(self, weights: RuleWeights) -> bool:
-        return set(weights.values()) <= {0, 1} and sum(weights.values()) <= (
-            self.max_rules or math.inf
-        )
+        binary = set(weights.values()) <= {0, 1}
+        return binary and sum(weights.values()) <= (self.max_rules or math.inf)
 
     def charge(self, conjunction: Conjunction) -> float:
         return self.penalty + self.literal_cost * conjunction.degree

@@ -1,4 +1,7 @@
-"""The large-margin master (MP) of Bonates (2009): its Pyomo model, its dual and its bound."""
+"""The large-margin master: its Pyomo model, its dual and its bound.
+
+The source is Bonates 2009, problem (MP), whose constraints are (1) to (3).
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,8 +15,9 @@ from lpmodels.inputs.parameters import check_choice, check_number
 from lpmodels.lad.models.problem import (
     RuleProblem,
     RuleWeights,
-    declare_weights,
+    covering_sums,
     net_weights,
+    relabel,
     scores_of,
 )
 from lpmodels.pricing.conjunction import ALWAYS, NEVER, Conjunction, charged_degree
@@ -36,16 +40,50 @@ def margin_master(
 ) -> pyo.ConcreteModel:
     """The widest margin that these positive and negative conjunctions give.
 
+    This is Bonates 2009, problem (MP):
+
         max  r + s - sum_w C_w epsilon_w
         s.t. Delta(w) + epsilon_w >=  r    for w in Omega+    (1) positive_margin
              Delta(w) - epsilon_w <= -s    for w in Omega-    (2) negative_margin
              sum alpha = sum beta = 1                         (3) alpha_sum, beta_sum
              alpha, beta, r, s, epsilon >= 0
 
-    with Delta(w) = sum_j alpha_j P_j(w) - sum_j beta_j N_j(w). Give ``C`` for the slides' C_w = C,
-    or ``nu`` for C_w = 1 / (nu * size of w's class). ``loss="squared_hinge"`` charges
-    (C_w / 2) epsilon_w^2, and ``literal_cost`` that much a literal on each unit of weight.
-    The model's ``C`` and ``literal_cost`` are mutable.
+    with Delta(w) = sum_j alpha_j P_j(w) - sum_j beta_j N_j(w).
+
+    Parameters
+    ----------
+    B : matrix or DataFrame
+        A row for each observation and a column for each test: 0, 1, or NaN where it is unknown.
+    y : array
+        Each row's class, 0 or 1.
+    positive : list of Conjunction
+        The P_j, which raise the score. There must be one or more.
+    negative : list of Conjunction
+        The N_j, which lower it. There must be one or more.
+    C : float or None
+        The cost of a violation, C_w = C, as in the source. Give this or ``nu``.
+    nu : float or None
+        Above 0 and at most 1, for C_w = 1 / (nu * size of w's class).
+    loss : "hinge" or "squared_hinge"
+        The second charges (C_w / 2) epsilon_w^2.
+    literal_cost : float
+        The charge for a literal, on each unit of weight.
+    sample_weight : array or None
+        Each row's weight, which multiplies its part of the objective.
+
+    Returns
+    -------
+    ConcreteModel
+        The model, unsolved. Its ``C`` and ``literal_cost`` are mutable.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> B = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> x1, not_x1 = lp.Conjunction(ones=(0,)), lp.Conjunction(zeros=(0,))
+    >>> model = lp.margin_master(B, [0, 0, 1, 1], [x1], [not_x1], C=10)
+    >>> round(lp.solve(model, "highs").objective, 6)
+    2.0
     """
     problem = checked_margin(B, y, C, nu, loss, literal_cost, sample_weight)
     columns = [Column(1, c) for c in positive] + [Column(-1, c) for c in negative]
@@ -80,7 +118,8 @@ class MarginProblem(RuleProblem):
 
     @building()
     def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
-        y, m = self.y, pyo.ConcreteModel(self.model_name)
+        y = self.y
+        m = pyo.ConcreteModel(self.model_name)
         m.Omega = pyo.RangeSet(0, len(y) - 1, doc="observations")
         m.Omega_plus = pyo.Set(initialize=np.flatnonzero(y).tolist(), doc="positive observations")
         m.Omega_minus = pyo.Set(initialize=np.flatnonzero(~y).tolist(), doc="negative observations")
@@ -94,7 +133,7 @@ class MarginProblem(RuleProblem):
         m.total_alpha = pyo.Expression(doc="sum of alpha")
         m.total_beta = pyo.Expression(doc="sum of beta")
         m.total_literals = pyo.Expression(doc="sum of each weight times its conjunction's degree")
-        self.set_columns(m, columns)
+        self.set_columns(m, columns)  # declares alpha and beta, and fills those four
         m.r = pyo.Var(domain=pyo.NonNegativeReals, doc="margin of the positive class")
         m.s = pyo.Var(domain=pyo.NonNegativeReals, doc="margin of the negative class")
         m.epsilon = pyo.Var(m.Omega, domain=pyo.NonNegativeReals, doc="violation of the margin")
@@ -119,15 +158,26 @@ class MarginProblem(RuleProblem):
         return m
 
     def set_columns(self, m: pyo.ConcreteModel, columns: Sequence[Column]) -> None:
-        P, N = ([c for sign, c in columns if sign == side] for side in (1, -1))
-        weight: dict[str, Any] = {"domain": pyo.NonNegativeReals, "doc": "weight of a conjunction"}
-        raised = declare_weights(m, self.table, "P positive alpha", P, **weight)
-        lowered = declare_weights(m, self.table, "N negative beta", N, **weight)
+        positive = relabel(m.P, self.table, [c for sign, c in columns if sign == 1])
+        negative = relabel(m.N, self.table, [c for sign, c in columns if sign == -1])
+        for name in ("alpha", "positive", "beta", "negative"):
+            m.del_component(name)
+        m.positive = positive
+        m.alpha = pyo.Var(m.P, domain=pyo.NonNegativeReals, doc="weight of a conjunction")
+        m.negative = negative
+        m.beta = pyo.Var(m.N, domain=pyo.NonNegativeReals, doc="weight of a conjunction")
+
+        # Delta(w) = sum_j alpha_j P_j(w) - sum_j beta_j N_j(w)
+        raised = covering_sums(self.table, m.positive, m.alpha)
+        lowered = covering_sums(self.table, m.negative, m.beta)
         for w in m.Omega:
             m.Delta[w] = raised[w] - lowered[w]
-        m.total_alpha, m.total_beta = (pyo.quicksum(x.values()) for x in (m.alpha, m.beta))
-        pairs = zip(self.columns_in(m), [*m.alpha.values(), *m.beta.values()], strict=True)
-        m.total_literals = pyo.quicksum(charged_degree(c) * x for (_, c), x in pairs)
+
+        m.total_alpha = pyo.quicksum(m.alpha.values())
+        m.total_beta = pyo.quicksum(m.beta.values())
+        literals = [charged_degree(m.positive[j]) * m.alpha[j] for j in m.P]
+        literals += [charged_degree(m.negative[j]) * m.beta[j] for j in m.N]
+        m.total_literals = pyo.quicksum(literals)
 
     def columns_in(self, m: pyo.ConcreteModel) -> list[Column]:
         return [Column(1, m.positive[j]) for j in m.P] + [Column(-1, m.negative[j]) for j in m.N]
@@ -139,13 +189,13 @@ class MarginProblem(RuleProblem):
     def values_at(self, m: pyo.ConcreteModel, weights: RuleWeights) -> dict[str, dict[Any, float]]:
         scores = scores_of(self.table, weights)
         r, s = self.margins(scores)
-        values: dict[str, dict[Any, float]] = {"r": {None: r}, "s": {None: s}}
-        values["epsilon"] = dict(enumerate(self.violations(scores, r, s).tolist()))
-        for sign, name, meaning in ((1, "alpha", m.positive), (-1, "beta", m.negative)):
-            own = {c: max(0.0, sign * weight) for c, weight in weights.items()}
-            own[NEVER] = max(0.0, 1 - sum(own.values()))
-            values[name] = {j: own.get(meaning[j], 0.0) for j in meaning}
-        return values
+        return {
+            "r": {None: r},
+            "s": {None: s},
+            "epsilon": dict(enumerate(self.violations(scores, r, s).tolist())),
+            "alpha": _side_values(m.positive, weights, 1),
+            "beta": _side_values(m.negative, weights, -1),
+        }
 
     def links(self, m: pyo.ConcreteModel) -> list[Any]:
         return [*m.Delta.values(), m.total_alpha, m.total_beta, m.total_literals]
@@ -155,8 +205,8 @@ class MarginProblem(RuleProblem):
 
     def from_standard(self, weights: RuleWeights) -> RuleWeights:
         """(3) without a solver's tolerance. A sum below 1 leaves the rest on "never"."""
-        totals = _totals(weights)
-        return {c: w / max(1.0, totals[w > 0]) for c, w in weights.items()}
+        alpha_sum, beta_sum = _totals(weights)
+        return {c: w / max(1.0, alpha_sum if w > 0 else beta_sum) for c, w in weights.items()}
 
     def baseline(self) -> RuleWeights:
         return {}
@@ -209,7 +259,7 @@ class MarginProblem(RuleProblem):
 
 
 class SquaredMarginProblem(MarginProblem):
-    """(MP) with the slides' quadratic objective. Its dual frees u from C, and adds u^2 / (2 C)."""
+    """(MP) with the source's quadratic objective. Its dual frees u from C, and adds u^2 / (2 C)."""
 
     kind = "quadratic"
 
@@ -264,6 +314,15 @@ def slack_costs(y: np.ndarray, weights: np.ndarray, C: Any, nu: Any, kind: str) 
     return C * weights
 
 
-def _totals(weights: RuleWeights) -> list[float]:
-    """The sums of beta and of alpha."""
-    return [sum(abs(w) for w in weights.values() if (w > 0) == up) for up in (False, True)]
+def _side_values(conjunction: pyo.Param, weights: RuleWeights, sign: int) -> dict[Any, float]:
+    """alpha, for the sign +1, or beta. What (3) leaves over goes to "never"."""
+    own = {c: max(0.0, sign * weight) for c, weight in weights.items()}
+    own[NEVER] = max(0.0, 1 - sum(own.values()))
+    return {j: own.get(conjunction[j], 0.0) for j in conjunction}
+
+
+def _totals(weights: RuleWeights) -> tuple[float, float]:
+    """The sums of alpha and of beta."""
+    alpha_sum = sum(w for w in weights.values() if w > 0)
+    beta_sum = sum(-w for w in weights.values() if w < 0)
+    return alpha_sum, beta_sum

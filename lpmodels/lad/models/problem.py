@@ -141,32 +141,33 @@ def scores_of(table: BinaryTable, weights: RuleWeights) -> np.ndarray:
     return scores
 
 
-def declare_weights(
-    m: pyo.ConcreteModel, table: BinaryTable, names: str, conjunctions: Any, **variable: Any
-) -> list[LinearExpression]:
-    """Declare anew a set of labels, each label's conjunction and its weight, under three ``names``.
+def relabel(labels: pyo.Set, table: BinaryTable, conjunctions: Sequence[Conjunction]) -> pyo.Param:
+    """Fill a model's set with a label for each conjunction, in place of those that it held.
 
-    Returns, for each row, the sum of the weights whose conjunctions cover it.
+    Returns the parameter that gives each label's conjunction. The caller adds it to the model, and
+    declares anew whatever else the set indexes.
     """
     MASTER_MODEL.check(
         table.rows * len(conjunctions),
         "The Pyomo model would have",
         "Give fewer conjunctions, or let column generation find those that matter.",
     )
-    labelled, (labels, meanings, weights) = table.labelled(conjunctions), names.split()
-    for name in (weights, meanings):
-        m.del_component(name)
-    J = m.component(labels)
-    J.clear()
-    J.update(labelled)
-    meaning = pyo.Param(J, initialize=labelled, domain=pyo.Any, doc="the Conjunction of a label")
-    m.add_component(meanings, meaning)
-    m.add_component(weights, pyo.Var(J, **variable))
-    terms = np.fromiter(m.component(weights).values(), object, len(labelled))
-    covers = table.covers(labelled.values()).T
+    labelled = table.labelled(conjunctions)
+    labels.clear()
+    labels.update(labelled)
+    return pyo.Param(labels, initialize=labelled, domain=pyo.Any, doc="the Conjunction of a label")
+
+
+def covering_sums(
+    table: BinaryTable, conjunction: pyo.Param, weight: pyo.Var
+) -> list[LinearExpression]:
+    """``sum_j weight_j C_j(omega)`` for each row omega, where C_j is ``conjunction[j]``."""
+    variables = np.fromiter(weight.values(), object, len(weight))
+    covers = table.covers([conjunction[j] for j in weight]).T
     if covers.dtype == bool:
-        return [LinearExpression(terms[row].tolist()) for row in covers]
-    return [LinearExpression((row[row > 0] * terms[row > 0]).tolist()) for row in covers]
+        return [LinearExpression(variables[row].tolist()) for row in covers]
+    # A linear term has values between 0 and 1.
+    return [LinearExpression((row[row > 0] * variables[row > 0]).tolist()) for row in covers]
 
 
 def pricing_weights(solved_master: pyo.ConcreteModel) -> np.ndarray:
@@ -174,11 +175,30 @@ def pricing_weights(solved_master: pyo.ConcreteModel) -> np.ndarray:
 
     Each is what the objective would gain from a unit more of that row's score. So a conjunction
     that raises the score should cover much of them, and one that lowers it much of their negative.
-    Without an edit they are u * y for the margin master, and lambda - mu for the LAR master.
+
+    Parameters
+    ----------
+    solved_master : ConcreteModel
+        A master over conjunctions, after a solve that gave duals.
+
+    Returns
+    -------
+    ndarray
+        A weight for each row. Without an edit they are the duals u, negated on the negative class,
+        for ``margin_master``, and lambda - mu for ``lar_master``.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> model = lp.lar_master([[0], [0], [1]], [1, 2, 6], [])  # no rule, so the fit is the median
+    >>> result = lp.solve(model, "highs")
+    >>> lp.pricing_weights(model).round().astype(int).tolist()
+    [-1, 0, 1]
     """
     m = solved_master
     try:
-        return link_prices(m, list((m.f if m.component("Delta") is None else m.Delta).values()))
+        scores = m.f if m.component("Delta") is None else m.Delta
+        return link_prices(m, list(scores.values()))
     except (AttributeError, KeyError):
         raise ValueError(
             "pricing_weights needs a master model with its duals. Solve it "

@@ -1,6 +1,7 @@
-"""The LAR master of Bonates (2009), under any loss: its Pyomo model, its dual and its bound.
+"""The least-absolute-residual (LAR) master, under any loss: its Pyomo model, dual and bound.
 
-Rows (4) and (5) belong to the losses of the residual, in ``lpmodels.losses.residual``.
+The source is Bonates 2009, whose constraints (4) and (5) belong here to the losses of the residual,
+in ``lpmodels.losses.residual``.
 """
 
 import copy
@@ -19,7 +20,8 @@ from lpmodels.lad.models.problem import (
     ZERO_WEIGHT,
     RuleProblem,
     RuleWeights,
-    declare_weights,
+    covering_sums,
+    relabel,
     scores_of,
 )
 from lpmodels.losses import REGRESSION_LOSSES, regression_loss_name
@@ -51,20 +53,56 @@ def lar_master(
 ) -> pyo.ConcreteModel:
     """The least absolute residual that an intercept and these conjunctions give.
 
+    This is Bonates 2009, (4) and (5), with a penalty:
+
         min  sum_i e_i + sum_j (penalty + literal_cost * degree_j) |beta_j|
         s.t. e_i + f_i >=  y_i    (4) underfit, dual lambda_i >= 0
              e_i - f_i >= -y_i    (5) overfit,  dual mu_i >= 0
 
-    with f_i = beta0 + sum_j beta_j C_j(omega_i). The slides keep beta0 and every beta_j
-    non-negative; ``signed=True`` frees them.
+    with f_i = beta0 + sum_j beta_j C_j(omega_i).
 
-    ``loss="quantile"`` divides e_i by ``quantile`` in (4) and by its complement in (5).
-    ``"squared"`` charges e_i^2 / 2. ``"huber"`` adds a free z_i to f_i in both rows, and charges
-    z_i^2 / 2 + ``delta`` * e_i. "auto" is the LP above unless ``quantile`` or ``delta`` is given.
-    The model's ``penalty`` and ``literal_cost`` are mutable.
+    Parameters
+    ----------
+    B : matrix or DataFrame
+        A row for each observation and a column for each test: 0, 1, or NaN where it is unknown.
+    y : array
+        Each row's target.
+    conjunctions : list of Conjunction
+        The columns of the model.
+    penalty : float
+        The charge for a unit of weight on any conjunction.
+    signed : bool
+        Whether beta0 and the beta_j may be negative. The source keeps them all non-negative.
+    loss : "auto", "absolute", "quantile", "squared", "huber" or "poisson"
+        "auto" is "absolute", the LP above, unless ``quantile`` or ``delta`` is given. "squared"
+        charges e_i^2 / 2. Under "poisson", f_i is the logarithm of a count's mean.
+    quantile : float or None
+        For the quantile loss, which divides e_i by this in (4) and by its complement in (5).
+    delta : float or "auto"
+        For the Huber loss, which adds a free z_i to f_i in both rows, and charges
+        z_i^2 / 2 + delta * e_i.
+    literal_cost : float
+        The further charge for each of that conjunction's literals.
+    coverage_discount : float
+        With d for this, the charge of a conjunction that covers the share q of the rows is
+        multiplied by sqrt((1 - d)^2 + (1 - (1 - d)^2) 4 q (1 - q)).
+    sample_weight : array or None
+        Each row's weight, which multiplies its part of the objective.
 
-    With a ``coverage_discount`` d, the charge of a conjunction that covers the share q of the rows
-    is multiplied by sqrt((1 - d)^2 + (1 - (1 - d)^2) 4 q (1 - q)).
+    Returns
+    -------
+    ConcreteModel
+        The model, unsolved. Its ``penalty`` and ``literal_cost`` are mutable.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> B = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> model = lp.lar_master(B, [1, 1, 4, 5], [lp.Conjunction(ones=(0,))])
+    >>> round(lp.solve(model, "highs").objective, 6)
+    1.0
+    >>> round(model.beta0.value, 6)
+    1.0
     """
     check_discount(coverage_discount)
     problem = checked_lar(B, y, penalty, signed, loss, quantile, delta, literal_cost, sample_weight)
@@ -83,16 +121,49 @@ def logistic_master(
 ) -> pyo.ConcreteModel:
     """Logistic regression on an intercept and these conjunctions.
 
-    min  sum_i log(1 + exp(-+z_i)) + sum_j (penalty + literal_cost * degree_j) |beta_j|
-    s.t. z_i = beta0 + sum_j beta_j C_j(omega_i)    log_odds
+    The model is
 
-    ``coverage_discount`` is as in ``lar_master``.
+        min  sum_i log(1 + exp(-+z_i)) + sum_j (penalty + literal_cost * degree_j) |beta_j|
+        s.t. z_i = beta0 + sum_j beta_j C_j(omega_i)    log_odds
+
+    where the sign is minus for a row of class 1, and plus for one of class 0.
+
+    Parameters
+    ----------
+    B : matrix or DataFrame
+        A row for each observation and a column for each test: 0, 1, or NaN where it is unknown.
+    y : array
+        Each row's class, 0 or 1.
+    conjunctions : list of Conjunction
+        The columns of the model.
+    penalty : float
+        The charge for a unit of weight on any conjunction.
+    literal_cost : float
+        The further charge for each of that conjunction's literals.
+    coverage_discount : float
+        Lowers the charge of a conjunction that covers few rows, or most, as in ``lar_master``.
+    sample_weight : array or None
+        Each row's weight, which multiplies its part of the objective.
+
+    Returns
+    -------
+    ConcreteModel
+        The model, unsolved. Its ``penalty`` and ``literal_cost`` are mutable.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> B = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    >>> rules = [lp.Conjunction(ones=(0,)), lp.Conjunction(ones=(0, 1))]
+    >>> model = lp.logistic_master(B, [0, 0, 0, 1], rules, penalty=0.1)
+    >>> len(model.beta), len(model.log_odds)
+    (2, 4)
     """
     check_discount(coverage_discount)
     _check_charges(penalty, literal_cost)
     table = BinaryTable.from_matrix(B)
     weights = row_weights(sample_weight, table.rows)
-    loss = Logistic(1.0 * binary_labels(y, weights), weights)
+    loss = Logistic(binary_labels(y, weights).astype(float), weights)
     problem = PenalisedProblem(table, loss, penalty, True, literal_cost, discount=coverage_discount)
     return problem.model([Column(1, c) for c in conjunctions])
 
@@ -134,7 +205,8 @@ class PenalisedProblem(RuleProblem):
         rounding = 1e-15 * float(np.abs(loss.y).max())
         self.resolution = (1e-8 * loss.spread() + rounding) * self.slope * rows
         constant = np.full(rows, self._constant)
-        self.gap_share = loss.without_outliers().value(constant) / (loss.value(constant) or 1) or 1
+        with_outliers = loss.value(constant) or 1
+        self.gap_share = loss.without_outliers().value(constant) / with_outliers or 1
 
     def charging(self, penalty: float, literal_cost: float) -> Self:
         """The same problem under other charges."""
@@ -155,7 +227,7 @@ class PenalisedProblem(RuleProblem):
         m.f = pyo.Expression(m.Omega, doc="fitted value")
         m.total_weight = pyo.Expression(doc="sum of |beta|, less any discount for coverage")
         m.total_literals = pyo.Expression(doc="the same, each times its conjunction's degree")
-        self.set_columns(m, columns)
+        self.set_columns(m, columns)  # declares beta, and fills those three
 
         losses = zip(self.loss.weights.tolist(), self.loss.add_to(m), strict=True)
         charges = self._if_charged(
@@ -168,20 +240,27 @@ class PenalisedProblem(RuleProblem):
         return m
 
     def set_columns(self, m: pyo.ConcreteModel, columns: Sequence[Column]) -> None:
-        rules, given = [c for _, c in columns if c not in (ALWAYS, NEVER)], set(columns)
-        m.del_component("magnitude_covers")
-        m.del_component("magnitude")
-        beta: dict[str, Any] = {"domain": self._domain, "doc": "coefficient of a conjunction"}
-        sums = declare_weights(m, self.table, "J conjunction beta", rules, **beta)
+        rules = [c for _, c in columns if c not in (ALWAYS, NEVER)]
+        conjunction = relabel(m.J, self.table, rules)
+        for name in ("magnitude_covers", "magnitude", "beta", "conjunction"):
+            m.del_component(name)
+        m.conjunction = conjunction
+        m.beta = pyo.Var(m.J, domain=self._domain, doc="coefficient of a conjunction")
+        if self.directed:
+            _keep_signs(m, set(columns))
+
+        # f_i = beta0 + sum_j beta_j C_j(omega_i)
+        sums = covering_sums(self.table, m.conjunction, m.beta)
         for i in m.Omega:
             m.f[i] = m.beta0 + sums[i]
-        for j in m.J if self.directed else ():
-            up, down = (Column(sign, m.conjunction[j]) in given for sign in (1, -1))
-            m.beta[j].bounds = (None if down else 0, None if up else 0)
-        totals = self._signed_totals(m) if self.signed else self._totals(m, m.beta)
-        m.total_weight, m.total_literals = totals
 
-    def _signed_totals(self, m: pyo.ConcreteModel) -> list[Any]:
+        if self.signed:
+            self._add_magnitudes(m)
+        else:
+            m.total_weight, m.total_literals = self._totals(m, m.beta)
+
+    def _add_magnitudes(self, m: pyo.ConcreteModel) -> None:
+        """Charge |beta_j| through a variable that is at least beta_j and -beta_j."""
         m.magnitude = pyo.Var(m.J, domain=pyo.NonNegativeReals, doc="|beta|")
         least = self._if_charged(m, 0, -np.inf)
 
@@ -189,18 +268,17 @@ class PenalisedProblem(RuleProblem):
         def magnitude_covers(m: Any, j: str, sign: int) -> Any:
             return m.magnitude[j] - sign * m.beta[j] >= least
 
-        pairs = zip(
-            self._totals(m, m.magnitude),
-            self._totals(m, {j: abs(m.beta[j]) for j in m.J}),
-            strict=True,
-        )
-        return [self._if_charged(m, linear, absolute) for linear, absolute in pairs]
+        weight, literals = self._totals(m, m.magnitude)
+        absolute_weight, absolute_literals = self._totals(m, {j: abs(m.beta[j]) for j in m.J})
+        m.total_weight = self._if_charged(m, weight, absolute_weight)
+        m.total_literals = self._if_charged(m, literals, absolute_literals)
 
-    def _totals(self, m: pyo.ConcreteModel, size: Any) -> list[Any]:
+    def _totals(self, m: pyo.ConcreteModel, size: Any) -> tuple[Any, Any]:
+        """sum_j factor_j size_j, and the same with each term times its conjunction's degree."""
         factors = self.factors([m.conjunction[j] for j in m.J]).tolist()
         scaled = {j: factor * size[j] for j, factor in zip(m.J, factors, strict=True)}
         literals = pyo.quicksum(m.conjunction[j].degree * scaled[j] for j in m.J)
-        return [pyo.quicksum(scaled.values()), literals]
+        return pyo.quicksum(scaled.values()), literals
 
     def _if_charged(self, m: pyo.ConcreteModel, usual: Any, otherwise: Any) -> Any:
         """Magnitudes that cost nothing drift in an interior-point method. So a model that is built
@@ -214,13 +292,13 @@ class PenalisedProblem(RuleProblem):
         return pyo.Reals if self.signed else pyo.NonNegativeReals
 
     def columns_in(self, m: pyo.ConcreteModel) -> list[Column]:
-        ends = ((1, "ub"), (-1, "lb"))
-        return [
-            Column(sign, m.conjunction[j])
-            for j in m.J
-            for sign, end in ends
-            if getattr(m.beta[j], end) != 0
-        ]
+        columns = []
+        for j in m.J:
+            if m.beta[j].ub != 0:
+                columns.append(Column(1, m.conjunction[j]))
+            if m.beta[j].lb != 0:
+                columns.append(Column(-1, m.conjunction[j]))
+        return columns
 
     def weights_in(self, m: pyo.ConcreteModel) -> RuleWeights:
         rules = {m.conjunction[j]: m.beta[j].value or 0.0 for j in m.J}
@@ -230,8 +308,10 @@ class PenalisedProblem(RuleProblem):
         of_loss = self.loss.values_at(scores_of(self.table, weights))
         values: dict[str, Any] = {name: dict(enumerate(x.tolist())) for name, x in of_loss.items()}
         values["beta0"] = {None: weights.get(ALWAYS, 0.0)}
-        values["beta"] = beta = {j: weights.get(m.conjunction[j], 0.0) for j in m.J}
-        return values | ({"magnitude": {j: abs(beta[j]) for j in beta}} if self.signed else {})
+        values["beta"] = {j: weights.get(m.conjunction[j], 0.0) for j in m.J}
+        if self.signed:
+            values["magnitude"] = {j: abs(beta) for j, beta in values["beta"].items()}
+        return values
 
     def links(self, m: pyo.ConcreteModel) -> list[Any]:
         return [*m.f.values(), m.total_weight, m.total_literals]
@@ -257,9 +337,11 @@ class PenalisedProblem(RuleProblem):
 
     def from_standard(self, weights: RuleWeights) -> RuleWeights:
         centre, unit, _ = self._units
-        kept = {
-            c: unit * w for c, w in weights.items() if (abs(w) if self.signed else w) > ZERO_WEIGHT
-        }
+        kept = {}
+        for conjunction, weight in weights.items():
+            size = abs(weight) if self.signed else weight
+            if size > ZERO_WEIGHT:
+                kept[conjunction] = unit * weight
         return kept | {ALWAYS: centre + kept.get(ALWAYS, 0.0)}
 
     def baseline(self) -> RuleWeights:
@@ -270,7 +352,7 @@ class PenalisedProblem(RuleProblem):
 
     def charges(self, degrees: np.ndarray) -> np.ndarray:
         """The price of a unit of weight on conjunctions of these degrees."""
-        return (self.penalty + self.literal_cost * degrees) * (degrees > 0)
+        return np.where(degrees > 0, self.penalty + self.literal_cost * degrees, 0.0)
 
     def objective(self, weights: RuleWeights, scores: np.ndarray) -> float:
         charges = self.charges(np.array([c.degree for c in weights])) * self.factors([*weights])
@@ -290,17 +372,34 @@ class PenalisedProblem(RuleProblem):
 
     def bound(self, v: np.ndarray, bounds: Sequence[float]) -> float:
         """The dual objective of v, once it is scaled down until no conjunction violates it."""
-        excess, least = max(bounds) - self.penalty, self.penalty + self.literal_cost
-        if 0.01 * least < excess <= min(_DUAL_TOLERANCE * self.slope, 1e-6 * np.abs(v).sum()):
-            excess = 0.0  # rounding, which with next to no charge would scale v down to 0
-        points = [v * least / (least + excess) if excess else v]
-        lowered = excess and not (self._balanced or self.table.terms)
-        if lowered and np.isfinite(lowest := self._dual_limits()[0]).all():
+        excess = max(bounds) - self.penalty  # by which the dual's constraints are violated
+        least = self.penalty + self.literal_cost  # that any conjunction is charged
+        rounding = min(_DUAL_TOLERANCE * self.slope, 1e-6 * np.abs(v).sum())
+        if 0.01 * least < excess <= rounding:
+            excess = 0.0  # which with next to no charge would scale v down to 0
+        points = self._within_constraints(v, excess, least) if excess else [v]
+        _, score, dual = self._units
+        return max(0.0, *(score * dual * self._standard.dual(point / dual) for point in points))
+
+    def _within_constraints(self, v: np.ndarray, excess: float, least: float) -> list[np.ndarray]:
+        """Points near v that no conjunction violates: v scaled down, and perhaps v lowered."""
+        points = [v * least / (least + excess)]
+        if self._balanced or self.table.terms:
+            return points
+        lowest = self._dual_limits()[0]
+        if np.isfinite(lowest).all():
             # Lowering v on every row lowers each conjunction that covers any row by as much.
             step = excess / -lowest[lowest < 0].max()
             points.append((v + step * lowest) / (1 + step))
-        _, score, dual = self._units
-        return max(0.0, *(score * dual * self._standard.dual(point / dual) for point in points))
+        return points
+
+
+def _keep_signs(m: pyo.ConcreteModel, columns: set[Column]) -> None:
+    """Let each beta_j take only the signs with which its conjunction is among the columns."""
+    for j in m.J:
+        lower = None if Column(-1, m.conjunction[j]) in columns else 0
+        upper = None if Column(1, m.conjunction[j]) in columns else 0
+        m.beta[j].bounds = (lower, upper)
 
 
 def checked_lar(
