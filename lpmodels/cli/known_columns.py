@@ -1,22 +1,29 @@
 """A new table's columns, each read as what it was in training."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from lpmodels.choquet.features.criterion import Criterion, in_use
+from lpmodels.choquet.features.criterion import in_use
 from lpmodels.choquet.features.scaler import criteria_of
 from lpmodels.core.estimator import Estimator, set_source, source_of
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.quantities import DATES
 from lpmodels.lad.base import RuleEstimator
-from lpmodels.lad.features.attributes import Cuts, Levels
 from lpmodels.lad.features.binarizer import attributes_of
 from lpmodels.tables.cells import Cells
 from lpmodels.tables.formats import cell_text
 from lpmodels.tables.options import Options
+
+
+class _Column(NamedTuple):
+    """A column that a model uses: a kind of quantity, or else categories with these levels."""
+
+    name: str
+    quantity: str | None
+    levels: tuple[str, ...]
 
 
 def remember_reading(estimator: Estimator, cells: Cells) -> None:
@@ -55,19 +62,24 @@ def _heading(name: str, names: list[str], headings: list[str]) -> str:
     return alike[0] if len(alike) == 1 and alike[0] not in names else name
 
 
-def _columns_used(estimator: Estimator) -> Sequence[Cuts | Levels | Criterion]:
+def _columns_used(estimator: Estimator) -> list[_Column]:
     if isinstance(estimator, RuleEstimator):
-        return attributes_of(estimator.binarizer_)
-    return in_use(criteria_of(estimator.scaler_))
+        sources = attributes_of(estimator.binarizer_)
+        return [_Column(each.name, each.quantity, each.categories) for each in sources]
+    columns = []
+    for criterion in in_use(criteria_of(estimator.scaler_)):
+        if criterion.levels is None:
+            columns.append(_Column(criterion.name, criterion.kind, ()))
+        else:
+            columns.append(_Column(criterion.name, None, criterion.levels))
+    return columns
 
 
-def _read(column: Cuts | Levels | Criterion, cells: Cells, name: str) -> pd.Series:
-    if isinstance(column, Levels):
-        return cells.levels(name, column.categories)
-    if isinstance(column, Criterion) and column.levels is not None:
+def _read(column: _Column, cells: Cells, name: str) -> pd.Series:
+    if column.quantity is None:
         return cells.levels(name, column.levels)
-    if column.kind == "number":
+    if column.quantity == "number":
         return cells.quantity(name)
-    if column.kind in DATES:
-        return cells.dates(name, assume_utc=column.kind == "date")
+    if column.quantity in DATES:
+        return cells.dates(name, assume_utc=column.quantity == "date")
     return cells.frame[name] if cells.typed else cells.text(name)  # the estimator reads the rest

@@ -1,4 +1,4 @@
-"""From a raw table to the slides' binary points."""
+"""From a raw table to the binary points that rules test."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -22,7 +22,8 @@ from lpmodels.inputs.frames import (
     warn_of_unknown,
 )
 from lpmodels.inputs.parameters import is_auto
-from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, sources
+from lpmodels.lad.features.attributes import Attribute, Source, sources
+from lpmodels.lad.features.attributes.base import BinShares
 from lpmodels.lad.features.conditions import NamesOfTests, rule_text
 from lpmodels.lad.features.learning import LiteralSpec, learn_attributes
 from lpmodels.lad.features.linear import with_terms
@@ -34,12 +35,33 @@ from lpmodels.tuning.observations import row_counts
 class Binarizer(TransformerMixin, BaseEstimator):
     """Turns numbers, dates and categories into columns of 0, 1, and NaN for a missing cell.
 
-    A number gets up to ``max_cuts`` tests ``> cut`` (None: one between each two neighbouring
-    values), a category a test ``= level`` for each level, and 0s and 1s the one test ``> 0``, which
-    leaves them as they are. ``cuts`` gives columns your own cuts, as {column: [cut, ...]}.
+    A number gets tests ``> cut``, a category a test ``= level`` for each level, and 0s and 1s the
+    one test ``> 0``, which leaves them as they are.
 
-    ``is_missing`` adds that test to each column with blanks. ``category_sets`` adds tests
-    ``in {a, b}``, which are learned from y: numbers count as such, and anything else as classes.
+    Parameters
+    ----------
+    max_cuts : int, None, "auto", "coarse" or "fine"
+        The most cuts of a column. None gives one between each two neighbouring values. "auto" is
+        "coarse": from 9 to 31, as the rows grow. "fine" gives up to 64, and more around a value
+        that many rows share.
+    cuts : dict or None
+        Your own cuts, as ``{column: [cut, ...]}``. An empty list leaves the column untested.
+    is_missing : bool
+        Whether each column with blanks gets the test ``is missing``.
+    category_sets : bool or dict
+        Whether a category gets tests ``in {a, b}``, which are learned from y. A dict gives your own
+        parts in their order, as ``{column: [["a", "b"], ["c", None]]}``. None is any other level.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": [25, 35, None], "owner": ["no", "yes", "yes"]})
+    >>> binarizer = lp.Binarizer(cuts={"age": [30]}).fit(X)
+    >>> binarizer.get_feature_names_out().tolist()
+    ['age > 30', 'owner = yes']
+    >>> binarizer.transform(X).tolist()
+    [[0.0, 0.0], [1.0, 1.0], [nan, 1.0]]
     """
 
     def __init__(
@@ -56,6 +78,23 @@ class Binarizer(TransformerMixin, BaseEstimator):
         self.category_sets = category_sets
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Choose each column's tests.
+
+        Parameters
+        ----------
+        X : table
+            Numbers, dates and categories, with or without blanks.
+        y : array or None
+            The target, which only ``category_sets=True`` needs. Numbers count as such, and
+            anything else as classes.
+        sample_weight : array or None
+            Each row's weight. A row of weight 0 is left out.
+
+        Returns
+        -------
+        Binarizer
+            This one, fitted.
+        """
         forget(self, "_attributes")
         spec = LiteralSpec.of(self.get_params(), rich=False)
         frame = training_frame(self, X, TESTS)
@@ -70,10 +109,34 @@ class Binarizer(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> np.ndarray:
+        """Apply the tests to a table.
+
+        Parameters
+        ----------
+        X : table
+            Rows with the columns that ``fit`` was given.
+
+        Returns
+        -------
+        ndarray
+            A column for each test: 1 where it holds, 0 where it fails, NaN where it is unknown.
+        """
         check_is_fitted(self, "_attributes")
         return later_table(self, self._attributes, X).matrix()
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Name each test in words, such as ``age > 30``.
+
+        Parameters
+        ----------
+        input_features : list of str or None
+            The columns' names, which are only checked against those that ``fit`` saw.
+
+        Returns
+        -------
+        ndarray
+            A name for each column that ``transform`` gives.
+        """
         check_is_fitted(self, "_attributes")
         OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # checks the names given
         return np.array(NamesOfTests(self._attributes), dtype=object)
@@ -88,29 +151,30 @@ def binarizer_of(
     estimator: BaseEstimator, attributes: tuple[Attribute, ...], parameters: Mapping[str, Any]
 ) -> Binarizer:
     """The fitted binariser that these attributes and parameters of an estimator amount to."""
+    sets = parameters["category_sets"]
     binarizer = Binarizer(
         max_cuts=parameters["max_cuts"],
         cuts=parameters["cuts"],
         is_missing=parameters["is_missing"] is True,
-        category_sets=False if is_auto(sets := parameters["category_sets"]) else sets,
+        category_sets=False if is_auto(sets) else sets,
     )
     record_inputs(binarizer, input_names(estimator), hasattr(estimator, "feature_names_in_"))
     binarizer._attributes = attributes
     return binarizer
 
 
-def attributes_of(binarizer: Binarizer) -> list[Cuts | Levels]:
+def attributes_of(binarizer: Binarizer) -> list[Source]:
     """One for each column that is tested."""
     return sources(binarizer._attributes)
 
 
 def binary_table(attributes: Sequence[Attribute], frame: pd.DataFrame) -> BinaryTable:
-    bins, read = np.empty((len(attributes), len(frame)), np.int32), {}
+    bins = np.empty((len(attributes), len(frame)), np.int32)
+    read: dict[str, np.ndarray] = {}
     for a, attribute in enumerate(attributes):
         if attribute.name not in read:  # a column's attributes follow each other
             read = {attribute.name: attribute.source.bins(frame[attribute.name])}
-        own = read[attribute.name]
-        bins[a] = own if isinstance(attribute, Cuts | Levels) else attribute.bins_from(own)
+        bins[a] = attribute.bins_from(read[attribute.name])
     return table_of_bins(attributes, bins)
 
 
@@ -129,17 +193,11 @@ def later_table(
     attributes: Sequence[Attribute],
     X: Any,
     terms: Sequence[LinearTerm] = (),
-    shares: Mapping[str, Sequence[float]] | None = None,
+    shares: BinShares | None = None,
 ) -> BinaryTable:
     """The table of rows that a fitted estimator is given. ``shares`` are those of its bins."""
     frame = prediction_frame(estimator, X, [each.name for each in attributes])
     for each in attributes:
-        if not isinstance(each, Levels):
-            continue
-        outcome = "They count as missing." if each.ordered else "They equal no known one."
-        if shares and not shares[each.name][each.width + each.ordered]:
-            outcome = "They are scored as a typical row is, and meet no rule of a rule set."
-        elif shares and each.pooled:
-            continue  # the model has learned what a rare level means
-        warn_of_unknown(frame[each.name], each.unknown(frame[each.name]), outcome)
+        if new := each.new_levels(frame[each.name], shares):
+            warn_of_unknown(frame[each.name], new.levels, new.outcome)
     return with_terms(binary_table(attributes, frame), terms, frame)

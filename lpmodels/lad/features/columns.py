@@ -6,17 +6,15 @@ there is. So a blank or a level that training never had passes each test by the 
 rows that do, which gives it the expected score.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from lpmodels.lad.features.attributes import Attribute, Cuts, Levels
+from lpmodels.lad.features.attributes import Attribute, Source
+from lpmodels.lad.features.attributes.base import BinShares
 from lpmodels.lad.features.binarizer import table_of_bins
 from lpmodels.pricing.conjunction import Conjunction, literals_of
 from lpmodels.pricing.table import BinaryTable
-
-BinShares = Mapping[str, tuple[float, ...]]
-"""For each column, the share of the training rows in each of its bins."""
 
 
 class Columns:
@@ -33,16 +31,16 @@ class Columns:
         expected: bool = True,
     ) -> None:
         self._attributes, self._shares, self._expected = attributes, shares or {}, expected
-        self.first = {each.name: a for a, each in reversed(list(enumerate(attributes)))}
-        own = [self.source(each.name) for each in attributes]
-        most = max((source.width + 2 for source in own), default=0)
+        self.first: dict[str, int] = {}  # each column's first attribute, in the table's order
+        for a, attribute in enumerate(attributes):
+            self.first.setdefault(attribute.name, a)
+        most = max((each.source.missing_bin + 1 for each in attributes), default=0)
         bins = np.empty((len(attributes), most), int)
-        for a, (each, source) in enumerate(zip(attributes, own, strict=True)):
-            every = np.arange(most).clip(max=source.width + 1)
-            bins[a] = every if isinstance(each, Cuts | Levels) else each.bins_from(every)
+        for a, attribute in enumerate(attributes):
+            bins[a] = attribute.bins_from(np.arange(most).clip(max=attribute.source.missing_bin))
         self._table = table_of_bins(attributes, bins)  # row b has each column in its bin b
 
-    def source(self, column: str) -> Cuts | Levels:
+    def source(self, column: str) -> Source:
         return self._attributes[self.first[column]].source
 
     def bins(self, table: BinaryTable, column: str) -> np.ndarray:
@@ -51,16 +49,17 @@ class Columns:
     def shares_in(self, table: BinaryTable, weights: np.ndarray) -> dict[str, tuple[float, ...]]:
         """The share of these rows in each bin of each column."""
         shares = {}
-        for name in sorted(self.first, key=self.first.__getitem__):
+        for name in self.first:
             sums = np.bincount(self.bins(table, name), weights, self.source(name).width + 2)
             shares[name] = tuple((sums / sums.sum()).tolist())
         return shares
 
     def unseen(self, column: str) -> list[int]:
         """Of the bins of a new level and of a blank, those that held no training row."""
-        source, shares = self.source(column), self._shares.get(column)
-        special = [source.width + 1] if source.ordered else [source.width, source.width + 1]
-        return [b for b in special if shares and not shares[b]]
+        shares = self._shares.get(column)
+        if not shares:
+            return []
+        return [b for b in self.source(column).special_bins() if not shares[b]]
 
     def rows_with_unseen(self, table: BinaryTable) -> np.ndarray:
         """The positions of the rows that have such a cell."""
@@ -81,7 +80,7 @@ class Columns:
 
     def chances(self, conjunction: Conjunction) -> dict[str, np.ndarray]:
         """``tests`` as 1 and 0, with the share of training rows that pass in each unseen bin."""
-        chances = {name: 1.0 * passed for name, passed in self.tests(conjunction).items()}
+        chances = {name: passed.astype(float) for name, passed in self.tests(conjunction).items()}
         for name, own in chances.items():
             if unseen := self.unseen(name):
                 own[unseen] = own @ self._shares[name] if self._expected else 0.0

@@ -15,9 +15,17 @@ from lpmodels.inputs.columns import identifier_columns, warn_of_constants
 from lpmodels.inputs.frames import check_category_count, level_text
 from lpmodels.inputs.parameters import check_choice, check_number, is_auto
 from lpmodels.inputs.quantities import kind_of, measured, measured_cuts
-from lpmodels.lad.features.attributes import Attribute, Cuts, Levels, LevelSets, family
+from lpmodels.lad.features.attributes import (
+    Attribute,
+    Cuts,
+    Levels,
+    LevelSets,
+    Missing,
+    Source,
+    family,
+)
 from lpmodels.lad.features.cuts import choose_cuts, cut_count, cut_kind, given_cuts, with_bands
-from lpmodels.lad.features.level_order import MOST_TESTS, given_sets, has_sets, level_sets
+from lpmodels.lad.features.level_order import MOST_TESTS, given_sets, level_sets
 from lpmodels.tuning.observations import row_counts
 
 _MANY_RARE = 3  # levels
@@ -35,7 +43,7 @@ class LiteralSpec:
 
     @classmethod
     def of(cls, given: Mapping[str, Any], rich: bool) -> Self:
-        """Each "auto" gives the source's literals or, if ``rich``, fine cuts, blanks and sets."""
+        """Each "auto" gives coarse cuts and levels or, if ``rich``, fine cuts, blanks and sets."""
         most = given["max_cuts"]
         check_number("max_cuts", most, least=1, whole=True, also=["auto", "coarse", "fine", None])
         if is_auto(most):
@@ -81,13 +89,17 @@ class Literals:
 
     def parameters(self, attributes: Collection[Attribute], kept: Mapping[str, Any]) -> dict:
         """What another call needs to learn these attributes. ``kept`` are the pruned cuts."""
-        numbers = [a for a in attributes if isinstance(a, Cuts) and a.kind == "number"]
-        moved = {a.name: list(a.cuts) for a in numbers if self.finer or a.banded}
+        moved = {}
+        for attribute in attributes:
+            if own := attribute.cuts_to_name(self.finer):
+                moved[attribute.name] = own
         cuts = {**self.cuts, **moved, **kept}
         needed: dict[str, Any] = {"max_cuts": self.max_cuts, "is_missing": self.is_missing}
         if not self.own_sets:
             needed["category_sets"] = self.category_sets
-        return needed | ({"cuts": cuts} if cuts else {})
+        if cuts:
+            needed["cuts"] = cuts
+        return needed
 
 
 def learn_attributes(
@@ -110,36 +122,50 @@ def learn_attributes(
         target = None if target is None else target[kept]
     identifiers = identifier_columns(frame, [*literals.cuts, *literals.own_sets, *ordered], counts)
     frame = frame.drop(columns=identifiers)
-    learned: dict[str, Cuts | Levels] = {}
-    tests = 0
-    for name, column in frame.items():
-        if name in literals.own_sets and name not in literals.cuts:
-            learned[name] = literals.own_sets[name].source
-        elif name not in literals.cuts:
-            learned[name] = _attribute(column, weights, counts, literals, name in ordered)
-        elif literals.cuts[name]:
-            kind = str(cut_kind(column))
-            learned[name] = Cuts(name, measured_cuts(name, literals.cuts[name], kind), kind)
-        else:
-            continue
-        tests += learned[name].width
-        TESTS.check(tests, "X would give at least", "Lower max_cuts, or drop columns.")
-    sets = dict(literals.own_sets)
-    if literals.category_sets and any(map(has_sets, learned.values())):
+    learned = _sources(frame, weights, counts, literals, ordered)
+
+    sets = literals.own_sets
+    if literals.category_sets and any(source.may_have_sets for source in learned.values()):
         assert target is not None
         sets = _level_sets(frame, weights, counts, learned, target)
-    families = {
-        name: family(each, sets.get(name), literals.is_missing and _partly_blank(each, frame[name]))
-        for name, each in learned.items()
-    }
+
+    families = {}
+    for name, source in learned.items():
+        missing = None
+        if literals.is_missing and _partly_blank(source, frame[name]):
+            missing = Missing(source)
+        families[name] = family(source, sets.get(name), missing)
     warn_of_constants([name for name, own in families.items() if not own])
     return tuple(attribute for own in families.values() for attribute in own)
 
 
-def _partly_blank(attribute: Cuts | Levels, column: pd.Series) -> bool:
-    as_text = isinstance(attribute, Cuts) and column.dtype.kind == "O"
-    as_text |= isinstance(attribute, Levels) and attribute.pooled
-    blank = attribute.bins(column) > attribute.width if as_text else column.isna()
+def _sources(
+    frame: pd.DataFrame,
+    weights: np.ndarray,
+    counts: np.ndarray,
+    literals: Literals,
+    ordered: Collection[str],
+) -> dict[str, Source]:
+    """How each column is read: as the user said, or else as its cells suggest."""
+    learned: dict[str, Source] = {}
+    tests = 0
+    for name, column in frame.items():
+        if name in literals.cuts:
+            if not literals.cuts[name]:
+                continue
+            kind = str(cut_kind(column))
+            learned[name] = Cuts(name, measured_cuts(name, literals.cuts[name], kind), kind)
+        elif name in literals.own_sets:
+            learned[name] = literals.own_sets[name].source
+        else:
+            learned[name] = _source(column, weights, counts, literals, name in ordered)
+        tests += learned[name].width
+        TESTS.check(tests, "X would give at least", "Lower max_cuts, or drop columns.")
+    return learned
+
+
+def _partly_blank(source: Source, column: pd.Series) -> bool:
+    blank = source.blanks(column)
     return bool(blank.any() and not blank.all())
 
 
@@ -147,34 +173,47 @@ def _level_sets(
     frame: pd.DataFrame,
     weights: np.ndarray,
     counts: np.ndarray,
-    learned: Mapping[str, Cuts | Levels],
+    learned: Mapping[str, Source],
     target: np.ndarray,
 ) -> dict[str, LevelSets]:
     """Every column counts, with cuts of its own, so that dropping unused cuts changes no set."""
     coarse, attributes = Literals(max_cuts=MOST_TESTS), []
     for name, column in frame.items():
-        if isinstance(learned.get(name), Levels):
+        if name in learned and learned[name].quantity is None:
             attributes.append(learned[name])
         else:
             with suppress(ValueError):  # a column without tests need not be one that could have any
-                attributes.append(_attribute(column, weights, counts, coarse, False))
+                attributes.append(_source(column, weights, counts, coarse, False))
     bins = [a.bins(frame[a.name]) for a in attributes]
     return level_sets(attributes, bins, target, weights, counts)
 
 
-def _attribute(
+def _source(
     column: pd.Series, weights: np.ndarray, counts: np.ndarray, literals: Literals, ordered: bool
-) -> Cuts | Levels:
-    name, kind = str(column.name), kind_of(column)
+) -> Source:
+    kind = kind_of(column)
     if types.infer_dtype(column) == "boolean":
         kind = "number" if ordered else None
-    if kind is not None:
-        values = measured(column, kind)
-        cuts = choose_cuts(values, kind, weights, literals.max_cuts, name, literals.finer)
-        if not cuts and kind == "number" and np.isnan(values).any():
-            cuts = (0.0,) * bool(np.isin(values, (0, 1)).any())  # ones, or zeros, beside blanks
-        more = with_bands(cuts, values, counts) if literals.bands and kind == "number" else cuts
-        return Cuts(name, more, kind, banded=more != cuts)
+    if kind is None:
+        return _levels(column, counts)
+    return _cuts(column, kind, weights, counts, literals)
+
+
+def _cuts(
+    column: pd.Series, kind: str, weights: np.ndarray, counts: np.ndarray, literals: Literals
+) -> Cuts:
+    name, values = str(column.name), measured(column, kind)
+    cuts = choose_cuts(values, kind, weights, literals.max_cuts, name, literals.finer)
+    if kind != "number":
+        return Cuts(name, cuts, kind)
+    if not cuts and np.isnan(values).any() and np.isin(values, (0, 1)).any():
+        cuts = (0.0,)  # only ones, or only zeros, beside blanks
+    more = with_bands(cuts, values, counts) if literals.bands else cuts
+    return Cuts(name, more, kind, banded=more != cuts)
+
+
+def _levels(column: pd.Series, counts: np.ndarray) -> Levels:
+    name = str(column.name)
     codes, distinct = pd.factorize(column, sort=isinstance(column.dtype, pd.CategoricalDtype))
     levels = list(dict.fromkeys(map(level_text, distinct)))
     check_category_count(name, len(levels))

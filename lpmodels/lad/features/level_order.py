@@ -17,26 +17,17 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.inputs.frames import level_text, named_column
-from lpmodels.lad.features.attributes import Attribute, Levels, LevelSets
+from lpmodels.lad.features.attributes import Attribute, Levels, LevelSets, Source
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning.observations import row_counts
 from lpmodels.tuning.trends import mid_ranks
 
 MOST_TESTS = 15  # of one column's sets, and of a number in the additive model
-_FEWEST_LEVELS = 4  # among three, every set is one level or all but one
 _RARE = 5  # rows; a level with fewer has no effect of its own
 _SHRINKAGE = 10  # rows of no effect that are added to each bin, at least
 _BY_CHANCE = 2.0  # standard deviations of the levels' chi-squared that are put down to chance
 _PASSES = 5  # of backfitting
 _DECIMALS = 9  # the rest of an effect depends on the order in which rows are summed
-
-
-def has_sets(attribute: Attribute) -> bool:
-    return (
-        isinstance(attribute, Levels)
-        and not attribute.ordered
-        and len(attribute.levels) >= _FEWEST_LEVELS
-    )
 
 
 def given_sets(sets: Mapping[Any, Any], frame: pd.DataFrame) -> dict[str, LevelSets]:
@@ -47,9 +38,7 @@ def given_sets(sets: Mapping[Any, Any], frame: pd.DataFrame) -> dict[str, LevelS
     found = {}
     for column, parts in sets.items():
         name = named_column(column, frame.columns, "category_sets")
-        if not isinstance(parts, list | tuple) or not all(
-            isinstance(x, list | tuple) for x in parts
-        ):
+        if not _is_list_of_lists(parts):
             raise ValueError(
                 f"category_sets[{column!r}] must be a list of lists of levels, such as "
                 f"[['a', 'b'], ['c', None]], not {parts!r}."
@@ -69,6 +58,10 @@ def given_sets(sets: Mapping[Any, Any], frame: pd.DataFrame) -> dict[str, LevelS
     return found
 
 
+def _is_list_of_lists(parts: Any) -> bool:
+    return isinstance(parts, list | tuple) and all(isinstance(x, list | tuple) for x in parts)
+
+
 def level_sets(
     attributes: Sequence[Attribute],
     bins: Sequence[np.ndarray],
@@ -81,7 +74,9 @@ def level_sets(
     ``target`` holds floats for numbers, or whole numbers from 0 for classes. ``counts`` are each
     row's observations.
     """
-    found, counts = {}, row_counts(weights) if counts is None else counts
+    if counts is None:
+        counts = row_counts(weights)
+    found = {}
     of_columns = _effects(attributes, bins, target, weights, counts)
     for name, (levels, effects, rows) in of_columns.items():
         parts = _parts(effects, rows, MOST_TESTS)
@@ -101,7 +96,7 @@ def regrouped(
 
     Widths and names stay, so the names of those tests no longer say which levels they hold.
     """
-    if not any(isinstance(each, LevelSets) and not each.given for each in attributes):
+    if not any(each.learned_from_target for each in attributes):
         return table
     own = [a for a, each in enumerate(attributes) if each.source is each or not each.source.width]
     kept = np.flatnonzero(weights)
@@ -114,8 +109,9 @@ def regrouped(
     )
     bins = table.bins.copy()
     for a, each in enumerate(attributes):
-        if isinstance(each, LevelSets):
-            parts = _parts(*effects[each.name][1:], each.width)
+        if each.learned_from_target:
+            _, of_levels, rows = effects[each.name]
+            parts = _parts(of_levels, rows, each.width)
             bins[a] = np.append(parts, each.width + 1)[bins[attributes.index(each.source)]]
     return replace(table, bins=bins)
 
@@ -126,7 +122,7 @@ def _effects(
     target: np.ndarray,
     weights: np.ndarray,
     counts: np.ndarray,
-) -> dict[str, tuple[Levels, np.ndarray, np.ndarray]]:
+) -> dict[str, tuple[Source, np.ndarray, np.ndarray]]:
     """Each level's effect and rows, by backfitting shrunk means. Categories come last in a pass."""
     weights = weights * (counts.sum() / weights.sum())
     residuals = _responses(target, weights)
@@ -145,12 +141,12 @@ def _effects(
             residual -= step[codes[a]]
     found = {}
     for each, own, effect, size in zip(attributes, codes, effects, rows, strict=True):
-        if isinstance(each, Levels) and has_sets(each):
+        if each.may_have_sets:
             direction = _leading(effect[:, :-2], size[:-2])
             left_to_it = direction @ residuals + (direction @ effect)[own]
             credible = _credible_effects(own, each.width + 2, left_to_it, weights, counts)
             observed = np.bincount(own, counts, each.width + 2)
-            found[each.name] = each, credible[:-2].round(_DECIMALS), observed[:-2]
+            found[each.name] = each.source, credible[:-2].round(_DECIMALS), observed[:-2]
     return found
 
 
@@ -182,7 +178,9 @@ def _responses(target: np.ndarray, counts: np.ndarray) -> np.ndarray:
         responses = (ranks / ranks.max())[None]
     else:
         classes = np.arange(target.max() + 1)
-        responses = 1.0 * (target == classes[1 if len(classes) == 2 else 0 :, None])
+        if len(classes) == 2:  # the first class says nothing that the second does not
+            classes = classes[1:]
+        responses = (target == classes[:, None]).astype(float)
     return responses - np.average(responses, axis=1, weights=counts)[:, None]
 
 

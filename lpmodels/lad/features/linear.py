@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.inputs.quantities import measured
-from lpmodels.lad.features.attributes import Attribute, Cuts
+from lpmodels.lad.features.attributes import Attribute
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.table import BinaryTable
 
@@ -21,8 +21,11 @@ def learn_terms(
     attributes: Iterable[Attribute], frame: pd.DataFrame, weights: np.ndarray
 ) -> tuple[LinearTerm, ...]:
     """For each column that is cut, a term between each two of its quantiles."""
-    columns = (each for each in attributes if isinstance(each, Cuts))
-    return tuple(term for each in columns for term in _terms(each, frame[each.name], weights))
+    terms: list[LinearTerm] = []
+    for each in attributes:
+        if each.quantity is not None:
+            terms += _terms(each.name, each.quantity, frame[each.name], weights)
+    return tuple(terms)
 
 
 def with_terms(table: BinaryTable, terms: Sequence[LinearTerm], frame: pd.DataFrame) -> BinaryTable:
@@ -36,9 +39,9 @@ def with_terms(table: BinaryTable, terms: Sequence[LinearTerm], frame: pd.DataFr
     return replace(table, terms=tuple(terms), numbers=numbers) if terms else table
 
 
-def _terms(attribute: Cuts, column: pd.Series, weights: np.ndarray) -> Iterator[LinearTerm]:
+def _terms(name: str, kind: str, column: pd.Series, weights: np.ndarray) -> Iterator[LinearTerm]:
     """One with no value strictly between its ends would be a rule, and is left out."""
-    values = measured(column, attribute.kind)
+    values = measured(column, kind)
     known = ~np.isnan(values) & (weights > 0)
     distinct, group = np.unique(values[known], return_inverse=True)
     if len(distinct) < 3:
@@ -52,11 +55,11 @@ def _terms(attribute: Cuts, column: pd.Series, weights: np.ndarray) -> Iterator[
     for low, high in itertools.combinations(ends, 2):
         if distinct.searchsorted(high) - distinct.searchsorted(low) > 1:
             yield LinearTerm(
-                column=attribute.name,
+                column=name,
                 low=rounded[low],
                 high=rounded[high],
                 missing=rounded[quantiles[_MEDIAN]],
-                kind=attribute.kind,
+                kind=kind,
             )
 
 

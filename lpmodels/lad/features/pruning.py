@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lpmodels.lad.features.attributes import Attribute, Cuts, Missing
+from lpmodels.lad.features.attributes import Attribute
 from lpmodels.lad.features.binarizer import table_of_bins
 from lpmodels.pricing.table import BinaryTable
 
@@ -18,20 +18,22 @@ def pruned(
 ) -> dict[str, list[float]]:
     """The parameter ``cuts`` that leaves the ``used`` tests, and the columns to ``keep`` whole.
 
-    Only numbers lose single cuts. One that is used only for being missing, or in ``linear`` terms,
-    keeps its middle cut.
+    A column that no test and no ``linear`` term uses gets an empty list.
     """
-    tests = [(attribute, t) for attribute in attributes for t in range(attribute.width)]
-    needed = [tests[j] for j in sorted(used)]
-    names = {attribute.name for attribute, _ in needed} | set(linear)
+    tests = [(a, t) for a, attribute in enumerate(attributes) for t in range(attribute.width)]
+    used_tests: dict[int, list[int]] = {}
+    for a, t in (tests[j] for j in sorted(used)):
+        used_tests.setdefault(a, []).append(t)
+    used_columns = {attributes[a].name for a in used_tests} | set(linear)
+
     cuts: dict[str, list[float]] = {}
-    for a in attributes:
-        if a.name in keep:
+    for a, attribute in enumerate(attributes):
+        if attribute.name in keep:
             continue
-        if a.name not in names:
-            cuts[a.name] = []
-        elif isinstance(a, Cuts) and a.kind == "number":
-            cuts[a.name] = [a.cuts[t] for each, t in needed if each is a] or [a.cuts[a.width // 2]]
+        if attribute.name not in used_columns:
+            cuts[attribute.name] = []
+        elif needed := attribute.cuts_needed(used_tests.get(a, [])):
+            cuts[attribute.name] = needed
     return cuts
 
 
@@ -42,18 +44,12 @@ def with_cuts(
     kept: list[Attribute] = []
     bins = []
     for attribute, own in zip(attributes, table.bins, strict=True):
-        source, chosen = attribute.source, cuts.get(attribute.name)
-        if chosen is not None and not chosen:
-            continue
-        if chosen is None or not isinstance(source, Cuts):
+        if attribute.name not in cuts:
             kept.append(attribute)
-        elif isinstance(attribute, Missing):
-            kept.append(Missing(replace(source, cuts=tuple(chosen))))
-        else:
-            kept.append(replace(source, cuts=tuple(chosen)))
-            joined = np.append(np.searchsorted(chosen, source.cuts), [len(chosen), len(chosen) + 1])
-            own = joined.astype(own.dtype)[own]
-        bins.append(own)
+            bins.append(own)
+        elif chosen := cuts[attribute.name]:
+            kept.append(attribute.with_cuts(chosen))
+            bins.append(attribute.bins_with_cuts(chosen, own))
     fewer = table_of_bins(kept, np.array(bins, table.bins.dtype).reshape(-1, table.rows))
     numbers = {name: x for name, x in table.numbers.items() if cuts.get(name, True)}
     terms = tuple(term for term in table.terms if term.column in numbers)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from lpmodels.inputs.frames import named_column
 from lpmodels.inputs.parameters import check_number
-from lpmodels.lad.features.attributes import Attribute, Levels, Missing
+from lpmodels.lad.features.attributes import Attribute
 from lpmodels.pricing.problem import Admissible
 
 
@@ -55,8 +55,8 @@ class Restrictions:
         return bool(self.directions or self.min_purity)
 
     def direction(self, attribute: Attribute) -> int:
-        """+1 or -1 if it is monotone, else 0. A blank is neither more nor less than a value."""
-        return 0 if isinstance(attribute, Missing) else self.directions.get(attribute.name, 0)
+        """+1 or -1 if it is monotone, else 0."""
+        return attribute.direction(self.directions.get(attribute.name, 0))
 
     def literals(self, attributes: Sequence[Attribute], sign: int) -> np.ndarray | None:
         """A rule that raises the score may only ask for more of what must raise it."""
@@ -65,11 +65,8 @@ class Restrictions:
         allowed = [np.ones(0, bool)]
         for attribute in attributes:
             rising = sign * self.direction(attribute)
-            if rising and isinstance(attribute, Levels) and not attribute.in_order:
-                raise ValueError(
-                    f"A monotone direction needs an order in column {attribute.name!r}. "
-                    "Make it numbers or an ordered categorical."
-                )
+            if rising:
+                attribute.check_direction()
             allowed.append(np.tile([rising >= 0, rising <= 0], attribute.width))
         return np.concatenate(allowed)
 

@@ -11,7 +11,7 @@ from scipy.special import ndtri, stdtrit
 
 from lpmodels.common.limits import FEWEST_ROWS
 from lpmodels.core.records import Counts, Tally
-from lpmodels.lad.features.columns import BinShares
+from lpmodels.lad.features.attributes.base import BinShares
 from lpmodels.lad.result.bands import Band, bands_of
 from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.pricing.table import BinaryTable
@@ -85,10 +85,10 @@ def _counts(
 
     def tally(covered: np.ndarray, tests: Mapping[str, np.ndarray]) -> Tally:
         found = outcomes.tally(covered)
-        splits_hidden = len(tests) == 1 and any(
-            np.ptp(1 * passed[hidden[name]]) for name, passed in tests.items() if name in hidden
-        )
-        if discreet and (splits_hidden or outcomes.are_few(covered) or outcomes.are_few(~covered)):
+        if not discreet:
+            return found
+        few = outcomes.are_few(covered) or outcomes.are_few(~covered)
+        if few or _tells_apart(tests, hidden):
             return Tally(rows=found.rows, mean=None, low=None, high=None)
         return found
 
@@ -104,6 +104,15 @@ def _counts(
         bands=tuple(map(tally, in_band, map(band_test, bands))),
         shares=tuple(min(float(mean), 1.0) for mean in means),
     )
+
+
+def _tells_apart(tests: Mapping[str, np.ndarray], hidden: Mapping[str, list[int]]) -> bool:
+    """Whether a test of one column holds on some of that column's hidden bands, and not on all."""
+    if len(tests) != 1:
+        return False
+    [(name, passed)] = tests.items()
+    on_hidden = passed[hidden.get(name, [])]
+    return bool(on_hidden.any() and not on_hidden.all())
 
 
 def _hidden_bands(

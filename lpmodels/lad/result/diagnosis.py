@@ -28,29 +28,41 @@ def concerns(task: Task, fitted: RuleModel) -> Iterator[str]:
             )
     if isinstance(task, Regression):
         loss = replace(task.loss, y=task.y, weights=task.weights)
-        yield from filter(None, [loss.caution(fitted.scores(task.table)[:, 0])])
+        if caution := loss.caution(fitted.scores(task.table)[:, 0]):
+            yield caution
 
 
 def _without_rules(task: Task, fitted: RuleModel) -> Iterator[str]:
-    margin, limits = fitted.parameter != "penalty", vars(task.restrictions)
+    margin = fitted.parameter != "penalty"
     max_rules = task.spec.max_rules
-    looser = "".join(f", or loosen {name}" for name, given in limits.items() if given)
-    cure = "Raise nu (or lower C) or max_degree" if margin else "Lower penalty or raise max_degree"
-    cure += f"{looser}; if that fails, the columns carry no signal."
     empty = [rules for rules in fitted.sets if not (rules.rules or rules.terms)]
-    if margin and not max_rules and min(rules.proof.bound for rules in fitted.sets) < _NO_MARGIN:
-        yield f"No rule is worth having: the best margin is 0, so the model is arbitrary. {cure}"
-    elif max_rules and any(
-        rules.proof.status == Status.FEASIBLE and not rules.rules
-        for rules in (fitted.sets if margin else empty)
-    ):
-        other = ", raise nu, or use loss='logistic'" * margin
+    best_margin = min(rules.proof.bound for rules in fitted.sets)
+    if margin and not max_rules and best_margin < _NO_MARGIN:
+        yield (
+            "No rule is worth having: the best margin is 0, so the model is arbitrary. "
+            f"{_cure(task, margin)}"
+        )
+    elif max_rules and any(map(_emptied_by_budget, fitted.sets if margin else empty)):
+        other = ", raise nu, or use loss='logistic'" if margin else ""
         yield (
             f"Within max_rules={max_rules} no useful rule is left, though a larger model has some. "
             f"Raise max_rules{other}."
         )
-    elif len(empty) == len(fitted.sets) and all(s.proof.status == Status.OPTIMAL for s in empty):
-        yield f"No rule is worth having, so the model is a constant. {cure}"
+    elif len(empty) == len(fitted.sets) and fitted.status == Status.OPTIMAL:
+        yield f"No rule is worth having, so the model is a constant. {_cure(task, margin)}"
+
+
+def _emptied_by_budget(rules: RuleSet) -> bool:
+    return rules.proof.status == Status.FEASIBLE and not rules.rules
+
+
+def _cure(task: Task, margin: bool) -> str:
+    """For a model in which no rule is worth having."""
+    cure = "Raise nu (or lower C) or max_degree" if margin else "Lower penalty or raise max_degree"
+    for name, given in vars(task.restrictions).items():
+        if given:
+            cure += f", or loosen {name}"
+    return f"{cure}; if that fails, the columns carry no signal."
 
 
 def _opposed_directions(task: Task, rules: RuleSet) -> Iterator[str]:

@@ -30,10 +30,10 @@ def term_note(term: LinearTerm) -> str:
 
 
 def term_lines(terms: TermWeights) -> list[str]:
+    if not terms:
+        return []
     lines = [f"{w / t.span:+10.4g}  times   {t}  ({term_note(t)})" for t, w in terms.items()]
-    return (
-        [f"{'slope':>10}          linear term, added to the weights", *lines, ""] if terms else []
-    )
+    return [f"{'slope':>10}          linear term, added to the weights", *lines, ""]
 
 
 def term_sql(term: LinearTerm, weight: float, row: sql.Row) -> str:

@@ -1,5 +1,6 @@
 """A fitted LAD model as plain data, with its scores and its rules in words."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +12,8 @@ import pandas as pd
 from lpmodels.core.edits import Edit
 from lpmodels.core.proof import Proof
 from lpmodels.lad.features.attributes import Attribute
-from lpmodels.lad.features.columns import BinShares, Columns
+from lpmodels.lad.features.attributes.base import BinShares
+from lpmodels.lad.features.columns import Columns
 from lpmodels.lad.features.conditions import rule_text
 from lpmodels.lad.models.margin import MarginProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, scores_of
@@ -153,7 +155,7 @@ class RuleModel:
 
     def scores(self, table: BinaryTable) -> np.ndarray:
         """A column for each rule set."""
-        blocks = np.array_split(np.arange(table.rows), -(-table.rows // _BLOCK))
+        blocks = np.array_split(np.arange(table.rows), math.ceil(table.rows / _BLOCK))
         return np.vstack([self._block_scores(table.take(rows)) for rows in blocks])
 
     def _block_scores(self, table: BinaryTable) -> np.ndarray:
@@ -206,12 +208,8 @@ class RuleModel:
         return replace(self, sets=sets)
 
     def closing_lines(self, max_rules: int | None) -> list[str]:
-        tuned = " (chosen by cross-validation)" * bool(self.path)
-        cost = f", literal_cost {self.literal_cost:g}" * bool(self.literal_cost)
-        cost += f", coverage_discount {self.discount:g}" * bool(self.discount)
-        setting = f"{self.parameter} {self.value:g}{cost}, max_degree {self.degree}{tuned}"
         lines = [
-            f"{self.loss} loss, {setting}, gap {self.gap:g}",
+            f"{self.loss} loss, {self._setting_text()}, gap {self.gap:g}",
             f"{self.proof_text()}, status {self.status}",
         ]
         if "cuts" in self.literals and self.path:
@@ -232,8 +230,18 @@ class RuleModel:
             *lines,
         ]
 
+    def _setting_text(self) -> str:
+        settings = [f"{self.parameter} {self.value:g}"]
+        if self.literal_cost:
+            settings.append(f"literal_cost {self.literal_cost:g}")
+        if self.discount:
+            settings.append(f"coverage_discount {self.discount:g}")
+        settings.append(f"max_degree {self.degree}")
+        text = ", ".join(settings)
+        return f"{text} (chosen by cross-validation)" if self.path else text
+
     def proof_text(self) -> str:
         """With several rule sets, the sums over them."""
         objective, bound = np.sum([(s.proof.objective, s.proof.bound) for s in self.sets], axis=0)
-        summed = "summed over the classes, " * (len(self.sets) > 1)
+        summed = "summed over the classes, " if len(self.sets) > 1 else ""
         return f"{summed}objective {objective:.8g}, bound {bound:.8g}"

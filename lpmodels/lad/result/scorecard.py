@@ -25,9 +25,32 @@ _LEFT = ("class", "kind", "condition", "unseen")
 
 
 class Scorecard(pd.DataFrame):
-    """A DataFrame that prints whole, with how to read it.
+    """A model's points, as a DataFrame that prints whole, with how to read it.
 
-    ``notes`` has those sentences. ``risks`` is the table from total to risk, or None.
+    An estimator's ``scorecard()`` gives one. It has a row for the base, each band of a column, each
+    linear term and each interaction.
+
+    Parameters
+    ----------
+    data, index, columns, dtype, copy
+        As for a ``pandas.DataFrame``.
+
+    Attributes
+    ----------
+    notes : tuple of str
+        How to add up the points, and what their total means.
+    risks : DataFrame or None
+        Each possible total with its risk, on a card of whole points for two classes.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pandas as pd
+    >>> X = pd.DataFrame({"age": range(20, 60)})
+    >>> model = lp.LADClassifier(penalty=1, max_degree=1, cuts={"age": [40]}).fit(X, X.age > 40)
+    >>> card = model.scorecard()
+    >>> card.condition.tolist()
+    ['always', 'age <= 40', 'age > 40', 'age is missing']
     """
 
     _metadata: ClassVar[list[str]] = ["notes", "risks"]
@@ -62,7 +85,10 @@ class Line:
     def words(self, x: str) -> str:
         slope, offset = f"{self.slope:.7g}", round(self.offset, 12)
         scaled = {"1": x, "-1": f"-{x}"}.get(slope, f"{slope} * {x}")
-        return scaled + f" {'-' if offset < 0 else '+'} {abs(offset):.7g}" * bool(offset)
+        if not offset:
+            return scaled
+        sign = "-" if offset < 0 else "+"
+        return f"{scaled} {sign} {abs(offset):.7g}"
 
 
 def log_odds(model: RuleModel) -> list[Line]:
@@ -115,9 +141,11 @@ def class_card(
     at = positive = model.decision.positives[0]
     if for_class is not None:
         at = class_position(model.classes, for_class, "for_class")
-    event, whole = model.classes[at], pdo is None and whole_points(model)
+    event = model.classes[at]
+    whole = pdo is None and whole_points(model)
     odds = Line(1.0 if at == positive else -1.0).of(log_odds(model)[0])
-    points, scaled = Line() if whole else odds, []
+    points = Line() if whole else odds
+    scaled = []
     if pdo is not None:
         factor = pdo / math.log(2)
         points = Line(-factor, base_score - factor * math.log(base_odds)).of(odds)
@@ -126,7 +154,8 @@ def class_card(
             f"{pdo:g} points more double them."
         ]
     card = Scorecard(_entries(model, 0, counts, points, "rate", flipped=at != positive))
-    [cut], link = model.decision.cuts([model.sets[0].middle]), odds.of(points.inverse())
+    [cut] = model.decision.cuts([model.sets[0].middle])
+    link = odds.of(points.inverse())  # from the total to the log-odds
     card.notes = (
         _adding(model, points.slope),
         f"P({event}) = 1 / (1 + exp(-z)), where z = {link.words('total')}",

@@ -18,8 +18,11 @@ def rule_lines(rules: RuleSet, listed: pd.DataFrame) -> list[str]:
     """``listed`` is the set's part of ``rules_``."""
     outcome, cells = _outcomes(listed)
     rows = [*zip(listed.weight, listed.coverage, cells, listed.rule, strict=True)]
-    rows += [(rules.intercept, 1.0, "", "always (intercept)")] if rules.intercept else []
-    width, heading = (max(map(len, cells)) + 2, outcome) if any(cells) else (0, "")
+    if rules.intercept:
+        rows.append((rules.intercept, 1.0, "", "always (intercept)"))
+    width, heading = 0, ""
+    if any(cells):
+        width, heading = max(map(len, cells)) + 2, outcome
     lines = [f"{w:+10.4g}  {share:6.1%}{cell:>{width}}  {text}" for w, share, cell, text in rows]
     edit = [*rules.edit.lines(), ""] if rules.edit else []
     heading = f"{'weight':>10}  {'covers':>6}{heading:>{width}}  rule"
@@ -42,15 +45,24 @@ def disjunction_lines(
 
 def training_note(listed: pd.DataFrame) -> list[str]:
     outcome, cells = _outcomes(listed)
-    return [_TRAINING[outcome]] * any(cells)
+    return [_TRAINING[outcome]] if any(cells) else []
 
 
 def _outcomes(listed: pd.DataFrame) -> tuple[str, list[str]]:
     """Such as ``81% (72% to 88%) of 94``, or nothing where the rows are not known."""
     name, spec = ("purity", ".0%") if "purity" in listed else ("mean", ".4g")
+    tallies = listed[["rows", name, f"{name}_low", f"{name}_high"]].to_numpy()
+    known = pd.notna(listed[name]).tolist()
+    counts = [
+        f"{rows:.10g}" if shown else "" for rows, shown in zip(listed.rows, known, strict=True)
+    ]
+    width = max(map(len, counts), default=0)
     cells = []
-    for rows, mean, low, high in listed[["rows", name, f"{name}_low", f"{name}_high"]].to_numpy():
-        interval = f" ({low:{spec}} to {high:{spec}})" * bool(pd.notna(low))
-        cells.append(f"{mean:{spec}}{interval} of {rows:.10g}" * bool(pd.notna(mean)))
-    most = max((len(cell.rpartition(" ")[2]) for cell in cells), default=0)
-    return name, [cell and cell + " " * (most - len(cell.rpartition(" ")[2])) for cell in cells]
+    for (_, mean, low, high), count in zip(tallies, counts, strict=True):
+        if not count:
+            cells.append("")
+        elif pd.isna(low):
+            cells.append(f"{mean:{spec}} of {count:<{width}}")
+        else:
+            cells.append(f"{mean:{spec}} ({low:{spec}} to {high:{spec}}) of {count:<{width}}")
+    return name, cells
