@@ -16,9 +16,16 @@ from typing import Any
 import numpy as np
 
 from lpmodels.kernels.covers import gather_groups, spread
-from lpmodels.solvers.backends.warm_lp import BASIC, LOWER, WarmLP
+from lpmodels.solvers.backends.warm_highs import BASIC, LOWER, UPPER, WarmHighs
 from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import SolverError, Status
 
+_OPTIONS = {
+    "solver": "simplex",
+    "simplex_scale_strategy": 0,  # the numbers are near 1 already
+    "primal_feasibility_tolerance": 1e-8,
+    "dual_feasibility_tolerance": 1e-8,
+}
 _SHARE_SPLIT = 0.9  # of the loss that the groups hide, in one pass
 _BANDS = 8  # groups for each e-fold rise in the rank of a residual
 
@@ -49,7 +56,7 @@ class CoverLP:
     """Keeps the groups and the basis of that LP from solve to solve."""
 
     def __init__(self, group: np.ndarray, thetas: int, options: Mapping[str, Any] | None) -> None:
-        self._lp = WarmLP(options)
+        self._lp = WarmHighs({**_OPTIONS, **(options or {})})
         self._group = np.unique(group, return_inverse=True)[1]
         self._thetas = thetas
         self._status = np.full(thetas + self._group.max() + 1, LOWER)  # thetas, then groups
@@ -69,18 +76,30 @@ class CoverLP:
         low, high = np.zeros(thetas + groups), np.full(thetas + groups, np.inf)
         low[thetas + group], high[thetas + group] = data.low, data.high
         new = np.full(len(rows.sign) - len(self.row_status), BASIC)
-        vertex = self._lp.solve(
-            np.r_[-np.ones(thetas), np.bincount(group, scale * data.reward)],
-            (low, high),
-            matrix,
-            (rows.lower / unit, rows.upper / unit),
-            (self._status, np.r_[self.row_status, new]),
-            clock,
-        )
-        if vertex is None:
+        reward = np.r_[-np.ones(thetas), np.bincount(group, scale * data.reward)]
+        self._lp.load(-reward, (low, high), matrix, (rows.lower / unit, rows.upper / unit))
+        self._lp.set_basis(self._status, np.r_[self.row_status, new])
+        if not self._solved(clock):
             return None
-        self._status, self.row_status = vertex.column_status, vertex.row_status
-        return data.scale * vertex.x[thetas + group], vertex.multipliers
+        _, x, duals = self._lp.vertex()
+        self._status = np.where(x - low > high - x, UPPER, LOWER)
+        self.row_status = np.full(len(rows.sign), UPPER)
+        basic_columns, basic_rows = self._lp.basic()
+        self._status[basic_columns] = self.row_status[basic_rows] = BASIC
+        return data.scale * x[thetas + group], -duals
+
+    def _solved(self, clock: Clock) -> bool:
+        """False if time runs out. Trouble gets one more try."""
+        ends = Status.OPTIMAL, Status.TIME_LIMIT
+        status = self._lp.solve(clock)
+        if status not in ends:
+            status = self._lp.solve_afresh(clock)
+        if status not in ends:
+            raise SolverError(
+                f"HiGHS ended a master problem as {status}, from a cold start too. Try another "
+                "solver, or other solver_options."
+            )
+        return status == Status.OPTIMAL
 
     def regroup(self, residuals: np.ndarray, singles: int) -> None:
         """Before the first solve, free those of least residual, and group the rest by theirs."""

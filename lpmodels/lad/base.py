@@ -23,18 +23,15 @@ from lpmodels.core.estimator import (
 )
 from lpmodels.core.records import Counts, Statistics
 from lpmodels.core.verdict import Check
-from lpmodels.inputs.arrays import row_weights
+from lpmodels.inputs.arrays import finite_vector, row_weights
 from lpmodels.inputs.frames import input_names, prediction_frame, record_inputs, training_frame
-from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.parameters import is_auto
+from lpmodels.lad import editing
 from lpmodels.lad.features.binarizer import (
     binarizer_of,
-    binary_table,
     later_table,
 )
-from lpmodels.lad.features.learning import learn_attributes
-from lpmodels.lad.features.linear import learn_terms, with_terms
-from lpmodels.lad.fit import RuleTraining, require_solvers
+from lpmodels.lad.fit import fit_rules, require_solvers
 from lpmodels.lad.result import saved, verify
 from lpmodels.lad.result.counts import check_counts, count, counted_rules
 from lpmodels.lad.result.diagnosis import concerns
@@ -43,7 +40,8 @@ from lpmodels.lad.result.linear import listed_terms
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.summary import rule_lines, training_note
 from lpmodels.lad.spec import Spec
-from lpmodels.lad.tasks import Task
+from lpmodels.lad.tasks import Task, target_of, task_of
+from lpmodels.lad.training import RuleTraining
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.rounds import Round
@@ -92,15 +90,21 @@ class RuleEstimator(Estimator):
     def _spec(given: Mapping[str, Any]) -> Spec:
         raise NotImplementedError
 
-    def _task(self, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Task:
-        raise NotImplementedError
-
-    def _target(self, y: Any, weights: np.ndarray) -> np.ndarray:
-        """y as floats, or as each row's position among the classes."""
-        raise NotImplementedError
-
     def score_rules(self, X: Any, y: Any, sample_weight: Any = None) -> pd.DataFrame:
-        """``rules_`` with its coverage, rows and outcomes taken from a table of new rows."""
+        """Count each rule on other rows than those that it was chosen on.
+
+        Parameters
+        ----------
+        X, y
+            A table with the columns of the fit, and its target.
+        sample_weight : array or None
+            A weight for each row.
+
+        Returns
+        -------
+        DataFrame
+            ``rules_``, with its coverage, rows and outcomes taken from these rows.
+        """
         return self._scored_rules(X, y, sample_weight, discreet=False)
 
     def _scored_rules(self, X: Any, y: Any, sample_weight: Any, discreet: bool) -> pd.DataFrame:
@@ -113,47 +117,34 @@ class RuleEstimator(Estimator):
         return scored.assign(coverage=np.array(shares, float))
 
     def _known_target(self, y: Any, weights: np.ndarray) -> np.ndarray:
-        """As ``_target``, for rows that a fitted model is given."""
-        return self._target(y, weights)
+        """y as floats, or as each row's position among the fitted classes."""
+        return finite_vector(y, len(weights), "y")
 
     def _fit(self, X: Any, y: Any, sample_weight: Any, groups: Any) -> Self:
         self._begin(y)
         spec = self._spec(self._given)
         require_solvers(spec)
         clock, frame = Clock(spec.solving.time_limit), training_frame(self, X, TESTS, y)
-        weights = row_weights(sample_weight, len(frame))
-        limits, target = spec.restrictions.on(frame.columns), self._target(y, weights)
-        usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame
-        counts = observation_counts(usable, target, weights)
-        rows = round(counts.sum())
-        spec, literals = spec.for_rows(rows), spec.literals.on(frame, rows)
-        attributes = learn_attributes(usable, weights, literals, limits.directions, target, counts)
-        terms = learn_terms(attributes, frame, weights) if spec.linear else ()
-        table = with_terms(binary_table(attributes, frame), terms, frame)
-        task = self._task(
-            spec, y, weights, table=table, attributes=attributes, restrictions=limits, counts=counts
-        )
-        self._training: RuleTraining | None = RuleTraining(
-            task, group_numbers(groups, weights), literals.cuts
-        )
         with progress.showing(self.verbose, "column generation"):
-            fitted = self._training.fit(clock)
-        needed = literals.parameters(fitted.attributes, fitted.literals.get("cuts", {}))
-        shares = fitted.columns.shares_in(self._training.task.table, weights)
-        return self._keep(replace(fitted, literals=needed, shares=shares))._warn()
+            fitted, training = fit_rules(spec, frame, y, sample_weight, groups, clock)
+        self._training: RuleTraining | None = training
+        return self._keep(fitted)._warn()
 
     def _to_pyomo(self, X: Any, y: Any, sample_weight: Any, output: int, budget: bool) -> Any:
         check_is_fitted(self)
         if X is not None or y is not None or sample_weight is not None:
             require_training_data(self, X, y, sample_weight, "to_pyomo")
-            self._training = RuleTraining(self._task_on(X, y, sample_weight), None, ())
-        training = self._known_training()
-        return (training.budget_model if budget else training.to_pyomo)(self._fitted, output)
+            self._training = RuleTraining(self._task_on(X, y, sample_weight))
+        build = editing.budget_model if budget else editing.to_pyomo
+        return build(self._known_training(), self._fitted, output)
+
+    def _from_pyomo(self, model: Any, output: int) -> Self:
+        return self._keep(editing.from_pyomo(self._known_training(), self._fitted, output, model))
 
     def _fit_pyomo(self, model: Any, output: int) -> Self:
         training, given = self._known_training(), self._solving_now("gap")
         with progress.showing(self.verbose, "column generation"):
-            fitted = training.fit_pyomo(self._fitted, output, model, self._spec(given))
+            fitted = editing.fit_pyomo(training, self._fitted, output, model, self._spec(given))
         self._given = given
         return self._keep(fitted)._warn()
 
@@ -284,9 +275,9 @@ class RuleEstimator(Estimator):
         weights = row_weights(sample_weight, table.rows)
         limits = spec.restrictions.on(pd.Index(input_names(self)))
         usable = prediction_frame(self, X, ()).drop(columns=list(limits.exclude))
-        counts = observation_counts(usable, self._target(y, weights), weights)
+        counts = observation_counts(usable, target_of(spec, y, weights), weights)
         rows = {"table": table, "attributes": fitted.attributes, "counts": counts}
-        return self._task(spec, y, weights, restrictions=limits, **rows)
+        return task_of(spec, y, weights, fitted.classes, restrictions=limits, **rows)
 
     def _checks(self, X: Any, y: Any, sample_weight: Any, clock: Clock) -> Iterator[Check]:
         task, names = self._task_on(X, y, sample_weight), input_names(self)

@@ -425,8 +425,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self
             The estimator, with the new rules and weights.
         """
-        training = self._known_training()
-        return self._keep(training.from_pyomo(self._fitted, self._output(for_class), model))
+        return self._from_pyomo(model, self._output(for_class))
 
     def summary(self) -> str:
         """The rules with their weights and coverage, then objective, bound and status.
@@ -508,16 +507,9 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
 
     _spec = staticmethod(classifier_spec)
 
-    def _target(self, y: Any, weights: np.ndarray) -> np.ndarray:
-        return encode_classes(y, weights)[1]
-
     def _known_target(self, y: Any, weights: np.ndarray) -> np.ndarray:
         at, labels = pd.factorize(one_per_row(y, len(weights), "y"))
         return np.array([class_position(self.classes_, x, "This y") for x in labels.tolist()])[at]
-
-    def _task(self, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Classification:
-        classes = self.classes_ if hasattr(self, "_fitted") else encode_classes(y, weights)[0]
-        return Classification.of(spec, y, weights, classes, **rows)
 
     @property
     def _decision(self) -> Decision:

@@ -10,9 +10,10 @@ from lpmodels.common import progress
 from lpmodels.core.estimator import Solving
 from lpmodels.core.proof import CUT_SHORT
 from lpmodels.lad.engines.cover import CoverPath
-from lpmodels.lad.engines.path import Effort, RulePath
+from lpmodels.lad.engines.generation import Effort
+from lpmodels.lad.engines.path import RulePath
 from lpmodels.lad.models.problem import RuleWeights, columns_of
-from lpmodels.lad.spec import MANY_ROWS
+from lpmodels.lad.policy import POLICY
 from lpmodels.lad.tasks import Task
 from lpmodels.pricing.bnb import search_work
 from lpmodels.pricing.table import BinaryTable
@@ -20,16 +21,6 @@ from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import Status
 from lpmodels.tuning.folds import held_out_weights
 from lpmodels.tuning.search import Stopped, Trial
-
-_MOST_WORK = {2: 2e9, 3: 5e7}  # by degree; pairs gain far more than triples, so may cost more
-_DEEP = (3, 4, 5, 6)
-_ENOUGH = 150, 1200  # held-out rows for the beam search: of the rarest class, and in all
-_GAP = 0.02  # closer than this, held-out scores no longer change
-_PATIENCE = 2  # steps with next to no gain after which a path ends
-_GAIN = 0.02  # of the held-out error, which a degree must save for the next to be tried
-_FEW_RULES, _MOST_RULES = 10, 300  # for each score
-_NEARLY_FULL = 0.7  # of a budget
-_NO_ERROR = 1e-3
 
 
 def path_for(task: Task, output: int, degree: int | None, effort: Effort) -> Any:
@@ -52,9 +43,11 @@ def degrees_to_try(task: Task) -> Sequence[int]:
     """For max_degree="auto". Tuning takes hundreds of searches, which bnb cannot always afford."""
     table = task.table
     if task.spec.guesses:
-        return _DEEP if table.rows >= MANY_ROWS else (1, 2, *_DEEP)
+        return (
+            POLICY.deep_degrees if table.rows >= POLICY.many_rows else (1, 2, *POLICY.deep_degrees)
+        )
     size = table.rows, len(table.widths), 2 * len(table.names)
-    return [1, *(d for d, most in _MOST_WORK.items() if search_work(*size, d) <= most)]
+    return [1, *(d for d, most in POLICY.most_work if search_work(*size, d) <= most)]
 
 
 class RuleFolds:
@@ -68,12 +61,12 @@ class RuleFolds:
         max_rules: int | None,
         seconds: float | None,
     ) -> None:
-        self._task, self._values = task, list(values)
+        self.task, self._values = task, list(values)
         self._effort = Effort(
-            solving=Solving(), gap=_GAP, clock=Clock(seconds), max_rules=max_rules
+            solving=Solving(), gap=POLICY.fold_gap, clock=Clock(seconds), max_rules=max_rules
         )
         seed = task.spec.random_state
-        enough: dict[str, Any] = {"enough": _ENOUGH} if task.spec.guesses else {}
+        enough: dict[str, Any] = {"enough": POLICY.enough_held_out} if task.spec.guesses else {}
         held = held_out_weights(
             task.strata(), task.weights, seed, counts=task.observed, groups=groups, **enough
         )
@@ -89,8 +82,8 @@ class RuleFolds:
 
         A degree past 3 is tried at that best value and, if it gains there, at stronger ones.
         """
-        task, name, first, starts = self._task, self._task.spec.parameter, 0, None
-        deep = max(0, (order or 0) - _DEEP[0])
+        task, name, first, starts = self.task, self.task.spec.parameter, 0, None
+        deep = max(0, (order or 0) - POLICY.deep_degrees[0])
         if earlier:
             best = max(earlier, key=lambda trial: trial.score)
             first = max(0, self._values.index(best.parameters[name]) - (0 if deep else 2))
@@ -142,21 +135,26 @@ class RuleFolds:
     def ends_path(self, path: Sequence[Trial]) -> bool:
         """A few rules often hold for many steps, which says nothing yet."""
         scores, error = [trial.score for trial in path], self._error(path[-1].row_scores)
-        gain, size = max(scores) - max(scores[:-_PATIENCE], default=-np.inf), path[-1].size
-        few = min(_FEW_RULES, _NEARLY_FULL * (self._task.spec.max_rules or np.inf))
-        level = gain <= _GAIN / 2 * error and (size > few or error < _NO_ERROR)
-        return level or size > _MOST_RULES * self._task.scores
+        gain, size = max(scores) - max(scores[: -POLICY.patience], default=-np.inf), path[-1].size
+        few = min(POLICY.few_rules, POLICY.nearly_full * (self.task.spec.max_rules or np.inf))
+        level = gain <= POLICY.gain / 2 * error and (size > few or error < POLICY.no_error)
+        return level or size > POLICY.most_rules * self.task.scores
 
     def ends_search(self, earlier: Sequence[Trial], path: Sequence[Trial]) -> bool:
         best = max(path, key=lambda trial: trial.score)
         before = max((trial.score for trial in earlier), default=-np.inf)
-        error, deep = self._error(best.row_scores), (best.parameters["max_degree"] or 0) > _DEEP[0]
-        return best.score - before <= (self._deep_gain(earlier, error) if deep else _GAIN * error)
+        error, deep = (
+            self._error(best.row_scores),
+            (best.parameters["max_degree"] or 0) > POLICY.deep_degrees[0],
+        )
+        return best.score - before <= (
+            self._deep_gain(earlier, error) if deep else POLICY.gain * error
+        )
 
     def _deep_gain(self, earlier: Sequence[Trial], error: float) -> float:
         """What a degree past 3 must save, as it may cost the proof. A share of next to no error
         is not enough, so the first trial's error counts too."""
-        return _GAIN * max(error, self._error(earlier[0].row_scores) if earlier else 0.0)
+        return POLICY.gain * max(error, self._error(earlier[0].row_scores) if earlier else 0.0)
 
     def _error(self, row_scores: np.ndarray) -> float:
-        return float(np.average(self._task.errors(row_scores), weights=self.weights))
+        return float(np.average(self.task.errors(row_scores), weights=self.weights))

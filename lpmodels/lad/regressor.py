@@ -262,7 +262,7 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         self
             The estimator, with the new rules and weights.
         """
-        return self._keep(self._known_training().from_pyomo(self._fitted, 0, model))
+        return self._from_pyomo(model, 0)
 
     def summary(self) -> str:
         """The rules with their weights and coverage, then objective, bound and status.
@@ -278,12 +278,6 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         return "\n".join([heading, *self._rule_lines()[0], *self._closing_lines()])
 
     _spec = staticmethod(regressor_spec)
-
-    def _target(self, y: Any, weights: np.ndarray) -> np.ndarray:
-        return finite_vector(y, len(weights), "y")
-
-    def _task(self, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Regression:
-        return Regression.of(spec, y, weights, **rows)
 
     def _keep(self, fitted: RuleModel) -> Self:
         self.delta_ = fitted.delta

@@ -15,16 +15,13 @@ from lpmodels.lad.features.learning import LiteralSpec
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.margin import MARGIN_PROBLEMS
 from lpmodels.lad.models.restrictions import Restrictions
+from lpmodels.lad.policy import POLICY
 from lpmodels.losses import REGRESSION_LOSSES, regression_loss_name
 from lpmodels.losses.base import Smooth
 from lpmodels.losses.logistic import Logistic
 from lpmodels.pricing.coverage import check_discount
 from lpmodels.solvers.registry import normal_name
 
-MANY_ROWS = 1500  # from which tuning treats a table as large
-TIGHT_GAP, LOOSE_GAP = 1e-6, 0.01
-_MOST_ROWS_FOR_A_TIGHT_GAP = 5000
-_DISCOUNT = 0.8
 _MOST_POINTS = 1000
 _CLASS_LOSSES = [*MARGIN_PROBLEMS, "logistic", "hamming"]
 
@@ -73,6 +70,10 @@ class Spec:
     delta: float | str = "auto"
 
     @property
+    def classifies(self) -> bool:
+        return self.loss in _CLASS_LOSSES
+
+    @property
     def guesses(self) -> bool:
         """Whether the beam search suits the problem, so that tuning prices with it."""
         return traits_of(self.loss).smooth and not self.restrictions.min_purity
@@ -108,7 +109,7 @@ class Spec:
         """With few rows a narrow rule rests on a handful, so "auto" gives it no discount."""
         if self.discount is not None:
             return self
-        settled = replace(self, discount=_DISCOUNT if rows >= MANY_ROWS else 0.0)
+        settled = replace(self, discount=POLICY.discount if rows >= POLICY.many_rows else 0.0)
         _check_pricing(settled)
         return settled
 
@@ -116,8 +117,8 @@ class Spec:
         """The source's linear programs are solved exactly, unless they are large."""
         if self.gap is not None:
             return self.gap
-        exact = not traits_of(self.loss).smooth and distinct_rows <= _MOST_ROWS_FOR_A_TIGHT_GAP
-        return TIGHT_GAP if exact else LOOSE_GAP
+        exact = not traits_of(self.loss).smooth and distinct_rows <= POLICY.most_exact_rows
+        return POLICY.tight_gap if exact else POLICY.loose_gap
 
     def literal_cost_at(self, value: float) -> float:
         return value if self.literal_cost is None else self.literal_cost

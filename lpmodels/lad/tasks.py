@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from lpmodels.inputs.arrays import finite_vector
-from lpmodels.inputs.classes import class_factors, known_classes, positive_position
+from lpmodels.inputs.classes import class_factors, encode_classes, known_classes, positive_position
 from lpmodels.lad.features.attributes import Attribute
 from lpmodels.lad.features.level_order import regrouped
 from lpmodels.lad.models.cover import CoverProblem
@@ -16,6 +16,7 @@ from lpmodels.lad.models.margin import MARGIN_PROBLEMS, slack_costs
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleWeights, scores_of
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.lad.models.restrictions import Restrictions
+from lpmodels.lad.policy import POLICY
 from lpmodels.lad.result.calibration import Calibration, calibrate
 from lpmodels.lad.result.decision import Decision
 from lpmodels.lad.spec import Spec
@@ -26,15 +27,6 @@ from lpmodels.losses.spread import wild_distance
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning.observations import row_counts
-
-_STEPS = 0.7 ** np.arange(1, 15)  # of the charge at which a rule gains no more than by chance
-_TOP = 2.0  # times that charge: above it, a path for the beam search goes by halving
-_FIRST_CHARGE = 0.04  # times the square root of the rows: about where such a path has a few rules
-_COVER_STEPS = 6  # by then a rule pays for itself with a row or two
-_NUS = {
-    "hinge": [0.8, 0.7, 0.6, 0.5, 0.42, 0.35, 0.28, 0.2, 0.14, 0.1, 0.06, 0.035, 0.02, 0.01],
-    "squared_hinge": [0.5**step for step in range(11)],
-}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -93,10 +85,11 @@ class _Task:
         """Penalties from strong to weak. Chance alone moves a sum of n duals by sqrt(n) of them."""
         chance = self._losses()[0].slope() * np.sqrt(self.row_unit * self.weights.sum())
         share = 0.5 if self.spec.literal_cost is None else 1.0  # a literal then costs as much
-        steps = _STEPS
+        steps = POLICY.step ** np.arange(1, POLICY.steps + 1)
         if self.spec.guesses:  # halving, from where a model has a few rules
-            first = _FIRST_CHARGE * np.sqrt(self.weights.sum() / self.row_unit)
-            steps = np.append(2.0 ** np.arange(int(np.log2(first)), -1, -1) * _TOP, _TOP * _STEPS)
+            first = POLICY.first_charge * np.sqrt(self.weights.sum() / self.row_unit)
+            halving = 2.0 ** np.arange(int(np.log2(first)), -1, -1)
+            steps = POLICY.halving_above * np.append(halving, steps)
         return [float(f"{share * chance * step:.2g}") for step in steps]
 
     def problems(self, value: float) -> list[ConjunctionProblem]:
@@ -209,10 +202,11 @@ class Classification(_Task):
     def grid(self) -> list[float]:
         if self.spec.fewest_patterns:  # a pattern then costs less than any row that it would miss
             return [float(self._error_costs[self.y == self.positives[0]].min()) / 2]
-        return (
-            _NUS.get(self.spec.loss)
-            or super().grid()[: _COVER_STEPS if self.spec.loss == "hamming" else None]
-        )
+        if self.spec.loss == "hinge":
+            return list(POLICY.nus)
+        if self.spec.loss == "squared_hinge":
+            return list(POLICY.squared_nus)
+        return super().grid()[: POLICY.rule_set_steps if self.spec.loss == "hamming" else None]
 
     @property
     def _error_costs(self) -> np.ndarray:
@@ -299,6 +293,21 @@ class Classification(_Task):
 
 
 Task = Regression | Classification
+
+
+def target_of(spec: Spec, y: Any, weights: np.ndarray) -> np.ndarray:
+    """y as each row's position among the classes, or as floats."""
+    return encode_classes(y, weights)[1] if spec.classifies else finite_vector(y, len(weights), "y")
+
+
+def task_of(
+    spec: Spec, y: Any, weights: np.ndarray, classes: np.ndarray | None = None, **rows: Any
+) -> Task:
+    """``rows`` are the other fields of a task. A fitted model gives its ``classes``."""
+    if not spec.classifies:
+        return Regression.of(spec, y, weights, **rows)
+    classes = encode_classes(y, weights)[0] if classes is None else classes
+    return Classification.of(spec, y, weights, classes, **rows)
 
 
 def huber_delta(task: Task) -> float | None:

@@ -3,23 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import highspy
 import numpy as np
+from scipy import sparse
 
-from lpmodels.solvers.backends.warm_lp import run_in_slices
+from lpmodels.solvers.backends.warm_highs import WarmHighs
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.model.problem import Problem
 from lpmodels.solvers.result import Status
 
-_Code = highspy.HighsModelStatus
-_STATUSES = {
-    _Code.kOptimal: Status.OPTIMAL,
-    _Code.kTimeLimit: Status.TIME_LIMIT,
-    _Code.kInfeasible: Status.INFEASIBLE,
-}
 _OPTIONS = {
-    "output_flag": False,
-    "presolve": "off",
     "simplex_strategy": 0,  # primal after a new column, dual after a new bound
     "primal_feasibility_tolerance": 1e-8,
     "dual_feasibility_tolerance": 1e-9,
@@ -36,10 +28,7 @@ class GrowingLP:
         artificial: Sequence[Any],
         options: Mapping[str, Any],
     ) -> None:
-        self._highs: Any = highspy.Highs()
-        highs, A, self._problem = self._highs, problem.A, problem
-        settings = (_OPTIONS | dict(options)).items()
-        self._sound = all(self._took(highs.setOptionValue(k, str(v))) for k, v in settings)
+        self._lp, self._problem = WarmHighs({**_OPTIONS, **options}), problem
         position, extra = {id(row): k for k, row in enumerate(problem.rows)}, {*map(id, artificial)}
         self._rows = np.array([position.get(id(row), -1) for row in rows], np.int32)  # -1: no limit
         is_artificial = np.array([id(x) in extra for x in problem.variables], bool)
@@ -48,47 +37,43 @@ class GrowingLP:
         self.variables = [problem.variables[j] for j in self._own]
         self._costs: list[float] = problem.c.tolist()
         self._phase_one: bool | None = None
-        highs.addVars(self._first, problem.lower, problem.upper)
-        limits = (problem.row_lower, problem.row_upper)
-        loaded = highs.addRows(A.shape[0], *limits, A.nnz, A.indptr, A.indices, A.data)
-        self._sound &= self._took(loaded)
-
-    @staticmethod
-    def _took(status: highspy.HighsStatus) -> bool:
-        return status == highspy.HighsStatus.kOk
+        box, empty = (problem.lower, problem.upper), sparse.csc_array((0, self._first))
+        self._lp.add_columns(np.zeros(self._first), box, empty)
+        self._lp.add_rows((problem.row_lower, problem.row_upper), problem.A)
 
     def add(self, rows: np.ndarray, coefficients: np.ndarray, cost: float) -> None:
         self._costs.append(self._problem.sign * cost)
         index, charged = self._rows[rows], 0.0 if self._phase_one else self._costs[-1]
         index, values = index[index >= 0], coefficients[index >= 0]
-        self._sound &= self._took(self._highs.addCol(charged, 0, np.inf, len(index), index, values))
+        entries = sparse.csc_array((values, index, [0, len(index)]), (len(self._problem.rows), 1))
+        self._lp.add_columns(np.array([charged]), (np.zeros(1), np.full(1, np.inf)), entries)
 
     def drop(self, columns: Sequence[int]) -> None:
-        index = self._first + np.array(columns, np.int32)
-        self._highs.deleteCols(len(index), index)
+        index = self._first + np.array(columns, int)
+        self._lp.drop_columns(index)
         self._costs = np.delete(self._costs, index).tolist()
 
     def require(self, column: int, least: float) -> None:
-        self._highs.changeColBounds(self._first + column, least, np.inf)
+        bounds = np.array([least]), np.array([np.inf])
+        self._lp.set_bounds(np.array([self._first + column]), bounds)
 
     def solve(self, clock: Clock, phase_one: bool) -> Status:
-        """``stalled`` stands for any trouble, such as a number or an option that HiGHS refused."""
-        if not self._sound:
+        """``stalled`` stands for any trouble, such as a number that HiGHS refused."""
+        if not self._lp.sound:
             return Status.STALLED
         if phase_one != self._phase_one:
             self._phase_one, t = phase_one, self._artificial
             costs = np.zeros(len(self._costs)) if phase_one else np.array(self._costs)
             costs[t], most = phase_one, np.full(len(t), np.inf if phase_one else 0.0)
-            self._highs.changeColsCost(len(costs), np.arange(len(costs), dtype=np.int32), costs)
-            self._highs.changeColsBounds(len(t), t, np.zeros(len(t)), most)
-        return _STATUSES.get(run_in_slices(self._highs, clock), Status.STALLED)
+            self._lp.set_costs(np.arange(len(costs)), costs)
+            self._lp.set_bounds(t, (np.zeros(len(t)), most))
+        return self._lp.solve(clock)
 
     def optimum(self) -> tuple[float, list[float], list[float], np.ndarray]:
         """The objective, the values of ``variables`` and of the columns, and the rows' duals."""
-        problem, solution, own = self._problem, self._highs.getSolution(), self._own
+        problem, vertex, own = self._problem, self._lp.vertex(), self._own
         sign, offset = (1.0, 0.0) if self._phase_one else (problem.sign, problem.offset)
-        x = solution.col_value
-        point = np.clip([x[j] for j in own], problem.lower[own], problem.upper[own])
-        duals = sign * np.array([*solution.row_dual, 0.0])[self._rows]
-        objective = sign * (self._highs.getObjectiveValue() + offset) + 0.0
-        return objective, point.tolist(), x[self._first :], duals
+        point = np.clip(vertex.x[own], problem.lower[own], problem.upper[own])
+        duals = sign * np.append(vertex.duals, 0.0)[self._rows]
+        objective = sign * (vertex.objective + offset) + 0.0
+        return objective, point.tolist(), vertex.x[self._first :].tolist(), duals

@@ -14,7 +14,7 @@ from lpmodels.solvers.checks.answers import assign
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.model_master import ModelSolution
 from lpmodels.solvers.generation.relaxation import Proved, Relaxation
-from lpmodels.solvers.generation.rounds import Progress, run_rounds
+from lpmodels.solvers.generation.rounds import Progress, Stages, run_rounds
 from lpmodels.solvers.registry import require
 from lpmodels.solvers.result import SolverError, Status
 from lpmodels.solvers.solve import solve
@@ -33,7 +33,7 @@ def solve_in_whole_numbers(
     root = Progress(lp.maximize, min(run.gap, _LP_GAP), run.absolute_gap, run.callback)
     run.history = root.history
     try:
-        run_rounds(lp, lp.pricers, root, Clock(clock.share(_LP_SHARE)), max_iter)
+        run_rounds(lp, Stages.of(lp.pricers), root, Clock(clock.share(_LP_SHARE)), max_iter)
     finally:
         run.prove(lp.sign * search.rounded(lp.sign * root.bound), root.duals)
     if root.best is None:
@@ -84,7 +84,7 @@ class _Search:
         while (solution := lp.solve(clock.left)) is not None:
             if pricing and lp.sign * solution.objective > goal + _WHOLE * abs(goal):
                 step = Progress(lp.maximize, _DIVE_GAP, self._run.absolute_gap)
-                run_rounds(lp, lp.pricers, step, clock, self._max_iter)
+                run_rounds(lp, Stages.of(lp.pricers), step, clock, self._max_iter)
                 if not isinstance(step.best, ModelSolution):
                     break
                 solution, goal = step.best, self.rounded(lp.sign * step.objective)

@@ -17,9 +17,18 @@ from lpmodels.solvers.registry import require
 
 @dataclass(frozen=True, eq=False)
 class ModelColumn:
-    """A non-negative variable for a ``ModelMaster``. Equal labels mean the same column.
+    """A non-negative variable for a ``ModelMaster``.
 
-    A unit of it adds ``cost`` to the objective, and a coefficient to the body of each of ``rows``.
+    Attributes
+    ----------
+    label : hashable
+        Its name in a solution. Equal labels mean the same column.
+    cost : float
+        What a unit of it adds to the objective.
+    rows : list
+        The master's constraints that it enters.
+    coefficients : array
+        What a unit of it adds to the body of each of those.
     """
 
     label: Hashable
@@ -77,9 +86,32 @@ class Duals:
 class ModelMaster:
     """A linear or convex Pyomo model that gains a non-negative variable for each column.
 
-    Each run works on a copy of the model as it then stands, and leaves the answer in the model's
-    own variables. Those that are integer are relaxed, until ``integer=True`` restores them.
-    ``milp_solver`` takes that last step if ``solver`` should not. The columns stay for a next run.
+    Each run reads the model as it then stands, and leaves the answer in the model's own variables.
+    Those that are integer are relaxed, unless the run has ``integer=True``.
+
+    Parameters
+    ----------
+    model : ConcreteModel
+        With no objective, it minimises the columns' cost. It needs no feasible start.
+    solver : str
+        Any that gives duals.
+    solver_options : dict or None
+        For that solver.
+    milp_solver : str or None
+        Solves the master in whole numbers over the columns so far, if ``solver`` should not.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pyomo.environ as pyo
+    >>> m = pyo.ConcreteModel()  # the master: cut 5 pieces of width 3, and 4 of width 4
+    >>> m.cut = pyo.Expression([3, 4], initialize=0)
+    >>> m.demand = pyo.Constraint([3, 4], rule=lambda m, w: m.cut[w] >= {3: 5, 4: 4}[w])
+    >>> master = lp.ModelMaster(m)
+    >>> master.add([lp.ModelColumn("3, 3, 4", 1, [m.demand[3], m.demand[4]], [2, 1])])
+    1
+    >>> round(lp.solve(master.to_pyomo()).objective)
+    4
     """
 
     def __init__(
@@ -110,7 +142,18 @@ class ModelMaster:
         return bool(objectives) and objectives[0].sense == pyo.maximize
 
     def add(self, columns: Iterable[ModelColumn]) -> int:
-        """Take columns to start from, and say how many were new."""
+        """Take the columns that are new.
+
+        Parameters
+        ----------
+        columns : list
+            ``ModelColumn`` objects to start from. They count towards no pricer's ``most``.
+
+        Returns
+        -------
+        int
+            How many were new.
+        """
         index, before = RowIndex(self.model), len(self._columns)
         for column in columns:
             entries(column, index)
@@ -118,7 +161,13 @@ class ModelMaster:
         return len(self._columns) - before
 
     def to_pyomo(self) -> pyo.ConcreteModel:
-        """A copy of the model with the columns so far, as the variables ``generated.column``."""
+        """A copy of the model with the columns so far.
+
+        Returns
+        -------
+        ConcreteModel
+            The columns are its variables ``generated.column``.
+        """
         index, (restricted, _) = RowIndex(self.model), copy_of(self, [], relaxed=False)
         for label, (column, _) in self._columns.items():
             restricted.add(label, entries(column, index)[:-1], column.cost)

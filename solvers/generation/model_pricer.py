@@ -63,11 +63,38 @@ class Assignment(Mapping[str, float]):
 
 
 class ModelPricer:
-    """The columns are the feasible points of ``model``, which has no objective.
+    """A pricing problem whose columns are the feasible points of a Pyomo model.
 
-    ``cost`` is a number or an expression in that model. ``coefficients`` pairs rows of the master
-    with such expressions. ``most`` limits the sum of these columns' values. A ``heuristic`` pricer
-    covers only some of the columns of the exact one that follows it in the list.
+    Parameters
+    ----------
+    model : ConcreteModel
+        It has no objective, since the duals supply that.
+    cost : float or expression
+        What a column adds to the master's objective, in the variables of ``model``.
+    coefficients : list of pairs, or dict
+        Each row of the master that a column enters, with such an expression.
+    most : float or None
+        A limit on the sum of these columns' values, such as 1 for one machine's schedules.
+    solver : str
+        For the pricing problem.
+    solver_options : dict or None
+        For that solver.
+    heuristic : bool
+        Whether it covers only some of the columns of the exact pricer that follows it in the list.
+
+    Examples
+    --------
+    >>> import lpmodels as lp
+    >>> import pyomo.environ as pyo
+    >>> m = pyo.ConcreteModel()  # the master: cut 5 pieces of width 3, and 4 of width 4
+    >>> m.cut = pyo.Expression([3, 4], initialize=0)
+    >>> m.demand = pyo.Constraint([3, 4], rule=lambda m, w: m.cut[w] >= {3: 5, 4: 4}[w])
+    >>> p = pyo.ConcreteModel()  # a pattern for a roll of width 10
+    >>> p.a = pyo.Var([3, 4], domain=pyo.NonNegativeIntegers)
+    >>> p.fits = pyo.Constraint(expr=3 * p.a[3] + 4 * p.a[4] <= 10)
+    >>> pricer = lp.ModelPricer(p, cost=1, coefficients=[(m.demand[w], p.a[w]) for w in p.a])
+    >>> round(lp.generate_columns(lp.ModelMaster(m), pricer).objective, 2)
+    3.25
     """
 
     def __init__(
@@ -122,7 +149,20 @@ class ModelPricer:
         return self._rows
 
     def price(self, duals: Duals, time_limit: float | None) -> Priced:
-        """The column of the greatest gain, and the solver's bound on that gain."""
+        """Find the column of the greatest gain.
+
+        Parameters
+        ----------
+        duals : object
+            Those of a ``ModelMaster``.
+        time_limit : float or None
+            Seconds.
+
+        Returns
+        -------
+        Priced
+            The column, and the solver's bound on its gain.
+        """
         with self._gaining(duals):
             result = solve(
                 self.model, self._solver, time_limit=time_limit, solver_options=self._options
@@ -142,9 +182,21 @@ class ModelPricer:
     def listed(
         self, duals: Duals, within: float, time_limit: float | None
     ) -> list[ModelColumn] | None:
-        """Every column whose gain is at least ``-within``.
+        """List every column whose gain is at least ``-within``.
 
-        None unless the model is linear, all integer and bounded, and those columns are few enough.
+        Parameters
+        ----------
+        duals : object
+            Those of a ``ModelMaster``.
+        within : float
+            The greatest reduced cost to list.
+        time_limit : float or None
+            Seconds.
+
+        Returns
+        -------
+        list of ModelColumn, or None
+            None unless the model is linear, all integer and bounded, and they are few enough.
         """
         with self._gaining(duals):
             problem, clock = read_problem(self.model), Clock(time_limit)

@@ -5,8 +5,7 @@ any generated column. At the restricted master's duals it is that master's optim
 costs at least D(p), less each column's gain times its value. So with g a bound on the gains:
 
 - columns that sum to at most K take at most K g off D(p);
-- columns that cost at least c > 0 sum to at most (z - L) / c, in a solution of value z whose other
-  terms come to at least L. Solving for z gives Farley's bound, (D(p) + L g / c) / (1 + g / c).
+- columns that each cost at least c > 0 give Farley's bound, in ``bounds``.
 
 D is concave, so at a mixture of two price vectors it is at least that mixture of their values.
 """
@@ -18,6 +17,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lpmodels.solvers.generation.bounds import farley_bound
 from lpmodels.solvers.generation.model_master import (
     Duals,
     ModelColumn,
@@ -30,6 +30,7 @@ from lpmodels.solvers.generation.model_master import (
 from lpmodels.solvers.generation.model_pricer import ModelPricer, checked_most
 from lpmodels.solvers.generation.restricted import FEASIBLE, Restricted, RestrictedMaster
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced, is_heuristic
+from lpmodels.solvers.generation.smoothing import DualSmoothing
 from lpmodels.solvers.model.expressions import linear_range, terms_of, whole_valued
 from lpmodels.solvers.model.problem import read_problem
 
@@ -141,50 +142,64 @@ class Relaxation:
         """Forget the bounds, as after a change to the restricted master."""
         self.proved: Proved | None = None
         self._found: Restricted | None = None
-        self._smooth, self._stuck = True, False
+        self._smoothing = DualSmoothing(_SMOOTHING)
+        self._found_nothing = False  # at the master's own duals
 
     def solve(self, time_limit: float | None) -> ModelSolution | None:
-        if self._stuck and self.restricted.warm:  # HiGHS's tolerances may hide a gain
+        if self._found_nothing and self.restricted.warm:  # HiGHS's tolerances may hide a gain
             self.restricted.cool()
             self._found = None
         if self._found is None:
-            if (found := self.restricted.solve(time_limit)) is None:
-                return None
-            self._found, weight = found, self.sign if found.feasible else 0.0
-            self._exact = Duals(np.append((weight or 1.0) * found.duals, 0.0), weight, self.index)
-            self._z = (weight or 1.0) * found.objective
-            self._in_use = {label: x for label, x in found.values.items() if x > _ZERO}
-            self._drop_idle(found)
-        duals, self._value, centre = self._exact, self._z, self.proved
-        if centre is not None and self._smooth:
-            prices = duals.prices + _SMOOTHING * (centre.duals.prices - duals.prices)
-            duals = replace(duals, prices=prices)
-            self._value += _SMOOTHING * (centre.value - self._z)
-        self._duals, self._stuck = duals, False
+            self._found = self._solve_restricted(time_limit)
+        if self._found is None:
+            return None
+        self._smooth_duals()
+        self._found_nothing = False
         return ModelSolution(
             objective=self._found.objective if self._found.feasible else self.sign * math.inf,
-            duals=duals,
+            duals=self._duals,
             values=self._in_use,
-            provisional=duals is not self._exact or self.restricted.warm,
+            provisional=self._duals is not self._master_duals or self.restricted.warm,
             point=[x.value for x in self._variables],
         )
 
+    def _solve_restricted(self, time_limit: float | None) -> Restricted | None:
+        """Keep the optimum and its duals as those of a minimisation, which phase 1 always is."""
+        if (found := self.restricted.solve(time_limit)) is None:
+            return None
+        sign, cost_weight = (self.sign, self.sign) if found.feasible else (1.0, 0.0)
+        self._master_duals = Duals(np.append(sign * found.duals, 0.0), cost_weight, self.index)
+        self._optimum = sign * found.objective
+        self._in_use = {label: x for label, x in found.values.items() if x > _ZERO}
+        self._drop_idle(found)
+        return found
+
+    def _smooth_duals(self) -> None:
+        """Choose the duals to price, and a value that D has at least there."""
+        self._duals, self._value = self._master_duals, self._optimum
+        if self._smoothing.active:
+            mixed = self._smoothing.smoothed(np.append(self._duals.prices, self._value))
+            self._duals, self._value = replace(self._duals, prices=mixed[:-1]), float(mixed[-1])
+
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
-        duals, gains = solution.duals, np.maximum(np.array(priced.bounds, float), 0.0)
-        limits = self._limit_prices(duals)
-        within_rounding = gains <= limits + _DUAL_TOLERANCE * np.abs(duals.prices).max()
-        if within_rounding.any() and not any(self._new(c, p, duals) for c, p in priced.columns):
-            gains = np.where(within_rounding, np.minimum(gains, limits), gains)
-        proved = Proved(-math.inf, duals, self._value, gains)
+        duals = solution.duals
+        proved = Proved(-math.inf, duals, self._value, self._gains(duals, priced))
         value, rate = self._lagrangian(proved)
         if not duals.cost_weight:  # phase 1
             infeasible = rate == 0 and value > FEASIBLE
             return self.sign * (math.inf if infeasible else -math.inf)
-        if rate > 0:
-            value = (value + rate * self._floor) / (1 + rate) if rate < math.inf else -math.inf
-        if value > (-math.inf if self.proved is None else self.proved.bound):
+        value = farley_bound(value, rate, 1.0, self._floor)
+        if self._smoothing.offer(np.append(duals.prices, self._value), value):
             self.proved = proved._replace(bound=value)
         return self.sign * value
+
+    def _gains(self, duals: Duals, priced: Priced) -> np.ndarray:
+        """The pricers' bounds. Once no new column gains, what is left of them is rounding."""
+        gains, limits = np.maximum(np.array(priced.bounds, float), 0.0), self._limit_prices(duals)
+        within_rounding = gains <= limits + _DUAL_TOLERANCE * np.abs(duals.prices).max()
+        if within_rounding.any() and not any(self._new(c, p, duals) for c, p in priced.columns):
+            return np.where(within_rounding, np.minimum(gains, limits), gains)
+        return gains
 
     def reaches(self, proved: Proved, target: float) -> np.ndarray:
         """For each problem, the most reduced cost of a column in a whole solution this good."""
@@ -225,12 +240,12 @@ class Relaxation:
         for column, owner in columns:
             dense = self.entries(column, owner)
             self.pool.setdefault(column.label, (column, owner))
-            if self._gain(dense, column.cost, self._exact) > 0:
+            if self._gain(dense, column.cost, self._master_duals) > 0:
                 added += self.restricted.add(column.label, dense[:-1], float(column.cost))
-        self._smooth = added > 0
+        self._smoothing.mispriced = not added
         if added:
             self._found = None
-        self._stuck = not added and self._duals is self._exact
+        self._found_nothing = not added and self._duals is self._master_duals
         return added
 
     def _drop_idle(self, found: Restricted) -> None:
@@ -240,14 +255,14 @@ class Relaxation:
         crowded = len(found.values) > _KEPT + _KEPT_A_ROW * self.index.count
         if self._rounds < _IDLE_ROUNDS:
             return
-        if crowded and found.feasible and self._z < self._dropped_at:
+        if crowded and found.feasible and self._optimum < self._dropped_at:
             unused = (self.pool[label] for label in found.values if label not in self._used)
             idle = {
                 column.label
                 for column, owner in unused
                 if owner is not None
-                and self._gain(self.entries(column, owner), column.cost, self._exact) < 0
+                and self._gain(self.entries(column, owner), column.cost, self._master_duals) < 0
             }
             self.restricted.drop(idle)
-            self._dropped_at = self._z - _DUAL_TOLERANCE * abs(self._z)
+            self._dropped_at = self._optimum - _DUAL_TOLERANCE * abs(self._optimum)
         self._used, self._rounds = set(), 0

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import SolverError, Status
@@ -16,9 +16,16 @@ _CROSSING = 1e-5  # the share of the objectives by which a solver's rounding may
 class MasterSolution:
     """A feasible point of the full problem, and the duals on which to price.
 
-    ``provisional`` says that the next solve will differ even without a new column, as when the
-    duals are smoothed or the rows aggregated. While the columns allow no feasible point, the
-    objective is infinitely bad, and the duals are those of phase 1.
+    Attributes
+    ----------
+    objective : float
+        The point's. It is infinitely bad while the columns allow no feasible point.
+    duals : object
+        What the pricers get. While there is no feasible point, they are those of phase 1.
+    values : object
+        The point, in the master's own terms.
+    provisional : bool
+        Whether the next solve will differ even without a new column, as under smoothing.
     """
 
     objective: float
@@ -29,7 +36,15 @@ class MasterSolution:
 
 @dataclass(frozen=True, kw_only=True)
 class Priced:
-    """Promising columns, and a proven upper bound on the value of each pricing problem."""
+    """What one call of a pricer found.
+
+    Attributes
+    ----------
+    columns : list
+        Promising columns, in the master's own terms.
+    bounds : list of float
+        A proven upper bound on the value of each pricing problem, not just the best value found.
+    """
 
     columns: Sequence[Any]
     bounds: Sequence[float]
@@ -41,16 +56,48 @@ class Master(Protocol):
     maximize: bool
 
     def solve(self, time_limit: float | None) -> MasterSolution | None:
-        """Solve over the current columns. None means that time ran out; a failure raises."""
+        """Solve over the columns so far. A failure raises.
+
+        Parameters
+        ----------
+        time_limit : float or None
+            Seconds.
+
+        Returns
+        -------
+        MasterSolution or None
+            None if time ran out.
+        """
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
-        """A valid bound on the optimum over all columns; infinite if there is none.
+        """Turn the pricers' bounds into a bound on the optimum over all columns.
 
-        In phase 1, an infinitely bad one says that no columns make the master feasible.
+        Parameters
+        ----------
+        solution : MasterSolution
+            The one whose duals were priced.
+        priced : Priced
+            What the exact pricers found, with their bounds in order.
+
+        Returns
+        -------
+        float
+            Infinitely good if there is none, and infinitely bad if the master is infeasible.
         """
 
     def add(self, columns: Sequence[Any]) -> int:
-        """Take the columns that are new, and say how many those were."""
+        """Take the columns that are new.
+
+        Parameters
+        ----------
+        columns : list
+            As a pricer gave them.
+
+        Returns
+        -------
+        int
+            How many were new.
+        """
 
 
 class Pricer(Protocol):
@@ -60,12 +107,37 @@ class Pricer(Protocol):
     """
 
     def price(self, duals: Any, time_limit: float | None) -> Priced:
-        """Search. The bounds must hold even if time runs out; a heuristic's are infinite."""
+        """Search for columns that would improve the master.
+
+        Parameters
+        ----------
+        duals : object
+            Those of the master's solution.
+        time_limit : float or None
+            Seconds.
+
+        Returns
+        -------
+        Priced
+            Its bounds must hold even if time ran out. A heuristic's are infinite.
+        """
 
 
 @dataclass(frozen=True, kw_only=True)
 class Round:
-    """One round. The objective and the bound are the best so far."""
+    """One round of column generation.
+
+    Attributes
+    ----------
+    round : int
+        Its number, from 1.
+    objective, bound : float
+        The best so far.
+    columns_added : int
+        The new columns that the master took.
+    master_seconds, pricing_seconds : float
+        The time that each took.
+    """
 
     round: int
     objective: float
@@ -77,7 +149,21 @@ class Round:
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
-    """The best solution found, which is None if there was no feasible one, and its proof."""
+    """How a run of ``generate_columns`` ended.
+
+    Attributes
+    ----------
+    status : Status
+        Why it stopped.
+    solution : MasterSolution or None
+        The best one found, or None if there was no feasible one. ``objective`` is its objective.
+    bound : float
+        The proven bound on the optimum.
+    history : tuple of Round
+        Each round.
+    duals : object
+        Those that proved the bound.
+    """
 
     status: Status
     solution: MasterSolution | None
@@ -178,28 +264,67 @@ def is_heuristic(pricer: Pricer) -> bool:
     return getattr(pricer, "heuristic", False) is True
 
 
+class HeuristicStage(Protocol):
+    """A search that may take a round, and so spare the exact pricers a call. It proves nothing."""
+
+    counted: bool  # whether its rounds are in the history, and count towards ``max_iter``
+
+    def improve(
+        self, master: Master, solution: MasterSolution, run: Progress, clock: Clock
+    ) -> int | None:
+        """Add columns and say how many, or with None leave the round to the next stage."""
+
+
+@dataclass(frozen=True)
+class _PricerStage:
+    """A heuristic ``Pricer``, which takes the rounds in which it finds a new column."""
+
+    pricer: Pricer
+    counted: bool = True
+
+    def improve(
+        self, master: Master, solution: MasterSolution, run: Progress, clock: Clock
+    ) -> int | None:
+        columns = self.pricer.price(solution.duals, clock.left).columns
+        return (master.add(columns) or None) if len(columns) else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stages:
+    """The stages of pricing: heuristics in turn, and last an exact pricer for each problem."""
+
+    heuristics: Sequence[HeuristicStage] = ()
+    exact: Sequence[Pricer] = ()
+
+    @classmethod
+    def of(cls, pricers: Sequence[Pricer]) -> Self:
+        return cls(
+            heuristics=[_PricerStage(pricer) for pricer in pricers if is_heuristic(pricer)],
+            exact=[pricer for pricer in pricers if not is_heuristic(pricer)],
+        )
+
+
 def run_rounds(
-    master: Master, pricers: Sequence[Pricer], run: Progress, clock: Clock, max_iter: int | None
+    master: Master, stages: Stages, run: Progress, clock: Clock, max_iter: int | None = None
 ) -> None:
-    """Alternate master and pricers until the run has a status."""
-    cheap = [pricer for pricer in pricers if is_heuristic(pricer)]
-    exact = [pricer for pricer in pricers if not is_heuristic(pricer)]
+    """The one loop of column generation: alternate master and pricing until there is a status."""
     while run.status is None:
         began = clock.elapsed
         if (solution := master.solve(clock.left)) is None:
             run.status = Status.TIME_LIMIT
             return
         run.offer(solution)
-        solved, added, columns = clock.elapsed, 0, list[Any]()
+        solved = clock.elapsed
         last = max_iter is not None and len(run.history) + 1 >= max_iter
-        for pricer in () if last else cheap:
-            found = pricer.price(solution.duals, clock.left).columns
-            if len(found) and (added := master.add(found)):
-                break
-        if exact and not added:
-            priced = _joined([pricer.price(solution.duals, clock.left) for pricer in exact])
+
+        added, counted = _heuristic_round(master, stages, solution, run, clock, last)
+        if not counted:
+            continue
+        columns: Sequence[Any] = []
+        if added is None and stages.exact:
+            priced = _joined([pricer.price(solution.duals, clock.left) for pricer in stages.exact])
             run.prove(master.bound(solution, priced), solution.duals)
-            columns = list(priced.columns)
+            columns = priced.columns
         pricing_seconds = clock.elapsed - solved
 
         if verdict := run.verdict():
@@ -208,9 +333,36 @@ def run_rounds(
             run.status = Status.TIME_LIMIT
         elif last:
             run.status = Status.ITERATION_LIMIT
-        elif not (added := added or master.add(columns)) and not solution.provisional:
-            run.status = Status.STALLED  # nothing found and nothing proved
-        run.record(added, solved - began, pricing_seconds)
+        elif added is None:
+            added = master.add(list(columns))
+            may_change = solution.provisional and (stages.exact or _any_counted(stages))
+            if not added and not may_change:
+                run.status = Status.STALLED  # nothing found and nothing proved
+        run.record(added or 0, solved - began, pricing_seconds)
+
+
+def _any_counted(stages: Stages) -> bool:
+    return any(stage.counted for stage in stages.heuristics)
+
+
+def _heuristic_round(
+    master: Master,
+    stages: Stages,
+    solution: MasterSolution,
+    run: Progress,
+    clock: Clock,
+    last: bool,
+) -> tuple[int | None, bool]:
+    """The columns that a heuristic added, if one took the round, and whether the round counts.
+
+    The last round is left to the exact pricers, so that the run ends with a bound.
+    """
+    for stage in stages.heuristics:
+        if last and stage.counted:
+            continue
+        if (added := stage.improve(master, solution, run, clock)) is not None:
+            return added, stage.counted
+    return None, True
 
 
 def _joined(parts: list[Priced]) -> Priced:

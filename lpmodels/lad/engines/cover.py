@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lpmodels.core.proof import Proof, judge
-from lpmodels.lad.engines.path import Effort, report
+from lpmodels.lad.engines.generation import Effort, report
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.problem import RuleWeights, scores_of
 from lpmodels.pricing.bnb import BranchAndBound

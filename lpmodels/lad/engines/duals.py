@@ -9,7 +9,8 @@ from lpmodels.core.estimator import Solving
 from lpmodels.core.proof import CUT_SHORT
 from lpmodels.kernels.threads import one_blas_thread
 from lpmodels.lad.engines.cover import CoverPath
-from lpmodels.lad.engines.path import Effort, RulePath
+from lpmodels.lad.engines.generation import Effort
+from lpmodels.lad.engines.path import RulePath
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, RuleWeights, columns_of
 from lpmodels.pricing.problem import Admissible

@@ -21,8 +21,8 @@ import pyomo.environ as pyo
 from lpmodels.core import edits
 from lpmodels.core.proof import Proof, judge
 from lpmodels.inputs.solved import fault_in
+from lpmodels.lad.engines.generation import Effort, report
 from lpmodels.lad.engines.linear import with_term_pricing
-from lpmodels.lad.engines.path import Effort, report
 from lpmodels.lad.engines.pool import ColumnPool
 from lpmodels.lad.engines.reference import general_solver, solve_over
 from lpmodels.lad.engines.searches import exact_pricer
@@ -32,6 +32,7 @@ from lpmodels.lad.models.problem import RuleProblem, RuleWeights, columns_of, sc
 from lpmodels.pricing.conjunction import ALWAYS, NEVER
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.problem import Admissible
+from lpmodels.solvers.generation.bounds import farley_bound
 from lpmodels.solvers.generation.driver import generate_columns
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced
 from lpmodels.solvers.registry import normal_name
@@ -128,7 +129,7 @@ class EditedMaster:
             return z + sense * float(gains.sum())
         least, relaxed = self._relaxation
         if least > 0 and math.isfinite(relaxed):
-            return (least * z + gain * relaxed) / (least + gain)
+            return farley_bound(z, gain, least, relaxed)
         return z if gain <= self._tolerance else sense * math.inf
 
     def add(self, columns: Sequence[Column]) -> int:

@@ -6,12 +6,13 @@ from typing import Self
 
 import numpy as np
 
+from lpmodels.core.engines import Accepts, Need
 from lpmodels.kernels.cover_lp import CoverRows
 from lpmodels.kernels.covers import SignedCovers
 from lpmodels.kernels.newton import minimise
 from lpmodels.kernels.real_columns import WithRealColumns
 from lpmodels.lad.engines.arrays import DescentMaster, cover_rows, weights_from
-from lpmodels.lad.engines.pool import greatest_gain
+from lpmodels.lad.engines.pool import WARM, greatest_gain
 from lpmodels.lad.engines.sparsify import eliminations
 from lpmodels.lad.models.margin import SquaredMarginProblem
 from lpmodels.lad.models.problem import RuleProblem
@@ -31,20 +32,34 @@ _MOST_IDLE = 100  # such columns, unless more would improve the master
 _UPDATES = 4  # of the multipliers of (3), in one round
 
 
+def is_smooth(problem: RuleProblem) -> bool:
+    """Whether Newton's method can solve the problem's master."""
+    if isinstance(problem, PenalisedProblem):
+        return isinstance(problem.loss, Smooth)
+    return isinstance(problem, SquaredMarginProblem)
+
+
 class NewtonMaster(DescentMaster):
     """Every solution is provisional until the tolerance is at its finest."""
 
+    accepts = Accepts(
+        solvers=("auto", "newton"),
+        needs=(
+            Need(
+                lambda problem, _: is_smooth(problem),
+                "solver='newton' needs a smooth loss. Name one, or a solver such as 'highs'.",
+            ),
+            Need(
+                WARM.is_met,
+                "warm=False solves the Pyomo model, which newton cannot. Leave one out.",
+            ),
+        ),
+        options_refusal="newton takes no solver_options. Name a general solver to pass some.",
+    )
     solver = "newton"
     _steps = _FEW_STEPS
 
-    @classmethod
-    def accepts(cls, problem: RuleProblem, solver: str) -> bool:
-        smooth = type(problem) is PenalisedProblem and isinstance(problem.loss, Smooth)
-        return solver in ("auto", "newton") and (smooth or type(problem) is SquaredMarginProblem)
-
     def retarget(self, problem: RuleProblem) -> None:
-        if self.solving.solver_options:
-            raise ValueError("newton takes no solver_options. Name a general solver to pass some.")
         super().retarget(problem)
         self._tolerance, self._threshold, self._targets = _FIRST, _THETA, np.array([1.0, -1.0])
         if isinstance(problem, PenalisedProblem):

@@ -1,25 +1,18 @@
 """Column generation on one problem, or on a path of problems that share their rows."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from lpmodels.common import progress
 from lpmodels.core.estimator import Solving
-from lpmodels.core.proof import CUT_SHORT, Proof, judge
+from lpmodels.core.proof import CUT_SHORT, Proof
 from lpmodels.lad.engines.budget import BudgetSearch, rule_columns
 from lpmodels.lad.engines.choose import engine_for
-from lpmodels.lad.engines.heuristic import (
-    Guessing,
-    approach,
-    descend,
-    prove_in_part,
-    thinned,
-    worst_allowed,
-)
+from lpmodels.lad.engines.generation import Effort, generate, generate_in_part, judged, report
+from lpmodels.lad.engines.heuristic import BeamStage, approach, descend
 from lpmodels.lad.engines.linear import with_term_pricing
-from lpmodels.lad.engines.newton import NewtonMaster
+from lpmodels.lad.engines.newton import NewtonMaster, is_smooth
 from lpmodels.lad.engines.pool import Engine
 from lpmodels.lad.engines.searches import BEAM, exact_pricer, is_guessed, provable_degree
 from lpmodels.lad.engines.softer import best_at_larger_nu, centred, has_no_margin
@@ -30,8 +23,8 @@ from lpmodels.lad.engines.sparsify import (
     without_negations,
     without_negligible,
 )
+from lpmodels.lad.engines.thinning import thinned, worst_allowed
 from lpmodels.lad.models.problem import (
-    ConjunctionProblem,
     RuleProblem,
     RuleWeights,
     scores_of,
@@ -40,8 +33,7 @@ from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.problem import Admissible
 from lpmodels.solvers.clock import Clock
-from lpmodels.solvers.generation.driver import generate_columns
-from lpmodels.solvers.generation.rounds import Pricer, Round
+from lpmodels.solvers.generation.rounds import Pricer, Stages
 from lpmodels.solvers.registry import normal_name
 from lpmodels.solvers.result import Status
 
@@ -49,16 +41,6 @@ _LEAST_GAP_TO_THIN, _PROVED_SHARE = 1e-3, 0.7  # of the gap; dropping rules may 
 _PATH_SEARCH, _FINAL_SEARCH = (2, 2e-3), (12, 2e-4)  # a budget's rounds, and the gain that counts
 _REFIT_GAP = 2e-3
 _LAST_REFIT = 0.1  # seconds past the time limit, since a model over its budget is no answer
-
-
-@dataclass(frozen=True, kw_only=True)
-class Effort:
-    """How to solve, and when to stop."""
-
-    solving: Solving
-    gap: float
-    clock: Clock
-    max_rules: int | None = None
 
 
 class RulePath:
@@ -119,36 +101,46 @@ class RulePath:
         weights, simpler = judged(problem, weights, proof, gap)
         return weights, replace(simpler, status=proof.status)
 
-    def _proved(self, master: Any, cold: bool, final: bool) -> tuple[RuleWeights, Proof]:
-        effort, problem, longest = self._effort, master.problem, self._limits[1].max_degree
+    def _proved(self, master: Engine, cold: bool, final: bool) -> tuple[RuleWeights, Proof]:
+        """Generate columns to a proof. A final model is proved closer than it need be, and the
+        rest of the gap is spent on dropping rules."""
+        problem, gap = master.problem, self._effort.gap
+        if not final or gap < _LEAST_GAP_TO_THIN:
+            return self._generated(master, self._effort, cold, final)
+        closer = replace(self._effort, gap=gap * _PROVED_SHARE)
+        weights, proof = self._generated(master, closer, cold, final)
+        if proof.status != Status.INTERRUPTED:  # a limit may have ended it within the gap
+            proof = replace(
+                proof, status=judged(problem, weights, proof, gap, proof.status)[1].status
+            )
+        # With a discount, the last tenths of a percent take a great many rules of little weight.
+        thins = problem.discount > 0 and is_smooth(problem)
+        if thins and proof.status in (Status.OPTIMAL, Status.FEASIBLE):
+            return self._thinned(master, weights, proof)
+        return weights, proof
+
+    def _generated(
+        self, master: Engine, effort: Effort, cold: bool, final: bool
+    ) -> tuple[RuleWeights, Proof]:
+        """The stages are the beam search, where it is quicker than an exact round, and then the
+        exact pricer."""
+        problem, longest = master.problem, self._limits[1].max_degree
         pricing, degree = effort.solving.pricing, None
         if normal_name(pricing) == BEAM:
             degree = provable_degree(problem.table, longest)
         search = self._pricer = self._pricer or exact_pricer(problem, self._limits, pricing, degree)
-        pricer, callback = (
-            with_term_pricing(search, problem, self._limits),
-            report if final else None,
-        )
-        guessed = self._beam and isinstance(search, HistogramPricer) and not effort.solving.max_iter
-        has_room = final and effort.gap >= _LEAST_GAP_TO_THIN
-        effort = replace(effort, gap=effort.gap * (_PROVED_SHARE if has_room else 1))
-        if guessed:
+        pricer = with_term_pricing(search, problem, self._limits)
+
+        heuristics = []
+        if self._beam and isinstance(search, HistogramPricer) and not effort.solving.max_iter:
             weights, proof = approach(master, pricer, effort.gap, effort.clock, cold)
             if proof.status in CUT_SHORT:
                 return weights, proof
-            master = Guessing(master, pricer, effort.gap, effort.clock)
-        if degree not in (None, longest):
-            weights, proof = prove_in_part(master, pricer, degree, effort.gap, effort.clock)
-        else:
-            weights, proof = _generate(master, pricer, effort, callback)
-        if has_room and proof.status != Status.INTERRUPTED:  # it may have ended within the gap
-            within = judged(problem, weights, proof, self._effort.gap, proof.status)[1]
-            proof = replace(proof, status=within.status)
-        # With a discount, the last tenths of a percent take a great many rules of little weight.
-        thins = has_room and problem.discount > 0 and NewtonMaster.accepts(problem, "newton")
-        if thins and proof.status in (Status.OPTIMAL, Status.FEASIBLE):
-            return self._thinned(master, weights, proof)
-        return weights, proof
+            heuristics.append(BeamStage.between_exact_rounds(master, pricer, effort.gap))
+        stages = Stages(heuristics=heuristics, exact=[pricer])
+        if degree is None or degree == longest:
+            return generate(master, stages, effort, report if final else None)
+        return generate_in_part(master, stages, effort, degree)
 
     def _thinned(
         self, master: Any, weights: RuleWeights, proof: Proof
@@ -160,7 +152,7 @@ class RulePath:
         newton, columns = NewtonMaster(problem, Solving()), rule_columns(weights)
         newton.add(columns)
         closely = replace(effort, solving=Solving(), gap=_REFIT_GAP)
-        _generate(newton, ListPricer(problem, columns), closely, None)
+        generate(newton, Stages(exact=[ListPricer(problem, columns)]), closely)
         fewer, _ = thinned(newton, weights, proof, effort.gap, effort.clock)
         fewer = self._refit(problem, effort, rule_columns(fewer))
         objective = problem.objective(fewer, scores_of(problem.table, fewer))
@@ -204,61 +196,7 @@ class RulePath:
         master = engine_for(problem, solving)
         master.add(columns)
         effort = replace(effort, solving=solving, clock=clock, gap=min(effort.gap, _REFIT_GAP))
-        weights, proof = _generate(master, ListPricer(problem, columns), effort, None)
+        weights, proof = generate(master, Stages(exact=[ListPricer(problem, columns)]), effort)
         if proof.status == Status.INTERRUPTED:
             raise KeyboardInterrupt
         return weights
-
-
-def _generate(
-    master: Engine, pricer: Pricer, effort: Effort, callback: Callable[[Round], None] | None
-) -> tuple[RuleWeights, Proof]:
-    problem = master.problem
-    outcome = generate_columns(
-        master,
-        pricer,
-        gap=effort.gap * problem.gap_share,
-        absolute_gap=problem.resolution,
-        time_limit=effort.clock.left,
-        max_iter=effort.solving.max_iter,
-        callback=callback,
-    )
-    weights = problem.baseline() if outcome.solution is None else outcome.solution.values
-    if (objective := outcome.objective) is None:
-        objective = problem.objective(weights, scores_of(problem.table, weights))
-    duals = None if outcome.duals is None else tuple(outcome.duals.weights.tolist())
-    proof = Proof(
-        objective=objective,
-        bound=outcome.bound,
-        status=outcome.status,
-        history=outcome.history,
-        duals=duals,
-    )
-    if proof.status == Status.STALLED:  # short of its share of the gap, but perhaps not of the gap
-        return judged(problem, weights, proof, effort.gap, Status.STALLED)
-    return weights, proof
-
-
-def judged(
-    problem: ConjunctionProblem,
-    weights: RuleWeights,
-    earlier: Proof,
-    gap: float,
-    otherwise: Status = Status.FEASIBLE,
-) -> tuple[RuleWeights, Proof]:
-    """Weights from elsewhere, tidied, measured in the problem, and held to an earlier bound."""
-    weights = tidy(problem.table, weights)
-    objective = problem.objective(weights, scores_of(problem.table, weights))
-    allowed = problem.allowed_gap(objective, gap)
-    proof = judge(
-        objective, earlier.bound, maximize=problem.maximize, allowed=allowed, otherwise=otherwise
-    )
-    status = proof.status if problem.admits(weights) else otherwise
-    duals = earlier.duals if abs(proof.bound) < float("inf") else None
-    return weights, replace(
-        proof, status=status, history=earlier.history, duals=duals, partial=earlier.partial
-    )
-
-
-def report(last: Round) -> None:
-    progress.report(f"round {last.round}: objective {last.objective:.6g}, bound {last.bound:.6g}")

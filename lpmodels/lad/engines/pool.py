@@ -1,10 +1,11 @@
 """The columns that a master holds, with their covers, and what all the masters share."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
+from lpmodels.core.engines import Accepts, Need
 from lpmodels.core.estimator import Solving
 from lpmodels.kernels.covers import SignedCovers, gather, spread
 from lpmodels.kernels.real_columns import WithRealColumns
@@ -13,6 +14,8 @@ from lpmodels.pricing.conjunction import charged_degree
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced
+
+WARM = Need[RuleProblem](lambda _, solving: solving.warm)  # or else the Pyomo model is solved
 
 
 class ColumnPool:
@@ -105,15 +108,12 @@ class Engine:
     The objective is recomputed from the weights, and the bound from duals made feasible first.
     """
 
+    accepts: ClassVar[Accepts[RuleProblem]]
     solver: str  # the one that ran
 
     def __init__(self, problem: RuleProblem, solving: Solving) -> None:
         self.pool, self.solving, self.maximize = ColumnPool(problem), solving, problem.maximize
         self.retarget(problem)
-
-    @classmethod
-    def accepts(cls, problem: RuleProblem, solver: str) -> bool:
-        raise NotImplementedError
 
     def retarget(self, problem: RuleProblem) -> None:
         """Go on to the same rows under another parameter, from the present columns."""

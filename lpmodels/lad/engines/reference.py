@@ -3,6 +3,7 @@
 import numpy as np
 
 from lpmodels.core.edits import LinkedMaster
+from lpmodels.core.engines import Accepts
 from lpmodels.lad.engines.pool import ColumnPool, Engine
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, net_weights
 from lpmodels.solvers.clock import Clock
@@ -14,9 +15,7 @@ from lpmodels.solvers.registry import require
 class PyomoMaster(Engine):
     """Takes every problem, and is what the other engines are tested against."""
 
-    @classmethod
-    def accepts(cls, problem: RuleProblem, solver: str) -> bool:
-        return True
+    accepts = Accepts[RuleProblem]()
 
     def retarget(self, problem: RuleProblem) -> None:
         super().retarget(problem)

@@ -6,15 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from lpmodels.core.engines import Accepts, Need
 from lpmodels.core.estimator import Solving
 from lpmodels.kernels.cover_lp import CoverLP
 from lpmodels.lad.engines.arrays import cover_rows, is_cover_lp, observations, weights_from
-from lpmodels.lad.engines.pool import Engine
+from lpmodels.lad.engines.pool import WARM, Engine
 from lpmodels.lad.models.problem import ZERO_WEIGHT, RuleProblem
 from lpmodels.pricing.pricer import Column
-from lpmodels.solvers.backends.warm_lp import BASIC
+from lpmodels.solvers.backends.warm_highs import BASIC
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced
+from lpmodels.solvers.generation.smoothing import DualSmoothing
 
 _SMOOTHING = 0.7  # Wentges's: the share of the best bound's duals in those that are priced
 _IDLE_ROUNDS = 2  # a column that had no weight for this long is dropped
@@ -22,8 +24,9 @@ _SINGLES = 3  # for each column of a start: the observations that are not aggreg
 
 
 class SimplexMaster(Engine):
-    """After a mispricing, in which smoothed duals gave no improving column, it prices its own."""
+    """The margin and the LAR linear programs, by the simplex method on their duals."""
 
+    accepts = Accepts(solvers=("auto", "highs"), needs=(Need(lambda p, _: is_cover_lp(p)), WARM))
     solver = "highs"
 
     def __init__(self, problem: RuleProblem, solving: Solving) -> None:
@@ -32,21 +35,16 @@ class SimplexMaster(Engine):
         self._lp = CoverLP(observations(problem).group, thetas, solving.solver_options)
         self._idle = np.zeros(len(self.pool.columns), int)
 
-    @classmethod
-    def accepts(cls, problem: RuleProblem, solver: str) -> bool:
-        return solver in ("auto", "highs") and is_cover_lp(problem)
-
     def retarget(self, problem: RuleProblem) -> None:
         super().retarget(problem)
         self._sense = 1.0 if problem.maximize else -1.0
-        self._centre: np.ndarray | None = None  # the stability centre: the best bound's duals
-        self._best_bound, self._best_objective, self._mispriced = math.inf, -math.inf, False
+        self._smoothing, self._best_objective = DualSmoothing(_SMOOTHING), -math.inf
         self._unsmoothed = self.pool.prices(np.zeros(problem.table.rows))
 
     def start_from(self, columns: Sequence[Column], v: np.ndarray, residuals: np.ndarray) -> None:
         """Before the first solve, take the columns, duals and residuals of a good model."""
         self._idle = np.r_[self._idle, np.zeros(self.pool.add(columns), int)]
-        self._centre = v
+        self._smoothing.centre = v
         self._lp.regroup(residuals, singles=_SINGLES * len(columns) + 1)
 
     def solve(self, time_limit: float | None) -> MasterSolution | None:
@@ -59,23 +57,22 @@ class SimplexMaster(Engine):
             weights_from(self.pool, multipliers, ZERO_WEIGHT), v, provisional=split
         )
         self._unsmoothed = found.duals
-        if self._centre is not None and not self._mispriced:
-            v = _SMOOTHING * self._centre + (1 - _SMOOTHING) * found.duals.weights
+        if self._smoothing.active:
+            v = self._smoothing.smoothed(found.duals.weights)
             found = replace(found, duals=self.pool.prices(v), provisional=True)
         self._drop_idle(len(multipliers) - len(self.pool.columns), self._sense * found.objective)
         return found
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
         bound = super().bound(solution, priced)
-        if self._sense * bound < self._best_bound:
-            self._best_bound, self._centre = self._sense * bound, solution.duals.weights
+        self._smoothing.offer(solution.duals.weights, -self._sense * bound)
         return bound
 
     def add(self, columns: Sequence[Column]) -> int:
         added = self.pool.add(columns)
         self._idle = np.r_[self._idle, np.zeros(added, int)]
         gains = self.pool.gains(self._unsmoothed)[len(self.pool.columns) - added :]
-        self._mispriced = not (gains > 1e-9).any()
+        self._smoothing.mispriced = not (gains > 1e-9).any()
         return added
 
     def _drop_idle(self, own: int, objective: float) -> None:

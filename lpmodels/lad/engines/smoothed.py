@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lpmodels.core.engines import Accepts, Need
 from lpmodels.core.estimator import Solving
 from lpmodels.kernels.smoothed_lp import solve_smoothed
 from lpmodels.lad.engines.arrays import (
@@ -20,12 +21,12 @@ from lpmodels.lad.engines.arrays import (
     observations,
     weights_from,
 )
-from lpmodels.lad.engines.pool import greatest_gain
+from lpmodels.lad.engines.pool import WARM, greatest_gain
 from lpmodels.lad.engines.simplex import SimplexMaster
 from lpmodels.lad.models.problem import ZERO_WEIGHT, RuleProblem
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.pricing.pricer import Column
-from lpmodels.solvers.backends.warm_lp import WarmLP
+from lpmodels.solvers.backends.warm_highs import WarmHighs
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced
 
 _FEWEST_ROWS = {"margin_master": 4000, "lar_master": 300}  # with fewer, the simplex is quicker
@@ -41,19 +42,22 @@ _PROMISING = 0.1  # a column without weight stays if its reduced cost is this ne
 _MOSTLY, _PARTLY, _MATERIAL = 0.7, 0.1, 0.007  # over the first share, or the second and this error
 
 
+def _is_large_lp(problem: RuleProblem, _: Solving) -> bool:
+    interpolates = isinstance(problem, PenalisedProblem) and not problem.penalty
+    if interpolates or not is_cover_lp(problem):
+        return False
+    return problem.table.rows > _FEWEST_ROWS[problem.model_name]
+
+
 class SmoothedMaster(DescentMaster):
     """``solver`` is "newton" until HiGHS has taken over."""
 
+    accepts = Accepts(solvers=("auto",), needs=(Need(_is_large_lp), WARM))
+
     def __init__(self, problem: RuleProblem, solving: Solving) -> None:
-        WarmLP(solving.solver_options)  # refuses a wrong option before any work
+        WarmHighs(solving.solver_options or {})  # refuses a wrong option before any work
         self._width = 1.0
         super().__init__(problem, solving)
-
-    @classmethod
-    def accepts(cls, problem: RuleProblem, solver: str) -> bool:
-        interpolates = isinstance(problem, PenalisedProblem) and not problem.penalty
-        suits = solver == "auto" and is_cover_lp(problem) and not interpolates
-        return suits and problem.table.rows > _FEWEST_ROWS[problem.model_name]
 
     def retarget(self, problem: RuleProblem) -> None:
         super().retarget(problem)

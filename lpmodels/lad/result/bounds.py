@@ -18,7 +18,7 @@ from lpmodels.lad.engines.searches import exact_pricer
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem
 from lpmodels.lad.result.rules import RuleSet
-from lpmodels.lad.spec import LOOSE_GAP
+from lpmodels.lad.policy import POLICY
 from lpmodels.pricing.conjunction import ALWAYS
 from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Column, Prices, searcher
@@ -54,7 +54,7 @@ def fresh_bound(
     sense = 1 if problem.maximize else -1
     slack = TOLERANCE * abs(objective) + problem.resolution
     claimed_gap = max(abs(objective - claimed), slack) / max(abs(objective), slack)
-    gap = min(claimed_gap, LOOSE_GAP) / 2
+    gap = min(claimed_gap, POLICY.loose_gap) / 2
     found: float | Check = Check("bound", None, "no duals were found")
     for v in ever_better_duals(problem, within, rules.solution, gap, clock):
         found = _bound_of(v, problem, proof, limits, clock)

@@ -16,7 +16,7 @@ from lpmodels.core.verdict import (
 from lpmodels.inputs.frames import named_column
 from lpmodels.lad.features.attributes import DERIVED_KINDS, sources
 from lpmodels.lad.result.rules import RuleModel
-from lpmodels.lad.spec import LOOSE_GAP
+from lpmodels.lad.policy import POLICY
 from lpmodels.lad.tasks import Classification, Task, huber_delta
 
 Compared = dict[str, tuple[Any, Any]]
@@ -36,7 +36,7 @@ def check_settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
 def _of_problem(task: Task, fitted: RuleModel) -> Compared:
     spec = task.spec
     strength = "auto" if spec.value is None else spec.value
-    gap = min(fitted.gap, LOOSE_GAP) if spec.gap is None else spec.gap
+    gap = min(fitted.gap, POLICY.loose_gap) if spec.gap is None else spec.gap
     linear = "auto" if spec.linear else False  # a table may have no numbers
     used = [source.name for source in sources(task.attributes)]
     return {

@@ -1,0 +1,42 @@
+"""Dropping the rules that matter least, within the room that the gap leaves."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from lpmodels.core.proof import Proof
+from lpmodels.lad.models.problem import RuleProblem, RuleWeights, scores_of
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
+
+_THINNINGS, _PART = 5, 0.5  # steps of dropping rules, each with this share of what the gap has left
+_OF_THE_GAIN = 0.05  # the most that dropping rules may cost, of what they gain over a constant
+_SAFELY = 0.999  # of the gap, so that rounding cannot carry a model past it
+
+
+def thinned(
+    master: Any, weights: RuleWeights, proof: Proof, gap: float, clock: Clock
+) -> tuple[RuleWeights, Proof]:
+    """Drop the rules that matter least, for as long as the objective stays within the gap."""
+    objective, most, part = proof.objective, worst_allowed(master.problem, proof, gap), _PART
+    with suppress(KeyboardInterrupt):
+        for _ in range(_THINNINGS):
+            if clock.expired or not (fewer := master.with_fewer_rules(part * (most - objective))):
+                break
+            if (solution := fewer.solve(clock.left)).objective > most:
+                part /= 3
+            else:
+                master, weights, objective = fewer, solution.values, solution.objective
+    return weights, replace(proof, objective=objective)
+
+
+def worst_allowed(problem: RuleProblem, proof: Proof, gap: float) -> float:
+    """The objective that a simpler model may have: one that is still proved, if this one is."""
+    allowed = problem.allowed_gap(proof.objective, gap * problem.gap_share)
+    sense, room = -1 if problem.maximize else 1, _PART * allowed
+    if proof.status == Status.OPTIMAL:
+        room = _SAFELY * allowed - sense * (proof.objective - proof.bound)
+    # Where the signal is weak, the gap is a large part of all that the rules gain.
+    constant = problem.baseline()
+    gain = abs(problem.objective(constant, scores_of(problem.table, constant)) - proof.objective)
+    return proof.objective + sense * min(room, _OF_THE_GAIN * gain)
