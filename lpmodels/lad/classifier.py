@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from lpmodels import sql
 from lpmodels.core.reasons import main_reasons
 from lpmodels.inputs.arrays import one_per_row
-from lpmodels.inputs.classes import class_position, encode_classes
+from lpmodels.inputs.classes import class_position
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
@@ -23,8 +23,7 @@ from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.scorecard import Scorecard, class_card, log_odds, whole_points
 from lpmodels.lad.result.sql import best_class_sql, probability_sql, score_sql
 from lpmodels.lad.result.summary import disjunction_lines
-from lpmodels.lad.spec import Spec, classifier_spec
-from lpmodels.lad.tasks import Classification
+from lpmodels.lad.spec import classifier_spec
 
 _CUT_NOTE = "The intercept in explain, and the score in SQL, have the cut taken off."
 

@@ -13,6 +13,9 @@ class Policy:
     tight_gap: float = 1e-6  # for the source's own losses
     loose_gap: float = 0.01
     most_exact_rows: int = 5000  # distinct ones, up to which the gap is tight
+    coarse_cuts: tuple[int, int] = (9, 31)  # the range of the cube root of the rows
+    finest_cuts: int = 64
+    finer_rows: tuple[int, int] = (500, 5000)  # over these, fine cuts rise from coarse to finest
 
     # The values to try, from strong to weak. A penalty's unit is the charge at which a rule gains
     # no more than by chance.

@@ -11,15 +11,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
 from lpmodels.core.reasons import quantity_reasons
-from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.scorecard import Scorecard, regression_card
 from lpmodels.lad.result.sql import score_sql
-from lpmodels.lad.spec import Spec, regressor_spec
-from lpmodels.lad.tasks import Regression
+from lpmodels.lad.spec import regressor_spec
 from lpmodels.losses import REGRESSION_LOSSES
 
 

@@ -16,8 +16,8 @@ from lpmodels.inputs.quantities import (
     round_unit,
     spelled,
 )
+from lpmodels.lad.policy import POLICY
 
-_FINER_ROWS, _FINEST = (500, 5000), 64  # over these rows, a tuned fit's cuts rise to this many
 _NEARBY = 0.4  # of the rows between two cuts: how far a cut may move to reach a round number
 _CLEARANCE = 1e-3  # of a gap: a cut any nearer to the upper value may be that value, rounded
 _SHARED = 10, 0.002  # a value that many share has at least these observations, and this share
@@ -28,9 +28,9 @@ _DIGITS = 17  # tell any two floats apart
 
 def cut_count(rows: float, tuned: bool) -> int:
     """What ``max_cuts="auto"`` means. A tuned penalty guards against the noise of finer cuts."""
-    usual = int(np.clip(round(rows ** (1 / 3)), 9, 31))  # as a histogram's bins grow
-    share = np.interp(math.log(rows), np.log(_FINER_ROWS), (0, 1)) if tuned else 0
-    return round(usual * (_FINEST / usual) ** float(share))
+    usual = int(np.clip(round(rows ** (1 / 3)), *POLICY.coarse_cuts))  # as a histogram's bins grow
+    share = np.interp(math.log(rows), np.log(POLICY.finer_rows), (0, 1)) if tuned else 0
+    return round(usual * (POLICY.finest_cuts / usual) ** float(share))
 
 
 def choose_cuts(

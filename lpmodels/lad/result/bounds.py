@@ -17,8 +17,8 @@ from lpmodels.lad.engines.linear import TermPricer
 from lpmodels.lad.engines.searches import exact_pricer
 from lpmodels.lad.models.cover import CoverProblem
 from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem
-from lpmodels.lad.result.rules import RuleSet
 from lpmodels.lad.policy import POLICY
+from lpmodels.lad.result.rules import RuleSet
 from lpmodels.pricing.conjunction import ALWAYS
 from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Column, Prices, searcher

@@ -15,8 +15,8 @@ from lpmodels.core.verdict import (
 )
 from lpmodels.inputs.frames import named_column
 from lpmodels.lad.features.attributes import DERIVED_KINDS, sources
-from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.policy import POLICY
+from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.tasks import Classification, Task, huber_delta
 
 Compared = dict[str, tuple[Any, Any]]
