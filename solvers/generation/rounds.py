@@ -275,7 +275,7 @@ class HeuristicStage(Protocol):
         """Add columns and say how many, or with None leave the round to the next stage."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class _PricerStage:
     """A heuristic ``Pricer``, which takes the rounds in which it finds a new column."""
 

@@ -26,10 +26,10 @@ _FEW_CODES, _MOST_BANDS = 10, 10  # values beyond a wide gap; values of a column
 _DIGITS = 17  # tell any two floats apart
 
 
-def cut_count(rows: float, tuned: bool) -> int:
-    """What ``max_cuts="auto"`` means. A tuned penalty guards against the noise of finer cuts."""
+def cut_count(rows: float, fine: bool) -> int:
+    """What "coarse" and "fine" mean for ``max_cuts``. A penalty guards against the noise of more."""
     usual = int(np.clip(round(rows ** (1 / 3)), *POLICY.coarse_cuts))  # as a histogram's bins grow
-    share = np.interp(math.log(rows), np.log(POLICY.finer_rows), (0, 1)) if tuned else 0
+    share = np.interp(math.log(rows), np.log(POLICY.finer_rows), (0, 1)) if fine else 0
     return round(usual * (POLICY.finest_cuts / usual) ** float(share))
 
 
