@@ -26,9 +26,18 @@ class SharedEntries(griffe.Extension):
     """Keep a docstring's entry for several names as one. griffe repeats it for each name."""
 
     def on_class(self, *, cls: griffe.Class, **_: Any) -> None:
-        for section in cls.docstring.parsed if cls.docstring else ():
-            if section.kind.value in ("parameters", "attributes"):
-                shared = [list(same) for _, same in groupby(section.value, lambda e: e.description)]
-                section.value = [same[0] for same in shared]
-                for same in shared:
-                    same[0].name, same[0].value = ", ".join(e.name for e in same), None
+        _join_entries(cls.docstring)
+
+    def on_function(self, *, func: griffe.Function, **_: Any) -> None:
+        _join_entries(func.docstring)
+
+
+def _join_entries(docstring: griffe.Docstring | None) -> None:
+    for section in docstring.parsed if docstring else ():
+        if section.kind.value in ("parameters", "attributes"):
+            shared = [list(same) for _, same in groupby(section.value, lambda e: e.description)]
+            section.value = [same[0] for same in shared]
+            for first, *others in shared:
+                if others:
+                    first.name = ", ".join(entry.name for entry in (first, *others))
+                    first.value = None  # their defaults may differ

@@ -39,8 +39,10 @@ class LinearTerm(Conjunction):
     def __str__(self) -> str:
         """What its slope multiplies."""
         low, high = (spelled(end, self.kind) for end in (self.low, self.high))
-        less = f" + {low[1:]}" if low.startswith("-") else f" - {low}" * (low != "0")
-        return f"clip({self.column}, {low}, {high}){less}"
+        clipped = f"clip({self.column}, {low}, {high})"
+        if low == "0":
+            return clipped
+        return f"{clipped} + {low[1:]}" if low.startswith("-") else f"{clipped} - {low}"
 
 
 def term_factor(values: np.ndarray, shares: np.ndarray) -> float:

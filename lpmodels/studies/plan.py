@@ -230,9 +230,15 @@ def _planned(
     posed = run.parameters if skip else KINDS[meant.problem].posed(meant)
     spelled_out = meant.parameters.keys() - run.parameters.keys() - {"loss", "threshold"}
     posed = {name: x for name, x in posed.items() if name not in {*formulation, *spelled_out}}
-    posed |= {"integer": True} if run.integer else {}
-    posed |= {} if run.encode else {"encode": False}
-    rows = run.split.training_id if run.split else [case, columns] if case["data"] else None
+    if run.integer:
+        posed["integer"] = True
+    if not run.encode:
+        posed["encode"] = False
+    rows: Any = None
+    if run.split:
+        rows = run.split.training_id
+    elif case["data"]:
+        rows = [case, columns]
     instance = digest(run.problem, run.code and run.code.id, rows, posed)
     rival = run.code if run.problem == "estimator" else None
     factors = case | {

@@ -261,7 +261,8 @@ class Cells:
         return f"Column {name!r} has {cell!r} in row {(self.written(name) == cell).idxmax()}"
 
     def _stray(self, name: str, cell: str, wanted: str) -> ValueError:
-        units = "delete the row if it holds units, " * (self.written(name).iloc[0] == cell)
+        in_first_row = self.written(name).iloc[0] == cell
+        units = "delete the row if it holds units, " if in_first_row else ""
         return ValueError(
             f"{self._place(name, cell)}, but must hold {wanted}. Correct the cell, {units}or give "
             f"{cure('missing', [cell])} if it marks a missing value, or "

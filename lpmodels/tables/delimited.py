@@ -27,7 +27,9 @@ def likely_separator(content: bytes, encoding: str | None, uci: bool) -> str:
     words = [word for line in sample for word in line.split()]
     spaced = uci or sum(bool(NUMBER.fullmatch(word)) for word in words) > 0.8 * len(words)
     best = max(";|, \t" if uci and any(" " in line for line in sample) else "\t;|,", key=alike)
-    return best if alike(best) else " " if spaced and alike(" ") else ","
+    if alike(best):
+        return best
+    return " " if spaced and alike(" ") else ","
 
 
 def delimited_rows(content: bytes, encoding: str | None, separator: str) -> Iterator[Row]:

@@ -39,5 +39,7 @@ class Options:
 
 def cure(option: str, value: str | int | list[str] | None) -> str:
     """An option as Python takes it and as the command line does."""
-    typed = value[0] if isinstance(value, list) else "none" if value is None else value
+    typed = value[0] if isinstance(value, list) else value
+    if value is None:
+        typed = "none"
     return f"{option}={value!r} (--{option} {typed!r})"

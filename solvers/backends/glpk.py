@@ -67,7 +67,9 @@ def _answer(problem: Problem, lines: list[list[str]], output: str) -> Answer:
     if status == Status.UNBOUNDED:  # only the relaxation is known to be unbounded
         return Answer(Status.INFEASIBLE_OR_UNBOUNDED, message=found[0])
     bounds = re.findall(r">= +(-?\d\S+)", output)
-    bound = float(summary[-1]) if summary[4] == "o" else float(bounds[-1]) if bounds else None
+    if summary[4] == "o":  # optimal, so the objective is the bound
+        bounds.append(summary[-1])
+    bound = float(bounds[-1]) if bounds else None
     counts = re.findall(r"\((\d+); (\d+)\)", output)  # of the open nodes and the closed ones
     nodes = int(counts[-1][1]) if counts else None
     point = x if summary[4] in "of" else None

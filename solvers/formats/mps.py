@@ -52,7 +52,7 @@ def _lines(problem: Problem, cost: str, rows: list[str], columns: list[str]) -> 
         yield NEGATED
     yield from ("NAME model FREE", "ROWS", f" N {cost}")
     for row, low, high in limits:
-        yield f" {'E' if low == high else 'L' if low == -np.inf else 'G'} {row}"
+        yield f" {_row_type(low, high)} {row}"
     yield "COLUMNS"
     yield from _columns(problem, cost, rows, columns)
     if problem.offset:
@@ -87,6 +87,13 @@ def _quadratic_terms(problem: Problem, rows: list[str], columns: list[str]) -> I
             yield heading
         for i, j, value in zip(Q.row, Q.col, Q.data, strict=True):
             yield f" {columns[i]} {columns[j]} {value}"
+
+
+def _row_type(low: float, high: float) -> str:
+    """Equal, less or greater. A row with two finite limits is "G", and gets a range."""
+    if low == high:
+        return "E"
+    return "L" if low == -np.inf else "G"
 
 
 def _columns(problem: Problem, cost: str, rows: list[str], columns: list[str]) -> Iterator[str]:

@@ -89,7 +89,10 @@ class Problem:
         rows = ((term, self.row_lower[i], self.row_upper[i]) for i, term in self.other_rows.items())
         terms = [*self.other_objective]
         for term, lower, upper in rows:
-            terms += [term] * bool(upper < np.inf) + [-term] * bool(lower > -np.inf)
+            if upper < np.inf:
+                terms.append(term)
+            if lower > -np.inf:
+                terms.append(-term)
         if (self.weights < 0).any() or not all(map(is_convex, terms)):
             return False
         return not self.Q.nnz or is_positive_semidefinite(self.Q)

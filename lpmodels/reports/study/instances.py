@@ -98,4 +98,6 @@ def _shortfall(outcomes: list[str], runs: int) -> str:
 
 
 def _percentage(value: float) -> str:
-    return "<0.01" if 0 < value < 0.01 else f"{value:z.2f}" if value else "0"
+    if value == 0:
+        return "0"
+    return "<0.01" if 0 < value < 0.01 else f"{value:z.2f}"

@@ -25,8 +25,9 @@ def check(run: Run) -> None:
     builder, keywords = _call(run)
     if run.problem == "column_generation":
         keywords |= dict.fromkeys(_SOLVING & signature(builder).parameters.keys())
+    data = () if run.split is None else ("X", "y")
     try:
-        signature(builder).bind(*["X", "y"] * (run.split is not None), **keywords)
+        signature(builder).bind(*data, **keywords)
     except TypeError as error:
         raise ValueError(
             f"the builder cannot take (X, y) from data, if any, and the parameters: {error}"
