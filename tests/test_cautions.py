@@ -210,8 +210,8 @@ def test_no_limit_counts_compiling(monkeypatch):
 
 def test_ordering_the_level_sets_stops_at_the_limit_and_can_go_on(rng, monkeypatch):
     X = rng.random((30, 6))
-    whole = levels.LevelSets.of(X).covers
+    whole = levels.RowLevelSets.of(X).covers
     monkeypatch.setattr(levels, "_SLICE", 7)
-    sliced = levels.LevelSets.of(X)
+    sliced = levels.RowLevelSets.of(X)
     assert not sliced.ordered_within(Clock(0))
     assert np.array_equal(sliced.covers, whole)

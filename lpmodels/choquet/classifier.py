@@ -17,7 +17,7 @@ from lpmodels.choquet.features.classes import (
     ranked_classes,
     warn_of_scores,
 )
-from lpmodels.choquet.features.table import RankedTable, Table
+from lpmodels.choquet.features.table import ChoquetTable, RankedTable
 from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.fitted import ChoquetModel
@@ -290,7 +290,9 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         rank = 1 if for_class is None else class_position(self.class_order_, for_class, "for_class")
         return row.select(probability_sql(score, b - b[0], rank))
 
-    def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:
+    def _table(
+        self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any
+    ) -> ChoquetTable:
         weights = row_weights(sample_weight, len(frame))
         classes, labels = encode_classes(y, weights, REGRESSOR)
         listed = self.class_order
@@ -301,7 +303,7 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         subjects = group_numbers(groups, weights)
         return RankedTable.of(frame, labels, weights, classes, order, self.class_weight, subjects)
 
-    def _known_table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any) -> Table:
+    def _known_table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any) -> ChoquetTable:
         weights, classes = row_weights(sample_weight, len(frame)), self._fitted.classes
         labels, order = known_classes(y, weights, classes), self._fitted.order
         return RankedTable.of(frame, labels, weights, classes, order, self.class_weight)

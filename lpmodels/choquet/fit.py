@@ -1,6 +1,6 @@
 """One fit from top to bottom: parameters, table, tune, solve, finish.
 
-The estimator brings its parameters as a ``ChoquetSpec``, and X and y as a ``Table``.
+The estimator brings its parameters as a ``ChoquetSpec``, and X and y as a ``ChoquetTable``.
 """
 
 import warnings
@@ -11,7 +11,7 @@ import pyomo.environ as pyo
 from lpmodels.choquet.engines.choose import chosen_solver, fit_by
 from lpmodels.choquet.features.criterion import Criterion, in_use
 from lpmodels.choquet.features.learning import Learner, warn_of_unused
-from lpmodels.choquet.features.table import RankedTable, Table
+from lpmodels.choquet.features.table import ChoquetTable, RankedTable
 from lpmodels.choquet.folds import ChoquetFolds
 from lpmodels.choquet.learned import UtilityFolds, learn_utilities
 from lpmodels.choquet.models.bound import Fit
@@ -40,7 +40,7 @@ class Plan:
 
     spec: ChoquetSpec
     learner: Learner  # of criteria from columns
-    rows: Table
+    rows: ChoquetTable
     criteria: tuple[Criterion, ...]  # one for each column, used or not
     directed: list[Criterion]  # those whose direction the user gave, as first scaled
     problem: ChoquetProblem
@@ -62,7 +62,7 @@ class Finished:
     unit: float  # the weight of one observation
 
 
-def fit_choquet(spec: ChoquetSpec, rows: Table) -> Finished:
+def fit_choquet(spec: ChoquetSpec, rows: ChoquetTable) -> Finished:
     """The model of these rows. A default fit skips ``_learn_utilities``."""
     clock = Clock(spec.solving.time_limit)
     learner = _check_parameters(spec, rows)
@@ -74,7 +74,7 @@ def fit_choquet(spec: ChoquetSpec, rows: Table) -> Finished:
     return _finish(plan, fit, clock)
 
 
-def starting_model(spec: ChoquetSpec, rows: Table) -> pyo.ConcreteModel:
+def starting_model(spec: ChoquetSpec, rows: ChoquetTable) -> pyo.ConcreteModel:
     """The whole Pyomo model that a fit would solve, after any tuning, at the solvers' start."""
     clock = Clock(spec.solving.time_limit)
     learner = _check_parameters(spec, rows)
@@ -85,14 +85,14 @@ def starting_model(spec: ChoquetSpec, rows: Table) -> pyo.ConcreteModel:
     return build_model(plan.problem, plan.problem.equal_weights())
 
 
-def _check_parameters(spec: ChoquetSpec, rows: Table) -> Learner:
+def _check_parameters(spec: ChoquetSpec, rows: ChoquetTable) -> Learner:
     """Check those that name columns. ``ChoquetSpec.of`` has checked the rest."""
     if len(rows.frame) == 1:
         raise ValueError("X has 1 sample, and a capacity compares rows. Give at least two.")
     return Learner.checked(list(rows.frame), **spec.scaling)
 
 
-def _table_to_problem(spec: ChoquetSpec, learner: Learner, rows: Table) -> Plan:
+def _table_to_problem(spec: ChoquetSpec, learner: Learner, rows: ChoquetTable) -> Plan:
     """Turn each column into a criterion in [0, 1], pose the problem, and choose its solver."""
     identifiers = learner.identifiers(rows.columns)
     rows = rows.counted(identifiers)

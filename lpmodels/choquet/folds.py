@@ -11,7 +11,7 @@ from lpmodels.choquet.engines.choose import improved
 from lpmodels.choquet.engines.newton import accepts
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.features.learning import Learner
-from lpmodels.choquet.features.table import Table
+from lpmodels.choquet.features.table import ChoquetTable
 from lpmodels.choquet.models.bound import best_gain
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
 from lpmodels.choquet.models.sets.paper import CRAII
@@ -36,7 +36,7 @@ class Fold:
 
     problem: ChoquetProblem
     criteria: list[Criterion]
-    held_out: Table
+    held_out: ChoquetTable
     X: np.ndarray
     solution: Solution
 
@@ -58,7 +58,7 @@ class ChoquetFolds:
     def __init__(
         self,
         problem: ChoquetProblem,
-        rows: Table,
+        rows: ChoquetTable,
         learner: Learner,
         spec: ChoquetSpec,
         solver: str,
@@ -143,7 +143,7 @@ def _penalty_of_constant_model(problem: ChoquetProblem) -> float:
     return max(best_gain(problem, -slopes), TUNING.least_first_penalty * problem.least_gain)
 
 
-def _fold(problem: ChoquetProblem, rows: Table, held: np.ndarray, learner: Learner) -> Fold:
+def _fold(problem: ChoquetProblem, rows: ChoquetTable, held: np.ndarray, learner: Learner) -> Fold:
     train, test = rows.reweighted(rows.weights - held), rows.reweighted(held)
     columns = {name: train.columns[name] for name in problem.names}
     criteria = list(learner.criteria(columns, train.ranks, train.row_weights, train.row_unit))

@@ -11,14 +11,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from lpmodels.choquet.features.learning import Learner
 from lpmodels.choquet.features.scaler import criteria_frame, scaler_of
-from lpmodels.choquet.features.table import Table
+from lpmodels.choquet.features.table import ChoquetTable
 from lpmodels.choquet.folds import METRICS
 from lpmodels.choquet.learned import joined_again
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.effects import mean_row
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.importance import Sample, data_importances, sample_rows
-from lpmodels.choquet.result.saved import State, model_of, state_of
+from lpmodels.choquet.result.saved import ChoquetState, model_of, state_of
 from lpmodels.choquet.result.utilities import utility_table
 from lpmodels.choquet.result.verify import checks, posed_problem
 from lpmodels.choquet.spec import ChoquetSpec
@@ -45,20 +45,22 @@ class KeepsModel(Estimator):
     pull: float | str
     _sample: Sample | None
     _unit: float  # the weight of one observation
-    _State = State
+    _State = ChoquetState
     _target: ClassVar[str]  # as in ``ChoquetProblem``
 
-    def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:
+    def _table(
+        self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any
+    ) -> ChoquetTable:
         """The observations, checked. ``frame`` is X as a table."""
         raise NotImplementedError
 
     def _edits(self) -> str:
         return str(self._fitted.fit.edit or "")
 
-    def _saved(self, certificate: bool) -> State:
+    def _saved(self, certificate: bool) -> ChoquetState:
         return state_of(self._fitted, hasattr(self, "feature_names_in_"))
 
-    def _restore(self, state: State) -> None:
+    def _restore(self, state: ChoquetState) -> None:
         record_inputs(self, [each.name for each in state.criteria], state.named)
         counts = {len(self._statistics.means), len(self._statistics.importances)}
         if counts - {0, len(state.criteria)}:
@@ -120,11 +122,11 @@ class KeepsModel(Estimator):
         require_training_data(self, X, y, sample_weight, "training")
         return self._with_rows(X, y, sample_weight)
 
-    def _known_rows(self, X: Any, y: Any, sample_weight: Any) -> Table:
+    def _known_rows(self, X: Any, y: Any, sample_weight: Any) -> ChoquetTable:
         frame = criteria_frame(self, self._fitted.criteria, X)
         return self._known_table(frame, X, y, sample_weight).weighted()
 
-    def _known_table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any) -> Table:
+    def _known_table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any) -> ChoquetTable:
         """As ``_table``, for the model that is fitted."""
         return self._table(frame, X, y, sample_weight, None)
 

@@ -17,7 +17,7 @@ from lpmodels.choquet.engines.utilities import search
 from lpmodels.choquet.features.criterion import Criterion, in_use
 from lpmodels.choquet.features.knots import rises_between, segments_of, with_rises
 from lpmodels.choquet.features.learning import Learner
-from lpmodels.choquet.features.table import Table
+from lpmodels.choquet.features.table import ChoquetTable
 from lpmodels.choquet.folds import ChoquetFolds, Fold
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
 from lpmodels.choquet.models.utilities import JointProblem, Learned
@@ -116,7 +116,7 @@ def joined_again(
     learned: Learned,
     criteria: Sequence[Criterion],
     problem: ChoquetProblem,
-    rows: Table,
+    rows: ChoquetTable,
     learner: Learner,
 ) -> Learned:
     """What a model without its rows lacks of the search, from its criteria and those rows."""

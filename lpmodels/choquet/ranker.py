@@ -10,7 +10,7 @@ from sklearn.utils.metadata_routing import UNUSED
 from lpmodels.choquet.base import ChoquetEstimator
 from lpmodels.choquet.features.criterion import in_use
 from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows
-from lpmodels.choquet.features.table import PairedTable, Table
+from lpmodels.choquet.features.table import ChoquetTable, PairedTable
 from lpmodels.choquet.models.pairs import PairProblem
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.policy import TUNING
@@ -185,7 +185,9 @@ class ChoquetRanker(ChoquetEstimator):
         self.min_importance_ = fitted.min_importance
         return super()._keep(fitted, problem)
 
-    def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:
+    def _table(
+        self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any
+    ) -> ChoquetTable:
         pairs = checked_pairs(y, X, len(frame), sample_weight)
         subjects = group_numbers(groups, pairs.weights)
         return PairedTable(

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.base import RegressorMixin
 
 from lpmodels.choquet.base import ChoquetEstimator
-from lpmodels.choquet.features.table import ScoredTable, Table
+from lpmodels.choquet.features.table import ChoquetTable, ScoredTable
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.inputs.arrays import finite_vector, row_weights
@@ -94,7 +94,9 @@ class ChoquetRegressor(RegressorMixin, ChoquetEstimator):
         """
         return self._scores(X)
 
-    def _table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any) -> Table:
+    def _table(
+        self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any
+    ) -> ChoquetTable:
         weights, scores = row_weights(sample_weight, len(frame)), finite_vector(y, len(frame), "y")
         subjects = group_numbers(groups, weights)
         return ScoredTable(

@@ -7,7 +7,7 @@ import pytest
 from pydantic import TypeAdapter
 
 from lpmodels import ChoquisticClassifier, load, save
-from lpmodels.choquet.result.saved import State
+from lpmodels.choquet.result.saved import ChoquetState
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
 CASES = [
@@ -88,7 +88,7 @@ def test_a_restored_model_is_the_same(fitted_and_later, tmp_path):
     "damage", [{"b": []}, {"order": [0, 0]}, {"gamma": -1}, {"classes": [1, 0]}, {"mobius": []}]
 )
 def test_a_damaged_state_is_refused(ratings, damage):
-    adapter = TypeAdapter(State)
+    adapter = TypeAdapter(ChoquetState)
     state = adapter.dump_python(ChoquisticClassifier(penalty=1).fit(*ratings())._saved(True))
     with pytest.raises(ValueError, match=r"must|negative"):
         ChoquisticClassifier()._restore(adapter.validate_python(state | damage))

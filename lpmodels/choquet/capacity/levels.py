@@ -18,7 +18,7 @@ _SLICE = 1000  # sets that are put in order between looks at the clock
 
 
 @dataclass(frozen=True, eq=False)
-class LevelSets:
+class RowLevelSets:
     """The distinct level sets, all the criteria last. The integrals are ``heights @ mu``."""
 
     members: np.ndarray  # bool (sets, criteria), each set after all its subsets

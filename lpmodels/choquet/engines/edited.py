@@ -15,7 +15,7 @@ import pyomo.environ as pyo
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.engines.general import checked_point, solver_options
 from lpmodels.choquet.engines.newton import prove, report_round
-from lpmodels.choquet.engines.pricers import Duals, MinMaxPricer
+from lpmodels.choquet.engines.pricers import MinMaxPricer, TermDuals
 from lpmodels.choquet.models.bound import DUAL_TOLERANCE, Fit, slack
 from lpmodels.choquet.models.choquistic import build_model, capacity_expressions, model_name
 from lpmodels.choquet.models.problem import ChoquetProblem
@@ -205,7 +205,7 @@ class TermMaster:
             interaction=pairs + pairs.T,
         )
         # The model has its own thresholds and charges gamma itself, so a term has no further cost.
-        duals = Duals(
+        duals = TermDuals(
             u=u,
             prices=prices,
             of_cut={None: 0.0},

@@ -18,7 +18,7 @@ import numpy as np
 
 from lpmodels.choquet.capacity.mobius import Subset
 from lpmodels.choquet.capacity.terms import Term
-from lpmodels.choquet.engines.pricers import Duals
+from lpmodels.choquet.engines.pricers import TermDuals
 from lpmodels.choquet.models.bound import (
     dual_point,
     lower_bound,
@@ -121,7 +121,7 @@ class MixtureMaster:
 
         provisional = unfinished and self._idle < _MOST_IDLE_ROUNDS
         u = dual_point(problem, -descent.row_gradients[:scores])
-        duals = Duals(
+        duals = TermDuals(
             u=u,
             prices=TermPrices.of(problem, problem.to_rows(u), self.multipliers),
             of_cut=threshold_gains(problem, u),

@@ -23,7 +23,7 @@ _QUICK = 30_000_000  # cells that an exact search reads as soon as the heuristic
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Duals:
+class TermDuals:
     """What a master tells its pricer. A term improves it if the term's gain at these ``prices``,
     plus that of its thresholds, exceeds ``cost``. ``settled`` says that the master is solved."""
 
@@ -41,7 +41,7 @@ class PairPricer:
     def __init__(self, problem: ChoquetProblem) -> None:
         self._problem = problem
 
-    def price(self, duals: Duals, time_limit: float | None) -> Priced:
+    def price(self, duals: TermDuals, time_limit: float | None) -> Priced:
         problem, count = self._problem, len(self._problem.names)
         gains = extreme_gains(problem.X, duals.prices.u, problem.formulation.k).ravel()
         best, of_cut = {}, duals.of_cut
@@ -67,7 +67,7 @@ class MinMaxPricer:
         else:
             self._search, self._quick = BooleanSearch(problem, pricing), False
 
-    def price(self, duals: Duals, time_limit: float | None) -> Priced:
+    def price(self, duals: TermDuals, time_limit: float | None) -> Priced:
         problem, clock = self._problem, Clock(time_limit)
         threshold = duals.cost - max(duals.of_cut.values())
         finds = BestTerms(threshold, max(_TERMS_A_ROUND, len(problem.names)))
@@ -89,7 +89,7 @@ class MinMaxPricer:
         return _priced(duals, finds.gains, finds.bound)
 
 
-def _priced(duals: Duals, gains: dict[Term, float], bound: float) -> Priced:
+def _priced(duals: TermDuals, gains: dict[Term, float], bound: float) -> Priced:
     """The best term comes with every cut, so that all thresholds can move in one step."""
     of_cut = duals.of_cut
     best_cut, *other_cuts = sorted(of_cut, key=lambda cut: -of_cut[cut])

@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from lpmodels.choquet.capacity.terms import Term
-from lpmodels.choquet.engines.pricers import Duals, MinMaxPricer
+from lpmodels.choquet.engines.pricers import MinMaxPricer, TermDuals
 from lpmodels.choquet.models.bound import best_gain, lower_bound, strict_bound
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.solution import Solution
@@ -72,7 +72,7 @@ class AbsoluteErrorMaster:
         self._solution = problem.solution(weights, [-centre - intercept])
         u = problem.balanced(np.clip(mean * found.x[:count], -loss.weights, loss.weights))
         multipliers = mean * found.x[len(found.x) - len(problem.formulation.knowledge) :].clip(0)
-        duals = Duals(
+        duals = TermDuals(
             u=u,
             prices=TermPrices.of(problem, problem.to_rows(u), multipliers),
             of_cut={None: 0.0},
@@ -82,7 +82,7 @@ class AbsoluteErrorMaster:
         )
         return MasterSolution(objective=problem.objective(self._solution), duals=duals)
 
-    def price(self, duals: Duals, time_limit: float | None) -> Priced:
+    def price(self, duals: TermDuals, time_limit: float | None) -> Priced:
         if self._pricer:
             return self._pricer.price(duals, time_limit)
         return Priced(columns=[], bounds=[best_gain(self.problem, duals.u, Clock(time_limit))])

@@ -36,7 +36,7 @@ def counts_of(
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Table(ABC):
+class ChoquetTable(ABC):
     """Raw rows, and observations on them. An observation is a row with its target, or a pair.
 
     ``y``, ``weights``, ``counts`` and ``groups`` have an entry for each observation. Its count is
@@ -141,7 +141,7 @@ class Table(ABC):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class RankedTable(Table):
+class RankedTable(ChoquetTable):
     """``y`` is the rank of each row's class, and ``factors`` holds a weight for each rank.
 
     ``order`` holds positions in the sorted ``classes``, of the lowest class first.
@@ -200,7 +200,7 @@ class RankedTable(Table):
         return self.y - np.exp(logs) @ np.arange(logs.shape[1])
 
 
-class ScoredTable(Table):
+class ScoredTable(ChoquetTable):
     """``y`` is each row's overall score."""
 
     @cached_property
@@ -220,7 +220,7 @@ class ScoredTable(Table):
         return self.y - solution.intercept - solution.utilities(X)
 
 
-class PairedTable(Table):
+class PairedTable(ChoquetTable):
     """``y`` is a ``Pairs``. Every row shapes the scales, whether or not it is in a pair."""
 
     @property

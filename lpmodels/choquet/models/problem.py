@@ -17,7 +17,7 @@ import pyomo.environ as pyo
 from scipy import sparse
 
 from lpmodels.choquet.capacity.capacity import Capacity
-from lpmodels.choquet.capacity.levels import LevelSets
+from lpmodels.choquet.capacity.levels import RowLevelSets
 from lpmodels.choquet.capacity.mobius import Subset
 from lpmodels.choquet.capacity.terms import Term, all_terms, term_count
 from lpmodels.choquet.models.cone import Cone
@@ -184,10 +184,10 @@ class ChoquetProblem(ABC):
         return float((10 * counts[varied] * quartiles).min(initial=1.0))
 
     @cached_property
-    def levels(self) -> LevelSets:
+    def levels(self) -> RowLevelSets:
         """The sets on which the full capacity is observed."""
         for step in dict.fromkeys([self.X.size // (10 * LEVEL_SETS.most) + 1, 1]):  # a sample first
-            levels = LevelSets.of(self.X[::step])
+            levels = RowLevelSets.of(self.X[::step])
             LEVEL_SETS.check(
                 len(levels.members),
                 "Under constraints='observed', these rows have at least",

@@ -17,7 +17,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from lpmodels.choquet.capacity.levels import LevelSets
+from lpmodels.choquet.capacity.levels import RowLevelSets
 from lpmodels.choquet.capacity.mobius import Subset
 from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.models.cone import maximise
@@ -189,7 +189,7 @@ class BooleanSearch(TermSearch):
 
     def __init__(self, problem: ChoquetProblem, solver: str) -> None:
         super().__init__(problem)
-        self._solver, self._levels = solver, [LevelSets.of(lines.T) for lines in self._lines]
+        self._solver, self._levels = solver, [RowLevelSets.of(lines.T) for lines in self._lines]
 
     def prove(self, side: Side, finds: BestTerms, clock: Clock) -> None:
         p, levels = side.prices, self._levels[side.maximum]

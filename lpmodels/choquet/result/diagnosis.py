@@ -8,7 +8,7 @@ from scipy.special import chdtri, ndtr
 
 from lpmodels.choquet.engines.newton import accepts, descend
 from lpmodels.choquet.features.criterion import Criterion
-from lpmodels.choquet.features.table import Table
+from lpmodels.choquet.features.table import ChoquetTable
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.classes import ClassProblem
 from lpmodels.choquet.models.problem import ChoquetProblem
@@ -65,7 +65,7 @@ def concerns(problem: ChoquetProblem, fit: Fit, tuning_stopped: Status | None) -
 
 
 def opposed_directions(
-    given: Sequence[Criterion], rows: Table, fitted: ChoquetModel
+    given: Sequence[Criterion], rows: ChoquetTable, fitted: ChoquetModel
 ) -> Iterator[str]:
     """Criteria that fall as the target rises beside the fitted model. A given direction must do
     so alone too. An inferred one is checked only if it got no weight."""

@@ -55,7 +55,7 @@ class SavedLearning(Record):
     capacity_status: StatusName
 
 
-class State(Record):
+class ChoquetState(Record):
     """``named`` says whether the names are the user's own, and ``order`` ranks the classes.
 
     The capacity is ``mobius`` and ``maxima``, or else its ``known`` values. A model of scores has
@@ -107,11 +107,11 @@ class State(Record):
         return self
 
 
-def state_of(fitted: ChoquetModel, named: bool) -> State:
+def state_of(fitted: ChoquetModel, named: bool) -> ChoquetState:
     """The solution is its own certificate, so there is none to leave out."""
     fit, capacity = fitted.fit, fitted.solution.capacity
     known = capacity.known if isinstance(capacity, ObservedCapacity) else {}
-    return State(
+    return ChoquetState(
         classes=fitted.classes.tolist(),
         order=fitted.order.tolist(),
         loss=fitted.loss,  # type: ignore[arg-type]
@@ -143,7 +143,7 @@ def state_of(fitted: ChoquetModel, named: bool) -> State:
     )
 
 
-def model_of(state: State) -> ChoquetModel:
+def model_of(state: ChoquetState) -> ChoquetModel:
     criteria = tuple(Criterion(**dict(each)) for each in state.criteria)
     path = tuple(Candidate(**dict(each)) for each in state.path)
     used = [each.name for each in in_use(criteria)]

@@ -10,7 +10,7 @@ from lpmodels.choquet.engines.newton import prove
 from lpmodels.choquet.features.criterion import in_use
 from lpmodels.choquet.features.knots import given_knots, on_knots
 from lpmodels.choquet.features.learning import Learner
-from lpmodels.choquet.features.table import Table
+from lpmodels.choquet.features.table import ChoquetTable
 from lpmodels.choquet.models.bound import GAP, slack
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.solution import Solution
@@ -32,7 +32,7 @@ from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import Status
 
 
-def posed_problem(spec: ChoquetSpec, fitted: ChoquetModel, rows: Table) -> ChoquetProblem:
+def posed_problem(spec: ChoquetSpec, fitted: ChoquetModel, rows: ChoquetTable) -> ChoquetProblem:
     """The problem that the model claims to solve on these rows, as its fit resolved it."""
     resolved = replace(
         spec,
@@ -50,7 +50,7 @@ def checks(
     given: Mapping[str, Any],
     fitted: ChoquetModel,
     shown: Mapping[str, Any],
-    rows: Table,
+    rows: ChoquetTable,
     clock: Clock,
 ) -> Iterator[Check]:
     """``shown`` holds the estimator's public attributes, which are the claims."""
