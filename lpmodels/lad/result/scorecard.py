@@ -30,11 +30,6 @@ class Scorecard(pd.DataFrame):
     An estimator's ``scorecard()`` gives one. It has a row for the base, each band of a column, each
     linear term and each interaction.
 
-    Parameters
-    ----------
-    data, index, columns, dtype, copy
-        As for a ``pandas.DataFrame``.
-
     Attributes
     ----------
     notes : tuple of str
