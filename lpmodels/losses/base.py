@@ -52,7 +52,11 @@ class Loss(ABC):
 
     @abstractmethod
     def add_to(self, m: pyo.ConcreteModel) -> list[Any]:
-        """Add rows on the scores ``m.f`` and targets ``m.y``. Returns each row's loss."""
+        """Add rows on the scores ``m.f`` and targets ``m.y``. Returns each row's loss.
+
+        That must be provably convex: a convex quadratic, plus positive multiples of ``exp`` or of
+        ``solvers.model.convexity.softplus`` of linear terms.
+        """
 
     @abstractmethod
     def values_at(self, scores: np.ndarray) -> dict[str, np.ndarray]:
@@ -77,16 +81,19 @@ class Loss(ABC):
         """
         return self, Units()
 
+    @abstractmethod
     def quadratic(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """v, and a positive curvature for each row, in a quadratic that is like the loss here."""
-        raise NotImplementedError
+        """v, and a positive curvature for each row, in a quadratic that is like the loss here.
+
+        The search within ``max_rules`` ranks its moves by it.
+        """
 
     def per_unit(self, v: np.ndarray) -> np.ndarray:
         return np.divide(v, self.weights, out=np.zeros(len(v)), where=self.weights > 0)
 
 
 class Smooth(Loss):
-    """A loss that Newton's method takes."""
+    """A loss that Newton's method takes. Each "auto" then has its value for a smooth loss."""
 
     @abstractmethod
     def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -26,7 +26,11 @@ _MISSED_MEAN = 0.2  # of the target's mean
 
 
 class _Residual(RegressionLoss):
-    """What the losses of the residual share. All but the squared one resist outliers."""
+    """What the losses of the residual share. All but the squared one resist outliers.
+
+    ``standardised`` is right only for a loss that doubles when the residual does. Any other must
+    override it, as ``Huber`` does.
+    """
 
     @classmethod
     def of(cls, y: np.ndarray, weights: np.ndarray, quantile: Any, delta: Any) -> Self:

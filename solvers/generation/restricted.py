@@ -253,4 +253,9 @@ class RestrictedMaster:
             raise ValueError("The model is infeasible whatever its columns. Loosen a constraint.")
         if result.status in (Status.UNBOUNDED, Status.INFEASIBLE_OR_UNBOUNDED):
             raise ValueError("The model is unbounded. Bound a variable, or add a constraint.")
+        if result.status == Status.LOCALLY_OPTIMAL:
+            raise SolverError(
+                "The master is not known to be convex, so its duals prove nothing. Write it with "
+                "convex quadratic, exp and softplus terms."
+            )
         raise SolverError(f"{result.solver} ended a master problem as {result.status}.")

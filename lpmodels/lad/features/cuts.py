@@ -27,7 +27,7 @@ _DIGITS = 17  # tell any two floats apart
 
 
 def cut_count(rows: float, fine: bool) -> int:
-    """What "coarse" and "fine" mean for ``max_cuts``. A penalty guards against the noise of more."""
+    """What "coarse" and "fine" mean for ``max_cuts``. A penalty guards against their noise."""
     usual = int(np.clip(round(rows ** (1 / 3)), *POLICY.coarse_cuts))  # as a histogram's bins grow
     share = np.interp(math.log(rows), np.log(POLICY.finer_rows), (0, 1)) if fine else 0
     return round(usual * (POLICY.finest_cuts / usual) ** float(share))
