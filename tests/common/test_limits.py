@@ -13,7 +13,7 @@ LIMITS = {name: x for name, x in vars(limits).items() if isinstance(x, limits.Li
 
 
 def test_the_manual_states_every_limit_in_order():
-    page = (HERE.parent / "docs/reference/limits.md").read_text(encoding="utf-8")
+    page = (HERE.parents[1] / "docs/reference/limits.md").read_text(encoding="utf-8")
     stated = re.findall(r"\| ([\d,]+) \|$", page, re.MULTILINE)
     assert stated == [f"{limit.most:,}" for limit in LIMITS.values()]
 

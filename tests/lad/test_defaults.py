@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -112,7 +114,7 @@ def test_a_tie_goes_to_the_smaller_model():
 
 @pytest.mark.parametrize(("most", "degrees"), [(1e9, {1, 2, 3}), (0, {1, 2})])
 def test_a_degree_past_the_budget_of_work_is_not_tried(most, degrees, monkeypatch):
-    monkeypatch.setitem(folds._MOST_WORK, 3, most)
+    monkeypatch.setattr(folds, "POLICY", replace(folds.POLICY, most_work=((2, 1e9), (3, most))))
     X = np.random.default_rng(0).integers(0, 2, (200, 5))
     fitted = lp.LADClassifier(nu="auto").fit(X, X[:, :3].all(axis=1) | (X[:, 3] > X[:, 4]))
     assert set(fitted.path_.max_degree) == degrees
