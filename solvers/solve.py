@@ -156,6 +156,7 @@ def solve_problem(
     log: bool = False,
     gap: float | None = None,
     seed: int | None = None,
+    pool: bool = False,
 ) -> tuple[str, Route, Answer]:
     """The solver's name and route, and its checked answer. Nothing is loaded into the model."""
     settings = dict(options or {})
@@ -164,7 +165,9 @@ def solve_problem(
         return name, route, Answer(Status.INFEASIBLE, message=reason)
     known = registry.definition(name)
     assert known is not None
-    ask = partial(_ask, name, Request(route, clock, settings, log, known.translated(gap, seed)))
+    ask = partial(
+        _ask, name, Request(route, clock, settings, log, known.translated(gap, seed), pool)
+    )
     return name, route, Attempts(name, problem, ask, not settings, gap or 0.0).answer()
 
 

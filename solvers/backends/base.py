@@ -1,6 +1,6 @@
 """What a back end is given, and what it answers."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,6 +34,7 @@ class Request:
     options: dict[str, Any]
     log: bool
     translated: dict[str, Any] = field(default_factory=dict)
+    pool: bool = False  # whether the points met on the way are wanted too
 
     def settings(self, defaults: dict[str, Any], time_option: str | None) -> dict[str, Any]:
         """The defaults, overridden by the user's options, and then by the time that is left."""
@@ -53,6 +54,7 @@ class Answer:
     iterations: int | None = None
     message: str = ""
     nodes: int | None = None
+    pool: Sequence[np.ndarray] = ()  # other points that the solver met, the best last
 
 
 def configure(solver: str, setter: Callable[[str, Any], Any], settings: dict[str, Any]) -> None:

@@ -59,6 +59,7 @@ def run(problem: Problem, request: Request) -> Answer:
         iterations=sum(max(count, 0) for count in counts),
         message=message,
         nodes=max(info.mip_node_count, 0) if problem.discrete else None,
+        pool=[np.array(x.col_value) for x in highs.getSavedMipSolutions()] if request.pool else (),
     )
 
 
@@ -66,6 +67,7 @@ def _attempt(problem: Problem, request: Request, **overrides: str) -> highspy.Hi
     """One solve on a new instance, which has no basis and a clock at zero."""
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", request.log)
+    highs.setOptionValue("mip_improving_solution_save", request.pool)
     configure("highs", partial(_set, highs), request.settings(_DEFAULTS, "time_limit") | overrides)
     if highs.passModel(_model(problem)) == highspy.HighsStatus.kError:
         raise SolverError("highs refused the model. Rescale any coefficient beyond 1e15.")

@@ -71,6 +71,14 @@ class WarmHighs:
     def drop_columns(self, columns: np.ndarray) -> None:
         self._highs.deleteCols(len(columns), columns.astype(np.int32))
 
+    def drop_rows(self, rows: np.ndarray) -> None:
+        self._highs.deleteRows(len(rows), rows.astype(np.int32))
+
+    def set_limits(self, limits: Limits) -> None:
+        """Of all the rows."""
+        rows = np.arange(len(limits[0]), dtype=np.int32)
+        self._highs.changeRowsBounds(len(rows), rows, *limits)
+
     def set_costs(self, columns: np.ndarray, costs: np.ndarray) -> None:
         self._highs.changeColsCost(len(columns), columns.astype(np.int32), costs)
 
@@ -106,6 +114,9 @@ class WarmHighs:
         self._highs.clearSolver()
         self.set_options({"simplex_scale_strategy": 2})
         return self.solve(clock)
+
+    def reduced_costs(self) -> np.ndarray:
+        return np.array(self._highs.getSolution().col_dual)
 
     def vertex(self) -> Vertex:
         solution = self._highs.getSolution()

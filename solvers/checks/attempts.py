@@ -284,4 +284,5 @@ def _in_own_units(answer: Answer, units: scaling.Units, offset: float) -> Answer
     if duals is not None and duals.shape == units.rows.shape:
         duals = duals * units.cost / units.rows
     bound = None if bound is None else bound * units.cost + offset
-    return replace(answer, x=x, duals=duals, bound=bound)
+    pool = [point * units.columns for point in answer.pool]
+    return replace(answer, x=x, duals=duals, bound=bound, pool=pool)
