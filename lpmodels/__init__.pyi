@@ -7,6 +7,9 @@ from .choquet.ranker import ChoquetRanker as ChoquetRanker
 from .choquet.regressor import ChoquetRegressor as ChoquetRegressor
 from .common.exceptions import ModelWarning as ModelWarning
 from .core.verdict import Verification as Verification
+from .datasets.combinatorial import random_assignment as random_assignment
+from .datasets.combinatorial import random_bin_packing as random_bin_packing
+from .datasets.combinatorial import random_colouring as random_colouring
 from .datasets.loading import load_dataset as load_dataset
 from .fitted.saving import load as load
 from .fitted.saving import save as save

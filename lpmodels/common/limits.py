@@ -40,4 +40,5 @@ ENUMERATED = Limit(20, "criteria")
 VARIANCE_TERMS = Limit(1_500, "terms")
 COMPARED_ROWS = Limit(500, "rows")
 
+COMPACT_MODEL = Limit(2_000_000, "variables or rows")
 RUNS = Limit(200_000, "runs")

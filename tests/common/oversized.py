@@ -122,6 +122,12 @@ def cases(folder):
                 .necessary_preferences(rng.random((10**5, 3)))
             )
         ],
+        "COMPACT_MODEL": [
+            lambda: lp.random_assignment(10**5, 10**5),
+            lambda: lp.random_bin_packing(10**6),
+            lambda: lp.random_colouring(10**6),
+            lambda: lp.random_colouring(500),
+        ],
         "RUNS": [lambda: study(folder, seeds=list(range(1000)), folds=400)],
     }
 
