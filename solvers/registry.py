@@ -24,6 +24,8 @@ from lpmodels.solvers.files import expanded
 if TYPE_CHECKING:
     import pandas as pd
 
+BRANCH_AND_PRICE = "branch-and-price"
+"""The solver that takes only a whole model with blocks. "auto" never picks it."""
 _SOLVERS = {  # in the order in which "auto" tries them
     "highs": Definition(LINEAR | {"quadratic"}, "pip install highspy", "highspy"),
     "cbc": Definition(LINEAR | {"sos"}, "pip install casadi"),
@@ -33,6 +35,7 @@ _SOLVERS = {  # in the order in which "auto" tries them
     "gurobi": Definition(QUADRATIC, "pip install gurobipy", "gurobipy"),
     "cplex": Definition(QUADRATIC, "pip install cplex", "cplex"),
     "xpress": Definition(QUADRATIC, "pip install xpress", "xpress"),
+    BRANCH_AND_PRICE: Definition(frozenset({"integers"}), "pip install highspy", "highspy"),
 }
 _SOLVERS |= {name: replace(_SOLVERS[name], **words) for name, words in GAP_AND_SEED.items()}
 REGISTERED: dict[str, Definition] = {}
@@ -149,12 +152,14 @@ def require(
     nonlinear: bool = False,
     installed: bool = True,
     parts: Mapping[str, str] | None = None,
+    whole_model: bool = False,
 ) -> str:
     """The name of an installed solver with these abilities; "auto" picks the first.
 
     ``quadratic`` means a convex quadratic objective, and ``nonlinear`` anything beyond that.
     ``installed=False`` is for a caller with its own executable.
     ``parts`` maps each further ability to the name of a component that needs it.
+    ``whole_model`` is for a caller that hands a user's model to ``solve``, blocks and all.
     Raises ValueError with the names that would do.
     """
     asked = {
@@ -168,8 +173,14 @@ def require(
     for ability, component in (parts or {}).items():
         needs[ability] = f"{ABILITIES[ability]} ({component})"
     able = [known for known, solver in _SOLVERS.items() if solver.abilities.issuperset(needs)]
+    able = [known for known in able if known != BRANCH_AND_PRICE]
 
     key = normal_name(name)
+    if key == BRANCH_AND_PRICE and not whole_model:
+        raise ValueError(
+            f"{name!r} decomposes a whole model that is given to solve(). It cannot serve an "
+            f"estimator, a master or a pricer. {_alternatives(able, key)}".strip()
+        )
     candidates = able if key == "auto" else [key]
     for candidate in candidates:
         solver = definition(candidate)
@@ -198,7 +209,7 @@ def _spelled(name: object) -> str:
 def backend(name: str) -> Any:
     """A built-in solver's module, or the adapter for any other known solver."""
     if name in _SOLVERS:
-        return import_module(f"lpmodels.solvers.backends.{name}")
+        return import_module(f"lpmodels.solvers.backends.{name.replace('-', '_')}")
     from lpmodels.solvers.backends.adapter import Adapter
 
     known = definition(name)

@@ -4,7 +4,7 @@ import math
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -22,7 +22,9 @@ from lpmodels.solvers.backends.executables import find
 from lpmodels.solvers.checks import answers
 from lpmodels.solvers.checks.attempts import SOLVED, Attempts
 from lpmodels.solvers.clock import Clock, Overdue
-from lpmodels.solvers.formats.reading import as_model, is_path
+from lpmodels.solvers.decomposition.dec import dec_beside
+from lpmodels.solvers.decomposition.given import structure_of
+from lpmodels.solvers.formats.reading import as_model, holds_arrays, is_path, read_arrays
 from lpmodels.solvers.model import suffixes
 from lpmodels.solvers.model.admission import check_is_model
 from lpmodels.solvers.model.problem import Problem, read_problem
@@ -38,6 +40,7 @@ def solve(
     model: Any,
     solver: str = "auto",
     *,
+    blocks: Any = None,
     time_limit: float | None = None,
     solver_options: Mapping[str, Any] | None = None,
     gap: float | None = None,
@@ -59,10 +62,14 @@ def solve(
     solver : str
         A built-in or registered name, one that Pyomo's SolverFactory knows, or an AMPL executable's
         path. "auto" is the first installed solver that can take the model.
+    blocks : list, Pyomo component, str or path, optional
+        For "branch-and-price", as in ``decompose``. By default they are read from the .dec file
+        beside a model's file, or else found in the model.
     time_limit : float, optional
         Seconds for the whole call.
     solver_options : dict, optional
         Options by the solver's own names. "executable" is a path for ipopt, cbc or glpk.
+        "branch-and-price" has "node_limit".
     gap : float, optional
         A point is optimal once |objective - bound| <= gap |objective|.
     seed : int, optional
@@ -100,40 +107,58 @@ def solve(
     limit, gap, seed = checked_time_limit(time_limit), checked_gap(gap), checked_seed(seed)
     if not isinstance(options, Mapping | None):
         raise ValueError(f"options must be a dict of the solver's options, not {options!r}.")
-    from_file, model = is_path(model), as_model(model)
-    check_is_model(model)
+    decomposing = registry.normal_name(solver) == registry.BRANCH_AND_PRICE
+    if blocks is not None and not decomposing:
+        raise ValueError(f"blocks is for the solver 'branch-and-price', not for {solver!r}.")
+    from_file, clock = is_path(model), Clock(limit)
+    if decomposing and from_file and blocks is None:
+        blocks = dec_beside(model)
+    if decomposing and holds_arrays(model):
+        model = read_arrays(model)
+    else:
+        model = as_model(model)
+        check_is_model(model)
+
+    if decomposing:
+        answer = partial(_by_blocks, blocks=blocks)
+    else:
+        answer = partial(solve_problem, solver=solver)
+    answer = partial(answer, clock=clock, options=options, log=bool(log), gap=gap, seed=seed)
     text = StringIO()
     streams = [text] if log == "keep" else [text, sys.stdout]
     with capture_output(TeeStream(*streams), capture_fd=True) if log else nullcontext():
-        result = _solve(model, solver, Clock(limit), options, bool(log), gap, seed)
-    if from_file and result.objective is not None:
-        result = replace(result, values={name: float(x.value) for name, x in model.x.items()})
+        try:
+            result = _solve(model, answer, clock, from_file)
+        except Overdue:
+            unread: dict[str, Any] = {"objective": None, "bound": None, "message": "still reading"}
+            result = Result(
+                status=Status.TIME_LIMIT, seconds=clock.elapsed, solver=solver, **unread
+            )
     return replace(result, log=text.getvalue())
 
 
 def _solve(
     model: Any,
-    solver: str,
+    answer_to: Callable[[Problem], tuple[str, Route, Answer]],
     clock: Clock,
-    options: Mapping[str, Any] | None,
-    log: bool,
-    gap: float | None,
-    seed: int | None,
+    from_file: bool,
 ) -> Result:
-    suffixes.clear(model)
-    try:
+    """``model`` is a Pyomo model, which gets the answer, or the arrays of a file."""
+    objective, values = None, None
+    if isinstance(model, Problem):
+        problem = model
+        name, route, answer = answer_to(problem)
+        if answer.x is not None:
+            objective = problem.sign * answers.objective_at(problem, answer.x) + 0.0
+            names = (variable.name for variable in problem.variables)
+            values = dict(zip(names, answer.x.tolist(), strict=True))
+    else:
+        suffixes.clear(model)
         problem = read_problem(model, clock, sos=True)
-    except Overdue:
-        unread: dict[str, Any] = {"objective": None, "bound": None, "message": "still reading"}
-        return Result(status=Status.TIME_LIMIT, seconds=clock.elapsed, solver=solver, **unread)
-    name, route, answer = solve_problem(problem, solver, clock, options, log, gap, seed)
-    objective = None
-    if answer.x is not None:
-        answers.assign(problem.variables, answer.x.tolist())
-        _fill_unused(model)
-        objective = 0.0 if problem.objective is None else float(pyo.value(problem.objective))
-    priced = answer.status in SOLVED and not problem.discrete
-    suffixes.load(problem, answer.x, answer.duals if priced else None)
+        name, route, answer = answer_to(problem)
+        objective = _load(problem, answer)
+        if from_file and objective is not None:
+            values = {key: float(x.value) for key, x in model.x.items()}
     return Result(
         status=answer.status,
         objective=objective,
@@ -145,7 +170,46 @@ def _solve(
         iterations=answer.iterations,
         message=answer.message,
         nodes=answer.nodes,
+        values=values,
     )
+
+
+def _load(problem: Problem, answer: Answer) -> float | None:
+    """Put the answer into the problem's Pyomo model, and give its objective, if it has a point."""
+    objective = None
+    if answer.x is not None:
+        answers.assign(problem.variables, answer.x.tolist())
+        _fill_unused(problem.model)
+        objective = 0.0 if problem.objective is None else float(pyo.value(problem.objective))
+    priced = answer.status in SOLVED and not problem.discrete
+    suffixes.load(problem, answer.x, answer.duals if priced else None)
+    return objective
+
+
+def _by_blocks(
+    problem: Problem,
+    blocks: Any,
+    clock: Clock,
+    options: Mapping[str, Any] | None,
+    log: bool,
+    gap: float | None,
+    seed: int | None,
+) -> tuple[str, Route, Answer]:
+    """As ``solve_problem``, by branch-and-price."""
+    name = registry.BRANCH_AND_PRICE
+    backend = registry.backend(name)
+    route, node_limit = backend.locate(), backend.checked_node_limit(options or {})
+    structure = structure_of(problem, blocks, clock)
+    if reason := answers.contradiction(problem):
+        return name, route, Answer(Status.INFEASIBLE, message=reason)
+    search = backend.Search(structure, clock, node_limit, log, gap, seed)
+
+    def ask(version: Problem) -> Answer:
+        if version.A.shape == problem.A.shape:
+            return search.answer(version)
+        return solve_problem(version, "highs", clock)[2]  # the LP by which a check seeks a ray
+
+    return name, route, Attempts(name, problem, ask, True, gap or 0.0).answer()
 
 
 def solve_problem(

@@ -62,6 +62,7 @@ GAP_AND_SEED: dict[str, dict[str, Any]] = {
     "gurobi": {"gap_option": "MIPGap", "seed_options": ("Seed",)},
     "cplex": {"gap_option": "mip.tolerances.mipgap", "seed_options": ("randomseed",)},
     "xpress": {"gap_option": "miprelstop", "gap_of_larger": True, "seed_options": ("randomseed",)},
+    "branch-and-price": {"seed_options": ("seed",)},
 }
 _THROUGH_PYOMO = GAP_AND_SEED | {
     "cplex": GAP_AND_SEED["cplex"] | {"gap_option": "mip_tolerances_mipgap"},

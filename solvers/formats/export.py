@@ -2,16 +2,18 @@
 
 import math
 import os
+from collections import defaultdict
 from collections.abc import Callable
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
+from pyomo.core import Constraint
 from pyomo.repn.plugins.lp_writer import LPWriter
 
 from lpmodels.solvers.files import drafts, expanded
 from lpmodels.solvers.formats.mps import write_mps
-from lpmodels.solvers.formats.names import Names
+from lpmodels.solvers.formats.names import Names, without_sense
 from lpmodels.solvers.formats.nl import write_nl
 from lpmodels.solvers.model.admission import check_is_model
 from lpmodels.solvers.model.problem import Problem, read_problem
@@ -67,6 +69,16 @@ def beside(path: Path) -> list[Path]:
     return (
         [path.with_suffix(end) for end in (".row", ".col")] if path.suffix.lower() == ".nl" else []
     )
+
+
+def lp_labels(model: Any) -> dict[int, list[str]]:
+    """By its id, the names of each row and variable in an export to .lp. A range has two."""
+    symbols = LPWriter().write(model, StringIO(), labeler=Names()).symbol_map
+    labels = defaultdict(list)
+    for label, part in (symbols.bySymbol | symbols.aliases).items():
+        if part.ctype is not Constraint or without_sense(label) != label:
+            labels[id(part)].append(label)
+    return dict(labels)
 
 
 def _check_quadratic(problem: Problem, suffix: str) -> None:

@@ -3,6 +3,8 @@
 import math
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import highspy
@@ -11,8 +13,10 @@ import pyomo.environ as pyo
 from scipy import sparse
 
 from lpmodels.solvers.backends.base import scratch
-from lpmodels.solvers.formats.assembly import add_rows, new_model
+from lpmodels.solvers.formats.assembly import add_rows, check_distinct, check_variables, new_model
 from lpmodels.solvers.formats.mps import CONSTANT, NEGATED
+from lpmodels.solvers.model import arrays
+from lpmodels.solvers.model.problem import Problem
 
 _SMALLEST = 1e-12  # the least coefficient that HiGHS can be told to keep
 _CONSTANTS = (CONSTANT, f"x_{CONSTANT}")  # as an export names that column in .mps, and in .lp
@@ -32,48 +36,105 @@ _SENSES = dict.fromkeys(("MIN", "MINIMIZE", "MINIMISE"), 1)
 _SENSES |= dict.fromkeys(("MAX", "MAXIMIZE", "MAXIMISE"), -1)
 _LOSS = re.compile("ignored|same name")  # in a warning that the model is not the file's
 _NUMBER = re.compile(r"[+-]?(\.?\d|inf)", re.IGNORECASE)  # how one begins
+_OPERATORS = str.maketrans(dict.fromkeys("+-*^<>=:", " "))
 
 Sections = dict[str, list[list[str]]]
 
 
 def read_lp_or_mps(text: str, suffix: str) -> Any:
+    """The file as a Pyomo model."""
+    problem, is_constant = _read(text, suffix)
+    names = [variable.name for variable in problem.variables]
+    bounds = zip(problem.lower.tolist(), problem.upper.tolist(), strict=True)
+    kept = np.flatnonzero(~is_constant).tolist()
+    m = new_model([names[j] for j in kept], compress(bounds, ~is_constant), problem.integer[kept])
+    variables = dict(m.x.items())
+    x = [variables.get(name, 1.0) for name in names]
+    A = problem.A
+    spans = map(slice, A.indptr[:-1], A.indptr[1:])
+    bodies = (_linear(A.data[span], A.indices[span], x) for span in spans)
+    limits = zip(problem.row_lower.tolist(), problem.row_upper.tolist(), strict=True)
+    add_rows(m, [row.name for row in problem.rows], bodies, limits)
+
+    sense = int(problem.sign)
+    c, Q = sense * problem.c, sparse.tril(problem.Q, format="csc").tocoo()
+    cost = sense * problem.offset + _linear(c[c != 0], np.flatnonzero(c), x)
+    if Q.nnz:
+        entries = zip(Q.row, Q.col, (sense * Q.data).tolist(), strict=True)
+        cost += sum((q / 2 if i == j else q) * x[i] * x[j] for i, j, q in entries if q)
+    m.objective = pyo.Objective(expr=cost, sense=sense)
+    return m
+
+
+def lp_or_mps_problem(text: str, suffix: str) -> Problem:
+    """The file as arrays, as ``read_problem`` would give them, with no Pyomo model in between."""
+    problem, is_constant = _read(text, suffix)
+    kept, one = np.flatnonzero(~is_constant), 1.0 * is_constant
+    variables = [problem.variables[j] for j in kept.tolist()]
+    check_variables([variable.name for variable in variables])
+    check_distinct([row.name for row in problem.rows], "rows")
+    lower, upper, integer = problem.lower[kept], problem.upper[kept], problem.integer[kept]
+    problem = replace(
+        problem,
+        variables=variables,
+        lower=np.where(integer, np.ceil(lower - 1e-9), lower),
+        upper=np.where(integer, np.floor(upper + 1e-9), upper),
+        integer=integer,
+        A=problem.A[:, kept] if is_constant.any() else problem.A,
+        row_lower=problem.row_lower - problem.A @ one,
+        row_upper=problem.row_upper - problem.A @ one,
+        offset=problem.offset + float(problem.c @ one),
+        c=(problem.c + problem.Q @ one)[kept],
+        Q=problem.Q[kept][:, kept],
+        S=sparse.csr_array((0, len(kept))),
+    )
+    binding, rows = arrays.without_idle_rows(problem)
+    idle = np.delete(np.arange(len(problem.rows)), rows)
+    return replace(binding, idle=[problem.rows[i] for i in idle.tolist()])
+
+
+def _read(text: str, suffix: str) -> tuple[Problem, np.ndarray]:
+    """The file's numbers once they are checked, and which columns only stand for the number 1."""
     sections = _sections(text) if suffix == ".mps" else None
     found = _parsed(text, suffix)
     lp = found.lp_
-    names, kinds = lp.col_names_, [int(kind) for kind in lp.integrality_] or [0] * lp.num_col_
-    bounds = list(zip(lp.col_lower_, lp.col_upper_, strict=True))
-    for name, kind in zip(names, kinds, strict=True):
-        if kind > int(highspy.HighsVarType.kInteger):
-            raise ValueError(f"{name} is semi-continuous, which is not supported. Use a binary.")
+    names, width = lp.col_names_, lp.num_col_
+    kinds = np.array([kind.value for kind in lp.integrality_] or [0] * width, int)
+    lower, upper, c = np.array(lp.col_lower_), np.array(lp.col_upper_), np.array(lp.col_cost_)
+    if (semi := kinds > highspy.HighsVarType.kInteger.value).any():
+        name = names[semi.argmax()]
+        raise ValueError(f"{name} is semi-continuous, which is not supported. Use a binary.")
     if sections is None:
         sense = int(lp.sense_)
-        _check_integers(text, [name for name, kind in zip(names, kinds, strict=True) if kind])
+        _check_integers(text, list(compress(names, kinds)))
     else:
         sense = _sense(sections, int(lp.sense_))
-        _check_bounds(sections, dict(zip(names, bounds, strict=True)))
-
-    kept = [j for j, name in enumerate(names) if name not in _CONSTANTS or bounds[j] != (1, 1)]
-    m = new_model([names[j] for j in kept], (bounds[j] for j in kept), (kinds[j] > 0 for j in kept))
-    variables = dict(m.x.items())
-    x = [variables.get(name, 1.0) for name in names]
-    columns, shape = lp.a_matrix_, (lp.num_row_, lp.num_col_)
-    A = sparse.csc_array((columns.value_, columns.index_, columns.start_), shape).tocsr()
-    spans = map(slice, A.indptr[:-1], A.indptr[1:])
-    bodies = (_linear(A.data[span], A.indices[span], x) for span in spans)
-    add_rows(m, lp.row_names_, bodies, zip(lp.row_lower_, lp.row_upper_, strict=True))
-
-    sign = -1 if text.startswith(NEGATED) else 1
-    c = sign * np.asarray(lp.col_cost_)
+        _check_bounds(sections, dict(zip(names, zip(lower, upper, strict=True), strict=True)))
     if not np.isfinite(c).all():
         raise ValueError(f"the cost of {names[np.isfinite(c).argmin()]} is infinite.")
-    cost = sign * lp.offset_ + _linear(c[c != 0], np.flatnonzero(c), x)
-    if n := found.hessian_.dim_:  # a triangle of Q, in x'Qx / 2
-        hessian = found.hessian_
-        Q = sparse.csc_array((hessian.value_, hessian.index_, hessian.start_), (n, n)).tocoo()
-        entries = zip(Q.row, Q.col, (sign * Q.data).tolist(), strict=True)
-        cost += sum((q / 2 if i == j else q) * x[i] * x[j] for i, j, q in entries if q)
-    m.objective = pyo.Objective(expr=cost, sense=sign * sense)
-    return m
+
+    Q = sparse.csr_array((width, width))
+    if found.hessian_.dim_:
+        triangle = _matrix(found.hessian_, (width, width))
+        Q = sparse.csr_array(triangle + sparse.tril(triangle, -1).T)
+    variables = list(map(arrays.Named, names))
+    problem = replace(
+        arrays.with_variables(arrays.no_problem(), variables, sense * c, (lower, upper), kinds > 0),
+        sign=float(-sense if text.startswith(NEGATED) else sense),
+        rows=list(map(arrays.Named, lp.row_names_)),
+        A=_matrix(lp.a_matrix_, (lp.num_row_, width)),
+        row_lower=np.array(lp.row_lower_, float),
+        row_upper=np.array(lp.row_upper_, float),
+        offset=sense * lp.offset_,
+        Q=sense * Q,
+    )
+    named_so = np.array([name in _CONSTANTS for name in names], bool)
+    return problem, named_so & (lower == 1) & (upper == 1)
+
+
+def _matrix(columns: Any, shape: tuple[int, int]) -> sparse.csr_array:
+    values, rows = np.array(columns.value_, float), np.array(columns.index_, np.int32)
+    return sparse.csc_array((values, rows, np.array(columns.start_, np.int32)), shape).tocsr()
 
 
 def _linear(coefficients: np.ndarray, columns: np.ndarray, x: list[Any]) -> Any:
@@ -165,7 +226,7 @@ def _check_bounds(sections: Sections, bounds: dict[str, tuple[float, float]]) ->
 
 def _check_integers(text: str, names: list[str]) -> None:
     """In an .lp file, an unknown heading after a list of integers reads as one more of them."""
-    counts = Counter(re.split(r"[\s+\-*^<>=:]+", text))
+    counts = Counter(text.translate(_OPERATORS).split()) if names else Counter()
     for name in names:
         if counts[name] == 1 and not re.search(
             rf"[\d.\[]{re.escape(name)}|{re.escape(name)}\]", text

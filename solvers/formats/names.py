@@ -16,6 +16,13 @@ _NUMBER = re.compile(r"inf|nan|[^a-z]|e([\de]|$)", re.IGNORECASE)
 # or a dot inside a longer word.
 _NO_KEYWORD = re.compile(r"^.$|[(_]|\w\w\.\w|\.\w\w")
 _OURS = {"beta0", "gamma", "never", "objective"}  # the bare words in this package's own models
+_SENSE = re.compile(r"[cr]_[elu]_(.+)_")  # what Pyomo's .lp writer puts around a row's name
+
+
+def without_sense(name: str) -> str:
+    """``fits(1)`` for ``c_u_fits(1)_``, and any other name as it is."""
+    wrapped = _SENSE.fullmatch(name)
+    return wrapped[1] if wrapped else name
 
 
 class Names:

@@ -3,12 +3,15 @@
 import gzip
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from lpmodels.solvers.files import expanded
-from lpmodels.solvers.formats.lp_mps_reader import read_lp_or_mps
+from lpmodels.solvers.formats.lp_mps_reader import lp_or_mps_problem, read_lp_or_mps
 from lpmodels.solvers.formats.nl_reader import read_nl
+from lpmodels.solvers.model.problem import Problem
 
 LARGEST_FILE = 1_000_000_000
 """In bytes, once unpacked."""
@@ -47,18 +50,36 @@ def read_model(path: str | os.PathLike[str]) -> Any:
     if not is_path(path):
         raise ValueError(f"path must be the path of a file, not {type(path).__name__}.")
     file = expanded(path)
-    plain = file.with_suffix("") if file.suffix.lower() == ".gz" else file
-    suffix = plain.suffix.lower()
-    try:
-        if suffix not in (".lp", ".mps", ".nl"):
-            raise ValueError("a model file's name must end in .lp, .mps or .nl, and perhaps .gz.")
-        text = _text(file, "surrogateescape")  # a comment may be in any encoding
-        if not text.strip():
-            raise ValueError("it is empty.")
+    plain = without_gz(file)
+    with reading(file):
+        text, suffix = _model_text(file)
         if suffix == ".nl":
             model = read_nl(text, *(_names(plain.with_suffix(end)) for end in (".col", ".row")))
         else:
             model = read_lp_or_mps(text, suffix)
+    model.name = plain.stem
+    return model
+
+
+def holds_arrays(model: object) -> bool:
+    """Whether this is the path of a file that ``read_arrays`` takes."""
+    if not isinstance(model, str | os.PathLike):
+        return False
+    return without_gz(expanded(model)).suffix.lower() in (".lp", ".mps")
+
+
+def read_arrays(path: str | os.PathLike[str]) -> Problem:
+    """A .lp or .mps file as a problem, far sooner than by way of a Pyomo model."""
+    file = expanded(path)
+    with reading(file):
+        return lp_or_mps_problem(*_model_text(file))
+
+
+@contextmanager
+def reading(file: Path) -> Iterator[None]:
+    """Whatever goes wrong with the file becomes a ValueError that names it."""
+    try:
+        yield
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise ValueError(f"Cannot read {file}: its gzip data are damaged ({error}).") from error
     except OSError as error:
@@ -67,8 +88,10 @@ def read_model(path: str | os.PathLike[str]) -> Any:
         raise ValueError(f"Cannot read {file}: a name is not UTF-8. Save it as UTF-8.") from error
     except ValueError as error:
         raise ValueError(f"Cannot read {file}: {error}") from error
-    model.name = plain.stem
-    return model
+
+
+def without_gz(file: Path) -> Path:
+    return file.with_suffix("") if file.suffix.lower() == ".gz" else file
 
 
 def is_path(model: object) -> bool:
@@ -80,7 +103,18 @@ def as_model(model: Any) -> Any:
     return read_model(model) if is_path(model) else model
 
 
-def _text(file: Path, errors: str) -> str:
+def _model_text(file: Path) -> tuple[str, str]:
+    """The text of a model file, and the suffix of its format."""
+    suffix = without_gz(file).suffix.lower()
+    if suffix not in (".lp", ".mps", ".nl"):
+        raise ValueError("a model file's name must end in .lp, .mps or .nl, and perhaps .gz.")
+    text = read_text(file, "surrogateescape")  # a comment may be in any encoding
+    if not text.strip():
+        raise ValueError("it is empty.")
+    return text, suffix
+
+
+def read_text(file: Path, errors: str) -> str:
     _check_size(file.stat().st_size)
     content = bytearray()
     with file.open("rb") as raw:
@@ -99,4 +133,4 @@ def _check_size(size: int) -> None:
 
 
 def _names(file: Path) -> list[str] | None:
-    return _text(file, "strict").splitlines() if file.exists() else None
+    return read_text(file, "strict").splitlines() if file.exists() else None

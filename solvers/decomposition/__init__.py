@@ -1,0 +1,1 @@
+"""The Dantzig-Wolfe decomposition of a compact model."""
