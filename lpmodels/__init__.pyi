@@ -48,11 +48,12 @@ from .solvers.generation.driver import generate_columns as generate_columns
 from .solvers.generation.model_master import ModelColumn as ModelColumn
 from .solvers.generation.model_master import ModelMaster as ModelMaster
 from .solvers.generation.model_pricer import ModelPricer as ModelPricer
+from .solvers.generation.pricer import Pricer as Pricer
+from .solvers.generation.pricer import RyanFoster as RyanFoster
 from .solvers.generation.rounds import Master as Master
 from .solvers.generation.rounds import MasterSolution as MasterSolution
 from .solvers.generation.rounds import Outcome as Outcome
 from .solvers.generation.rounds import Priced as Priced
-from .solvers.generation.rounds import Pricer as Pricer
 from .solvers.generation.rounds import Round as Round
 from .solvers.inspection import compare as compare
 from .solvers.inspection import describe as describe

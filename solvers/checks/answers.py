@@ -1,5 +1,6 @@
 """Checks of a solver's claims against the problem itself."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -152,3 +153,16 @@ def unproved(problem: Problem, x: np.ndarray, duals: np.ndarray, units: Units | 
     if gaps.sum() <= TOLERANCE * (floor + sizes @ abs(x)) and np.isfinite(gaps.sum()):
         return None
     return [*problem.variables, *problem.rows][gaps.argmax()].name
+
+
+def unused_value(variable: Any) -> float | None:
+    """For a variable that nothing depends on: the value within its bounds nearest to its own."""
+    if variable.fixed:
+        return variable.value
+    (low, high), value = variable.bounds, variable.value or 0.0
+    if variable.is_integer():
+        value = float(round(value))
+        low = None if low is None else math.ceil(low - 1e-9)
+        high = None if high is None else math.floor(high + 1e-9)
+    value = value if low is None else max(value, low)
+    return value if high is None else min(value, high)

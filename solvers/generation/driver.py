@@ -1,26 +1,28 @@
 """Column generation for any master and pricer."""
 
 from collections.abc import Callable, Sequence
+from numbers import Integral
+from typing import Any
 
 from lpmodels.solvers.clock import Clock
-from lpmodels.solvers.generation.integer import solve_in_whole_numbers
-from lpmodels.solvers.generation.model_master import ModelMaster, load
-from lpmodels.solvers.generation.relaxation import Relaxation
+from lpmodels.solvers.generation.composition import Composition
+from lpmodels.solvers.generation.model_master import ModelMaster
 from lpmodels.solvers.generation.rounds import (
     Master,
     Outcome,
-    Pricer,
     Progress,
     Round,
     Stages,
+    SupportsPrice,
     is_heuristic,
     run_rounds,
 )
+from lpmodels.solvers.generation.tree.search import branch_and_price, solve_relaxation
 
 
 def generate_columns(
     master: Master | ModelMaster,
-    pricer: Pricer | Sequence[Pricer],
+    pricer: SupportsPrice | Sequence[SupportsPrice],
     *,
     gap: float = 1e-6,
     absolute_gap: float = 1e-9,
@@ -28,6 +30,8 @@ def generate_columns(
     max_iter: int | None = None,
     callback: Callable[[Round], object] | None = None,
     integer: bool = False,
+    node_limit: int | None = None,
+    incumbent: Any = None,
 ) -> Outcome:
     """Alternate master and pricer until a limit, Ctrl-C, or a bound that proves the gap.
 
@@ -48,7 +52,12 @@ def generate_columns(
     callback : callable or None
         Gets each ``Round``, and may raise StopIteration to end the run.
     integer : bool
-        Whether to ask a ``ModelMaster`` for a solution in whole numbers.
+        Whether to ask a ``ModelMaster`` for a solution in whole numbers, by branch-and-price.
+    node_limit : int or None
+        The most nodes of that tree. The root is one.
+    incumbent : solution, dict, list or None
+        A solution in whole numbers to start from: an earlier outcome's, or columns with their
+        counts, or a list of columns.
 
     Returns
     -------
@@ -76,24 +85,39 @@ def generate_columns(
             f"{'With integer=True, the' if integer else 'The'} master cannot be a "
             f"{type(master).__name__}. Give a Pyomo model as ModelMaster(model)."
         )
-    clock, run = Clock(time_limit), Progress(master.maximize, gap, absolute_gap, callback)
+    _check_tree(integer, node_limit, incumbent)
+    clock = Clock(time_limit)
     if not isinstance(master, ModelMaster):
+        run = Progress(master.maximize, gap, absolute_gap, callback)
         with run.kept():
             run_rounds(master, Stages.of(pricers), run, clock, max_iter)
         return run.outcome()
-    relaxation = Relaxation(master, pricers)
-    try:
-        with run.kept():
-            if integer:
-                solve_in_whole_numbers(relaxation, run, clock, max_iter)
-            else:
-                run_rounds(relaxation, Stages.of(relaxation.pricers), run, clock, max_iter)
-    finally:
-        load(master, run.best)
-    return run.outcome()
+
+    composed = Composition(master, pricers)
+    formulation, columns = composed.formulation, composed.earlier_columns()
+    if integer:
+        formulation.require_milp_solver()
+    start = None if incumbent is None else composed.incumbent(incumbent, Clock())
+    run = Progress(False, gap, absolute_gap, callback and (lambda r: callback(composed.round(r))))
+    with run.kept(composed.outcome):
+        if integer:
+            limits = {"max_iter": max_iter, "node_limit": node_limit}
+            branch_and_price(formulation, run, clock, incumbent=start, columns=columns, **limits)
+        else:
+            solve_relaxation(formulation, run, clock, max_iter, columns)
+    return composed.outcome(run.outcome())
 
 
-def _listed(pricer: Pricer | Sequence[Pricer]) -> list[Pricer]:
+def _check_tree(integer: bool, node_limit: Any, incumbent: Any) -> None:
+    for name, value in {"node_limit": node_limit, "incumbent": incumbent}.items():
+        if value is not None and not integer:
+            raise ValueError(f"{name} belongs to a search for whole numbers. Add integer=True.")
+    whole = isinstance(node_limit, Integral) and not isinstance(node_limit, bool)
+    if node_limit is not None and not (whole and node_limit >= 1):
+        raise ValueError(f"node_limit must be None or a whole number from 1, not {node_limit!r}.")
+
+
+def _listed(pricer: SupportsPrice | Sequence[SupportsPrice]) -> list[SupportsPrice]:
     several = isinstance(pricer, Sequence) and not hasattr(pricer, "price")
     pricers: list = list(pricer) if several else [pricer]  # type: ignore[arg-type]
     if not pricers or not all(hasattr(each, "price") for each in pricers):

@@ -48,15 +48,6 @@ class GrowingLP:
         entries = sparse.csc_array((values, index, [0, len(index)]), (len(self._problem.rows), 1))
         self._lp.add_columns(np.array([charged]), (np.zeros(1), np.full(1, np.inf)), entries)
 
-    def drop(self, columns: Sequence[int]) -> None:
-        index = self._first + np.array(columns, int)
-        self._lp.drop_columns(index)
-        self._costs = np.delete(self._costs, index).tolist()
-
-    def require(self, column: int, least: float) -> None:
-        bounds = np.array([least]), np.array([np.inf])
-        self._lp.set_bounds(np.array([self._first + column]), bounds)
-
     def solve(self, clock: Clock, phase_one: bool) -> Status:
         """``stalled`` stands for any trouble, such as a number that HiGHS refused."""
         if not self._lp.sound:

@@ -8,10 +8,13 @@ import numpy as np
 import pyomo.environ as pyo
 from pyomo.common.modeling import unique_component_name
 
-from lpmodels.solvers.checks.answers import assign
+from lpmodels.solvers.generation.columns import Column, Prices
 from lpmodels.solvers.generation.restricted import RestrictedMaster
 from lpmodels.solvers.generation.rounds import MasterSolution
+from lpmodels.solvers.model import arrays
 from lpmodels.solvers.model.admission import check_is_model
+from lpmodels.solvers.model.expressions import terms_of
+from lpmodels.solvers.model.problem import read_problem
 from lpmodels.solvers.registry import require
 
 
@@ -44,17 +47,22 @@ class ModelSolution(MasterSolution):
     point: Sequence[float | None] = field(default=(), repr=False)
 
 
-class RowIndex:
-    """The positions of a model's rows. A deactivated one has -1, a spare place at the end."""
+class MasterRows:
+    """A master's model as arrays, with the rows that only columns can make bind.
+
+    ``rows`` are the active ones. A deactivated row has the position -1.
+    """
 
     def __init__(self, model: pyo.ConcreteModel) -> None:
-        self._rows = list(model.component_data_objects(pyo.Constraint))  # keeps their ids alive
-        self._positions = dict.fromkeys(map(id, self._rows), -1)
-        active = list(model.component_data_objects(pyo.Constraint, active=True))
-        self._positions.update((id(row), k) for k, row in enumerate(active))
-        self.count = len(active)
+        problem = read_problem(model)
+        limits = np.array([_limits(row) for row in problem.idle]).reshape(-1, 2).T
+        self.problem = arrays.with_rows(problem, problem.idle, (limits[0], limits[1]))
+        self.rows, self.sign = self.problem.rows, problem.sign
+        self._every = list(model.component_data_objects(pyo.Constraint))  # keeps their ids alive
+        self._positions = dict.fromkeys(map(id, self._every), -1)
+        self._positions.update((id(row), k) for k, row in enumerate(self.rows))
 
-    def of(self, rows: Any) -> np.ndarray:
+    def positions(self, rows: Any) -> np.ndarray:
         rows = rows.values() if isinstance(rows, pyo.Constraint) else rows
         try:
             return np.array([self._positions[id(row)] for row in rows], np.intp)
@@ -64,6 +72,45 @@ class RowIndex:
                 "constraints of that very model, such as model.demand[i]."
             ) from None
 
+    def column(self, given: ModelColumn, block: int) -> Column:
+        """As the engine holds it, minimised."""
+        if not isinstance(given, ModelColumn):
+            raise ValueError(
+                f"A ModelMaster takes ModelColumn objects, not {type(given).__name__}."
+            )
+        positions, coefficients = self.positions(given.rows), np.asarray(given.coefficients, float)
+        if coefficients.shape != positions.shape or not np.isfinite(
+            coefficients.sum() + given.cost
+        ):
+            raise ValueError(
+                f"The column {given.label!r} needs a finite cost, and a finite coefficient for "
+                "each of its rows."
+            )
+        dense = np.bincount(positions + 1, coefficients, len(self.rows) + 1)[1:]
+        rows = dense.nonzero()[0]
+        cost = self.sign * float(given.cost)
+        return Column(block, given.label, cost, rows, dense[rows], None, given=given)
+
+    def duals(self, prices: Prices, decisions: tuple[Hashable, ...] = ()) -> "Duals":
+        return Duals(np.append(prices.rows, 0.0), self.sign * prices.cost_weight, self, decisions)
+
+    def at_most_one(self) -> np.ndarray:
+        """The rows that allow at most 1, and from which no own variable can take anything."""
+        problem = self.problem
+        negative = abs(problem.A.minimum(0)).sum(axis=1) + abs(problem.A) @ (
+            1.0 * (problem.lower < 0)
+        )
+        plain = (problem.row_upper == 1) & (negative == 0)
+        plain[list(problem.other_rows)] = False
+        return plain
+
+
+def _limits(row: Any) -> tuple[float, float]:
+    """On what columns may add to a row that has no variable, or no bound."""
+    low, body, high = row.to_bounded_expression(evaluate_bounds=True)
+    constant = terms_of(body).constant
+    return -np.inf if low is None else low - constant, np.inf if high is None else high - constant
+
 
 @dataclass(frozen=True, eq=False)
 class Duals:
@@ -72,15 +119,17 @@ class Duals:
         gain = duals.of(rows) @ coefficients - duals.cost_weight * cost
 
     ``cost_weight`` is 1 in a minimisation, -1 in a maximisation, and 0 in phase 1.
+    ``decisions`` are those of the branching that led to this node, which each column must obey.
     """
 
     prices: np.ndarray
     cost_weight: float
-    index: RowIndex = field(repr=False)
+    index: MasterRows = field(repr=False)
+    decisions: tuple[Hashable, ...] = ()
 
     def of(self, rows: Iterable[Any]) -> np.ndarray:
         """These rows' duals, with the signs that they have when the objective is minimised."""
-        return self.prices[self.index.of(rows)]
+        return self.prices[self.index.positions(rows)]
 
 
 class ModelMaster:
@@ -130,9 +179,10 @@ class ModelMaster:
         require(solver, duals=True, installed="executable" not in (solver_options or {}))
         if milp_solver is not None:
             require(milp_solver, integers=True)
-        self.model, self._solver, self._options = model, solver, solver_options
-        self._milp_solver = milp_solver
-        self._columns = dict[Hashable, tuple[ModelColumn, Any]]()  # with the pricer of each
+        self.model, self.solver, self.solver_options = model, solver, solver_options
+        self.milp_solver = milp_solver
+        self.given: dict[Hashable, ModelColumn] = {}  # to ``add``
+        self.generated: list[tuple[ModelColumn, Any]] = []  # by the last run, each with its pricer
 
     @property
     def maximize(self) -> bool:
@@ -154,11 +204,11 @@ class ModelMaster:
         int
             How many were new.
         """
-        index, before = RowIndex(self.model), len(self._columns)
+        rows, before = MasterRows(self.model), len(self.given)
         for column in columns:
-            entries(column, index)
-            self._columns.setdefault(column.label, (column, None))
-        return len(self._columns) - before
+            rows.column(column, -1)
+            self.given.setdefault(column.label, column)
+        return len(self.given) - before
 
     def to_pyomo(self) -> pyo.ConcreteModel:
         """A copy of the model with the columns so far.
@@ -166,50 +216,29 @@ class ModelMaster:
         Returns
         -------
         ConcreteModel
-            The columns are its variables ``generated.column``.
+            The columns are its variables ``generated.column``, and ``limits.most`` has each
+            pricer's limit.
         """
-        index, (restricted, _) = RowIndex(self.model), copy_of(self, [], relaxed=False)
-        for label, (column, _) in self._columns.items():
-            restricted.add(label, entries(column, index)[:-1], column.cost)
+        rows, m = MasterRows(self.model), self.model.clone()
+        originals, copies = (
+            each.component_data_objects(pyo.Constraint) for each in (self.model, m)
+        )
+        copy_of = dict(zip(map(id, originals), copies, strict=True))
+        limited = list({id(p): p for _, p in self.generated if getattr(p, "most", None)}.values())
+        block = pyo.Block(concrete=True)
+        m.add_component(unique_component_name(m, "limits"), block)
+        block.nothing, block.most = pyo.Expression(initialize=0), pyo.ConstraintList()
+        limits = [block.most.add(block.nothing <= pricer.most) for pricer in limited]
+        if rows.problem.objective is None:
+            block.cost = pyo.Objective(expr=0)
+        every_row = [*(copy_of[id(row)] for row in rows.rows), *limits]
+        restricted = RestrictedMaster(m, every_row, self.solver, self.solver_options, warm=False)
+        given = ((column, None) for column in self.given.values())
+        for number, (column, pricer) in enumerate([*given, *self.generated]):
+            entered, entries = rows.column(column, -1), np.zeros(len(every_row))
+            entries[entered.rows] = entered.coefficients
+            if not getattr(column.label, "ray", False):
+                entries[len(rows.rows) :] = [pricer is each for each in limited]
+            restricted.add(number, entries, column.cost)
         restricted.write()
         return restricted.model
-
-
-def entries(column: ModelColumn, index: RowIndex, spare: int = 0) -> np.ndarray:
-    """The column's coefficient in each row, in ``spare`` more, and in the index's spare place."""
-    if not isinstance(column, ModelColumn):
-        raise ValueError(f"A ModelMaster takes ModelColumn objects, not {type(column).__name__}.")
-    rows, given = index.of(column.rows), np.asarray(column.coefficients, float)
-    if given.shape != rows.shape or not np.isfinite(given.sum() + column.cost):
-        raise ValueError(
-            f"The column {column.label!r} needs a finite cost, and a finite coefficient for each "
-            "of its rows."
-        )
-    dense = np.zeros(index.count + spare + 1)
-    np.add.at(dense, rows, given)
-    return dense
-
-
-def copy_of(
-    master: ModelMaster, limits: Sequence[float], *, relaxed: bool
-) -> tuple[RestrictedMaster, list[Any]]:
-    """The model with no columns, and an empty row for each limit; and its own variables."""
-    m = master.model.clone()
-    variables = list(m.component_data_objects(pyo.Var))
-    rows = list(m.component_data_objects(pyo.Constraint, active=True))
-    block = pyo.Block(concrete=True)
-    m.add_component(unique_component_name(m, "limits"), block)
-    block.nothing, block.most = pyo.Expression(initialize=0), pyo.ConstraintList()
-    rows += [block.most.add(block.nothing <= most) for most in limits]
-    if not list(m.component_data_objects(pyo.Objective, active=True)):
-        block.cost = pyo.Objective(expr=0)
-    for x in variables if relaxed else ():
-        if x.is_integer() and not x.fixed:
-            x.bounds, x.domain = x.bounds, pyo.Reals
-    return RestrictedMaster(m, rows, master._solver, master._options, warm=relaxed), variables
-
-
-def load(master: ModelMaster, solution: MasterSolution | None) -> None:
-    """Leave the answer in the model's own variables."""
-    if isinstance(solution, ModelSolution):
-        assign(list(master.model.component_data_objects(pyo.Var)), list(solution.point))

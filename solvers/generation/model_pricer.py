@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -11,29 +12,28 @@ import pyomo.environ as pyo
 from pyomo.common.modeling import unique_component_name
 from pyomo.core.expr import identify_variables
 
-from lpmodels.solvers.checks import answers
-from lpmodels.solvers.clock import Clock
-from lpmodels.solvers.generation.lattice import MOST_CELLS, whole_points
+from lpmodels.solvers.generation.blocks.custom import checked_most
 from lpmodels.solvers.generation.model_master import Duals, ModelColumn
+from lpmodels.solvers.generation.pricer import Pricer
 from lpmodels.solvers.generation.rounds import Priced
+from lpmodels.solvers.model import arrays
 from lpmodels.solvers.model.admission import check_is_model
 from lpmodels.solvers.model.expressions import linear_range, terms_of, total, whole_valued
-from lpmodels.solvers.model.problem import read_problem
+from lpmodels.solvers.model.problem import Problem, read_problem
 from lpmodels.solvers.registry import require
 from lpmodels.solvers.result import SolverError, Status
 from lpmodels.solvers.solve import solve
-
-MOST_LISTED = 20_000  # columns within the gap, from one pricing problem
 
 
 class Assignment(Mapping[str, float]):
     """A column of a ``ModelPricer``: the values of its model's variables that are not 0, by name.
 
-    A variable serves as a key too, and gives 0 if it is not listed.
+    A variable serves as a key too, and gives 0 if it is not listed. If ``ray`` is true, the values
+    are a direction in which the model is unbounded.
     """
 
-    def __init__(self, pricer: "ModelPricer", values: dict[str, float]) -> None:
-        self.pricer, self._values = pricer, values
+    def __init__(self, pricer: "ModelPricer", values: dict[str, float], ray: bool = False) -> None:
+        self.pricer, self._values, self.ray = pricer, values, ray
         self._hash = hash(frozenset(values.items()))
 
     def __getitem__(self, key: Any) -> float:
@@ -55,14 +55,15 @@ class Assignment(Mapping[str, float]):
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Assignment):
-            return self.pricer is other.pricer and self._values == other._values
+            alike = self.pricer is other.pricer and self.ray == other.ray
+            return alike and self._values == other._values
         return self._values == other
 
     def __repr__(self) -> str:
         return repr(self._values)
 
 
-class ModelPricer:
+class ModelPricer(Pricer):
     """A pricing problem whose columns are the feasible points of a Pyomo model.
 
     Parameters
@@ -76,7 +77,7 @@ class ModelPricer:
     most : float or None
         A limit on the sum of these columns' values, such as 1 for one machine's schedules.
     solver : str
-        For the pricing problem.
+        For the pricing problem. With "auto", a knapsack or a stable set needs none.
     solver_options : dict or None
         For that solver.
     heuristic : bool
@@ -112,7 +113,7 @@ class ModelPricer:
         checked_most(most)
         require(solver, installed="executable" not in (solver_options or {}))
         self.model, self.most, self.heuristic = model, most, bool(heuristic)
-        self._solver, self._options = solver, solver_options
+        self.solver, self.solver_options = solver, solver_options
         try:
             pairs = coefficients.items() if isinstance(coefficients, Mapping) else coefficients
             given = [(row, expression) for row, expression in pairs]
@@ -120,19 +121,19 @@ class ModelPricer:
             raise ValueError(
                 f"coefficients must be pairs of a row of the master and an expression ({error})."
             ) from None
-        self._rows = [row for row, _ in given]
-        self._expressions = [cost, *(expression for _, expression in given)]
-        self._read()
+        self.rows = [row for row, _ in given]
+        self.expressions = [cost, *(expression for _, expression in given)]
+        self._check()
 
-    def _read(self) -> list[Any]:
-        """Take in the model as it stands. Gives the master's rows that its columns enter."""
+    def _check(self) -> None:
+        """Take in the model as it stands."""
         if list(self.model.component_data_objects(pyo.Objective, active=True)):
             raise ValueError(
                 "The pricing model has an objective, but the duals supply that. Deactivate it, "
                 "and give a column's own cost as cost."
             )
         variables = {id(x): x for x in self.model.component_data_objects(pyo.Var)}
-        for expression in self._expressions:
+        for expression in self.expressions:
             if not isinstance(expression, Real) and not _is_expression(expression):
                 raise ValueError(
                     f"A cost or a coefficient must be a number or one expression, not {expression}."
@@ -142,11 +143,37 @@ class ModelPricer:
                     raise ValueError(
                         f"{x.name} is not in the pricing model. Use its own variables."
                     )
-        self._variables = {x.name: x for x in variables.values()}
-        cost = terms_of(self._expressions[0])
+        self._names = {id(x): x.name for x in variables.values()}
+        self._variables = {self._names[id(x)]: x for x in variables.values()}
+        self._constants = {
+            name: x.value for name, x in self._variables.items() if x.fixed and x.value
+        }
+        cost = terms_of(self.expressions[0])
         self.cost_range = linear_range(cost)
         self.whole_costs = whole_valued(cost) and float(cost.constant).is_integer()
-        return self._rows
+
+    def _read(self) -> Problem:
+        """The model as it stands, over the variables of its rows and of the expressions."""
+        self._check()
+        every = (x for e in self.expressions for x in identify_variables(e, include_fixed=False))
+        with self._objective(total([0, *{id(x): x for x in every}.values()])):
+            problem = arrays.without_objective(read_problem(self.model, sos=True))
+        for x in problem.variables:
+            if id(x) not in self._names:
+                raise ValueError(
+                    f"A row of the pricing model has {x.name}, a variable of another model, which "
+                    "pricing would set as it liked. Move that row to the master."
+                )
+        return replace(problem, sign=1.0, objective=None)
+
+    def _label(self, problem: Problem, point: np.ndarray, ray: bool) -> Assignment:
+        values = {} if ray else dict(self._constants)
+        for j in point.nonzero()[0].tolist():
+            whole = problem.integer[j] and not ray
+            values[self._names[id(problem.variables[j])]] = (
+                round(point[j]) if whole else float(point[j])
+            )
+        return Assignment(self, values, ray)
 
     def price(self, duals: Duals, time_limit: float | None) -> Priced:
         """Find the column of the greatest gain.
@@ -163,9 +190,11 @@ class ModelPricer:
         Priced
             The column, and the solver's bound on its gain.
         """
-        with self._gaining(duals):
+        weights = [-duals.cost_weight, *duals.of(self.rows).tolist()]
+        terms = [w * e for w, e in zip(weights, self.expressions, strict=True) if w]
+        with self._objective(total([0, *terms])):
             result = solve(
-                self.model, self._solver, time_limit=time_limit, solver_options=self._options
+                self.model, self.solver, time_limit=time_limit, solver_options=self.solver_options
             )
         if result.status == Status.INFEASIBLE:
             return Priced(columns=[], bounds=[-math.inf])
@@ -179,62 +208,11 @@ class ModelPricer:
         columns = [] if result.objective is None else [self._column()]
         return Priced(columns=columns, bounds=[math.inf if bound is None else bound])
 
-    def listed(
-        self, duals: Duals, within: float, time_limit: float | None
-    ) -> list[ModelColumn] | None:
-        """List every column whose gain is at least ``-within``.
-
-        Parameters
-        ----------
-        duals : object
-            Those of a ``ModelMaster``.
-        within : float
-            The greatest reduced cost to list.
-        time_limit : float or None
-            Seconds.
-
-        Returns
-        -------
-        list of ModelColumn, or None
-            None unless the model is linear, all integer and bounded, and they are few enough.
-        """
-        with self._gaining(duals):
-            problem, clock = read_problem(self.model), Clock(time_limit)
-        if problem.curved or problem.opaque or not problem.integer.all():
-            return None
-        # A variable that only rows without a price hold is in no row or term of the problem.
-        known = set(map(id, problem.variables))
-        used = (x for e in self._expressions for x in identify_variables(e, include_fixed=False))
-        loose = list({id(x): x for x in used if id(x) not in known}.values())
-        if not all(x.is_integer() and None not in x.bounds for x in loose):
-            return None
-        if problem.A.shape[0] * problem.A.shape[1] > MOST_CELLS:
-            return None
-        A = problem.A.toarray()
-        points = whole_points(
-            np.pad(np.vstack([A, -A, problem.c]), [(0, 0), (0, len(loose))]),
-            np.r_[problem.row_upper, -problem.row_lower, within - problem.offset],
-            np.r_[problem.lower, [math.ceil(x.lb) for x in loose]],
-            np.r_[problem.upper, [math.floor(x.ub) for x in loose]],
-            clock,
-        )
-        if points is None or len(points) > MOST_LISTED:
-            return None
-        columns = []
-        for point in points.tolist():
-            answers.assign([*problem.variables, *loose], point)
-            columns.append(self._column())
-            if clock.expired:
-                return None
-        return columns
-
     @contextmanager
-    def _gaining(self, duals: Duals) -> Iterator[None]:
-        """Lend the model the objective of a column's gain."""
-        weights = [-duals.cost_weight, *duals.of(self._rows).tolist()]
-        terms = [w * e for w, e in zip(weights, self._expressions, strict=True) if w]
+    def _objective(self, gain: Any) -> Iterator[None]:
+        """Lend the model an objective to maximise."""
         name = unique_component_name(self.model, "gain")
-        self.model.add_component(name, pyo.Objective(expr=total([0, *terms]), sense=pyo.maximize))
+        self.model.add_component(name, pyo.Objective(expr=gain, sense=pyo.maximize))
         try:
             yield
         finally:
@@ -247,42 +225,11 @@ class ModelPricer:
             for name, x in self._variables.items()
             if x.value
         }
-        cost, *coefficients = (float(pyo.value(e)) for e in self._expressions)
+        cost, *coefficients = (float(pyo.value(e)) for e in self.expressions)
         entered = np.flatnonzero(coefficients)
-        rows = [self._rows[k] for k in entered]
+        rows = [self.rows[k] for k in entered]
         return ModelColumn(Assignment(self, values), cost, rows, np.take(coefficients, entered))
-
-    def _renewed(self, column: ModelColumn) -> ModelColumn | None:
-        """An earlier run's column by the present model, or None if that may no longer allow it."""
-        label = column.label
-        if not isinstance(label, Assignment) or label.pricer is not self:
-            return None
-        for name, x in self._variables.items():
-            value = label.get(name, 0)
-            if x.fixed and value != x.value:
-                return None
-            if not _between(x.lb, value, x.ub) or (x.is_integer() and value != round(value)):
-                return None
-            x.set_value(value, skip_validation=True)
-        rows = self.model.component_data_objects(pyo.Constraint, active=True)
-        return (
-            self._column() if all(_between(r.lb, pyo.value(r.body), r.ub) for r in rows) else None
-        )
-
-
-def _between(low: float | None, value: float, high: float | None) -> bool:
-    slack = 1e-9 * abs(value)
-    return (low is None or low <= value + slack) and (high is None or value - slack <= high)
 
 
 def _is_expression(given: Any) -> bool:
     return hasattr(given, "is_numeric_type") and given.is_numeric_type() and not given.is_indexed()
-
-
-def checked_most(most: Any) -> float:
-    """Infinite if there is no limit."""
-    if most is not None and (
-        isinstance(most, bool) or not isinstance(most, Real) or not float(most) > 0
-    ):
-        raise ValueError(f"most must be None or a number above 0, not {most!r}.")
-    return math.inf if most is None else float(most)

@@ -1,268 +1,381 @@
-"""One run on a ``ModelMaster``: its duals, its Lagrangian bound, and its idle columns.
+"""Column generation at one node: the duals to price, and the Lagrangian bound that they prove.
 
-Everything here is minimised. At prices p, let D(p) be the least value of the Lagrangian without
-any generated column. At the restricted master's duals it is that master's optimum. Every solution
-costs at least D(p), less each column's gain times its value. So with g a bound on the gains:
+Everything here is minimised. At prices p, let D(p) be the least value of the Lagrangian without any
+column. If no column of a block gains more than g, and their values sum to n, they take at most n g
+off D(p). So D(p), less the most that each block can take within its limits, bounds the optimum.
+A block with no limit needs Farley's bound.
 
-- columns that sum to at most K take at most K g off D(p);
-- columns that each cost at least c > 0 give Farley's bound, in ``bounds``.
-
-D is concave, so at a mixture of two price vectors it is at least that mixture of their values.
+For a linear master, D is computed from the data, so the bound rests on no solver's word. For any
+other it follows from the checked optimum of the restricted master; and as D is concave, at a
+mixture of two price vectors it is at least that mixture of their values.
 """
 
 import math
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
+from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.bounds import farley_bound
-from lpmodels.solvers.generation.model_master import (
-    Duals,
-    ModelColumn,
-    ModelMaster,
-    ModelSolution,
-    RowIndex,
-    copy_of,
-    entries,
-)
-from lpmodels.solvers.generation.model_pricer import ModelPricer, checked_most
-from lpmodels.solvers.generation.restricted import FEASIBLE, Restricted, RestrictedMaster
-from lpmodels.solvers.generation.rounds import MasterSolution, Priced, is_heuristic
-from lpmodels.solvers.generation.smoothing import DualSmoothing
-from lpmodels.solvers.model.expressions import linear_range, terms_of, whole_valued
-from lpmodels.solvers.model.problem import read_problem
+from lpmodels.solvers.generation.columns import Column, Mix, Prices
+from lpmodels.solvers.generation.formulation import Formulation
+from lpmodels.solvers.generation.master_lp import MasterLP, Optimum, Phase, Unbounded
+from lpmodels.solvers.generation.rounds import MasterSolution, Priced, Progress, Stages
+from lpmodels.solvers.generation.smoothing import AdaptiveSmoothing
+from lpmodels.solvers.generation.tree.decisions import NodeLimits
+from lpmodels.solvers.result import SolverError, Status
 
-_SMOOTHING = 0.5  # the weight, in the prices, of those that proved the best bound
 _ROUNDING = 1e-9  # of a column's terms: a smaller gain is none
-_DUAL_TOLERANCE = 1e-7  # of the largest price: by which a pricer's bound may miss 0
+_WARM_TOLERANCE, _CHECKED_TOLERANCE = 1e-7, 1e-5  # of the largest price: a dual's error
+_MET = 1e-7  # an artificial variable this small leaves its row met
+_UNMET = 1e-6  # a bound on phase 1 above this proves that the rows cannot be met
 _ZERO = 1e-9  # a column's value
-_IDLE_ROUNDS = 20  # between two droppings
-_KEPT_A_ROW, _KEPT = 3, 100  # columns that a master may hold before any is dropped
+_PENALTY, _PENALTY_GROWTH, _MOST_RAISES = 2.0, 8.0, 2  # of the largest price or cost; then raised
+_KEPT_A_ROW, _KEPT = 2, 50  # columns that stay when a master of twice as many is thinned
 
 
 class Proved(NamedTuple):
-    """What one round of exact pricing showed."""
+    """The best bound at a node, and what proved it."""
 
     bound: float
-    duals: Duals
-    value: float  # at most the Lagrangian's, with the limits' rows priced too
-    gains: np.ndarray  # for each pricing problem, a bound that is at least 0
-
-
-@dataclass(frozen=True)
-class _Sourced:
-    """A pricer, whose columns come with the exact pricer that answers for them."""
-
-    pricer: Any
-    owner: Any
-    heuristic: bool
-
-    def price(self, duals: Duals, time_limit: float | None) -> Priced:
-        priced = self.pricer.price(duals, time_limit)
-        if not self.heuristic and (len(priced.bounds) != 1 or math.isnan(priced.bounds[0])):
-            raise ValueError("A pricer for a ModelMaster must give one bound, on a column's gain.")
-        return Priced(columns=[(c, self.owner) for c in priced.columns], bounds=priced.bounds)
+    prices: Prices
+    value: float  # of D
+    gains: np.ndarray  # for each block, a bound on any column's
+    lagrangian: float  # the bound without Farley's argument
 
 
 class Relaxation:
-    """The ``Master`` that the loop sees. ``problems`` has a pricer for each pricing problem."""
+    """The ``Master`` and the exact ``Pricer`` that the loop sees.
 
-    def __init__(self, master: ModelMaster, pricers: Sequence[Any]) -> None:
-        self.master, self.maximize, self.index = master, master.maximize, RowIndex(master.model)
-        self.sign = -1.0 if self.maximize else 1.0
-        self.problems = [p for p in pricers if not is_heuristic(p)] or list(pricers)
-        self.pricers = [
-            _Sourced(p, next((q for q in pricers[k:] if not is_heuristic(q)), p), is_heuristic(p))
-            for k, p in enumerate(pricers)
-        ]
-        self._most = np.array([checked_most(getattr(p, "most", None)) for p in self.problems])
-        self._limited = np.isfinite(self._most)
-        limited = [p for p, has in zip(self.problems, self._limited, strict=True) if has]
-        self._limit_row = {id(p): self.index.count + k for k, p in enumerate(limited)}
-        self.pool = master._columns = self._still_valid(pricers)
-        self._read_objective()
-        self.restricted, self._variables = self.over(list(self.pool), relaxed=True)
-        self._used, self._rounds, self._dropped_at = set[Hashable](), 0, math.inf
-        self.restart()
+    With HiGHS, unmet rows are first charged a high penalty, which keeps the costs in view. Only if
+    that fails does phase 1 decide whether they can be met.
+    """
 
-    def _still_valid(self, pricers: Sequence[Any]) -> dict[Hashable, tuple[ModelColumn, Any]]:
-        """The user's own columns, and those from earlier runs that these pricers still allow."""
-        for pricer in pricers:
-            if isinstance(pricer, ModelPricer):
-                self.index.of(pricer._read())
-        kept = {}
-        for label, (column, owner) in self.master._columns.items():
-            if owner is None or any(owner is pricer for pricer in self.problems):
-                now = owner._renewed(column) if isinstance(owner, ModelPricer) else column
-                if now is not None:
-                    kept[label] = (now, owner)
-        return kept
+    maximize = False
 
-    def _read_objective(self) -> None:
-        """L, each problem's c, and whether the objective is whole but for its constant."""
-        own = read_problem(self.master.model)
-        if not own.convex:
-            raise ValueError(
-                "The master is not known to be convex, so its duals would prove nothing. Use "
-                "linear or convex quadratic rows and objective terms."
-            )
-        terms = terms_of(0 if own.objective is None else own.objective.expr)
-        given = [self.sign * c.cost for c, owner in self.pool.values() if owner is None]
-        ranges = [getattr(p, "cost_range", (-math.inf, math.inf)) for p in self.problems]
-        self._least = (self.sign * np.array(ranges, float)).min(axis=1)
-        self._floor = min(self.sign * end for end in linear_range(terms))
-        if min([*given, *self._least]) < 0:
-            self._floor = -math.inf
-        self.offset, self.quadratic, self.nonlinear = own.offset, own.quadratic, own.nonlinear
-        self.whole = (
-            whole_valued(terms)
-            and all(float(cost).is_integer() for cost in given)
-            and all(getattr(p, "whole_costs", False) for p in self.problems)
-        )
+    def __init__(self, formulation: Formulation) -> None:
+        self.formulation, self.lp = formulation, MasterLP(formulation)
+        self.limits = formulation.root_limits()
+        self.rounds, self.added, self.pricing_seconds = 0, 0, 0.0
+        guessing = any(block.heuristics for block in formulation.blocks)
+        self.stages = Stages(heuristics=[_Guesses(self)] * guessing, exact=[self])
+        self._smoothing, self._price_size = AdaptiveSmoothing(), 0.0
+        self._least_costs = np.array([block.least_cost for block in formulation.blocks])
+        self._transposed = formulation.master.A.T.tocsr()
+        self.move_to(self.limits)
 
-    def over(
-        self, labels: Sequence[Hashable], *, relaxed: bool
-    ) -> tuple[RestrictedMaster, list[Any]]:
-        """A copy of the master with these columns of the pool, and its own variables."""
-        limits = self._most[self._limited].tolist()
-        restricted, variables = copy_of(self.master, limits, relaxed=relaxed)
-        for label in labels:
-            column, owner = self.pool[label]
-            restricted.add(label, self.entries(column, owner)[:-1], float(column.cost))
-        return restricted, variables
+    def move_to(
+        self, limits: NodeLimits, columns: Sequence[Column] = (), centre: Prices | None = None
+    ) -> None:
+        """Go on to another node, with some columns and the prices of its parent's bound."""
+        lp, self.limits = self.lp, limits
+        for block in self.formulation.blocks:
+            block.restrict(limits)
+        lp.move_to(limits)
+        lp.allow(self.allows(lp.columns))
+        columns = [column for column in columns if column not in lp]
+        lp.add([column for column, ok in zip(columns, self.allows(columns), strict=True) if ok])
 
-    def entries(self, column: ModelColumn, owner: Any) -> np.ndarray:
-        dense = entries(column, self.index, len(self._limit_row))
-        dense[self._limit_row.get(id(owner), -1)] = 1.0
-        return dense
-
-    def restart(self) -> None:
-        """Forget the bounds, as after a change to the restricted master."""
         self.proved: Proved | None = None
-        self._found: Restricted | None = None
-        self._smoothing = DualSmoothing(_SMOOTHING)
-        self._found_nothing = False  # at the master's own duals
+        self.optimum: Optimum | None = None
+        self._floor = self.formulation.floor(limits)
+        self._stale, self._doubted, self._raises, self._thinned_at = True, False, 0, math.inf
+        self._smoothing.restart()
+        self._first_prices = None
+        if centre is not None and self.formulation.linear:
+            boxes = np.r_[centre.boxes, np.zeros(len(limits.boxes) - len(centre.boxes))]
+            self._first_prices = centre._replace(boxes=boxes)
+            self._price_size = self._price_size or float(np.abs(centre.rows).max(initial=0.0))
+        self._penalty = _PENALTY * (self._price_size or lp.largest_cost)
+        self._phase = Phase.PENALISED if lp.warm and self._penalty else Phase.ONE
 
-    def solve(self, time_limit: float | None) -> ModelSolution | None:
-        if self._found_nothing and self.restricted.warm:  # HiGHS's tolerances may hide a gain
-            self.restricted.cool()
-            self._found = None
-        if self._found is None:
-            self._found = self._solve_restricted(time_limit)
-        if self._found is None:
-            return None
-        self._smooth_duals()
-        self._found_nothing = False
-        return ModelSolution(
-            objective=self._found.objective if self._found.feasible else self.sign * math.inf,
-            duals=self._duals,
-            values=self._in_use,
-            provisional=self._duals is not self._master_duals or self.restricted.warm,
-            point=[x.value for x in self._variables],
+    def allows(self, columns: Sequence[Column]) -> np.ndarray:
+        """Whether each column is within this node's limits."""
+        by_block: dict[int, list[int]] = {}
+        for at, column in enumerate(columns):
+            by_block.setdefault(column.block, []).append(at)
+        allowed = np.zeros(len(columns), bool)
+        for number, places in by_block.items():
+            if self.limits.most[number] > 0:
+                block = self.formulation.blocks[number]
+                allowed[places] = block.allows([columns[at] for at in places])
+        return allowed
+
+    @property
+    def feasible(self) -> bool:
+        """Whether the last optimum meets every row."""
+        return (
+            self._phase != Phase.ONE and self.optimum is not None and self.optimum.violation <= _MET
         )
 
-    def _solve_restricted(self, time_limit: float | None) -> Restricted | None:
-        """Keep the optimum and its duals as those of a minimisation, which phase 1 always is."""
-        if (found := self.restricted.solve(time_limit)) is None:
-            return None
-        sign, cost_weight = (self.sign, self.sign) if found.feasible else (1.0, 0.0)
-        self._master_duals = Duals(np.append(sign * found.duals, 0.0), cost_weight, self.index)
-        self._optimum = sign * found.objective
-        self._in_use = {label: x for label, x in found.values.items() if x > _ZERO}
-        self._drop_idle(found)
-        return found
+    def mix(self) -> Mix:
+        """The last optimum, without the fixed columns."""
+        assert self.optimum is not None
+        values, used = self.optimum.values, np.flatnonzero(self.optimum.values > _ZERO).tolist()
+        return Mix(
+            own=self.optimum.own, columns={self.lp.columns[j]: float(values[j]) for j in used}
+        )
 
-    def _smooth_duals(self) -> None:
-        """Choose the duals to price, and a value that D has at least there."""
-        self._duals, self._value = self._master_duals, self._optimum
-        if self._smoothing.active:
-            mixed = self._smoothing.smoothed(np.append(self._duals.prices, self._value))
-            self._duals, self._value = replace(self._duals, prices=mixed[:-1]), float(mixed[-1])
+    def best_columns(self, count: int) -> list[Column]:
+        """Those of the least reduced cost at the last optimum."""
+        ranked = [] if self.optimum is None else self._ranked()[:count].tolist()
+        return [self.lp.columns[j] for j in ranked]
+
+    def _ranked(self) -> np.ndarray:
+        assert self.optimum is not None
+        known = len(self.optimum.values)
+        costs = self.lp.reduced_costs(self.optimum)[:known] - (self.optimum.values > _ZERO)
+        return np.argsort(costs, kind="stable")[: np.count_nonzero(costs < np.inf)]
+
+    # The master
+
+    def solve(self, time_limit: float | None) -> MasterSolution | None:
+        if self._first_prices is not None:  # they may prove the bound at once, with no LP
+            self._prices, self._smoothed = self._first_prices, True
+            self._value = self._dual_value(self._prices)
+            return MasterSolution(objective=math.inf, duals=self._prices, provisional=True)
+        if self._stale and not self._solve_restricted(Clock(time_limit)):
+            return None
+        assert self.optimum is not None
+        self._choose_prices(self.optimum)
+        return MasterSolution(
+            objective=self.optimum.objective if self.feasible else math.inf,
+            duals=self._prices,
+            values=self._mix,
+            provisional=self._smoothed or self._may_go_on(),
+        )
+
+    def _solve_restricted(self, clock: Clock) -> bool:
+        """False if time runs out."""
+        while True:
+            found = self.lp.solve(self._phase, self._penalty, clock, warm=not self._doubted)
+            if found == Status.TIME_LIMIT:
+                return False
+            if isinstance(found, Optimum) and (self._phase != Phase.ONE or found.violation > _MET):
+                break
+            if isinstance(found, Optimum):
+                self._phase = Phase.TWO
+            elif self._phase == Phase.PENALISED:
+                self._phase = Phase.ONE
+            elif found == Status.UNBOUNDED:
+                raise Unbounded("The model is unbounded. Bound a variable, or add a constraint.")
+            else:
+                raise SolverError("A master that phase 1 had shown feasible was called infeasible.")
+        self.optimum, self._stale = found, False
+        self._thin(found)
+        self._mix = self.mix()
+        return True
+
+    def _thin(self, optimum: Optimum) -> None:
+        """Drop idle columns, but only after the objective has fallen, so that none can cycle."""
+        most = _KEPT + _KEPT_A_ROW * len(self.lp.row_lower)
+        crowded = len(self.lp.columns) > 2 * most
+        if crowded and self._phase != Phase.ONE and optimum.objective < self._thinned_at:
+            kept = optimum.values > _ZERO
+            kept[self._ranked()[:most]] = True
+            self.optimum = optimum._replace(values=optimum.values[self.lp.keep(kept)])
+            self._thinned_at = optimum.objective - _WARM_TOLERANCE * abs(optimum.objective)
+
+    def _may_go_on(self) -> bool:
+        """Whether a round that finds no column at the master's own duals still has a next step."""
+        penalised = self._phase == Phase.PENALISED and not self.feasible
+        return penalised or (self.lp.warm and not self._doubted)
+
+    def _choose_prices(self, optimum: Optimum) -> None:
+        """The master's own duals, moved towards the stability centre unless in phase 1."""
+        lp, rows = self.lp, self.formulation.rows
+        duals = np.where(
+            np.isinf(np.where(optimum.duals > 0, lp.row_lower, lp.row_upper)), 0.0, optimum.duals
+        )
+        weight = 0.0 if self._phase == Phase.ONE else 1.0
+        self._own_prices = Prices(duals[:rows], duals[lp.first_box :], weight)
+        self._count_prices = duals[rows : lp.first_box]
+        if self.formulation.linear and lp.warm and not self._doubted:
+            value = math.nan  # computed below, at the prices themselves
+        else:
+            counts = np.where(self._count_prices > 0, self.limits.least, self.limits.most)
+            priced = self._count_prices != 0
+            value = optimum.objective - float(self._count_prices[priced] @ counts[priced])
+        point = np.concatenate([duals[:rows], duals[lp.first_box :], [value]])
+        self._smoothed = bool(weight) and self._smoothing.active
+        self._direction = point[:-1]
+        if self._smoothed:
+            point = self._smoothing.smoothed(point)
+        self._prices = Prices(point[:rows], point[rows:-1], weight)
+        self._value = self._dual_value(self._prices) if math.isnan(point[-1]) else float(point[-1])
+
+    def _dual_value(self, prices: Prices) -> float:
+        """D at these prices, for a linear master."""
+        lp, master, rows = self.lp, self.formulation.master, self.formulation.rows
+        duals = np.concatenate([prices.rows, np.zeros(lp.first_box - rows), prices.boxes])
+        priced = duals.nonzero()[0]
+        value = float(duals[priced] @ np.where(duals > 0, lp.row_lower, lp.row_upper)[priced])
+        value += prices.cost_weight * (master.offset + lp.fixed_cost)
+        if not len(master.c):
+            return value
+        costs, own = prices.cost_weight * master.c, self.formulation.own
+        reduced = costs - self._transposed @ prices.rows
+        best = np.where(reduced > 0, self.limits.lower[:own], self.limits.upper[:own])
+        noise = _WARM_TOLERANCE * (np.abs(costs) + np.abs(prices.rows).max(initial=0.0))
+        counted = (reduced != 0) & (np.isfinite(best) | (np.abs(reduced) > noise))
+        return value + float(reduced[counted] @ best[counted])
+
+    # The pricer
+
+    def price(self, duals: Prices, time_limit: float | None) -> Priced:
+        clock, columns, blocks = Clock(time_limit), [], self.formulation.blocks
+        bounds = np.full(len(blocks), -math.inf)
+        enough = self._enough()
+        self._best_columns: list[Column] = []
+        for number in np.flatnonzero(self.limits.most > 0).tolist():
+            found = blocks[number].price(duals, enough[number], clock)
+            columns += found.columns
+            self._best_columns += found.columns[:1]
+            bounds[number] = found.bound
+        self.rounds += 1
+        self.pricing_seconds += clock.elapsed
+        return Priced(columns=columns, bounds=bounds)  # type: ignore[arg-type]
+
+    def _enough(self) -> list[float]:
+        """For each block, about the gain past which a column improves the master."""
+        if self._first_prices is not None:
+            return [0.0] * len(self.formulation.blocks)
+        largest = float(np.abs(self._prices.rows).max(initial=0.0))
+        return (_WARM_TOLERANCE * largest - self._count_prices).tolist()
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
-        duals = solution.duals
-        proved = Proved(-math.inf, duals, self._value, self._gains(duals, priced))
-        value, rate = self._lagrangian(proved)
-        if not duals.cost_weight:  # phase 1
-            infeasible = rate == 0 and value > FEASIBLE
-            return self.sign * (math.inf if infeasible else -math.inf)
-        value = farley_bound(value, rate, 1.0, self._floor)
-        if self._smoothing.offer(np.append(duals.prices, self._value), value):
-            self.proved = proved._replace(bound=value)
-        return self.sign * value
+        prices, gains = solution.duals, self._without_rounding(priced)
+        value, rate = self.lagrangian(self._value, gains)
+        if not prices.cost_weight:
+            return math.inf if rate == 0 and value > _UNMET else -math.inf
+        bound = farley_bound(value, rate, 1.0, self._floor)
+        if bound < math.inf:  # Farley's may be the better for blocks with a limit too
+            bound = max(bound, self._farley(gains))
+        centre = self._smoothing.centre
+        if centre is not None and self._smoothed:
+            self._smoothing.adjust(
+                self._subgradient(prices, gains) @ (self._direction - centre[:-1])
+            )
+        if self._smoothing.offer(np.concatenate([prices.rows, prices.boxes, [self._value]]), bound):
+            self.proved = Proved(bound, prices, self._value, gains, -math.inf if rate else value)
+        return bound
 
-    def _gains(self, duals: Duals, priced: Priced) -> np.ndarray:
-        """The pricers' bounds. Once no new column gains, what is left of them is rounding."""
-        gains, limits = np.maximum(np.array(priced.bounds, float), 0.0), self._limit_prices(duals)
-        within_rounding = gains <= limits + _DUAL_TOLERANCE * np.abs(duals.prices).max()
-        if within_rounding.any() and not any(self._new(c, p, duals) for c, p in priced.columns):
-            return np.where(within_rounding, np.minimum(gains, limits), gains)
+    def _without_rounding(self, priced: Priced) -> np.ndarray:
+        """The pricers' bounds. Once no new column gains, what is left is the duals' error."""
+        gains = np.array(priced.bounds, float)
+        if self._smoothed:
+            return gains
+        tolerance = _WARM_TOLERANCE if self.lp.warm and not self._doubted else _CHECKED_TOLERANCE
+        size = np.abs(np.concatenate([self._prices.rows, self._count_prices])).max()
+        excess = gains + self._count_prices
+        doubtful = (excess > 0) & (excess <= tolerance * size)
+        if doubtful.any() and not self._improving(priced.columns):
+            return np.where(doubtful, -self._count_prices, gains)
         return gains
 
-    def reaches(self, proved: Proved, target: float) -> np.ndarray:
-        """For each problem, the most reduced cost of a column in a whole solution this good."""
-        value, rate = self._lagrangian(proved)
-        value -= rate * (target - self._floor) if rate else 0.0
-        return target - value - np.where(self._limited, proved.gains, 0.0)
-
-    def _lagrangian(self, proved: Proved) -> tuple[float, float]:
-        """D(p) less K g for the problems with a limit, and the greatest g / c of the others."""
-        limited, gains = self._limited, proved.gains
-        excess = (gains - self._limit_prices(proved.duals))[limited]
-        value = proved.value - float(self._most[limited] @ excess)
-        gaining = ~limited & (gains > 0)
-        if (self._least[gaining] <= 0).any():
+    def lagrangian(self, value: float, gains: np.ndarray) -> tuple[float, float]:
+        """D less what the blocks with a limit can take, and the others' best gain per cost."""
+        counts = np.where(gains > 0, self.limits.most, self.limits.least)
+        endless = np.isinf(counts)
+        used = (counts > 0) & ~endless
+        if np.isneginf(gains[used]).any():  # a block that must have a column has none
+            return math.inf, 0.0
+        value -= float(counts[used] @ gains[used])
+        if not endless.any():
+            return value, 0.0
+        if (self._least_costs[endless] <= 0).any():
             return value, math.inf
-        return value, float((gains[gaining] / self._least[gaining]).max(initial=0.0))
+        return value, float((gains[endless] / self._least_costs[endless]).max())
 
-    def _limit_prices(self, duals: Duals) -> np.ndarray:
-        """What each problem's limit charges for a unit of a column."""
-        charges = np.zeros(len(self.problems))
-        charges[self._limited] = np.maximum(-duals.prices[self.index.count : -1], 0.0)
-        return charges
+    def _farley(self, gains: np.ndarray) -> float:
+        gaining = gains > 0
+        if not gaining.any() or (self._least_costs[gaining] <= 0).any():
+            return -math.inf
+        rate = float((gains[gaining] / self._least_costs[gaining]).max())
+        return farley_bound(self._value, rate, 1.0, self._floor)
 
-    def _gain(self, dense: np.ndarray, cost: float, duals: Duals) -> float:
-        """It is 0 if it could be a rounding error."""
-        terms, charge = dense * duals.prices, duals.cost_weight * cost
-        gain = float(terms.sum() - charge)
-        return gain if abs(gain) > _ROUNDING * (np.abs(terms).sum() + abs(charge)) else 0.0
+    def _subgradient(self, prices: Prices, gains: np.ndarray) -> np.ndarray:
+        """Of the Lagrangian at these prices: what the blocks' best columns leave of each row."""
+        assert self.optimum is not None
+        lp, rows = self.lp, self.formulation.rows
+        counts = np.where(gains > 0, self.limits.most, self.limits.least)
+        activity = np.zeros(rows)
+        if len(self.optimum.own):
+            activity += self.formulation.master.A @ self.optimum.own
+        for column in self._best_columns:
+            count = counts[column.block]
+            if count > 1:  # many blocks at once would swamp the rest, so take as many as are in use
+                count = sum(n for c, n in self._mix.columns.items() if c.block == column.block)
+            if count:
+                activity[column.rows] += count * column.coefficients
+        lower, upper = lp.row_lower[:rows], lp.row_upper[:rows]
+        wanted = np.where(prices.rows > 0, lower, upper)
+        wanted = np.where(prices.rows == 0, np.clip(activity, lower, upper), wanted)
+        return np.concatenate([wanted - activity, np.zeros(len(prices.boxes))])
 
-    def _new(self, column: ModelColumn, owner: Any, duals: Duals) -> bool:
-        """Whether the restricted master lacks this column, and it gains at these duals."""
-        gain = self._gain(self.entries(column, owner), column.cost, duals)
-        return gain > 0 and column.label not in self.restricted
+    def _improving(self, columns: Sequence[Column]) -> list[Column]:
+        """Those that the master lacks, and that gain at its own duals by more than rounding."""
+        prices, improving = self._own_prices, []
+        counts = self._count_prices.tolist()
+        least = _ROUNDING * float(np.abs(prices.rows).max(initial=0.0))
+        for column in columns:
+            cost = prices.cost_weight * column.cost
+            gain = float(prices.rows[column.rows] @ column.coefficients) - cost
+            if not column.ray:
+                gain += counts[column.block]
+                for dual, box in zip(prices.boxes, self.lp.boxes, strict=True):
+                    gain += dual and dual * box.counts(column)
+            if gain > least + _ROUNDING * abs(cost) and column not in self.lp:
+                improving.append(column)
+        return improving
 
-    def add(self, columns: Sequence[tuple[ModelColumn, Any]]) -> int:
-        """Take the columns that gain at the restricted master's own duals."""
-        added = 0
-        for column, owner in columns:
-            dense = self.entries(column, owner)
-            self.pool.setdefault(column.label, (column, owner))
-            if self._gain(dense, column.cost, self._master_duals) > 0:
-                added += self.restricted.add(column.label, dense[:-1], float(column.cost))
-        self._smoothing.mispriced = not added
-        if added:
-            self._found = None
-        self._found_nothing = not added and self._duals is self._master_duals
+    def add(self, columns: Sequence[Column]) -> int:
+        """Take the columns that improve the master. If none does, go on to what may still help."""
+        if self._first_prices is not None:
+            self._first_prices = None
+            return self.lp.add(columns)
+        added = self.add_improving(columns)
+        self._smoothing.note(mispriced=not added)
+        if added or self._smoothed:
+            return added
+        if self._phase == Phase.PENALISED and not self.feasible:
+            self._raises, self._penalty = self._raises + 1, _PENALTY_GROWTH * self._penalty
+            if self._raises > _MOST_RAISES:
+                self._phase = Phase.ONE
+        else:
+            self._doubted = True  # HiGHS's tolerances may hide a gain
+        self._stale = True
+        return 0
+
+    def add_improving(self, columns: Sequence[Column]) -> int:
+        added = self.lp.add(self._improving(columns))
+        self._stale |= added > 0
+        self.added += added
         return added
 
-    def _drop_idle(self, found: Restricted) -> None:
-        """Only after the objective has fallen, so that no set of columns can come back."""
-        self._used.update(self._in_use)
-        self._rounds += 1
-        crowded = len(found.values) > _KEPT + _KEPT_A_ROW * self.index.count
-        if self._rounds < _IDLE_ROUNDS:
-            return
-        if crowded and found.feasible and self._optimum < self._dropped_at:
-            unused = (self.pool[label] for label in found.values if label not in self._used)
-            idle = {
-                column.label
-                for column, owner in unused
-                if owner is not None
-                and self._gain(self.entries(column, owner), column.cost, self._master_duals) < 0
-            }
-            self.restricted.drop(idle)
-            self._dropped_at = self._optimum - _DUAL_TOLERANCE * abs(self._optimum)
-        self._used, self._rounds = set(), 0
+    def guesses(self, clock: Clock) -> int:
+        """Add what the first heuristic pricer that finds an improving column does."""
+        began, added = clock.elapsed, 0
+        blocks = [b for b in self.formulation.blocks if b.heuristics and self.limits.most[b.number]]
+        for heuristic in (each for block in blocks for each in block.heuristics):
+            if self._first_prices is None and not added:
+                columns = heuristic(self._prices, clock)
+                added = self.add_improving(list(compress(columns, self.allows(columns))))
+        self.pricing_seconds += clock.elapsed - began
+        return added
+
+
+class _Guesses:
+    """The blocks' heuristic pricers, as a stage of the loop."""
+
+    counted = True
+
+    def __init__(self, relaxation: Relaxation) -> None:
+        self._relaxation = relaxation
+
+    def improve(
+        self, master: object, solution: MasterSolution, run: Progress, clock: Clock
+    ) -> int | None:
+        return self._relaxation.guesses(clock) or None

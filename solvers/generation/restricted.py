@@ -28,7 +28,6 @@ class _Column:
     rows: np.ndarray  # positions
     coefficients: np.ndarray
     cost: float
-    least: float = 0.0
     variable: Any = None  # it and its terms are made when the Pyomo model first needs them
     terms: Sequence[Any] = ()  # one for each of its rows
 
@@ -100,20 +99,6 @@ class RestrictedMaster:
             self._lp.add(rows, column.coefficients, cost)
         return True
 
-    def drop(self, keys: set[Hashable]) -> None:
-        if self._lp is not None:
-            self._lp.drop([j for j, key in enumerate(self._columns) if key in keys])
-        self._columns = {key: column for key, column in self._columns.items() if key not in keys}
-
-    def require(self, least: Mapping[Hashable, float]) -> None:
-        """Give these columns lower bounds, which may call for phase 1 again."""
-        self._doubtful = True
-        for j, (key, column) in enumerate(self._columns.items()):
-            if key in least:
-                column.least = least[key]
-                if self._lp is not None:
-                    self._lp.require(j, column.least)
-
     def write(self) -> dict[Hashable, Any]:
         """Put the columns in the Pyomo model, and give their variables."""
         self._set(self._terms(), costs=True)
@@ -153,7 +138,6 @@ class RestrictedMaster:
         terms = [list[Any]() for _ in self.block.added]
         for column in self._columns.values():
             self._declare(column)
-            column.variable.setlb(column.least)
             for k, term in zip(column.rows.tolist(), column.terms, strict=True):
                 terms[k].append(term)
             if column.cost:

@@ -100,27 +100,11 @@ class Master(Protocol):
         """
 
 
-class Pricer(Protocol):
-    """A search for columns that would improve a master.
-
-    One with an attribute ``heuristic`` that is true only saves calls of the others.
-    """
+class SupportsPrice(Protocol):
+    """What the loop needs of a ``Pricer``."""
 
     def price(self, duals: Any, time_limit: float | None) -> Priced:
-        """Search for columns that would improve the master.
-
-        Parameters
-        ----------
-        duals : object
-            Those of the master's solution.
-        time_limit : float or None
-            Seconds.
-
-        Returns
-        -------
-        Priced
-            Its bounds must hold even if time ran out. A heuristic's are infinite.
-        """
+        """Search for columns that would improve the master."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,14 +146,20 @@ class Outcome:
     history : tuple of Round
         Each round.
     duals : object
-        Those that proved the bound.
+        Those that proved the bound, or in a tree the root's bound.
+    root_bound : float
+        The bound before any branching.
+    nodes : int
+        The nodes of the tree that were solved, or 0 without ``integer=True``.
     """
 
     status: Status
     solution: MasterSolution | None
     bound: float
     history: tuple[Round, ...]
-    duals: Any = None  # those that proved the bound
+    duals: Any = None
+    root_bound: float = math.nan
+    nodes: int = 0
 
     @property
     def objective(self) -> float | None:
@@ -194,6 +184,8 @@ class Progress:
         self.duals: Any = None
         self.history, self._size = list[Round](), 0.0
         self.stopped = False  # by the callback
+        self.nodes = 0
+        self.root_bound: float | None = None  # if there is a tree
 
     def offer(self, solution: MasterSolution) -> None:
         objective = solution.objective
@@ -239,7 +231,7 @@ class Progress:
             self.status, self.stopped = self.status or Status.INTERRUPTED, True
 
     @contextmanager
-    def kept(self) -> Iterator[None]:
+    def kept(self, translate: Callable[[Outcome], Outcome] | None = None) -> Iterator[None]:
         """Ctrl-C ends the run, and a failure takes the outcome so far with it."""
         try:
             yield
@@ -247,7 +239,7 @@ class Progress:
             self.status = self.status or Status.INTERRUPTED
         except Exception as error:
             self.status = Status.INTERRUPTED
-            vars(error)["outcome"] = self.outcome()
+            vars(error)["outcome"] = translate(self.outcome()) if translate else self.outcome()
             raise
 
     def outcome(self) -> Outcome:
@@ -257,10 +249,12 @@ class Progress:
             bound=self.bound,
             history=tuple(self.history),
             duals=self.duals,
+            root_bound=self.bound if self.root_bound is None else self.root_bound,
+            nodes=self.nodes,
         )
 
 
-def is_heuristic(pricer: Pricer) -> bool:
+def is_heuristic(pricer: SupportsPrice) -> bool:
     return getattr(pricer, "heuristic", False) is True
 
 
@@ -279,7 +273,7 @@ class HeuristicStage(Protocol):
 class _PricerStage:
     """A heuristic ``Pricer``, which takes the rounds in which it finds a new column."""
 
-    pricer: Pricer
+    pricer: SupportsPrice
     counted: bool = True
 
     def improve(
@@ -294,10 +288,10 @@ class Stages:
     """The stages of pricing: heuristics in turn, and last an exact pricer for each problem."""
 
     heuristics: Sequence[HeuristicStage] = ()
-    exact: Sequence[Pricer] = ()
+    exact: Sequence[SupportsPrice] = ()
 
     @classmethod
-    def of(cls, pricers: Sequence[Pricer]) -> Self:
+    def of(cls, pricers: Sequence[SupportsPrice]) -> Self:
         return cls(
             heuristics=[_PricerStage(pricer) for pricer in pricers if is_heuristic(pricer)],
             exact=[pricer for pricer in pricers if not is_heuristic(pricer)],

@@ -22,7 +22,7 @@ from lpmodels.core.proof import CUT_SHORT
 from lpmodels.kernels.threads import one_blas_thread
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.driver import generate_columns
-from lpmodels.solvers.generation.rounds import Outcome, Pricer, Round
+from lpmodels.solvers.generation.rounds import Outcome, Round, SupportsPrice
 from lpmodels.solvers.result import Status
 
 
@@ -84,7 +84,7 @@ def descend(
     A loss without derivatives takes the simplex method in their place.
     """
     master: Chain | MixtureMaster | AbsoluteErrorMaster
-    pricer: Pricer
+    pricer: SupportsPrice
     if isinstance(problem.capacities, Observed) and not problem.levels.ordered_within(clock):
         return start, Outcome(status=Status.TIME_LIMIT, solution=None, bound=0, history=()), 0.0
     if not problem.formulation.smooth:

@@ -33,7 +33,7 @@ from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Column
 from lpmodels.pricing.problem import Admissible
 from lpmodels.solvers.clock import Clock
-from lpmodels.solvers.generation.rounds import Pricer, Stages
+from lpmodels.solvers.generation.rounds import Stages, SupportsPrice
 from lpmodels.solvers.registry import normal_name
 from lpmodels.solvers.result import Status
 
@@ -51,7 +51,7 @@ class RulePath:
         self._budget: BudgetSearch | None = None
         self._kept: tuple[RuleWeights, Proof] | None = None
         self._master: Engine | None = None
-        self._pricer: Pricer | None = None
+        self._pricer: SupportsPrice | None = None
         self._beam: HistogramPricer | None = None
 
     @property

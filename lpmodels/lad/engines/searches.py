@@ -11,7 +11,7 @@ from lpmodels.pricing.histogram import HistogramPricer, sweep_work
 from lpmodels.pricing.pricer import TablePricer
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.solvers.generation.rounds import Pricer
+from lpmodels.solvers.generation.rounds import SupportsPrice
 from lpmodels.solvers.registry import normal_name
 
 BEAM = "beam"
@@ -41,7 +41,7 @@ def exact_pricer(
     degree: int | None = None,
     *,
     edited: bool = False,
-) -> Pricer:
+) -> SupportsPrice:
     """With a ``degree``, it is exact only up to that many literals."""
     table, name = problem.table, normal_name(pricing)
     shallow = (limits[1].max_degree or np.inf) <= _DEEPEST_SWEEP

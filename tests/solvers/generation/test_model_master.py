@@ -9,7 +9,7 @@ from scipy.optimize import LinearConstraint, milp
 import lpmodels as lp
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation import relaxation
-from lpmodels.solvers.generation.lattice import whole_points
+from lpmodels.solvers.generation.blocks.lattice import whole_points
 
 WIDTHS, DEMAND, ROLL = [9, 7, 5, 4], [5, 7, 3, 8], 20
 
@@ -153,15 +153,15 @@ def test_colouring_closes_a_gap_that_rounding_cannot():
     assert lp.generate_columns(master, pricer).objective == pytest.approx(2.9)
     outcome = lp.generate_columns(master, pricer, integer=True)
     assert (outcome.status, outcome.objective, outcome.bound) == ("optimal", 4, 4)
-    pricer.listed = lambda *_: None
-    outcome = lp.generate_columns(master, pricer, integer=True)
-    assert (outcome.status, outcome.bound) == ("feasible", 3)
+    assert outcome.root_bound == 3 and outcome.nodes > 1
+    outcome = lp.generate_columns(master, pricer, integer=True, node_limit=1)
+    assert (outcome.status, outcome.bound, outcome.nodes) == ("iteration_limit", 3, 1)
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_random_masters_match_the_model_over_all_columns(seed, monkeypatch):
     """With either sense, each kind of row, a limit or none, and an integer variable of its own."""
-    for name, value in {"_IDLE_ROUNDS": 1, "_KEPT": 0, "_KEPT_A_ROW": 0}.items():
+    for name, value in {"_KEPT": 0, "_KEPT_A_ROW": 0}.items():
         monkeypatch.setattr(relaxation, name, value)
     rng = np.random.default_rng(seed)
     sense, most = rng.choice([1, -1]), rng.choice([None, 3, 6])

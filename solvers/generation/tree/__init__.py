@@ -1,0 +1,1 @@
+"""Branch-and-price: decisions, branching rules, primal heuristics and the search."""
