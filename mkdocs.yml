@@ -59,6 +59,7 @@ nav:
       - Deploy: guides/deployment.md
       - Solve by name: guides/solvers.md
       - Export and read models: guides/model-files.md
+      - Decompose a model: guides/decomposition.md
       - Generate columns: guides/column-generation.md
       - Run a study: guides/studies.md
   - Models:

@@ -36,6 +36,8 @@ from .pricing.table import all_conjunctions as all_conjunctions
 from .reports.capacity_plots import plot_interactions as plot_interactions
 from .reports.capacity_plots import plot_shapley as plot_shapley
 from .reports.capacity_plots import plot_utilities as plot_utilities
+from .reports.decomposition import Decomposition as Decomposition
+from .reports.decomposition import decompose as decompose
 from .reports.model_report import write_report as write_report
 from .reports.plots import plot_discriminant as plot_discriminant
 from .reports.plots import plot_path as plot_path

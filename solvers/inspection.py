@@ -8,11 +8,13 @@ from typing import Any
 import pandas as pd
 import pyomo.environ as pyo
 
-from lpmodels.solvers.formats.reading import as_model
+from lpmodels.solvers.decomposition.dec import dec_beside
+from lpmodels.solvers.decomposition.given import in_copy, listed
+from lpmodels.solvers.formats.reading import as_model, is_path
 from lpmodels.solvers.model.admission import check_is_model
 from lpmodels.solvers.model.expressions import at_any_depth, terms_of
-from lpmodels.solvers.registry import available_solvers, require
-from lpmodels.solvers.result import SolverError
+from lpmodels.solvers.registry import BRANCH_AND_PRICE, available_solvers, normal_name, require
+from lpmodels.solvers.result import SolverError, Status
 from lpmodels.solvers.solve import checked_gap, checked_seed, checked_time_limit, solve
 from lpmodels.solvers.spellings import one_spelling
 
@@ -71,6 +73,7 @@ def compare(
     model: Any,
     solvers: Iterable[str] | None = None,
     *,
+    blocks: Any = None,
     time_limit: float | None = None,
     solver_options: Mapping[str, Mapping[str, Any]] | None = None,
     gap: float | None = None,
@@ -85,6 +88,8 @@ def compare(
         The model, or a file for ``read_model``.
     solvers : list of str, optional
         Their names. By default, all that are installed.
+    blocks : optional
+        As in ``solve``, for "branch-and-price" alone.
     time_limit, gap, seed : optional
         As in ``solve``, for each solver.
     solver_options : dict, optional
@@ -114,6 +119,7 @@ def compare(
         "gap": checked_gap(gap),
         "seed": checked_seed(seed),
     }
+    beside = dec_beside(model) if is_path(model) else None
     model = as_model(model)
     check_is_model(model)
     if solvers is None:
@@ -123,7 +129,13 @@ def compare(
     options = given or {}
     if strays := [key for key in options if key not in names]:
         raise ValueError(f"{spelled} must map names among {names} to options, but has {strays}.")
-    rows = [_outcome(model, name, options.get(name), shared) for name in names]
+    if blocks is None:
+        blocks = beside
+    elif BRANCH_AND_PRICE not in map(normal_name, names):
+        raise ValueError(f"blocks is for the solver {BRANCH_AND_PRICE!r}, which is not in {names}.")
+    elif not is_path(blocks):
+        blocks = listed(blocks)
+    rows = [_outcome(model, name, options.get(name), blocks, shared) for name in names]
     columns = ["status", *_NUMBERS, "route", "version", "message", "gap", "nodes"]
     table = pd.DataFrame(rows, index=pd.Index(names, name="solver"), columns=columns)
     return table.astype(dict.fromkeys([*_NUMBERS, "gap", "nodes"], float)).astype(
@@ -131,16 +143,23 @@ def compare(
     )
 
 
-def _outcome(model: Any, name: str, options: Any, shared: dict[str, Any]) -> dict[str, Any]:
+def _outcome(
+    model: Any, name: str, options: Any, blocks: Any, shared: dict[str, Any]
+) -> dict[str, Any]:
     try:
-        require(name, installed=not options)  # loads the solver before its clock starts
+        require(name, installed=not options, whole_model=True)  # loads it before its clock starts
         # A block may use variables from outside, and holds its parent only by a weak reference.
         whole = at_any_depth(model.model().clone)
         block = whole if model.parent_block() is None else whole.find_component(model)
-        result = solve(block, name, solver_options=options, **shared)
+        own = (
+            in_copy(blocks, model.model(), whole) if normal_name(name) == BRANCH_AND_PRICE else None
+        )
+        result = solve(block, name, blocks=own, solver_options=options, **shared)
     except (ValueError, SolverError) as error:
         status = "error" if isinstance(error, SolverError) else "skipped"
         return {"status": status, "route": "", "version": "", "message": str(error)}
+    if result.status == Status.INTERRUPTED:  # Ctrl-C is meant for the whole comparison
+        raise KeyboardInterrupt
     return asdict(result) | {"status": result.status.value, "gap": result.gap}
 
 

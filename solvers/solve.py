@@ -202,7 +202,7 @@ def _by_blocks(
     structure = structure_of(problem, blocks, clock)
     if reason := answers.contradiction(problem):
         return name, route, Answer(Status.INFEASIBLE, message=reason)
-    search = backend.Search(structure, clock, node_limit, log, gap, seed)
+    search = backend.Search(problem, structure, clock, node_limit, log, gap, seed)
 
     def ask(version: Problem) -> Answer:
         if version.A.shape == problem.A.shape:

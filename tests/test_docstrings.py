@@ -15,7 +15,15 @@ from lpmodels.solvers.registry import REGISTERED
 
 # These describe their fields, and need no example.
 RECORDS = {
-    *("BestConjunction", "Conflict", "Result", "Scorecard", "Stability", "Verification"),
+    *(
+        "BestConjunction",
+        "Conflict",
+        "Decomposition",
+        "Result",
+        "Scorecard",
+        "Stability",
+        "Verification",
+    ),
     *("MasterSolution", "ModelColumn", "Outcome", "Priced", "Round"),
 }
 HEADING = re.compile(r"^(\w[\w ]*)\n-{3,}\n", re.MULTILINE)

@@ -9,6 +9,7 @@ import typer
 
 import lpmodels
 from lpmodels.cli.flags import FLAGS, given_parameters
+from lpmodels.solvers.registry import BRANCH_AND_PRICE, normal_name
 
 _FIELDS = ("status", "objective", "bound", "gap", "nodes", "iterations", "seconds", "message")
 _OPTIONS = FLAGS["solver_options"]
@@ -19,6 +20,13 @@ def solve(
         Path, typer.Argument(metavar="FILE", help="A .lp, .mps or .nl file, also gzipped.")
     ],
     solver: Annotated[str, typer.Option(metavar="NAME", help="See `lpmodels solvers`.")] = "auto",
+    blocks: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.dec",
+            help="For branch-and-price. By default the .dec beside FILE, or else they are found.",
+        ),
+    ] = None,
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Stop then, with the best point so far.")
     ] = None,
@@ -39,7 +47,14 @@ def solve(
     options = given.get("solver_options")
     with redirect_stdout(sys.stderr):
         result = lpmodels.solve(
-            file, solver, time_limit=time_limit, solver_options=options, gap=gap, seed=seed, log=log
+            file,
+            solver,
+            blocks=blocks,
+            time_limit=time_limit,
+            solver_options=options,
+            gap=gap,
+            seed=seed,
+            log=log or normal_name(solver) == BRANCH_AND_PRICE,  # whose log is its progress
         )
     facts = {"solver": f"{result.solver} {result.version}".strip()}
     facts |= {name: getattr(result, name) for name in _FIELDS}
@@ -51,3 +66,5 @@ def solve(
             )
     if values and result.values:
         typer.echo("".join(f"\n{name} {x:.12g}" for name, x in result.values.items() if x))
+    if result.status == "interrupted":
+        raise KeyboardInterrupt

@@ -110,7 +110,9 @@ def solver_version(name: str) -> str:
     """Empty for the package's own solvers."""
     if name in ("newton", "bnb"):
         return ""
-    route = locate("ipopt" if name == "alternating" else require(name, installed=False))
+    route = locate(
+        "ipopt" if name == "alternating" else require(name, installed=False, whole_model=True)
+    )
     return route.version if route else ""
 
 

@@ -303,9 +303,9 @@ def _try_options(solver: Solver) -> None:
     if not solver.options or "executable" in solver.options:
         return
     try:
-        registry.require(solver.name)
+        registry.require(solver.name, whole_model=True)
     except ValueError:
         return
     if solver.name != "auto":
         with suppress(SolverError):
-            solve(tiny_model(), solver.name, time_limit=5, solver_options=solver.options)
+            solve(tiny_model(solver.name), solver.name, time_limit=5, solver_options=solver.options)

@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lpmodels.solvers.registry import BRANCH_AND_PRICE, normal_name
+
 Row = dict[str, Any]
 _SOLVER_SEEDS = 2_000_000_000  # as many as every solver takes
 _UNSET: Row = {"registered": [], "gap": None, "integer": False, "encode": True, "check": True}
@@ -62,6 +64,7 @@ class Code:
     name: str
     id: str
     pickled: bytes
+    blocks: "Code | None" = None  # the .dec file beside a model file
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +93,15 @@ class Run:
         for name, unset in _UNSET.items():
             if facts[name] == unset:  # so that the runs of format 1 keep their ids
                 del facts[name]
+        if self.blocks:
+            ids["blocks"] = self.blocks.id
         return digest(facts | ids, as_json(self.parameters) if self.code else None)
+
+    @property
+    def blocks(self) -> Code | None:
+        """The .dec file, if there is one and the run's solver reads it."""
+        decomposes = normal_name(self.solver) == BRANCH_AND_PRICE
+        return self.code.blocks if self.code and decomposes else None
 
     @property
     def solver_seed(self) -> int:

@@ -53,6 +53,7 @@ class Search:
 
     def __init__(
         self,
+        problem: Problem,
         structure: Structure,
         clock: Clock,
         node_limit: int | None,
@@ -62,7 +63,7 @@ class Search:
     ) -> None:
         self._structure, self._clock, self._node_limit = structure, clock, node_limit
         self._log, self._gap, self._seed = log, max(gap or 0.0, _LEAST_GAP), seed
-        self._interrupted = False
+        self._costs, self._interrupted = problem.c, False
 
     def answer(self, problem: Problem) -> Answer:
         if self._interrupted:
@@ -88,6 +89,8 @@ class Search:
         run = Progress(False, self._gap, GAP)
         if self._log:
             print(summary(self._structure, parts))
+            if not np.array_equal(problem.c, self._costs):
+                print("The costs are scaled or left out for this search, and so in these lines.")
             line = ProgressLine(self._clock, problem.sign)
             run.callback = lambda _: line.update(run)
         with run.kept():

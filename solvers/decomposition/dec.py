@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lpmodels.solvers.files import expanded
-from lpmodels.solvers.formats.reading import read_text, reading, without_gz
+from lpmodels.solvers.files import drafts, expanded
+from lpmodels.solvers.formats.reading import is_path, read_text, reading, without_gz
 
 _COMMENT = re.compile(r"\\.*")
 _SETTINGS = ("PRESOLVED", "NBLOCKS", "CONSDEFAULTMASTER", "INCOMPLETE")
@@ -46,15 +46,24 @@ def read_dec(path: str | os.PathLike[str]) -> Dec:
         return _parsed(_COMMENT.sub("", read_text(file, "surrogateescape")).split())
 
 
-def dec_text(blocks: Sequence[Sequence[str]], master: Sequence[str]) -> str:
-    """The file for the names of each block's rows, and of the master's."""
+def write_dec(
+    path: str | os.PathLike[str], blocks: Sequence[Sequence[str]], master: Sequence[str]
+) -> None:
+    """Write the names of each block's rows, and of the master's."""
+    if not is_path(path) or expanded(path).suffix.lower() != ".dec":
+        raise ValueError(f"path must end in .dec, but it is {str(path)!r}.")
+    target = expanded(path)
+    if not target.parent.is_dir():
+        raise ValueError(f"The folder {str(target.parent)!r} does not exist. Create it first.")
     for name in (name for names in (*blocks, master) for name in names):
         if name.upper() in _KEYWORDS or re.search(r"[\s\\]", name):
             raise ValueError(f"A .dec file cannot hold the name {name!r}. Rename that row.")
     lines = ["PRESOLVED", "0", "NBLOCKS", str(len(blocks))]
     for number, names in enumerate(blocks, 1):
         lines += [f"BLOCK {number}", *names]
-    return "\n".join([*lines, "MASTERCONSS", *master, ""])
+    with drafts(target) as [file]:
+        text = "\n".join([*lines, "MASTERCONSS", *master, ""])
+        file.write_text(text, encoding="utf-8", newline="\n")
 
 
 def _parsed(words: list[str]) -> Dec:

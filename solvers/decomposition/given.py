@@ -11,7 +11,7 @@ import pyomo.environ as pyo
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.decomposition.dec import Dec, read_dec
 from lpmodels.solvers.decomposition.detection import detected
-from lpmodels.solvers.decomposition.labels import Labels
+from lpmodels.solvers.decomposition.labels import Labels, Positions
 from lpmodels.solvers.decomposition.structure import MASTER, Structure
 from lpmodels.solvers.files import expanded
 from lpmodels.solvers.formats.reading import is_path
@@ -52,6 +52,17 @@ def listed(blocks: Any) -> list[list[Any]]:
     return [list(_rows_in(block)) for block in blocks]
 
 
+def in_copy(blocks: Any, model: Any, copy: Any) -> Any:
+    """The same blocks of a clone of the whole model."""
+    if blocks is None or is_path(blocks):
+        return blocks
+
+    def copied(row: Any) -> Any:
+        return row if isinstance(row, str) or row.model() is not model else copy.find_component(row)
+
+    return [list(map(copied, rows)) for rows in listed(blocks)]
+
+
 def _rows_in(part: Any) -> Iterator[Any]:
     kind = getattr(part, "ctype", None)
     if isinstance(part, str):
@@ -90,17 +101,17 @@ def _positions(problem: Problem, blocks: list[list[Any]]) -> dict[int, list[int]
     """The positions of each block's rows. A row that is deactivated or can never bind has none."""
     names = [row for rows in blocks for row in rows if isinstance(row, str)]
     named = dict(zip(names, Labels(problem).rows(names), strict=True))
-    place = {id(row): [i] for i, row in enumerate(problem.rows)}
+    place = {id(row): (i,) for i, row in enumerate(problem.rows)}
     whole = None if problem.model is None else problem.model.model()
 
-    def of_row(row: Any) -> list[int]:
+    def of_row(row: Any) -> Positions:
         if isinstance(row, str):
             if (found := named[row]) is None:
                 raise ValueError(f"The model has no row {row!r}, which blocks names.")
             return found
         if id(row) not in place and (whole is None or row.model() is not whole):
             raise ValueError(f"{row.name} is in blocks, but is a row of another model.")
-        return place.get(id(row), [])
+        return place.get(id(row), ())
 
     return {k: [i for row in rows for i in of_row(row)] for k, rows in enumerate(blocks, 1)}
 

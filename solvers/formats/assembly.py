@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.solvers.model.arrays import Named
@@ -31,6 +32,17 @@ def add_rows(m: Any, names: Sequence[str], bodies: Iterable[Any], limits: Iterab
     for name, body, (low, high) in zip(names, bodies, limits, strict=True):
         body = body if pyo.is_potentially_variable(body) else body + nothing
         m.rows[name] = body == low if low == high else (low, body, high)
+
+
+def linear(coefficients: np.ndarray, columns: np.ndarray, x: list[Any]) -> Any:
+    return pyo.quicksum(
+        a * x[j] for a, j in zip(coefficients.tolist(), columns.tolist(), strict=True)
+    )
+
+
+def name_of(part: Any) -> str:
+    """The name by which a user knows a row or a variable: that in its file, or else in Pyomo."""
+    return name_in_file(part) or part.name
 
 
 def name_in_file(part: Any) -> str | None:

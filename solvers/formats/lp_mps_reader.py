@@ -13,7 +13,13 @@ import pyomo.environ as pyo
 from scipy import sparse
 
 from lpmodels.solvers.backends.base import scratch
-from lpmodels.solvers.formats.assembly import add_rows, check_distinct, check_variables, new_model
+from lpmodels.solvers.formats.assembly import (
+    add_rows,
+    check_distinct,
+    check_variables,
+    linear,
+    new_model,
+)
 from lpmodels.solvers.formats.mps import CONSTANT, NEGATED
 from lpmodels.solvers.model import arrays
 from lpmodels.solvers.model.problem import Problem
@@ -52,13 +58,13 @@ def read_lp_or_mps(text: str, suffix: str) -> Any:
     x = [variables.get(name, 1.0) for name in names]
     A = problem.A
     spans = map(slice, A.indptr[:-1], A.indptr[1:])
-    bodies = (_linear(A.data[span], A.indices[span], x) for span in spans)
+    bodies = (linear(A.data[span], A.indices[span], x) for span in spans)
     limits = zip(problem.row_lower.tolist(), problem.row_upper.tolist(), strict=True)
     add_rows(m, [row.name for row in problem.rows], bodies, limits)
 
     sense = int(problem.sign)
     c, Q = sense * problem.c, sparse.tril(problem.Q, format="csc").tocoo()
-    cost = sense * problem.offset + _linear(c[c != 0], np.flatnonzero(c), x)
+    cost = sense * problem.offset + linear(c[c != 0], np.flatnonzero(c), x)
     if Q.nnz:
         entries = zip(Q.row, Q.col, (sense * Q.data).tolist(), strict=True)
         cost += sum((q / 2 if i == j else q) * x[i] * x[j] for i, j, q in entries if q)
@@ -135,12 +141,6 @@ def _read(text: str, suffix: str) -> tuple[Problem, np.ndarray]:
 def _matrix(columns: Any, shape: tuple[int, int]) -> sparse.csr_array:
     values, rows = np.array(columns.value_, float), np.array(columns.index_, np.int32)
     return sparse.csc_array((values, rows, np.array(columns.start_, np.int32)), shape).tocsr()
-
-
-def _linear(coefficients: np.ndarray, columns: np.ndarray, x: list[Any]) -> Any:
-    return pyo.quicksum(
-        a * x[j] for a, j in zip(coefficients.tolist(), columns.tolist(), strict=True)
-    )
 
 
 def _parsed(text: str, suffix: str) -> highspy.HighsModel:

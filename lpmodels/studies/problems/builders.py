@@ -5,15 +5,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from inspect import signature
+from pathlib import Path
 from typing import Any
 
 import pyomo.environ as pyo
 
+from lpmodels.datasets.combinatorial import random_assignment, random_colouring
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.model.admission import check_is_model
 from lpmodels.solvers.model.building import building
-from lpmodels.solvers.registry import require
-from lpmodels.solvers.result import SolverError
+from lpmodels.solvers.registry import BRANCH_AND_PRICE, normal_name, require
+from lpmodels.solvers.result import SolverError, Status
 from lpmodels.solvers.solve import solve
 from lpmodels.studies.measuring import Meter, examine, solver_options
 from lpmodels.studies.runs import Run, Skip
@@ -50,10 +52,12 @@ def models(run: Run) -> list[Any]:
     return [bound_builder(run)()]
 
 
-def solve_built(build: Callable[[], Any], run: Run, meter: Meter) -> Any:
+def solve_built(
+    build: Callable[[], Any], run: Run, meter: Meter, blocks: Path | None = None
+) -> Any:
     """Build a model and solve it within one time limit, then check it."""
     try:
-        require(run.solver, installed="executable" not in run.options)
+        require(run.solver, installed="executable" not in run.options, whole_model=True)
     except ValueError as error:
         raise Skip(str(error)) from None
     warm_up(run.solver)
@@ -66,6 +70,7 @@ def solve_built(build: Callable[[], Any], run: Run, meter: Meter) -> Any:
             result = solve(
                 model,
                 run.solver,
+                blocks=blocks,
                 time_limit=clock.left,
                 solver_options=solver_options(run),
                 gap=run.gap,
@@ -74,6 +79,8 @@ def solve_built(build: Callable[[], Any], run: Run, meter: Meter) -> Any:
             )
         except ValueError as error:
             raise Skip(str(error)) from None
+    if result.status == Status.INTERRUPTED:  # so that the run is not kept as finished
+        raise KeyboardInterrupt
     meter.row |= {
         "status": result.status,
         "reason": "" if result.status == "optimal" else result.message,
@@ -91,10 +98,14 @@ def solve_built(build: Callable[[], Any], run: Run, meter: Meter) -> Any:
 def warm_up(solver: str) -> None:
     """A tiny solve loads the solver. If it fails, the run itself will say why."""
     with suppress(ValueError, SolverError):
-        solve(tiny_model(), solver)
+        solve(tiny_model(solver), solver)
+        if normal_name(solver) == BRANCH_AND_PRICE:  # its other kernel prices stable sets
+            solve(random_colouring(12), solver)
 
 
-def tiny_model() -> pyo.ConcreteModel:
+def tiny_model(solver: str = "auto") -> pyo.ConcreteModel:
+    if normal_name(solver) == BRANCH_AND_PRICE:
+        return random_assignment(3, 9)
     model = pyo.ConcreteModel()
     model.x = pyo.Var([0, 1], bounds=(0, 1))
     model.cost = pyo.Objective(expr=model.x[0] + 2 * model.x[1])

@@ -4,17 +4,19 @@ import glob
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from lpmodels.common import limits
 from lpmodels.common.files import read_bytes
+from lpmodels.solvers.decomposition.dec import dec_beside
 from lpmodels.solvers.formats.reading import read_model
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.problems.builders import solve_built
-from lpmodels.studies.runs import Code, Run, digest
+from lpmodels.studies.runs import Code, Run, Skip, digest
 
 _SUFFIXES = tuple(kind + packed for kind in (".lp", ".mps", ".nl") for packed in ("", ".gz"))
 
@@ -31,7 +33,7 @@ def find_files(patterns: list[str], folder: Path) -> list[Code]:
         paths |= dict.fromkeys(found)
     size = sum(path.stat().st_size for path in paths)
     limits.FILE.check(size, "The files have", "Gzip them, or split the study.")
-    return list({file.id: file for file in map(_packed, paths)}.values())
+    return list({file.id: file for file in map(_with_blocks, paths)}.values())
 
 
 def stem(name: str) -> str:
@@ -52,12 +54,19 @@ def posed(run: Run) -> dict[str, Any]:
 
 def perform(run: Run, meter: Meter) -> None:
     [model] = models(run)
-    solve_built(lambda: model, run, meter)
+    with _unpacked(run.blocks) if run.blocks else nullcontext() as blocks:
+        solve_built(lambda: model, run, meter, blocks)
 
 
 def models(run: Run) -> list[Any]:
-    with _unpacked(run) as path:
+    assert run.code is not None
+    with _unpacked(run.code) as path:
         return [read_model(path)]
+
+
+def _with_blocks(path: Path) -> Code:
+    dec = dec_beside(path)
+    return replace(_packed(path), blocks=_packed(dec) if dec else None)
 
 
 def _packed(path: Path) -> Code:
@@ -66,13 +75,13 @@ def _packed(path: Path) -> Code:
 
 
 @contextmanager
-def _unpacked(run: Run) -> Iterator[Path]:
+def _unpacked(file: Code) -> Iterator[Path]:
     """The file on this machine. An error names it without the temporary folder."""
-    assert run.code is not None
     with TemporaryDirectory() as folder:
-        path = Path(folder, run.code.name)
-        path.write_bytes(run.code.pickled)
+        path = Path(folder, file.name)
+        path.write_bytes(file.pickled)
         try:
             yield path
-        except ValueError as error:
-            raise ValueError(str(error).replace(folder + os.sep, "")) from None
+        except (ValueError, Skip) as error:
+            kind = Skip if isinstance(error, Skip) else ValueError
+            raise kind(str(error).replace(folder + os.sep, "")) from None
