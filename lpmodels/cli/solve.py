@@ -9,7 +9,6 @@ import typer
 
 import lpmodels
 from lpmodels.cli.flags import FLAGS, given_parameters
-from lpmodels.solvers.registry import BRANCH_AND_PRICE, normal_name
 
 _FIELDS = ("status", "objective", "bound", "gap", "nodes", "iterations", "seconds", "message")
 _OPTIONS = FLAGS["solver_options"]
@@ -43,6 +42,8 @@ def solve(
     ] = False,
 ) -> None:
     """Solve a model file, and check the answer."""
+    from lpmodels.solvers.registry import BRANCH_AND_PRICE, normal_name  # too slow for --help
+
     given = given_parameters({"solver_options": solver_options}, FLAGS, "solve")
     options = given.get("solver_options")
     with redirect_stdout(sys.stderr):

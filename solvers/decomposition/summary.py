@@ -20,8 +20,8 @@ def summary(structure: Structure, split: Split) -> str:
 
     shapes: Counter[tuple[int, int, int, int]] = Counter()
     for subproblem in sorted(split.subproblems, key=lambda subproblem: subproblem.blocks):
-        problem = subproblem.problem
-        shapes[len(subproblem.blocks), *problem.A.shape, int(problem.integer.sum())] += 1
+        height, width = subproblem.problem.A.shape
+        shapes[len(subproblem.blocks), height, width, int(subproblem.problem.integer.sum())] += 1
     lines = []
     for (copies, height, width, integers), count in shapes.items():
         blocks = _counted(count, "block") if copies == 1 else f"{copies:,} identical blocks"

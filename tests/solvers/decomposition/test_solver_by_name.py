@@ -65,7 +65,7 @@ def test_infeasible_and_unbounded(bins, most, falls):
     m = bins()
     m.few = pyo.Constraint(expr=sum(m.y.values()) <= most)
     m.free = pyo.Var(bounds=(0, None))
-    m.cost.expr -= falls * m.free
+    m.cost.expr -= int(falls) * m.free
     status = "infeasible" if most == 3 else "unbounded" if falls else "optimal"
     assert lp.solve(m, NAME, blocks=m.fits).status == status
 
@@ -112,14 +112,14 @@ def test_a_seed_changes_the_path_and_not_the_optimum(hard):
 
 def test_ctrl_c_keeps_the_best_and_ends_a_comparison(hard, monkeypatch):
     m, known = hard
-    record = Progress.record
 
-    def interrupted(run, *given):
-        if run.best is not None and run.bound > 0:
-            raise KeyboardInterrupt
-        record(run, *given)
+    class Interrupted(Progress):
+        def record(self, *given):
+            if self.best is not None and self.bound > 0:
+                raise KeyboardInterrupt
+            super().record(*given)
 
-    monkeypatch.setattr(Progress, "record", interrupted)
+    monkeypatch.setattr(backend, "Progress", Interrupted)
     with pytest.raises(KeyboardInterrupt):
         lp.compare(m, [NAME, "highs"])
     result = lp.solve(m, NAME)
@@ -151,7 +151,7 @@ def test_blocks_are_never_ignored(bins):
 
 def test_compare_gives_it_the_blocks_of_its_copy(plants, tmp_path):
     m = plants()
-    assert "No blocks were found" in lp.compare(m, [NAME]).loc[NAME, "message"]
+    assert "another model" in lp.compare(m, [NAME], blocks=plants().plant).loc[NAME, "message"]
     lp.export(m, tmp_path / "m.lp")
     lp.decompose(m, m.plant).write(tmp_path / "m.dec")
     for model, blocks in ((m, m.plant), (tmp_path / "m.lp", None)):
