@@ -20,6 +20,9 @@ SECONDS, GAP = 30, 1e-8
 
 def best_known(instance: Any) -> tuple[float, float, str, str]:
     """The value, the bound, the status, and how they were got."""
+    if isinstance(instance, library.Compact):
+        result: Any = lp.solve(instance.model(), "branch-and-price", time_limit=SECONDS)
+        return result.objective, result.bound, result.status, "branch-and-price"
     B, y = instance.data()
     if isinstance(instance, library.Pricing):
         best = lp.best_conjunction(B, y, max_degree=instance.degree, time_limit=SECONDS)

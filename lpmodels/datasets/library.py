@@ -1,9 +1,10 @@
-"""The instance library: seeded Pyomo models of each problem, on generated tables.
+"""The instance library: seeded Pyomo models of each problem, on generated data.
 
 No solver takes part in making one, so an instance is the same wherever it is built. Its best known
 value is in ``instances/catalogue.csv``. A published instance never changes: add a new one instead.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -12,6 +13,7 @@ import pandas as pd
 import pyomo.environ as pyo
 
 from lpmodels.choquet.models.choquistic import choquistic_model
+from lpmodels.datasets.combinatorial import random_assignment, random_bin_packing, random_colouring
 from lpmodels.datasets.generated import classification_table, monotone_table, regression_table
 from lpmodels.lad.features.binarizer import Binarizer
 from lpmodels.lad.models.cover import cover_master
@@ -24,24 +26,48 @@ from lpmodels.pricing.table import BinaryTable, all_conjunctions
 SEED = 1
 NU, CHOQUISTIC_PENALTY = 0.5, 0.1
 _DECIMALS = 3  # of the data, so that a file does not depend on a machine's rounding
+_GENERATORS: dict[str, Callable[..., pyo.ConcreteModel]] = {
+    "assignment": random_assignment,
+    "packing": random_bin_packing,
+    "colouring": random_colouring,
+}
 
 
-@dataclass(frozen=True)
 class Instance:
-    rows: int
-    attributes: int
-
     suffix: ClassVar[str] = "lp"  # of the most readable format that holds it
 
     @property
     def name(self) -> str:
         raise NotImplementedError
 
-    def data(self) -> tuple[pd.DataFrame, np.ndarray]:
-        """The builder's two first arguments."""
+    def model(self) -> pyo.ConcreteModel:
         raise NotImplementedError
 
+
+@dataclass(frozen=True)
+class Compact(Instance):
+    """A textbook model with a block for each machine, bin or colour."""
+
+    problem: str
+    sizes: tuple[int, ...]
+
+    @property
+    def name(self) -> str:
+        return f"{self.problem}-{'x'.join(map(str, self.sizes))}"
+
     def model(self) -> pyo.ConcreteModel:
+        return _GENERATORS[self.problem](*self.sizes, seed=SEED)
+
+
+@dataclass(frozen=True)
+class _Learning(Instance):
+    """A problem on a generated table."""
+
+    rows: int
+    attributes: int
+
+    def data(self) -> tuple[pd.DataFrame, np.ndarray]:
+        """The builder's two first arguments."""
         raise NotImplementedError
 
     def _table(self, generate: Any) -> tuple[pd.DataFrame, np.ndarray]:
@@ -50,7 +76,7 @@ class Instance:
 
 
 @dataclass(frozen=True)
-class Choquistic(Instance):
+class Choquistic(_Learning):
     """The 2-additive likelihood. Instances that differ in the last two fields share an optimum."""
 
     constraints: str
@@ -72,7 +98,7 @@ class Choquistic(Instance):
 
 
 @dataclass(frozen=True)
-class _Rules(Instance):
+class _Rules(_Learning):
     """A problem over all conjunctions of up to ``degree`` tests, with ``cuts`` an attribute."""
 
     cuts: int
@@ -174,5 +200,8 @@ LIBRARY: dict[str, Instance] = {
         *(problem(*size) for problem in (Margin, LAR) for size in _LP_SIZES),
         *(Pricing(*size, form) for size in _PRICING_SIZES for form in FORMS),
         *(Cover(*size) for size in _COVER_SIZES),
+        *(Compact("assignment", sizes) for sizes in [(3, 10), (10, 60), (20, 120)]),
+        *(Compact("packing", (items,)) for items in (10, 60, 200)),
+        *(Compact("colouring", (vertices,)) for vertices in (10, 30, 50)),
     ]
 }

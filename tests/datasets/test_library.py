@@ -11,7 +11,7 @@ from lpmodels.datasets.library import LIBRARY
 
 FOLDER = Path(__file__).parents[2] / "instances"
 CATALOGUE = pd.read_csv(FOLDER / "catalogue.csv", index_col="name")
-SMALL = [name for name in LIBRARY if "30x3" in name]
+SMALL = [name for name in LIBRARY if "30x3" in name or name.endswith(("-10", "-3x10"))]
 
 
 def run(*arguments):
@@ -37,7 +37,7 @@ def test_an_instance_has_its_published_optimum(name):
 
 
 def test_the_committed_files_are_those_that_the_command_writes(tmp_path):
-    assert run("*30x3*", "--out", tmp_path) == 0
+    assert run(*SMALL, "--out", tmp_path) == 0
     assert {x.name for x in tmp_path.iterdir()} == {x.name for x in (FOLDER / "small").iterdir()}
     for file in (FOLDER / "small").glob("*.lp"):
         optimum = CATALOGUE.best_known[file.stem]
