@@ -61,6 +61,7 @@ nav:
       - Export and read models: guides/model-files.md
       - Decompose a model: guides/decomposition.md
       - Generate columns: guides/column-generation.md
+      - Route vehicles: guides/routing.md
       - Run a study: guides/studies.md
   - Models:
       - models/margin.md
