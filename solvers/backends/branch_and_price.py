@@ -7,11 +7,6 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from lpmodels.solvers.generation.blocks.linear import LinearBlock
-from lpmodels.solvers.generation.columns import Column, Mix
-from lpmodels.solvers.generation.formulation import Formulation
-from lpmodels.solvers.generation.master_lp import Unbounded
-from lpmodels.solvers.generation.tree.search import branch_and_price
 
 from lpmodels import __version__
 from lpmodels.solvers.backends.base import GAP, Answer, Route
@@ -20,7 +15,12 @@ from lpmodels.solvers.decomposition.progress_line import ProgressLine
 from lpmodels.solvers.decomposition.splitting import Split, split
 from lpmodels.solvers.decomposition.structure import Structure
 from lpmodels.solvers.decomposition.summary import summary
+from lpmodels.solvers.generation.blocks.linear import LinearBlock
+from lpmodels.solvers.generation.columns import Column, Mix
+from lpmodels.solvers.generation.formulation import Formulation
+from lpmodels.solvers.generation.master_lp import Unbounded
 from lpmodels.solvers.generation.rounds import Progress
+from lpmodels.solvers.generation.tree.search import branch_and_price
 from lpmodels.solvers.model.arrays import without_objective
 from lpmodels.solvers.model.problem import Problem
 from lpmodels.solvers.result import Status

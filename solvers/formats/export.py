@@ -8,7 +8,8 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from pyomo.core import Constraint
+from pyomo.common.modeling import unique_component_name
+from pyomo.core import Constraint, Objective
 from pyomo.repn.plugins.lp_writer import LPWriter
 
 from lpmodels.solvers.files import drafts, expanded
@@ -73,7 +74,7 @@ def beside(path: Path) -> list[Path]:
 
 def lp_labels(model: Any) -> dict[int, list[str]]:
     """By its id, the names of each row and variable in an export to .lp. A range has two."""
-    symbols = LPWriter().write(model, StringIO(), labeler=Names()).symbol_map
+    symbols = _written_lp(model, StringIO())
     labels = defaultdict(list)
     for label, part in (symbols.bySymbol | symbols.aliases).items():
         if part.ctype is not Constraint or without_sense(label) != label:
@@ -93,9 +94,23 @@ def _lp(problem: Problem, path: Path) -> None:
         if any(problem.variables[j].fixed for j in sos.columns):  # Pyomo would write it as free
             raise ValueError(f"{sos.component.name} has a fixed member. Export to .mps instead.")
     text = StringIO()
-    LPWriter().write(problem.model, text, labeler=Names())
+    _written_lp(problem.model, text)
     portable = text.getvalue().replace(" ^ 2\n", " ^2\n")  # SCIP reads no space there
     path.write_text(portable, encoding="utf-8", newline="\n")
+
+
+def _written_lp(model: Any, text: StringIO) -> Any:
+    """Gives Pyomo's symbol map. A model with no active objective is lent the objective 0.
+
+    Pyomo would write 1 for a missing objective, and fail on one that is deactivated.
+    """
+    lent = unique_component_name(model, "objective")
+    if next(model.component_data_objects(Objective, active=True), None) is None:
+        model.add_component(lent, Objective(expr=0))
+    try:
+        return LPWriter().write(model, text, labeler=Names()).symbol_map
+    finally:
+        model.del_component(lent)
 
 
 def _mps(problem: Problem, path: Path) -> None:

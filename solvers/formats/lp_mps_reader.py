@@ -105,7 +105,7 @@ def _read(text: str, suffix: str) -> tuple[Problem, np.ndarray]:
     found = _parsed(text, suffix)
     lp = found.lp_
     names, width = lp.col_names_, lp.num_col_
-    kinds = np.array([kind.value for kind in lp.integrality_] or [0] * width, int)
+    kinds = np.array(list(map(int, lp.integrality_)) or [0] * width, int)
     lower, upper, c = np.array(lp.col_lower_), np.array(lp.col_upper_), np.array(lp.col_cost_)
     if (semi := kinds > highspy.HighsVarType.kInteger.value).any():
         name = names[semi.argmax()]

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pyomo.common.gc_manager import PauseGC
+
 from lpmodels.solvers.files import expanded
 from lpmodels.solvers.formats.lp_mps_reader import lp_or_mps_problem, read_lp_or_mps
 from lpmodels.solvers.formats.nl_reader import read_nl
@@ -71,7 +73,7 @@ def holds_arrays(model: object) -> bool:
 def read_arrays(path: str | os.PathLike[str]) -> Problem:
     """A .lp or .mps file as a problem, far sooner than by way of a Pyomo model."""
     file = expanded(path)
-    with reading(file):
+    with reading(file), PauseGC():
         return lp_or_mps_problem(*_model_text(file))
 
 

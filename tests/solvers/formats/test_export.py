@@ -219,3 +219,12 @@ def test_a_failed_write_keeps_the_earlier_file(small_lp, tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         export(small_lp(), tmp_path / "m.mps")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+@pytest.mark.parametrize("drop", [lambda m: m.cost.deactivate(), lambda m: m.del_component("cost")])
+def test_a_model_with_no_active_objective_has_the_objective_0(small_lp, tmp_path, drop):
+    drop(m := small_lp())
+    components = list(m.component_map())
+    export(m, tmp_path / "m.lp")
+    assert solve(tmp_path / "m.lp").objective == 0
+    assert list(m.component_map()) == components
