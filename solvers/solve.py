@@ -4,8 +4,8 @@ import math
 import os
 import re
 import sys
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import replace
 from functools import partial
 from io import StringIO
@@ -125,8 +125,7 @@ def solve(
         answer = partial(solve_problem, solver=solver)
     answer = partial(answer, clock=clock, options=options, log=bool(log), gap=gap, seed=seed)
     text = StringIO()
-    streams = [text] if log == "keep" else [text, sys.stdout]
-    with capture_output(TeeStream(*streams), capture_fd=True) if log else nullcontext():
+    with _logged(text, shown=log != "keep") if log else nullcontext():
         try:
             result = _solve(model, answer, clock, from_file)
         except Overdue:
@@ -135,6 +134,16 @@ def solve(
                 status=Status.TIME_LIMIT, seconds=clock.elapsed, solver=solver, **unread
             )
     return replace(result, log=text.getvalue())
+
+
+@contextmanager
+def _logged(text: StringIO, shown: bool) -> Iterator[None]:
+    """Keep all that the process prints, and perhaps show it too."""
+    sys.stdout.flush()
+    tee = TeeStream(text, sys.stdout, buffering=0) if shown else TeeStream(text)
+    # If Pyomo sees that sys.stdout is standard error, it feeds the output back into itself.
+    with redirect_stdout(text), capture_output(tee, capture_fd=True):
+        yield
 
 
 def _solve(

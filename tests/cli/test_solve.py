@@ -1,3 +1,8 @@
+import subprocess
+import sys
+
+import pytest
+
 import lpmodels
 
 LP = "max\n obj: x + 2 y\nst\n c1: x + y <= 4.5\ngeneral\n y\nend\n"
@@ -37,3 +42,14 @@ def test_ctrl_c_prints_what_branch_and_price_has(run, monkeypatch):
     lpmodels.export(lpmodels.random_assignment(3, 9), "a.lp")
     monkeypatch.setattr("lpmodels.solvers.generation.rounds.Progress.record", interrupted)
     assert "status: interrupted" in run("solve a.lp --solver branch-and-price", code=130).out
+
+
+@pytest.mark.slow
+def test_the_log_reaches_a_real_standard_error_once(tmp_path):
+    (tmp_path / "a.lp").write_text(LP)
+    command = [sys.executable, "-c", "from lpmodels.cli import main; main()", "solve"]
+    done = subprocess.run(
+        [*command, tmp_path / "a.lp", "--log"], capture_output=True, text=True, timeout=120
+    )
+    assert (done.returncode, done.stderr.count("Coefficient ranges")) == (0, 1)
+    assert done.stdout.startswith("solver: highs")

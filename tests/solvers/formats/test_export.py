@@ -226,5 +226,5 @@ def test_a_model_with_no_active_objective_has_the_objective_0(small_lp, tmp_path
     drop(m := small_lp())
     components = list(m.component_map())
     export(m, tmp_path / "m.lp")
-    assert solve(tmp_path / "m.lp").objective == 0
+    assert lp.solve(tmp_path / "m.lp").objective == 0
     assert list(m.component_map()) == components
