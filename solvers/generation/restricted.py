@@ -64,7 +64,6 @@ class RestrictedMaster:
         ``warm`` promises that the model will not change, so that HiGHS can keep it and its basis.
         """
         self._lp: GrowingLP | None = None
-        self._doubtful = False  # whether a column's lower bound may have ended feasibility
         self.model, self.rows, self.solver, self._options = model, rows, solver, options
         self._feasible, self._columns = feasible, dict[Hashable, _Column]()
         [self.objective] = model.component_data_objects(pyo.Objective, active=True)
@@ -114,7 +113,7 @@ class RestrictedMaster:
             found = self._solved(clock)
             if found is None or found.objective > FEASIBLE * len(self.rows) ** 0.5:
                 return found
-            self._feasible, self._doubtful = True, False
+            self._feasible = True
         return self._solved(clock)
 
     def _start_warm(self) -> None:
@@ -189,14 +188,8 @@ class RestrictedMaster:
             return found
         if found == Status.TIME_LIMIT:
             return None
-        if self._may_be_infeasible(found):
-            self._feasible = False
-        else:
-            self.cool()  # the same solver, from a cold start, will say what is wrong
+        self.cool()  # the same solver, from a cold start, will say what is wrong
         return self.solve(clock.left)
-
-    def _may_be_infeasible(self, status: Status) -> bool:
-        return self._feasible and self._doubtful and status.startswith(Status.INFEASIBLE)
 
     def _in_highs(self, lp: GrowingLP, clock: Clock) -> Restricted | Status:
         if (status := lp.solve(clock, phase_one=not self._feasible)) != Status.OPTIMAL:
@@ -220,7 +213,7 @@ class RestrictedMaster:
             result = solve(
                 self.model, self.solver, time_limit=clock.left, solver_options=self._options
             )
-            if result.status == Status.TIME_LIMIT or self._may_be_infeasible(result.status):
+            if result.status == Status.TIME_LIMIT:
                 return result.status
             self.solver = result.solver if self._feasible else self.solver
             return Restricted(
