@@ -47,7 +47,7 @@ class Formulation:
         self._limits = NodeLimits(
             lower=np.concatenate([master.lower, *(block.lower for block in blocks)]),
             upper=np.concatenate([master.upper, *(block.upper for block in blocks)]),
-            least=np.array([block.least for block in blocks], float),
+            least=np.array([0 if block.may_idle else block.least for block in blocks], float),
             most=np.array([block.most for block in blocks], float),
             taken=np.zeros(self.rows),
         )
@@ -113,6 +113,15 @@ class Formulation:
         costly = np.flatnonzero(master.c)
         cheapest = np.where(master.c[costly] > 0, limits.lower[costly], limits.upper[costly])
         return master.offset + fixed + float(master.c[costly] @ cheapest)
+
+    def with_idle_blocks(self, mix: Mix) -> Mix:
+        """The limits leave out the columns that are all 0, which would only make the LP degenerate."""
+        missing = np.array([block.least for block in self.blocks], float)
+        for column, value in mix.columns.items():
+            missing[column.block] -= value
+        short = (self.blocks[number] for number in np.flatnonzero(missing > 0.5))
+        idle = {b.column(np.zeros(len(b.integer))): float(missing[b.number]) for b in short}
+        return Mix(own=mix.own, columns=mix.columns | idle)
 
     def objective(self, mix: Mix) -> float:
         columns = sum(column.cost * value for column, value in mix.columns.items())

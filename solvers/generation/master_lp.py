@@ -27,6 +27,7 @@ from lpmodels.solvers.solve import solve_problem
 
 _OPTIONS = {
     "simplex_strategy": 0,  # primal after a new column, dual after a new bound
+    "simplex_dual_edge_weight_strategy": 1,  # Devex, which needs no work to start from a basis
     "primal_feasibility_tolerance": 1e-8,
     "dual_feasibility_tolerance": 1e-9,
 }

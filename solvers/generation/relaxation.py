@@ -18,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.blocks.batch import Batch
 from lpmodels.solvers.generation.bounds import farley_bound
 from lpmodels.solvers.generation.columns import Column, Mix, Prices
 from lpmodels.solvers.generation.formulation import Formulation
@@ -33,7 +34,7 @@ _MET = 1e-7  # an artificial variable this small leaves its row met
 _UNMET = 1e-6  # a bound on phase 1 above this proves that the rows cannot be met
 _ZERO = 1e-9  # a column's value
 _PENALTY, _PENALTY_GROWTH, _MOST_RAISES = 2.0, 8.0, 2  # of the largest price or cost; then raised
-_KEPT_A_ROW, _KEPT = 2, 50  # columns that stay when a master of twice as many is thinned
+_KEPT_A_ROW, _KEPT = 3, 50  # columns that stay when a master of twice as many is thinned
 
 
 class Proved(NamedTuple):
@@ -57,7 +58,7 @@ class Relaxation:
 
     def __init__(self, formulation: Formulation) -> None:
         self.formulation, self.lp = formulation, MasterLP(formulation)
-        self.limits = formulation.root_limits()
+        self.limits, self.batch = formulation.root_limits(), Batch(formulation)
         self.rounds, self.added, self.pricing_seconds = 0, 0, 0.0
         guessing = any(block.heuristics for block in formulation.blocks)
         self.stages = Stages(heuristics=[_Guesses(self)] * guessing, exact=[self])
@@ -225,11 +226,18 @@ class Relaxation:
     # The pricer
 
     def price(self, duals: Prices, time_limit: float | None) -> Priced:
-        clock, columns, blocks = Clock(time_limit), [], self.formulation.blocks
-        bounds = np.full(len(blocks), -math.inf)
-        enough = self._enough()
+        clock, blocks, enough = Clock(time_limit), self.formulation.blocks, self._enough()
+        self._points, bounds = self.batch.best(duals, self.limits)
+        self._batched = np.isfinite(bounds)
+        wanted = self._batched
+        if wanted.any() and self._first_prices is None:
+            wanted = wanted & (
+                self.batch.gains_of(self._points, self._own_prices) > -self._count_prices
+            )
+        columns = self.batch.columns(self._points, np.flatnonzero(wanted))
         self._best_columns: list[Column] = []
-        for number in np.flatnonzero(self.limits.most > 0).tolist():
+        bounds[self.limits.most <= 0] = -math.inf
+        for number in np.flatnonzero(np.isnan(bounds)).tolist():
             found = blocks[number].price(duals, enough[number], clock)
             columns += found.columns
             self._best_columns += found.columns[:1]
@@ -304,6 +312,8 @@ class Relaxation:
         activity = np.zeros(rows)
         if len(self.optimum.own):
             activity += self.formulation.master.A @ self.optimum.own
+        if self._batched.any():
+            activity += self.batch.activity(self._points, counts * self._batched)
         for column in self._best_columns:
             count = counts[column.block]
             if count > 1:  # many blocks at once would swamp the rest, so take as many as are in use

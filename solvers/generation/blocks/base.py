@@ -30,6 +30,7 @@ class Block(ABC):
     whole_costs = False
     branches = True  # whether the tree can split any fractional solution of it
     takes_bounds = True  # whether it can price within bounds on its variables
+    may_idle = False  # whether the point 0 is one of its own, and adds nothing to the master
     mixes = False  # whether a mean of its points that is whole where it must be is a point of it
 
     def __init__(self, lower: np.ndarray, upper: np.ndarray, integer: np.ndarray) -> None:

@@ -60,6 +60,10 @@ class LinearBlock(Block):
         self.least_cost = problem.offset + float(problem.c[costly] @ cheapest[costly])
         costs = np.append(problem.c, problem.offset)
         self.whole_costs = bool(problem.integer[costly].all() and (costs == costs.round()).all())
+        zero = np.zeros(len(problem.c))
+        adds = problem.offset or self._has_constants
+        inside = (problem.lower <= 0).all() and (problem.upper >= 0).all()
+        self.may_idle = bool(inside and not adds and not violation(problem, zero, tolerance=0.0))
         self.mixes = problem.convex and not problem.sos
 
         self._milp = MilpSearch(replace(problem, offset=0.0), solver, options)

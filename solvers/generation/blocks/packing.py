@@ -19,7 +19,7 @@ _MOST_STEPS = 2**27  # about a second; past that the MILP solver takes over
 _MOST_IN_CONFLICT = 4000  # variables, for a dense matrix of conflicts
 _RETRY = 50  # searches, after which a smaller program is tried again
 _NO_CONFLICTS = np.zeros((0, 0), bool)
-_shared = threading.local()  # one table serves all blocks
+_shared = threading.local()
 
 
 def recognised(problem: Problem) -> Packing | None:
@@ -123,7 +123,9 @@ class PackingSearch:
             self.cells = max(self.cells // _GROWTH, self._least_cells)
         x, steps = np.empty(len(gains)), self.cells // 2
         while steps <= _MOST_STEPS:
-            gain, bound = best_packing(self.packing, gains, lower, upper, self._table(), steps, x)
+            gain, bound = best_packing(
+                self.packing, gains, lower, upper, shared_table(self.cells), steps, x
+            )
             if bound == -np.inf:
                 return NOTHING
             hard = steps >= _MOST_CELLS
@@ -136,15 +138,17 @@ class PackingSearch:
     def quick(self, gains: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> Best:
         """A good packing, for a small effort."""
         x, cells = np.empty(len(gains)), self._least_cells
-        table = self._table()[:cells]
+        table = shared_table(cells)
         gain, bound = best_packing(self.packing, gains, lower, upper, table, cells // 4, x)
         return NOTHING if bound == -np.inf else Best([x], gain, bound)
 
     def forced_gains(self, gains: np.ndarray, lower: np.ndarray, upper: np.ndarray) -> np.ndarray:
         """Bounds on the gain with each free binary at 0, and at 1."""
-        return forced_gains(self._root, gains, lower, upper, self._table())
+        return forced_gains(self._root, gains, lower, upper, shared_table(self.cells))
 
-    def _table(self) -> np.ndarray:
-        if len(getattr(_shared, "table", ())) < self.cells:
-            _shared.table = np.empty(self.cells)
-        return _shared.table[: self.cells]
+
+def shared_table(cells: int) -> np.ndarray:
+    """Room for a dynamic program. One table serves all the blocks of a thread."""
+    if len(getattr(_shared, "table", ())) < cells:
+        _shared.table = np.empty(cells)
+    return _shared.table[:cells]

@@ -69,6 +69,35 @@ def best_packing(
 
 
 @kernel
+def best_knapsacks(
+    numbers: np.ndarray,
+    spans: np.ndarray,
+    weights: np.ndarray,
+    capacities: np.ndarray,
+    switches: np.ndarray,
+    tied: np.ndarray,
+    gains: np.ndarray,
+    lower: np.ndarray,
+    upper: np.ndarray,
+    table: np.ndarray,
+    x: np.ndarray,
+    best: np.ndarray,
+) -> None:
+    """``best_packing`` for these spans of the variables. A gain goes to ``best`` if it is proved."""
+    leaders, no_conflicts = np.arange(len(x)), np.zeros((0, 0), np.bool_)
+    for k in numbers:
+        a, b = spans[k]
+        packing = Packing(
+            weights[a:b], capacities[k], switches[k], tied[a:b], leaders[: b - a], no_conflicts
+        )
+        gain, bound = best_packing(
+            packing, gains[a:b], lower[a:b], upper[a:b], table, len(table) // 2, x[a:b]
+        )
+        if gain >= bound:
+            best[k] = gain
+
+
+@kernel
 def _free_items(
     packing: Packing,
     state: int,
@@ -213,11 +242,11 @@ def _stable_set(
     most_steps: int,
     chosen: np.ndarray,
 ) -> tuple[float, float]:
-    """Branch and bound, in which cliques cover the candidates. Each adds at most its heaviest."""
+    """Branch and bound, in which weighted cliques cover the candidates."""
     m = len(values)
     if m == 0:
         return 0.0, 0.0
-    order = np.argsort(-values)
+    order = np.argsort(values)
     values, items, words = values[order], items[order], (m + 63) // 64
     near, candidates = np.zeros((m, words), np.uint64), np.zeros((m + 1, words), np.uint64)
     for v in range(m):
@@ -264,20 +293,30 @@ def _cover(
     listed: np.ndarray,
     bounds: np.ndarray,
 ) -> int:
-    """List the candidates clique by clique, each with a bound on a set of it and those before."""
+    """List the candidates, each with a bound on a stable set of it and those before it.
+
+    Each clique pays off the least weight left among its members, from all of them. A candidate is
+    listed once its weight is paid, as in Held, Cook and Sewell (2012).
+    """
     uncovered, clique, count, total = candidates.copy(), candidates.copy(), 0, 0.0
+    unpaid, members = values.copy(), np.empty(len(values), np.int64)
     for first in range(len(values)):
-        if not uncovered[first >> 6] & _bit(first):
-            continue
-        total += values[first]
-        clique[:] = uncovered
-        for v in range(first, len(values)):
-            if clique[v >> 6] & _bit(v):
-                uncovered[v >> 6] &= ~_bit(v)
-                for word in range(v >> 6, len(clique)):
-                    clique[word] &= near[v, word]
-                listed[count], bounds[count] = v, total
-                count += 1
+        while uncovered[first >> 6] & _bit(first):
+            clique[:] = uncovered
+            size, least = 0, np.inf
+            for v in range(first, len(values)):
+                if clique[v >> 6] & _bit(v):
+                    for word in range(v >> 6, len(clique)):
+                        clique[word] &= near[v, word]
+                    members[size], least = v, min(least, unpaid[v])
+                    size += 1
+            total += least
+            for v in members[:size]:
+                unpaid[v] -= least
+                if unpaid[v] <= 0:
+                    uncovered[v >> 6] &= ~_bit(v)
+                    listed[count], bounds[count] = v, total
+                    count += 1
     return count
 
 

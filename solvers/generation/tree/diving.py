@@ -10,7 +10,8 @@ from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.columns import WHOLE, Column, Mix, Prices, fractionality
 from lpmodels.solvers.generation.tree.decisions import Bounds, Decision, Fix, NodeLimits
 from lpmodels.solvers.generation.tree.nodes import Nodes, Solved, Start
-from lpmodels.solvers.result import Status
+
+_PATIENCE = 15  # rounds of one step, after which any feasible point of its LP will do
 
 
 class _Step(NamedTuple):
@@ -28,8 +29,8 @@ def dive(
     clock: Clock,
     discrepancies: int,
     max_iter: int | None = None,
-) -> Iterator[None]:
-    """Limited discrepancy search (Sadykov et al. 2019), which pauses after each LP.
+) -> Iterator[bool]:
+    """Limited discrepancy search (Sadykov et al. 2019), which says after each LP if it was an end.
 
     A step keeps the whole part of every column, and rounds up the one that is nearest to its next
     whole number. At a dead end, the deepest step takes its next choice, and those that it passed
@@ -46,10 +47,12 @@ def dive(
         limits = parent.limits.copy()
         for decision in decisions:
             decision.apply(limits)
-        child = nodes.solve(limits, start, clock, max_iter=max_iter)
-        if child.status != Status.INFEASIBLE and not nodes.beaten(child.bound):
+        progress = nodes.progress(limits, start.bound, _PATIENCE)
+        child = nodes.solve(limits, start, clock, progress, max_iter)
+        ended = child.mix is None or nodes.beaten(child.bound)
+        if not ended:
             steps.append(_Step(child, nodes.start_of(child), tabu))
-        yield
+        yield ended
 
 
 def _rounding(

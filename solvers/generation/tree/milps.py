@@ -67,15 +67,15 @@ def within_gap(nodes: Nodes, solved: Solved, clock: Clock) -> list[Column] | Non
     return [c for c, allowed in zip(columns, relaxation.allows(columns), strict=True) if allowed]
 
 
-def near(nodes: Nodes, limits: NodeLimits, x: np.ndarray, clock: Clock) -> None:
+def near(nodes: Nodes, limits: NodeLimits, x: np.ndarray, clock: Clock, agreeing: bool) -> None:
     """Solve the compact model of blocks with no twins, with what is whole in x kept as it is.
 
-    That is RENS (Berthold 2014). With a solution at hand it is RINS (Danna, Rothberg and Le Pape
-    2005), which keeps only what the two agree on.
+    That is RENS (Berthold 2014). If ``agreeing``, it is RINS (Danna, Rothberg and Le Pape 2005),
+    which keeps only what x and the best solution agree on.
     """
     formulation, best, limits = nodes.formulation, nodes.run.best, limits.copy()
     kept = formulation.integer & (fractionality(x) == 0)
-    if best is not None:
+    if agreeing and best is not None:
         kept &= np.abs(formulation.variables(best.values, limits) - x) < 0.5
     kept &= (limits.lower <= x.round()) & (x.round() <= limits.upper)
     limits.lower[kept] = limits.upper[kept] = x[kept].round()

@@ -51,6 +51,7 @@ class Nodes:
         if (whole := whole_solution(self.formulation, mix, fixed)) is None:
             return False
         if (objective := self.formulation.objective(whole)) < self.run.objective:
+            whole = self.formulation.with_idle_blocks(whole)
             self.run.offer(MasterSolution(objective=objective, duals=None, values=whole))
         return True
 
@@ -68,8 +69,10 @@ class Nodes:
         slack = min(WHOLE * max(1.0, abs(objective)), 0.5)
         return objective - self.formulation.whole + slack
 
-    def progress(self, limits: NodeLimits, bound: float) -> "NodeProgress":
-        return NodeProgress(self, limits, bound)
+    def progress(
+        self, limits: NodeLimits, bound: float, patience: float = math.inf
+    ) -> "NodeProgress":
+        return NodeProgress(self, limits, bound, patience)
 
     def solve(
         self,
@@ -100,11 +103,15 @@ class Nodes:
 
 
 class NodeProgress(Progress):
-    """It ends once the node is beaten, or its rounded bound has met its LP's objective."""
+    """It ends once the node is beaten, or its rounded bound has met its LP's objective.
 
-    def __init__(self, nodes: Nodes, limits: NodeLimits, inherited: float) -> None:
+    After ``patience`` rounds it ends too, once it has a feasible point.
+    """
+
+    def __init__(self, nodes: Nodes, limits: NodeLimits, inherited: float, patience: float) -> None:
         super().__init__(False, min(nodes.run.gap, _LP_GAP), nodes.run.absolute_gap)
         self._nodes, self._limits, self._inherited = nodes, limits, inherited
+        self._patience = patience
 
     @property
     def whole_bound(self) -> float:
@@ -121,6 +128,8 @@ class NodeProgress(Progress):
     def verdict(self) -> Status | None:
         if verdict := super().verdict():
             return verdict
+        if self.best is not None and len(self.history) >= self._patience:
+            return Status.ITERATION_LIMIT
         bound = self.whole_bound
         met = self.objective - bound <= max(1e-9 * abs(bound), self.absolute_gap)
         return (

@@ -5,7 +5,7 @@ The tree takes the node of the least bound, and plunges from it while the bound 
 
 import heapq
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -21,7 +21,9 @@ from lpmodels.solvers.generation.tree.branching import Branch, Branching
 from lpmodels.solvers.generation.tree.decisions import Decision, NodeLimits
 from lpmodels.solvers.generation.tree.diving import dive, greedy
 from lpmodels.solvers.generation.tree.fixing import Fixing
+from lpmodels.solvers.generation.tree.heuristics import Heuristics
 from lpmodels.solvers.generation.tree.nodes import Nodes, Solved, Start
+from lpmodels.solvers.generation.volume import Volume
 from lpmodels.solvers.result import Status
 
 _ROOT_SHARE, _STEP_SHARE = (
@@ -29,9 +31,6 @@ _ROOT_SHARE, _STEP_SHARE = (
     0.5,
 )  # of the time left: for the root, and for a step before the last
 _START_SHARE = 0.1  # of the same: for the compact model's LP, and for the greedy solution
-_DIVE_SHARE, _MILP_SHARE = 0.25, 0.1  # of the tree's work
-_DISCREPANCIES = 2
-_LEAST_MILP_SECONDS = 0.3
 _PLUNGE = 0.3  # of the gap: how far above the least bound a plunge may go
 _GREEDY_POWERS = 1.0, 1.05, 1.3  # of the prices. A greater one places the dear items sooner.
 
@@ -76,18 +75,28 @@ def solve_relaxation(
     columns: Sequence[Column],
 ) -> None:
     """The master's LP alone."""
-    relaxation, limits = Nodes(formulation, run).relaxation, formulation.root_limits()
+    nodes, limits = Nodes(formulation, run), formulation.root_limits()
+    relaxation, centre = nodes.relaxation, None
     if formulation.contradicts(limits):
         run.status, run.bound = Status.INFEASIBLE, math.inf
         return
     try:
-        centre = (
-            None if columns else dual_start(formulation, limits, Clock(clock.share(_START_SHARE)))
-        )
+        if not columns:
+            centre, columns = _root_start(nodes, limits, clock)
         relaxation.move_to(limits, columns, centre)
         run_rounds(relaxation, relaxation.stages, run, clock, max_iter)
     finally:
         formulation.columns = relaxation.lp.columns
+
+
+def _root_start(
+    nodes: Nodes, limits: NodeLimits, clock: Clock
+) -> tuple[Prices | None, list[Column]]:
+    """Prices near the root's, and perhaps columns."""
+    formulation, clock = nodes.formulation, Clock(clock.share(_START_SHARE))
+    if (volume := Volume(formulation, nodes.relaxation.batch)).applies:
+        return volume.climb(limits, clock)
+    return dual_start(formulation, limits, clock), []
 
 
 class _Search:
@@ -106,12 +115,11 @@ class _Search:
         self._limits.most = np.floor(self._limits.most + 1e-9)
         self._branching = Branching(formulation)
         self._fixing = Fixing(formulation, self.nodes.propagation.exclusive)
-        self._open: list[tuple[float, float, int, Node]] = []
+        self._open: list[tuple[float, int, Node]] = []
         self._order = count(0, -1)  # among equal bounds, the newest node is first
         self._left = math.inf  # the least bound of the nodes that were left with a gap
         self._recorded = 0.0, 0, 0.0
-        self._dive: Iterator[None] = iter(())
-        self._dive_rounds, self._milp_seconds, self._milps = 0, 0.0, 0
+        self._heuristics = Heuristics(self.nodes, clock)
 
     def solve(self, columns: Sequence[Column]) -> None:
         run = self._run
@@ -155,7 +163,8 @@ class _Search:
         """If its LP is not done in good time, a solution is sought before it goes on."""
         clock, centre = self._clock, None
         if not self._formulation.contradicts(self._limits):
-            centre = dual_start(self._formulation, self._limits, Clock(clock.share(_START_SHARE)))
+            centre, more = _root_start(self.nodes, self._limits, clock)
+            columns = [*columns, *more]
         if centre is not None and (self._limits.most > 1).any():
             columns = [*columns, *self._greedy(centre)]
         self._run.nodes = 1
@@ -240,10 +249,9 @@ class _Search:
         nodes, run = self.nodes, self._run
         if self._formulation.drop_heuristics():
             root = nodes.solve(self._limits, Start(root.bound), self._clock)
-        self._root_solved = root
         self._root_bounds = self._fixing.bounds(root.limits, root.proved)
         start = nodes.start_of(root)
-        self._first_dive(root, start)
+        self._heuristics.at_root(root, start)
         following = self._split(Node((), start, -math.inf, None), root, start, self._root_bounds)
         while not self._over(self._least_bound(following)) and (following or self._open):
             self._record()
@@ -286,7 +294,7 @@ class _Search:
             return None
         start = nodes.start_of(solved)
         bounds = self._fixing.bounds(solved.limits, solved.proved)
-        self._seek_solutions(solved, start)
+        self._heuristics.at_node(solved, start, lambda: self._node_limits(()))
         return self._split(node, solved, start, bounds)
 
     def _node_limits(self, decisions: Sequence[Decision]) -> NodeLimits:
@@ -329,36 +337,4 @@ class _Search:
         return Node(decisions + branch.decisions, start, solved.objective, branch.move)
 
     def _push(self, node: Node) -> None:
-        heapq.heappush(self._open, (node.start.bound, 0.0, next(self._order), node))
-
-    # Solutions
-
-    def _first_dive(self, root: Solved, start: Start) -> None:
-        """Until the first solution or dead end, and then for as long again."""
-        self._dive = dive(self.nodes, root, start, self._clock, _DISCREPANCIES)
-        relaxation, best = self.nodes.relaxation, self._run.best
-        began = relaxation.rounds
-        for _ in self._dive:
-            if self._run.best is not best or relaxation.rounds - began > 3 * began + 200:
-                break
-        self._dive_rounds = relaxation.rounds - began
-
-    def _seek_solutions(self, solved: Solved, start: Start) -> None:
-        """Give dives and MILPs their shares of the work so far."""
-        nodes, relaxation, clock = self.nodes, self.nodes.relaxation, self._clock
-        if self._dive_rounds < _DIVE_SHARE * relaxation.rounds - 50:
-            began = relaxation.rounds
-            for _ in dive(nodes, solved, start, clock, 1):
-                if relaxation.rounds - began > max(100, 0.1 * began):
-                    break
-            self._dive_rounds += relaxation.rounds - began + 1
-        seconds = _MILP_SHARE * clock.elapsed - self._milp_seconds
-        if seconds < _LEAST_MILP_SECONDS or solved.mix is None or nodes.beaten(solved.bound):
-            return
-        share = Clock(min(2 * seconds, math.inf if clock.left is None else clock.left))
-        if self._formulation.linear_blocks and (self._limits.most <= 1).all():
-            x = self._formulation.variables(solved.mix, solved.limits)
-            milps.near(nodes, self._node_limits(()), x, share)
-        else:
-            milps.over_columns(nodes, self._limits, list(relaxation.lp.columns), share)
-        self._milp_seconds += share.elapsed
+        heapq.heappush(self._open, (node.start.bound, next(self._order), node))

@@ -1,0 +1,69 @@
+"""When the tree pauses for a dive or a MILP. Each gets less of the work while it finds nothing."""
+
+import math
+from collections.abc import Callable
+
+from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.generation.tree import milps
+from lpmodels.solvers.generation.tree.decisions import NodeLimits
+from lpmodels.solvers.generation.tree.diving import dive
+from lpmodels.solvers.generation.tree.nodes import Nodes, Solved, Start
+
+_DIVE_SHARE, _MILP_SHARE = 0.3, 0.15  # of the rounds, and of the time
+_LEAST_ROUNDS, _LEAST_SECONDS = 100, 0.2  # that are worth a dive, and a MILP
+_DISCREPANCIES = 2
+_FADING = 0.3  # each failure in a row adds this to what a share is divided by
+
+
+class _Budget:
+    def __init__(self, share: float) -> None:
+        self._share, self.spent, self.calls, self._failures = share, 0.0, 0, 0
+
+    def left(self, work: float) -> float:
+        return self._share / (1 + _FADING * self._failures) * work - self.spent
+
+    def note(self, spent: float, improved: bool) -> None:
+        self.spent, self.calls = self.spent + spent, self.calls + 1
+        self._failures = 0 if improved else self._failures + 1
+
+
+class Heuristics:
+    def __init__(self, nodes: Nodes, clock: Clock) -> None:
+        self._nodes, self._clock = nodes, clock
+        self.dives, self.milps = _Budget(_DIVE_SHARE), _Budget(_MILP_SHARE)
+        self._twins = any(block.most > 1 for block in nodes.formulation.blocks)
+
+    def at_root(self, root: Solved, start: Start) -> None:
+        """Where no block has a twin, the tree's own first plunge does better than a dive."""
+        if self._twins:
+            self._dive(root, start, self._nodes.relaxation.rounds + _LEAST_ROUNDS)
+
+    def at_node(self, solved: Solved, start: Start, root_limits: Callable[[], NodeLimits]) -> None:
+        nodes = self._nodes
+        if (rounds := self.dives.left(nodes.relaxation.rounds)) >= _LEAST_ROUNDS:
+            self._dive(solved, start, rounds)
+        seconds = self.milps.left(self._clock.elapsed)
+        if seconds >= _LEAST_SECONDS * math.sqrt(1 + self.milps.calls):
+            self._milp(solved, root_limits(), 2 * seconds)
+
+    def _dive(self, top: Solved, start: Start, rounds: float) -> None:
+        """To its first end, and on from there for so many rounds."""
+        nodes, relaxation = self._nodes, self._nodes.relaxation
+        best, began, last = nodes.run.best, relaxation.rounds, math.inf
+        for ended in dive(nodes, top, start, self._clock, _DISCREPANCIES):
+            last = min(last, relaxation.rounds + rounds) if ended else last
+            if relaxation.rounds > last:
+                break
+        self.dives.note(relaxation.rounds - began + 1, nodes.run.best is not best)
+
+    def _milp(self, solved: Solved, limits: NodeLimits, seconds: float) -> None:
+        nodes, formulation, left = self._nodes, self._nodes.formulation, self._clock.left
+        if solved.mix is None or nodes.beaten(solved.bound):
+            return
+        best, clock = nodes.run.best, Clock(seconds if left is None else min(seconds, left))
+        if formulation.linear_blocks and not self._twins:
+            x = formulation.variables(solved.mix, solved.limits)
+            milps.near(nodes, limits, x, clock, agreeing=self.milps.calls % 2 == 1)
+        else:
+            milps.over_columns(nodes, limits, list(nodes.relaxation.lp.columns), clock)
+        self.milps.note(clock.elapsed, nodes.run.best is not best)
