@@ -229,7 +229,7 @@ def solve_problem(
     log: bool = False,
     gap: float | None = None,
     seed: int | None = None,
-    pool: bool = False,
+    pricing: bool = False,
 ) -> tuple[str, Route, Answer]:
     """The solver's name and route, and its checked answer. Nothing is loaded into the model."""
     settings = dict(options or {})
@@ -239,7 +239,7 @@ def solve_problem(
     known = registry.definition(name)
     assert known is not None
     ask = partial(
-        _ask, name, Request(route, clock, settings, log, known.translated(gap, seed), pool)
+        _ask, name, Request(route, clock, settings, log, known.translated(gap, seed), pricing)
     )
     return name, route, Attempts(name, problem, ask, not settings, gap or 0.0).answer()
 

@@ -34,7 +34,7 @@ class Request:
     options: dict[str, Any]
     log: bool
     translated: dict[str, Any] = field(default_factory=dict)
-    pool: bool = False  # whether the points met on the way are wanted too
+    pricing: bool = False  # whether it is one of many small solves, whose other points are wanted
 
     def settings(self, defaults: dict[str, Any], time_option: str | None) -> dict[str, Any]:
         """The defaults, overridden by the user's options, and then by the time that is left."""

@@ -31,6 +31,14 @@ _DEFAULTS = {
     "mip_feasibility_tolerance": 1e-8,
     "qp_regularization_value": 1e-10,
 }
+_PRICING = {  # on a small MILP, the heuristics and restarts cost more than they save
+    "mip_improving_solution_save": True,
+    "mip_allow_restart": False,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+}
 
 
 def locate() -> Route:
@@ -59,7 +67,9 @@ def run(problem: Problem, request: Request) -> Answer:
         iterations=sum(max(count, 0) for count in counts),
         message=message,
         nodes=max(info.mip_node_count, 0) if problem.discrete else None,
-        pool=[np.array(x.col_value) for x in highs.getSavedMipSolutions()] if request.pool else (),
+        pool=[np.array(x.col_value) for x in highs.getSavedMipSolutions()]
+        if request.pricing
+        else (),
     )
 
 
@@ -67,8 +77,8 @@ def _attempt(problem: Problem, request: Request, **overrides: str) -> highspy.Hi
     """One solve on a new instance, which has no basis and a clock at zero."""
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", request.log)
-    highs.setOptionValue("mip_improving_solution_save", request.pool)
-    configure("highs", partial(_set, highs), request.settings(_DEFAULTS, "time_limit") | overrides)
+    defaults = _DEFAULTS | _PRICING if request.pricing else _DEFAULTS
+    configure("highs", partial(_set, highs), request.settings(defaults, "time_limit") | overrides)
     if highs.passModel(_model(problem)) == highspy.HighsStatus.kError:
         raise SolverError("highs refused the model. Rescale any coefficient beyond 1e15.")
     if problem.incumbent is not None:

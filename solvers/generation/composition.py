@@ -1,7 +1,7 @@
 """A ``ModelMaster`` and its pricers as a ``Formulation``, and the answer in the user's terms."""
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -95,7 +95,9 @@ class Composition:
         own: dict[int, float] = {}
         first_given = self.formulation.own - len(self._given)
         places = {column.key: first_given + k for k, column in enumerate(self._given)}
-        owners = {column.label: (column, pricer) for column, pricer in self._master.generated}
+        given = given.solution if isinstance(given, Outcome) else given
+        known = [*self._master.generated, *getattr(given, "columns", ())]
+        owners = {column.label: (column, pricer) for column, pricer in known}
         counts: dict[Column, float] = {}
         for key, count in _counts(given).items():
             label = key.label if isinstance(key, ModelColumn) else key
@@ -114,7 +116,8 @@ class Composition:
     def _of_own_pricer(self, given: Any, pricer: Any) -> Column:
         if not isinstance(given, ModelColumn):
             raise ValueError(f"The incumbent's column {given!r} is unknown. Give a ModelColumn.")
-        numbers = [k for k, each in enumerate(self._pricers) if pricer in (None, each)]
+        every = range(len(self._pricers))
+        numbers = [k for k in every if self._pricers[k] is pricer] or list(every)
         if len(numbers) != 1:
             raise ValueError(
                 f"The incumbent's column {given.label!r} could be any pricer's. Give it to "
@@ -148,6 +151,7 @@ class Composition:
             objective=self._rows.sign * found.objective + 0.0,
             duals=found.duals and self._rows.duals(found.duals),
             values=values,
+            columns=self._with_pricers(mix.columns),
             point=[own.get(id(x), answers.unused_value(x)) for x in every],
         )
 
@@ -164,7 +168,7 @@ class Composition:
             every = list(self._master.model.component_data_objects(pyo.Var))
             answers.assign(every, list(solution.point))
         distinct = {(column.block, column.key): column for column in columns}.values()
-        self._master.generated = [(self._given_form(c), self._pricers[c.block]) for c in distinct]
+        self._master.generated = self._with_pricers(distinct)
         return replace(
             done,
             solution=solution,
@@ -173,6 +177,9 @@ class Composition:
             history=tuple(map(self.round, done.history)),
             duals=done.duals and self._rows.duals(done.duals),
         )
+
+    def _with_pricers(self, columns: Iterable[Column]) -> list[tuple[ModelColumn, Any]]:
+        return [(self._given_form(column), self._pricers[column.block]) for column in columns]
 
     def _given_form(self, column: Column) -> ModelColumn:
         if column.given is not None:
@@ -183,8 +190,6 @@ class Composition:
 
 
 def _counts(incumbent: Any) -> dict[Any, float]:
-    if isinstance(incumbent, Outcome):
-        incumbent = incumbent.solution
     if isinstance(incumbent, MasterSolution):
         incumbent = incumbent.values
     if isinstance(incumbent, list | tuple):

@@ -42,9 +42,13 @@ class ModelColumn:
 
 @dataclass(frozen=True, kw_only=True)
 class ModelSolution(MasterSolution):
-    """``values`` has the columns in use, by label; ``point`` has the model's own variables."""
+    """``values`` has the columns in use, by label; ``point`` has the model's own variables.
+
+    ``columns`` has the generated ones among them, each with its pricer.
+    """
 
     point: Sequence[float | None] = field(default=(), repr=False)
+    columns: Sequence[tuple[ModelColumn, Any]] = field(default=(), repr=False, compare=False)
 
 
 class MasterRows:

@@ -61,7 +61,7 @@ class MilpSearch:
         raise SolverError(f"{self._solver} calls a pricing problem unbounded, but finds no ray.")
 
     def _solved(self, problem: Problem, clock: Clock) -> Answer:
-        return solve_problem(problem, self._solver, clock, self._options, pool=True)[2]
+        return solve_problem(problem, self._solver, clock, self._options, pricing=True)[2]
 
     def _points(self, problem: Problem, answer: Answer, gains: np.ndarray, unit: float) -> Best:
         if answer.status == Status.INFEASIBLE:

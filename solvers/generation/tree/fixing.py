@@ -12,8 +12,6 @@ from lpmodels.solvers.generation.formulation import Formulation
 from lpmodels.solvers.generation.relaxation import Proved
 from lpmodels.solvers.generation.tree.decisions import Bounds, Count, Decision, NodeLimits
 
-_LARGE = 1e30  # stands for an infinite loss, in sums
-
 
 class Fixing:
     def __init__(self, formulation: Formulation, exclusive: sparse.coo_array) -> None:
@@ -36,6 +34,8 @@ class Fixing:
             number, span = block.number, block.span
             if limits.most[number] != 1 or block.search is None or not free[span].any():
                 continue
+            if not np.isfinite(proved.gains[number]):
+                continue
             gains, constant = block.gains(proved.prices)
             forced = constant + block.search.forced_gains(
                 gains, limits.lower[span], limits.upper[span]
@@ -43,8 +43,8 @@ class Fixing:
             best = proved.gains[number]
             if limits.least[number] == 0:  # an unused block gains nothing, and has all at 0
                 best, forced[0] = max(best, 0.0), np.maximum(forced[0], 0.0)
-            losses[:, span] = np.clip(best - forced, 0.0, _LARGE) * free[span]
-        at_0 = np.where(losses[0] < _LARGE, losses[0], 0.0)[self._variables]
+            losses[:, span] = np.where(free[span], np.maximum(best - forced, 0.0), 0.0)
+        at_0 = np.where(np.isfinite(losses[0]), losses[0], 0.0)[self._variables]
         others = np.zeros(len(free))
         np.maximum.at(others, self._variables, np.bincount(self._rows, at_0)[self._rows] - at_0)
         losses[1] += others
@@ -52,7 +52,7 @@ class Fixing:
         return np.where(free & single, proved.lagrangian + losses, -np.inf)
 
     def decisions(self, bounds: np.ndarray, cutoff: float) -> tuple[Decision, ...]:
-        ones, zeros = (np.flatnonzero(side > min(cutoff, _LARGE / 10)) for side in bounds)
+        ones, zeros = (np.flatnonzero((side > cutoff) | (side == np.inf)) for side in bounds)
         found: tuple[Decision, ...] = (Bounds(zeros, upper=0.0),) if len(zeros) else ()
         if len(ones):
             found += Bounds(ones, lower=1.0), Count(self._formulation.owner[ones], least=1.0)

@@ -34,25 +34,30 @@ class Heuristics:
         self._twins = any(block.most > 1 for block in nodes.formulation.blocks)
 
     def at_root(self, root: Solved, start: Start) -> None:
-        """Where no block has a twin, the tree's own first plunge does better than a dive."""
-        if self._twins:
-            self._dive(root, start, self._nodes.relaxation.rounds + _LEAST_ROUNDS)
+        """Backtracking pays with twins. Without them, the tree's own plunges do better."""
+        self._dive(root, start, self._twins * (self._nodes.relaxation.rounds + _LEAST_ROUNDS))
 
     def at_node(self, solved: Solved, start: Start, root_limits: Callable[[], NodeLimits]) -> None:
-        nodes = self._nodes
-        if (rounds := self.dives.left(nodes.relaxation.rounds)) >= _LEAST_ROUNDS:
+        """A node under an aim has too much fixed for a dive. A MILP starts from the root's limits."""
+        nodes, aim = self._nodes, self._nodes.aim
+        nodes.aim = math.inf
+        if (
+            rounds := self.dives.left(nodes.relaxation.rounds)
+        ) >= _LEAST_ROUNDS and aim == math.inf:
             self._dive(solved, start, rounds)
         seconds = self.milps.left(self._clock.elapsed)
         if seconds >= _LEAST_SECONDS * math.sqrt(1 + self.milps.calls):
             self._milp(solved, root_limits(), 2 * seconds)
+        nodes.aim = aim
 
     def _dive(self, top: Solved, start: Start, rounds: float) -> None:
         """To its first end, and on from there for so many rounds."""
         nodes, relaxation = self._nodes, self._nodes.relaxation
         best, began, last = nodes.run.best, relaxation.rounds, math.inf
         for ended in dive(nodes, top, start, self._clock, _DISCREPANCIES):
-            last = min(last, relaxation.rounds + rounds) if ended else last
-            if relaxation.rounds > last:
+            if ended:
+                last = min(last, relaxation.rounds + rounds)
+            if relaxation.rounds >= last:
                 break
         self.dives.note(relaxation.rounds - began + 1, nodes.run.best is not best)
 

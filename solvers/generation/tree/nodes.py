@@ -45,6 +45,7 @@ class Nodes:
         self.formulation, self.run = formulation, run
         self.propagation = Propagation(formulation)
         self.relaxation = Relaxation(formulation)
+        self.aim = math.inf  # while it is finite, only solutions below it are sought
 
     def offer(self, mix: Mix, fixed: dict[Column, float]) -> bool:
         """Whether, with the fixed columns, it is a solution in whole numbers."""
@@ -58,6 +59,8 @@ class Nodes:
     def beaten(self, bound: float) -> bool:
         """Whether no solution above this bound could improve the best by more than the gap."""
         run = self.run
+        if bound > self.aim:
+            return True
         if run.best is None:
             return bound == math.inf
         return run.objective - bound <= max(run.gap * abs(run.objective), run.absolute_gap)
@@ -67,7 +70,7 @@ class Nodes:
         """No better solution than the best has an objective above this."""
         objective = self.run.objective
         slack = min(WHOLE * max(1.0, abs(objective)), 0.5)
-        return objective - self.formulation.whole + slack
+        return min(objective - self.formulation.whole + slack, self.aim)
 
     def progress(
         self, limits: NodeLimits, bound: float, patience: float = math.inf

@@ -5,7 +5,7 @@ The tree takes the node of the least bound, and plunges from it while the bound 
 
 import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ _ROOT_SHARE, _STEP_SHARE = (
 )  # of the time left: for the root, and for a step before the last
 _START_SHARE = 0.1  # of the same: for the compact model's LP, and for the greedy solution
 _PLUNGE = 0.3  # of the gap: how far above the least bound a plunge may go
+_LEAST_FIXED = 0.5  # of the binaries: an aim that fixes fewer is not worth a tree of its own
+_ABOVE = 0.01  # by which an aim passes a whole objective, for the rounding of bounds
 _GREEDY_POWERS = 1.0, 1.05, 1.3  # of the prices. A greater one places the dear items sooner.
 
 
@@ -252,17 +254,44 @@ class _Search:
         self._root_bounds = self._fixing.bounds(root.limits, root.proved)
         start = nodes.start_of(root)
         self._heuristics.at_root(root, start)
-        following = self._split(Node((), start, -math.inf, None), root, start, self._root_bounds)
-        while not self._over(self._least_bound(following)) and (following or self._open):
-            self._record()
-            if limit := self._limit():
-                run.status = limit
+        for aim in self._aims():
+            nodes.aim, self._left, self._open = aim, math.inf, []
+            following = self._split(
+                Node((), start, -math.inf, None), root, start, self._root_bounds
+            )
+            while not self._over(self._least_bound(following)) and (following or self._open):
+                self._record()
+                if limit := self._limit():
+                    run.status = limit
+                    return
+                following = self._process(following or heapq.heappop(self._open)[-1])
+            if run.verdict():
                 return
-            node = following or heapq.heappop(self._open)[-1]
-            following = self._process(node)
+
+    def _aims(self) -> Iterator[float]:
+        """Objectives just above the bound, for each of which a tree is searched; and last none.
+
+        An aim fixes variables as a solution of that objective would. If its tree holds no solution,
+        the bound has passed it.
+        """
+        highest, step = self._root_bounds.max(axis=0), 0
+        highest = highest[np.isfinite(highest)]  # the others cannot be fixed, or always are
+        while self._formulation.whole:
+            aim = self._run.bound + step + _ABOVE
+            if (highest > aim).sum() <= _LEAST_FIXED * len(
+                highest
+            ) or aim > self._run.objective - 1:
+                break
+            yield aim
+            step = max(1, 2 * step)
+        yield math.inf
 
     def _least_bound(self, following: Node | None) -> float:
-        bounds = [self._left, self._open[0][0] if self._open else math.inf]
+        bounds = [
+            self.nodes.aim - _ABOVE + 1,
+            self._left,
+            self._open[0][0] if self._open else math.inf,
+        ]
         return min(*bounds, math.inf if following is None else following.start.bound)
 
     def _limit(self) -> Status | None:
@@ -318,7 +347,9 @@ class _Search:
         for child in reversed(others):
             self._push(child)
         least = min(self._open[0][0], solved.bound) if self._open else solved.bound
-        if nodes.run.best is None or first.start.bound - least <= _PLUNGE * (nodes.cutoff - least):
+        if nodes.cutoff == math.inf or first.start.bound - least <= _PLUNGE * (
+            nodes.cutoff - least
+        ):
             return first
         self._push(first)
         return None
@@ -332,8 +363,9 @@ class _Search:
         bounds: np.ndarray,
     ) -> Node:
         if branch.move is not None:
-            forced = self._formulation.rounded(min(bounds[branch.move[1], branch.move[0]], 1e29))
-            start = start._replace(bound=max(start.bound, forced if forced < 1e28 else math.inf))
+            variable, direction, _ = branch.move
+            forced = self._formulation.rounded(float(bounds[direction, variable]))
+            start = start._replace(bound=max(start.bound, forced))
         return Node(decisions + branch.decisions, start, solved.objective, branch.move)
 
     def _push(self, node: Node) -> None:

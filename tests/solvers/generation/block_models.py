@@ -4,7 +4,9 @@ To check many: python tests/solvers/generation/block_models.py FIRST LAST
 """
 
 import sys
+from collections import Counter
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pyomo.environ as pyo
@@ -169,6 +171,48 @@ def check_composed(seed, **options):
     return outcome.status, outcome.nodes
 
 
+def check_decomposed(seed):
+    """The compact model, by the blocks that it states. Gives the status and the nodes."""
+    expected, m = lp.solve(compact(seed), "highs"), compact(seed)
+    found = lp.solve(m, "branch-and-price", blocks=list(m.part.values()), time_limit=60)
+    assert found.status in (expected.status, *expected.status.split("_or_"))
+    if expected.objective is not None:
+        assert found.objective == pytest.approx(expected.objective, rel=1e-5, abs=1e-5)
+    return found.status, found.nodes or 0
+
+
+def assignment(seed):
+    """Jobs on machines that are knapsacks, of which perhaps only some may be opened, at a cost."""
+    rng = np.random.default_rng(seed)
+    machines, jobs = range(rng.integers(2, 7)), range(rng.integers(6, 22))
+    sizes = rng.integers(1, 40, (len(machines), len(jobs)))
+    costs = rng.integers(1, 30, sizes.shape) + rng.choice([0, 1]) * (40 - sizes)
+    costs = costs * rng.choice([1, 1, 1, 0.37])
+    m, opened = pyo.ConcreteModel(), rng.random() < 0.4
+    m.x = pyo.Var(machines, jobs, domain=pyo.Binary)
+    m.y = pyo.Var(machines, domain=pyo.Binary, bounds=(int(not opened), 1))
+    room = sizes.sum(axis=1) * rng.uniform(0.6, 1.1) * (1 + opened) // len(machines)
+    least, most = [(1, 1), (1, None), (None, 1)][rng.integers(3)]
+    m.once = pyo.Constraint(jobs, rule=lambda m, j: (least, sum(m.x[:, j]), most))
+    m.fits = pyo.Constraint(
+        machines, rule=lambda m, i: _dot(sizes[i], list(m.x[i, :])) <= float(room[i]) * m.y[i]
+    )
+    m.few = pyo.Constraint(expr=sum(m.y.values()) <= len(machines) - opened)
+    cost = _dot(costs.ravel(), m.x.values())
+    rent = int(rng.integers(0, 40)) * sum(m.y.values())
+    m.cost = pyo.Objective(expr=cost + rent) if least else pyo.Objective(expr=cost - rent, sense=-1)
+    return m
+
+
+def check_assignment(seed):
+    expected, m = lp.solve(assignment(seed), "highs"), assignment(seed)
+    found = lp.solve(m, "branch-and-price", blocks=m.fits, time_limit=60)
+    assert found.status == expected.status
+    if expected.objective is not None:
+        assert found.objective == pytest.approx(expected.objective, rel=1e-6)
+    return found.status, found.nodes or 0
+
+
 def _check_solution(master, outcome):
     """In the user's own models."""
     cost, rows = pyo.value(master.model.cost), master.model.rows.values()
@@ -190,14 +234,13 @@ def _check_solution(master, outcome):
 
 
 if __name__ == "__main__":
-    from collections import Counter
-
     seen = Counter()
-    for seed in range(int(sys.argv[1]), int(sys.argv[2])):
+    checks = check_composed, check_decomposed, check_assignment
+    for seed, check in product(range(int(sys.argv[1]), int(sys.argv[2])), checks):
         try:
-            status, nodes = check_composed(seed)
+            status, nodes = check(seed)
         except Exception as error:
             status, nodes = "failed", 0
-            print(seed, repr(error)[:200], flush=True)
+            print(check.__name__, seed, repr(error)[:200], flush=True)
         seen[str(status), "branched" if nodes > 1 else "root"] += 1
     print(seen)
