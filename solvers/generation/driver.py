@@ -17,7 +17,8 @@ from lpmodels.solvers.generation.rounds import (
     is_heuristic,
     run_rounds,
 )
-from lpmodels.solvers.generation.tree.search import branch_and_price, solve_relaxation
+from lpmodels.solvers.generation.tree.root import solve_relaxation
+from lpmodels.solvers.generation.tree.search import branch_and_price
 
 
 def generate_columns(

@@ -115,7 +115,7 @@ class Formulation:
         return master.offset + fixed + float(master.c[costly] @ cheapest)
 
     def with_idle_blocks(self, mix: Mix) -> Mix:
-        """The limits leave out the columns that are all 0, which would only make the LP degenerate."""
+        """With the columns that are all 0. The LP leaves them out, as they make it degenerate."""
         missing = np.array([block.least for block in self.blocks], float)
         for column, value in mix.columns.items():
             missing[column.block] -= value

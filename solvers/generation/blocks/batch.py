@@ -51,7 +51,7 @@ class Batch:
         return gains[: len(self._weights)], gains[len(self._weights) :]
 
     def best(self, prices: Prices, limits: NodeLimits) -> tuple[np.ndarray, np.ndarray]:
-        """The blocks' best points, and their gains. A gain is NaN if the block must be priced alone."""
+        """The blocks' best points, and their gains. A gain is NaN if its block is not priced."""
         blocks = self._formulation.blocks
         x, best = np.zeros(len(limits.lower)), np.full(len(blocks), np.nan)
         numbers = self.numbers[limits.most[self.numbers] > 0]

@@ -83,7 +83,7 @@ def best_knapsacks(
     x: np.ndarray,
     best: np.ndarray,
 ) -> None:
-    """``best_packing`` for these spans of the variables. A gain goes to ``best`` if it is proved."""
+    """``best_packing`` for these spans of the variables. A proved gain goes to ``best``."""
     leaders, no_conflicts = np.arange(len(x)), np.zeros((0, 0), np.bool_)
     for k in numbers:
         a, b = spans[k]

@@ -16,6 +16,8 @@ _FADING = 0.3  # each failure in a row adds this to what a share is divided by
 
 
 class _Budget:
+    """A heuristic's share of the work so far, and what it has spent."""
+
     def __init__(self, share: float) -> None:
         self._share, self.spent, self.calls, self._failures = share, 0.0, 0, 0
 
@@ -28,9 +30,11 @@ class _Budget:
 
 
 class Heuristics:
-    def __init__(self, nodes: Nodes, clock: Clock) -> None:
-        self._nodes, self._clock = nodes, clock
-        self.dives, self.milps = _Budget(_DIVE_SHARE), _Budget(_MILP_SHARE)
+    """Dives count their work in rounds, and MILPs in seconds."""
+
+    def __init__(self, nodes: Nodes) -> None:
+        self._nodes, self._clock = nodes, nodes.clock
+        self._dives, self._milps = _Budget(_DIVE_SHARE), _Budget(_MILP_SHARE)
         self._twins = any(block.most > 1 for block in nodes.formulation.blocks)
 
     def at_root(self, root: Solved, start: Start) -> None:
@@ -38,17 +42,17 @@ class Heuristics:
         self._dive(root, start, self._twins * (self._nodes.relaxation.rounds + _LEAST_ROUNDS))
 
     def at_node(self, solved: Solved, start: Start, root_limits: Callable[[], NodeLimits]) -> None:
-        """A node under an aim has too much fixed for a dive. A MILP starts from the root's limits."""
-        nodes, aim = self._nodes, self._nodes.aim
-        nodes.aim = math.inf
+        """Under a target, a node has too much fixed for a dive. A MILP has the root's limits."""
+        nodes, target = self._nodes, self._nodes.target
+        nodes.target = math.inf
         if (
-            rounds := self.dives.left(nodes.relaxation.rounds)
-        ) >= _LEAST_ROUNDS and aim == math.inf:
+            rounds := self._dives.left(nodes.relaxation.rounds)
+        ) >= _LEAST_ROUNDS and target == math.inf:
             self._dive(solved, start, rounds)
-        seconds = self.milps.left(self._clock.elapsed)
-        if seconds >= _LEAST_SECONDS * math.sqrt(1 + self.milps.calls):
+        seconds = self._milps.left(self._clock.elapsed)
+        if seconds >= _LEAST_SECONDS * math.sqrt(1 + self._milps.calls):
             self._milp(solved, root_limits(), 2 * seconds)
-        nodes.aim = aim
+        nodes.target = target
 
     def _dive(self, top: Solved, start: Start, rounds: float) -> None:
         """To its first end, and on from there for so many rounds."""
@@ -59,7 +63,7 @@ class Heuristics:
                 last = min(last, relaxation.rounds + rounds)
             if relaxation.rounds >= last:
                 break
-        self.dives.note(relaxation.rounds - began + 1, nodes.run.best is not best)
+        self._dives.note(relaxation.rounds - began + 1, nodes.run.best is not best)
 
     def _milp(self, solved: Solved, limits: NodeLimits, seconds: float) -> None:
         nodes, formulation, left = self._nodes, self._nodes.formulation, self._clock.left
@@ -68,7 +72,7 @@ class Heuristics:
         best, clock = nodes.run.best, Clock(seconds if left is None else min(seconds, left))
         if formulation.linear_blocks and not self._twins:
             x = formulation.variables(solved.mix, solved.limits)
-            milps.near(nodes, limits, x, clock, agreeing=self.milps.calls % 2 == 1)
+            milps.near(nodes, limits, x, clock, agreeing=self._milps.calls % 2 == 1)
         else:
             milps.over_columns(nodes, limits, list(nodes.relaxation.lp.columns), clock)
-        self.milps.note(clock.elapsed, nodes.run.best is not best)
+        self._milps.note(clock.elapsed, nodes.run.best is not best)

@@ -20,6 +20,25 @@ from lpmodels.solvers.model.problem import Problem
 from lpmodels.solvers.result import SolverError, Status
 from lpmodels.solvers.solve import solve_problem
 
+_STEP_SHARE = 0.5  # of the time left, for a step that is not the last
+
+
+def close(nodes: Nodes, solved: Solved, pool: Sequence[Column] = ()) -> float:
+    """The bound of a node that no rule can split, after MILPs over its columns and over all."""
+    clock, pool = nodes.clock, [*pool, *nodes.relaxation.lp.columns]
+    first = Clock(clock.share(_STEP_SHARE))
+    over_columns(nodes, solved.limits, pool, first)
+    if nodes.beaten(solved.bound) or nodes.run.stopped:
+        return solved.bound
+    cut_short = first.expired
+    if (listed := _within_gap(nodes, solved, Clock(clock.share(_STEP_SHARE)))) is None:
+        if cut_short:
+            over_columns(nodes, solved.limits, pool, clock)
+        return solved.bound
+    nodes.relaxation.added += len(listed)
+    bound = nodes.formulation.rounded(over_columns(nodes, solved.limits, listed, clock))
+    return max(solved.bound, min(bound, nodes.run.objective))
+
 
 def over_columns(
     nodes: Nodes, limits: NodeLimits, columns: Sequence[Column], clock: Clock
@@ -45,18 +64,15 @@ def over_columns(
     return -math.inf if answer.bound is None else answer.bound
 
 
-def within_gap(nodes: Nodes, solved: Solved, clock: Clock) -> list[Column] | None:
+def _within_gap(nodes: Nodes, solved: Solved, clock: Clock) -> list[Column] | None:
     """Every column that a better solution at this node could use, if the blocks can list them."""
     formulation, proved, limits = nodes.formulation, solved.proved, solved.limits
-    if proved is None or any(
-        block.mixes and not block.integer.all() for block in formulation.blocks
-    ):
+    if proved is None or solved.limits.boxes:
         return None
     relaxation, cutoff, columns = nodes.relaxation, nodes.cutoff, []
     relaxation.move_to(limits)
     value, rate = relaxation.lagrangian(proved.value, proved.gains)
     gap = cutoff - value + (rate and rate * (cutoff - formulation.floor(limits)))
-    gap += max(proved.prices.boxes.clip(0).sum(), 0.0)
     for block in formulation.blocks:
         counted = max(proved.gains[block.number], 0.0) * (limits.most[block.number] < math.inf)
         if math.isnan(gap - counted):

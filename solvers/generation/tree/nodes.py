@@ -41,11 +41,30 @@ class Solved(NamedTuple):
 class Nodes:
     """Solves nodes on one warm LP, and gives the run each solution in whole numbers."""
 
-    def __init__(self, formulation: Formulation, run: Progress) -> None:
-        self.formulation, self.run = formulation, run
+    def __init__(self, formulation: Formulation, run: Progress, clock: Clock) -> None:
+        self.formulation, self.run, self.clock = formulation, run, clock
         self.propagation = Propagation(formulation)
         self.relaxation = Relaxation(formulation)
-        self.aim = math.inf  # while it is finite, only solutions below it are sought
+        self.target = math.inf  # while it is finite, only solutions below it are sought
+        self.begin_round()
+
+    def begin_round(self) -> None:
+        relaxation = self.relaxation
+        self._began = self.clock.elapsed, relaxation.added, relaxation.pricing_seconds
+
+    def record(self) -> None:
+        """Add a round to the run's history, with the columns and the time since the last."""
+        elapsed, added, priced = self._began
+        pricing = self.relaxation.pricing_seconds - priced
+        others = self.clock.elapsed - elapsed - pricing
+        self.run.record(self.relaxation.added - added, others, pricing)
+        self.begin_round()
+
+    def settles(self, bound: float) -> bool:
+        """Take a bound on all solutions better than the best. Whether that settles the run."""
+        run = self.run
+        run.prove(min(bound, run.objective), run.duals)
+        return run.verdict() is not None
 
     def offer(self, mix: Mix, fixed: dict[Column, float]) -> bool:
         """Whether, with the fixed columns, it is a solution in whole numbers."""
@@ -59,7 +78,7 @@ class Nodes:
     def beaten(self, bound: float) -> bool:
         """Whether no solution above this bound could improve the best by more than the gap."""
         run = self.run
-        if bound > self.aim:
+        if bound > self.target:
             return True
         if run.best is None:
             return bound == math.inf
@@ -70,7 +89,7 @@ class Nodes:
         """No better solution than the best has an objective above this."""
         objective = self.run.objective
         slack = min(WHOLE * max(1.0, abs(objective)), 0.5)
-        return min(objective - self.formulation.whole + slack, self.aim)
+        return min(objective - self.formulation.whole + slack, self.target)
 
     def progress(
         self, limits: NodeLimits, bound: float, patience: float = math.inf

@@ -1,4 +1,4 @@
-"""Branch-and-price: the root, the search for early solutions, and then the tree.
+"""Branch-and-price: the root, and then the tree.
 
 The tree takes the node of the least bound, and plunges from it while the bound stays near that.
 """
@@ -12,37 +12,30 @@ from typing import NamedTuple
 import numpy as np
 
 from lpmodels.solvers.clock import Clock
-from lpmodels.solvers.generation.columns import Column, Mix, Prices
-from lpmodels.solvers.generation.compact import dual_start
+from lpmodels.solvers.generation.columns import Column, Mix
 from lpmodels.solvers.generation.formulation import Formulation
-from lpmodels.solvers.generation.rounds import Progress, run_rounds
+from lpmodels.solvers.generation.rounds import Progress
 from lpmodels.solvers.generation.tree import milps
 from lpmodels.solvers.generation.tree.branching import Branch, Branching
 from lpmodels.solvers.generation.tree.decisions import Decision, NodeLimits
-from lpmodels.solvers.generation.tree.diving import dive, greedy
 from lpmodels.solvers.generation.tree.fixing import Fixing
 from lpmodels.solvers.generation.tree.heuristics import Heuristics
 from lpmodels.solvers.generation.tree.nodes import Nodes, Solved, Start
-from lpmodels.solvers.generation.volume import Volume
+from lpmodels.solvers.generation.tree.root import finish_early, finish_without_tree, solve_root
 from lpmodels.solvers.result import Status
 
-_ROOT_SHARE, _STEP_SHARE = (
-    0.7,
-    0.5,
-)  # of the time left: for the root, and for a step before the last
-_START_SHARE = 0.1  # of the same: for the compact model's LP, and for the greedy solution
 _PLUNGE = 0.3  # of the gap: how far above the least bound a plunge may go
-_LEAST_FIXED = 0.5  # of the binaries: an aim that fixes fewer is not worth a tree of its own
-_ABOVE = 0.01  # by which an aim passes a whole objective, for the rounding of bounds
-_GREEDY_POWERS = 1.0, 1.05, 1.3  # of the prices. A greater one places the dear items sooner.
+_LEAST_FIXED = 0.5  # of the binaries: a target that fixes fewer is not worth a tree of its own
+_ABOVE = 0.01  # by which a target passes a whole objective, for the rounding of bounds
+_MOST_WITH_COLUMNS = 5000  # open nodes. Any more keep no columns, to save memory.
 
 
 class Node(NamedTuple):
-    """An open node. ``value`` is its parent's bound before rounding."""
+    """An open node. ``parent_objective`` is that of its parent's LP."""
 
     decisions: tuple[Decision, ...]
     start: Start
-    value: float
+    parent_objective: float
     move: tuple[int, int, float] | None
 
 
@@ -60,207 +53,58 @@ def branch_and_price(
 
     Its history has the rounds of the root's LP, and then one for each later node or step.
     """
-    search = _Search(formulation, run, clock, max_iter, node_limit)
+    nodes = Nodes(formulation, run, clock)
     if incumbent is not None:
-        search.nodes.offer(incumbent, {})
+        nodes.offer(incumbent, {})
+        columns = [*columns, *incumbent.columns]
     try:
-        search.solve([*columns, *(incumbent.columns if incumbent else ())])
+        root = solve_root(nodes, columns, max_iter)
+        if not nodes.settles(root.bound):
+            _go_on(nodes, root, max_iter, node_limit)
     finally:
-        formulation.columns = search.nodes.relaxation.lp.columns
+        formulation.columns = nodes.relaxation.lp.columns
+    unproved = Status.STALLED if run.best is None else Status.FEASIBLE
+    run.status = run.verdict() or run.status or (Status.TIME_LIMIT if clock.expired else unproved)
+    last = [(each.objective, each.bound) for each in run.history[-1:]]
+    if last != [(run.objective, run.bound)]:
+        nodes.record()
 
 
-def solve_relaxation(
-    formulation: Formulation,
-    run: Progress,
-    clock: Clock,
-    max_iter: int | None,
-    columns: Sequence[Column],
-) -> None:
-    """The master's LP alone."""
-    nodes, limits = Nodes(formulation, run), formulation.root_limits()
-    relaxation, centre = nodes.relaxation, None
-    if formulation.contradicts(limits):
-        run.status, run.bound = Status.INFEASIBLE, math.inf
-        return
-    try:
-        if not columns:
-            centre, columns = _root_start(nodes, limits, clock)
-        relaxation.move_to(limits, columns, centre)
-        run_rounds(relaxation, relaxation.stages, run, clock, max_iter)
-    finally:
-        formulation.columns = relaxation.lp.columns
+def _go_on(nodes: Nodes, root: Solved, max_iter: int | None, node_limit: int | None) -> None:
+    if root.status in (Status.INTERRUPTED, Status.ITERATION_LIMIT, Status.TIME_LIMIT):
+        finish_early(nodes, root)
+    elif all(block.branches for block in nodes.formulation.blocks):
+        if nodes.formulation.drop_heuristics():
+            root = nodes.solve(root.limits, Start(root.bound), nodes.clock)
+        _Tree(nodes, root, max_iter, node_limit).search()
+    else:
+        finish_without_tree(nodes, root, max_iter)
 
 
-def _root_start(
-    nodes: Nodes, limits: NodeLimits, clock: Clock
-) -> tuple[Prices | None, list[Column]]:
-    """Prices near the root's, and perhaps columns."""
-    formulation, clock = nodes.formulation, Clock(clock.share(_START_SHARE))
-    if (volume := Volume(formulation, nodes.relaxation.batch)).applies:
-        return volume.climb(limits, clock)
-    return dual_start(formulation, limits, clock), []
+class _Tree:
+    """It begins right after its root has been solved."""
 
-
-class _Search:
     def __init__(
-        self,
-        formulation: Formulation,
-        run: Progress,
-        clock: Clock,
-        max_iter: int | None,
-        node_limit: int | None,
+        self, nodes: Nodes, root: Solved, max_iter: int | None, node_limit: int | None
     ) -> None:
-        self._formulation, self._run, self._clock = formulation, run, clock
+        self._nodes, self._run, self._root = nodes, nodes.run, root
         self._max_iter, self._node_limit = max_iter, node_limit
-        self.nodes = Nodes(formulation, run)
-        self._limits = formulation.root_limits()
-        self._limits.most = np.floor(self._limits.most + 1e-9)
-        self._branching = Branching(formulation)
-        self._fixing = Fixing(formulation, self.nodes.propagation.exclusive)
+        self._branching, self._heuristics = Branching(nodes.formulation), Heuristics(nodes)
+        self._fixing = Fixing(nodes.formulation, nodes.propagation.exclusive)
+        self._root_bounds = self._fixing.bounds(root.limits, root.proved)
         self._open: list[tuple[float, int, Node]] = []
         self._order = count(0, -1)  # among equal bounds, the newest node is first
-        self._left = math.inf  # the least bound of the nodes that were left with a gap
-        self._recorded = 0.0, 0, 0.0
-        self._heuristics = Heuristics(self.nodes, clock)
+        self._closed_bound = math.inf  # the least of the nodes that are done with
 
-    def solve(self, columns: Sequence[Column]) -> None:
-        run = self._run
-        root = self._root(columns)
-        if self._over(root.bound):
-            pass
-        elif root.status in (Status.INTERRUPTED, Status.ITERATION_LIMIT, Status.TIME_LIMIT):
-            self._finish_early(root)
-        elif all(block.branches for block in self._formulation.blocks):
-            self._tree(root)
-        else:
-            self._without_tree(root)
-        run.status = run.verdict() or run.status or self._unproved()
-        if not run.history or (run.history[-1].objective, run.history[-1].bound) != (
-            run.objective,
-            run.bound,
-        ):
-            self._record()
-
-    def _unproved(self) -> Status:
-        if self._clock.expired:
-            return Status.TIME_LIMIT
-        return Status.STALLED if self._run.best is None else Status.FEASIBLE
-
-    def _over(self, bound: float) -> bool:
-        """Take a bound on all solutions better than the best. Whether that settles the run."""
-        run = self._run
-        run.prove(min(bound, run.objective), run.duals)
-        return run.verdict() is not None
-
-    def _record(self) -> None:
-        """A round, with the columns and the time since the last."""
-        relaxation, (elapsed, added, pricing) = self.nodes.relaxation, self._recorded
-        self._recorded = self._clock.elapsed, relaxation.added, relaxation.pricing_seconds
-        pricing = relaxation.pricing_seconds - pricing
-        self._run.record(relaxation.added - added, self._recorded[0] - elapsed - pricing, pricing)
-
-    # The root
-
-    def _root(self, columns: Sequence[Column]) -> Solved:
-        """If its LP is not done in good time, a solution is sought before it goes on."""
-        clock, centre = self._clock, None
-        if not self._formulation.contradicts(self._limits):
-            centre, more = _root_start(self.nodes, self._limits, clock)
-            columns = [*columns, *more]
-        if centre is not None and (self._limits.most > 1).any():
-            columns = [*columns, *self._greedy(centre)]
-        self._run.nodes = 1
-        root = self._root_rounds(Start(-math.inf, columns, centre), Clock(clock.share(_ROOT_SHARE)))
-        if root.status == Status.TIME_LIMIT and not clock.expired:
-            start = self.nodes.start_of(root)
-            self._hurry(root, Clock(clock.share(_STEP_SHARE)))
-            root = self._root_rounds(start, clock)
-        return root
-
-    def _greedy(self, centre: Prices) -> list[Column]:
-        columns, clock = [], Clock(self._clock.share(_START_SHARE))
-        for power in _GREEDY_POWERS:
-            prices = centre._replace(rows=np.abs(centre.rows) ** power + 1e-9)
-            columns += greedy(self.nodes, self._limits, prices, clock)
-        return columns
-
-    def _root_rounds(self, start: Start, clock: Clock) -> Solved:
-        run, progress = self._run, self.nodes.progress(self._limits, start.bound)
-        progress.history, progress.callback = run.history, run.callback
-        try:
-            root = self.nodes.solve(self._limits, start, clock, progress, self._max_iter)
-        finally:
-            run.prove(min(progress.whole_bound, run.objective), progress.duals)
-            run.root_bound = run.bound
-        if root.status == Status.INFEASIBLE:
-            run.root_bound = run.objective
-        relaxation = self.nodes.relaxation
-        self._recorded = self._clock.elapsed, relaxation.added, relaxation.pricing_seconds
-        return root
-
-    def _hurry(self, root: Solved, clock: Clock) -> None:
-        """A solution from the columns so far, with hardly any more pricing."""
-        pool = list(self.nodes.relaxation.lp.columns)
-        for _ in dive(self.nodes, root, Start(root.bound), Clock(clock.share(_STEP_SHARE)), 0, 1):
-            pass
-        if not self._over(root.bound):
-            milps.over_columns(self.nodes, self._limits, pool, clock)
-
-    def _finish_early(self, root: Solved) -> None:
-        if root.status == Status.INTERRUPTED:
-            self._run.callback = None
-            pool = self.nodes.relaxation.lp.columns
-            if root.mix is not None:
-                milps.over_columns(self.nodes, self._limits, pool, self._clock)
-        elif not self._clock.expired:
-            self._hurry(root, self._clock)
-        self._run.status = root.status
-
-    def _without_tree(self, root: Solved) -> None:
-        """A dive, the MILP over the columns so far, and the MILP over those within the gap."""
-        nodes, clock = self.nodes, self._clock
-        pool = list(nodes.relaxation.lp.columns)
-        for _ in dive(
-            nodes, root, Start(root.bound), Clock(clock.share(_STEP_SHARE)), 0, self._max_iter
-        ):
-            pass
-        if self._over(root.bound):
-            return
-        self._record()
-        self._over(self._close(root, pool))
-
-    def _close(self, solved: Solved, pool: Sequence[Column] = ()) -> float:
-        """The bound of a node that no rule can split, after the two MILPs."""
-        nodes, clock = self.nodes, self._clock
-        pool, share = [*pool, *nodes.relaxation.lp.columns], Clock(clock.share(_STEP_SHARE))
-        milps.over_columns(nodes, solved.limits, pool, share)
-        if nodes.beaten(solved.bound) or self._run.stopped:
-            return solved.bound
-        late = share.expired
-        if (listed := milps.within_gap(nodes, solved, Clock(clock.share(_STEP_SHARE)))) is None:
-            if late:
-                milps.over_columns(nodes, solved.limits, pool, clock)
-            return solved.bound
-        nodes.relaxation.added += len(listed)
-        bound = milps.over_columns(nodes, solved.limits, listed, clock)
-        return max(solved.bound, min(self._formulation.rounded(bound), self._run.objective))
-
-    # The tree
-
-    def _tree(self, root: Solved) -> None:
-        nodes, run = self.nodes, self._run
-        if self._formulation.drop_heuristics():
-            root = nodes.solve(self._limits, Start(root.bound), self._clock)
-        self._root_bounds = self._fixing.bounds(root.limits, root.proved)
+    def search(self) -> None:
+        nodes, run, root = self._nodes, self._run, self._root
         start = nodes.start_of(root)
         self._heuristics.at_root(root, start)
-        for aim in self._aims():
-            nodes.aim, self._left, self._open = aim, math.inf, []
-            following = self._split(
-                Node((), start, -math.inf, None), root, start, self._root_bounds
-            )
-            while not self._over(self._least_bound(following)) and (following or self._open):
-                self._record()
+        for target in self._targets():
+            nodes.target, self._closed_bound, self._open = target, math.inf, []
+            following = self._split((), root, start, self._root_bounds)
+            while not nodes.settles(self._least_bound(following)) and (following or self._open):
+                nodes.record()
                 if limit := self._limit():
                     run.status = limit
                     return
@@ -268,37 +112,34 @@ class _Search:
             if run.verdict():
                 return
 
-    def _aims(self) -> Iterator[float]:
+    def _targets(self) -> Iterator[float]:
         """Objectives just above the bound, for each of which a tree is searched; and last none.
 
-        An aim fixes variables as a solution of that objective would. If its tree holds no solution,
-        the bound has passed it.
+        A target fixes variables as a solution of that objective would. If its tree holds no
+        solution, the bound has passed it (Posta, Ferland and Michelon 2012).
         """
         highest, step = self._root_bounds.max(axis=0), 0
         highest = highest[np.isfinite(highest)]  # the others cannot be fixed, or always are
-        while self._formulation.whole:
-            aim = self._run.bound + step + _ABOVE
-            if (highest > aim).sum() <= _LEAST_FIXED * len(
-                highest
-            ) or aim > self._run.objective - 1:
+        while self._nodes.formulation.whole:
+            target = self._run.bound + step + _ABOVE
+            fixes_few = (highest > target).sum() <= _LEAST_FIXED * len(highest)
+            if fixes_few or target > self._run.objective - 1:
                 break
-            yield aim
+            yield target
             step = max(1, 2 * step)
         yield math.inf
 
     def _least_bound(self, following: Node | None) -> float:
-        bounds = [
-            self.nodes.aim - _ABOVE + 1,
-            self._left,
-            self._open[0][0] if self._open else math.inf,
-        ]
-        return min(*bounds, math.inf if following is None else following.start.bound)
+        bound = min(self._nodes.target - _ABOVE + 1, self._closed_bound)
+        if self._open:
+            bound = min(bound, self._open[0][0])
+        return bound if following is None else min(bound, following.start.bound)
 
     def _limit(self) -> Status | None:
         run = self._run
         if run.stopped:
             return Status.INTERRUPTED
-        if self._clock.expired:
+        if self._nodes.clock.expired:
             return Status.TIME_LIMIT
         limits = (run.nodes, self._node_limit), (len(run.history), self._max_iter)
         reached = any(most is not None and done >= most for done, most in limits)
@@ -306,67 +147,73 @@ class _Search:
 
     def _process(self, node: Node) -> Node | None:
         """Solve a node and split it. Gives the child to take next, if the plunge goes on."""
-        nodes = self.nodes
+        nodes = self._nodes
         if nodes.beaten(node.start.bound):
-            self._left = min(self._left, node.start.bound)
+            self._close(node.start.bound)
             return None
-        limits = self._node_limits(node.decisions)
-        solved = nodes.solve(limits, node.start, self._clock)
+        solved = nodes.solve(self._limits(node.decisions), node.start, nodes.clock)
         self._run.nodes += 1
-        if node.move is not None and math.isfinite(node.value):
-            reached = solved.proved.bound if solved.proved else math.inf
-            reached = min(solved.objective if solved.mix else reached, nodes.cutoff)
-            if math.isfinite(reached):
-                self._branching.learn(node.move, reached - node.value)
-        if nodes.beaten(solved.bound) or self._clock.expired:
-            self._left = min(self._left, solved.bound)
+        self._learn(node, solved)
+        if nodes.beaten(solved.bound) or nodes.clock.expired:
+            self._close(solved.bound)
             return None
-        start = nodes.start_of(solved)
-        bounds = self._fixing.bounds(solved.limits, solved.proved)
-        self._heuristics.at_node(solved, start, lambda: self._node_limits(()))
-        return self._split(node, solved, start, bounds)
+        start, bounds = nodes.start_of(solved), self._fixing.bounds(solved.limits, solved.proved)
+        self._heuristics.at_node(solved, start, lambda: self._limits(()))
+        return self._split(node.decisions, solved, start, bounds)
 
-    def _node_limits(self, decisions: Sequence[Decision]) -> NodeLimits:
-        limits = self._limits.copy()
-        for decision in [*decisions, *self._fixing.decisions(self._root_bounds, self.nodes.cutoff)]:
+    def _close(self, bound: float) -> None:
+        self._closed_bound = min(self._closed_bound, bound)
+
+    def _learn(self, node: Node, solved: Solved) -> None:
+        """The pseudocost of the move that made the node."""
+        reached = solved.objective
+        if solved.mix is None and solved.proved is not None:
+            reached = solved.proved.bound
+        rise = min(reached, self._nodes.cutoff) - node.parent_objective
+        if node.move is not None and math.isfinite(rise):
+            self._branching.learn(node.move, rise)
+
+    def _limits(self, decisions: Sequence[Decision]) -> NodeLimits:
+        """With what the root's prices fix at the present cutoff."""
+        limits = self._root.limits.copy()
+        fixed = self._fixing.decisions(self._root_bounds, self._nodes.cutoff)
+        for decision in [*decisions, *fixed]:
             decision.apply(limits)
         return limits
 
-    def _split(self, node: Node, solved: Solved, start: Start, bounds: np.ndarray) -> Node | None:
-        nodes, branches = self.nodes, None
+    def _split(
+        self, decisions: tuple[Decision, ...], solved: Solved, start: Start, bounds: np.ndarray
+    ) -> Node | None:
+        """``bounds`` are the node's with each binary at 0, and at 1."""
+        nodes, branches = self._nodes, None
         if solved.mix is not None and not nodes.beaten(solved.bound):
             branches = self._branching.branches(solved.mix, solved.limits)
         if not branches:
-            settled = nodes.beaten(solved.bound) or self._clock.expired
-            self._left = min(self._left, solved.bound if settled else self._close(solved))
+            done = nodes.beaten(solved.bound) or nodes.clock.expired
+            self._close(solved.bound if done else milps.close(nodes, solved))
             return None
-        decisions = node.decisions + self._fixing.decisions(bounds, nodes.cutoff)
-        first, *others = (
-            self._child(decisions, branch, solved, start, bounds) for branch in branches
-        )
+        decisions += self._fixing.decisions(bounds, nodes.cutoff)
+        parent = Node(decisions, start, solved.objective, None)
+        first, *others = (self._child(parent, branch, bounds) for branch in branches)
         for child in reversed(others):
             self._push(child)
         least = min(self._open[0][0], solved.bound) if self._open else solved.bound
-        if nodes.cutoff == math.inf or first.start.bound - least <= _PLUNGE * (
-            nodes.cutoff - least
-        ):
+        room = _PLUNGE * (nodes.cutoff - least)
+        if room == math.inf or first.start.bound - least <= room:
             return first
         self._push(first)
         return None
 
-    def _child(
-        self,
-        decisions: tuple[Decision, ...],
-        branch: Branch,
-        solved: Solved,
-        start: Start,
-        bounds: np.ndarray,
-    ) -> Node:
+    def _child(self, parent: Node, branch: Branch, bounds: np.ndarray) -> Node:
+        start = parent.start
         if branch.move is not None:
             variable, direction, _ = branch.move
-            forced = self._formulation.rounded(float(bounds[direction, variable]))
+            forced = self._nodes.formulation.rounded(float(bounds[direction, variable]))
             start = start._replace(bound=max(start.bound, forced))
-        return Node(decisions + branch.decisions, start, solved.objective, branch.move)
+        decisions = parent.decisions + branch.decisions
+        return Node(decisions, start, parent.parent_objective, branch.move)
 
     def _push(self, node: Node) -> None:
+        if len(self._open) >= _MOST_WITH_COLUMNS:
+            node = node._replace(start=node.start._replace(columns=()))
         heapq.heappush(self._open, (node.start.bound, next(self._order), node))
