@@ -1,7 +1,7 @@
-"""Reading the text form of AMPL's .nl format (Gay, "Writing .nl Files", 2005)."""
+"""Reading AMPL's .nl format (Gay, "Writing .nl Files", 2005)."""
 
+import codecs
 import math
-import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,28 +10,12 @@ from typing import Any
 import pyomo.environ as pyo
 
 from lpmodels.solvers.formats.assembly import Limits, add_rows, new_model
-from lpmodels.solvers.model.convexity import sum_with_softplus
+from lpmodels.solvers.formats.nl_operators import OPERATORS
+from lpmodels.solvers.formats.nl_records import BinaryRecords, TextRecords
 from lpmodels.solvers.model.expressions import total
 
-_FUNCTIONS = {13: "floor", 14: "ceil", 37: "tanh", 38: "tan", 39: "sqrt", 40: "sinh", 41: "sin"}
-_FUNCTIONS |= {42: "log10", 43: "log", 44: "exp", 45: "cosh", 46: "cos", 47: "atanh", 49: "atan"}
-_FUNCTIONS |= {50: "asinh", 51: "asin", 52: "acosh", 53: "acos"}
-_OPERATORS: dict[int, tuple[int | None, Callable[..., Any]]] = {  # with their numbers of arguments
-    0: (2, sum_with_softplus),
-    1: (2, lambda a, b: total([a, -b])),
-    2: (2, operator.mul),
-    3: (2, operator.truediv),
-    5: (2, operator.pow),
-    15: (1, abs),
-    16: (1, operator.neg),
-    22: (2, operator.lt),
-    23: (2, operator.le),
-    24: (2, operator.eq),
-    28: (2, operator.ge),
-    29: (2, operator.gt),
-    35: (3, pyo.Expr_if),
-    54: (None, sum_with_softplus),
-} | {code: (1, getattr(pyo, name)) for code, name in _FUNCTIONS.items()}
+_CONSTANTS = {"n": "d", "l": "i", "s": "h"}  # each letter's kind of field
+_REAL_SUFFIX, _SUFFIX_OWNER = 4, 3  # bits of a suffix's kind. The owner 0 is the variables.
 _UNSUPPORTED = {"F": "an imported function", "L": "a logical constraint"}
 
 
@@ -39,13 +23,16 @@ class _Unsupported(ValueError):
     """The file is sound, but states what the model cannot hold."""
 
 
-def read_nl(text: str, columns: list[str] | None, rows: list[str] | None) -> Any:
+def read_nl(content: bytes, columns: list[str] | None, rows: list[str] | None) -> Any:
     """``columns`` and ``rows`` are the lines of the .col and the .row file, if there are any."""
-    if not text.startswith("g"):
-        raise ValueError("it is not an .nl file in text form, whose first letter is g.")
-    if not text.endswith("\n"):
+    content = content.removeprefix(codecs.BOM_UTF8)
+    if not content.strip():
+        raise ValueError("it is empty.")
+    if content[:1] not in b"gb":
+        raise ValueError("it is not an .nl file, whose first letter is g or b.")
+    if content[:1] == b"g" and content[-1:] not in b"\r\n":
         raise ValueError("its last line has no end. It may have been cut short.")
-    file = _File(text)
+    file = _File(TextRecords(content) if content[:1] == b"g" else BinaryRecords(content))
     with _located(file):
         file.read_header()
     names = _named(columns, file.n, 0, "x", ".col")
@@ -69,9 +56,9 @@ def _located(file: "_File") -> Iterator[None]:
     try:
         yield
     except _Unsupported as error:
-        raise ValueError(f"it has {error} (line {file.place}), which cannot be read.") from None
+        raise ValueError(f"it has {error} ({file.records.place}), which cannot be read.") from None
     except (ValueError, LookupError, ArithmeticError, TypeError) as error:
-        raise ValueError(f"it is damaged at line {file.place}: {error}.") from error
+        raise ValueError(f"it is damaged at {file.records.place}: {error}.") from error
 
 
 def _named(names: list[str] | None, count: int, spare: int, letter: str, end: str) -> list[str]:
@@ -99,29 +86,19 @@ def _add_ordered_sets(m: Any, numbers: dict[int, float], weights: dict[int, floa
             m.add_component(f"sos{level}", sos)
 
 
-def _number(word: str) -> float:
-    if math.isnan(value := float(word)):
-        raise ValueError(f"{word} is no number")
-    return value
-
-
 class _File:
-    """The lines of a file, read in order, and what they have stated so far."""
+    """The records of a file, read in order, and what they have stated so far."""
 
-    def __init__(self, text: str) -> None:
-        self._lines = text.rstrip().split("\n")
-        self.place, self.sense = 0, pyo.minimize
+    def __init__(self, records: TextRecords | BinaryRecords) -> None:
+        self.records, self.sense = records, pyo.minimize
         self.limits: dict[str, list[Limits]] = {"r": [], "b": []}
         self.suffixes: dict[str, dict[int, float]] = defaultdict(dict)
         self._parts: dict[str, dict[int, Any]] = {letter: {} for letter in "COJG"}
 
     def read_header(self) -> None:
-        self._words()
-        sizes, _, _, nonlinear, _, discrete, nonzeros, _, _ = (
-            [int(word) for word in self._words()] for _ in range(9)
-        )
+        sizes, _, _, nonlinear, _, discrete, nonzeros, _, _ = self.records.header()
         self.n, self.m, self.objectives = sizes[:3]
-        if min(sizes) < 0 or self.n + self.m > len(self._lines):
+        if min(sizes) < 0 or self.n + self.m > self.records.size:
             raise ValueError("it is too short for the sizes that it states")
         if self.objectives > 1:
             raise _Unsupported("several objectives")
@@ -136,9 +113,8 @@ class _File:
 
     def read_segments(self, x: list[Any]) -> None:
         self._x = dict(enumerate(x))
-        while self.place < len(self._lines):
-            first, *rest = self._words()
-            self._segment(first[0], [first[1:], *rest])
+        while not self.records.done:
+            self._segment(self.records.letter())
         stated = {"C": self.m, "O": self.objectives}
         whole = all(sorted(self._parts[key]) == list(range(n)) for key, n in stated.items())
         for key, owner in ("JC", "GO"):
@@ -151,46 +127,52 @@ class _File:
         """A row or the objective, from the two segments that hold its parts."""
         return self._sum(self._parts[nonlinear][i], self._parts[linear].get(i, []))
 
-    def _segment(self, letter: str, words: list[str]) -> None:
-        if letter in "CO":
-            self._parts[letter][int(words[0])] = self._expression()
-            if letter == "O":
-                self.sense = {"0": pyo.minimize, "1": pyo.maximize}[words[1]]
+    def _segment(self, letter: str) -> None:
+        fields = self.records.fields
+        if letter == "C":
+            (i,) = fields("i")
+            self._parts["C"][i] = self._expression()
+        elif letter == "O":
+            i, sense = fields("ii")
+            self.sense = {0: pyo.minimize, 1: pyo.maximize}[sense]
+            self._parts["O"][i] = self._expression()
         elif letter in "JG":
-            self._parts[letter][int(words[0])] = self._terms(words[1])
+            i, count = fields("ii")
+            self._parts[letter][i] = self._terms(count)
         elif letter == "V":  # a defined variable, which stands for an expression
-            terms = self._terms(words[1])
-            self._x[int(words[0])] = self._sum(self._expression(), terms)
+            j, count, _ = fields("iii")
+            terms = self._terms(count)
+            self._x[j] = self._sum(self._expression(), terms)
         elif letter in "rb":
+            fields("")
             self.limits[letter] = [
                 self._limits() for _ in range(self.m if letter == "r" else self.n)
             ]
         elif letter == "x":
-            for value, variable in self._terms(words[0]):
+            for value, variable in self._terms(*fields("i")):
                 variable.set_value(value, skip_validation=True)
         elif letter == "S":
-            if words[2] == "sos":
-                raise _Unsupported("a piecewise-linear term")
-            self.suffixes[words[2]] = dict(self._pairs(words[1]))
+            self._suffix(*fields("iis"))
         elif letter in "dk":  # starting duals, and the columns' lengths
-            for _ in range(int(words[0])):
-                self._words()
+            for _ in range(*fields("i")):
+                fields("id" if letter == "d" else "i")
         elif letter in _UNSUPPORTED:
             raise _Unsupported(_UNSUPPORTED[letter])
         else:
             raise ValueError(f"no segment begins with {letter!r}")
 
-    def _words(self) -> list[str]:
-        if self.place == len(self._lines):
-            raise ValueError("it ends too soon")
-        self.place += 1
-        return self._lines[self.place - 1].partition("#")[0].split()
+    def _suffix(self, kind: int, count: int, name: str) -> None:
+        if name == "sos":
+            raise _Unsupported("a piecewise-linear term")
+        is_real = kind & _REAL_SUFFIX or isinstance(self.records, TextRecords)
+        pairs = [self.records.fields("id" if is_real else "ii") for _ in range(count)]
+        if not kind & _SUFFIX_OWNER:
+            if not all(0 <= j < self.n for j, _ in pairs):
+                raise ValueError(f"the suffix {name} is on a variable that it does not have")
+            self.suffixes[name] = dict(map(tuple, pairs))
 
-    def _pairs(self, count: str) -> list[tuple[int, float]]:
-        return [(int(j), _number(a)) for j, a in (self._words() for _ in range(int(count)))]
-
-    def _terms(self, count: str) -> list[tuple[float, Any]]:
-        return [(a, self._x[j]) for j, a in self._pairs(count)]
+    def _terms(self, count: int) -> list[tuple[float, Any]]:
+        return [(a, self._x[j]) for j, a in (self.records.fields("id") for _ in range(count))]
 
     @staticmethod
     def _sum(other: Any, terms: list[tuple[float, Any]]) -> Any:
@@ -198,36 +180,42 @@ class _File:
         return total([other, linear]) if pyo.is_potentially_variable(other) else linear + other
 
     def _limits(self) -> Limits:
-        kind, *words = self._words()
-        match [kind, *map(_number, words)]:
-            case ["0", float(low), float(high)]:
-                return low, high
-            case ["1", float(high)]:
-                return -math.inf, high
-            case ["2", float(low)]:
-                return low, math.inf
-            case ["3"]:
-                return -math.inf, math.inf
-            case ["4", float(value)]:
-                return value, value
-            case ["5", *_]:
+        fields = self.records.fields
+        match self.records.letter():
+            case "0":
+                low, high = fields("dd")
+            case "1":
+                low, high = -math.inf, *fields("d")
+            case "2":
+                low, high = *fields("d"), math.inf
+            case "3":
+                low, high = -math.inf, math.inf, *fields("")
+            case "4":
+                low = high = fields("d")[0]
+            case "5":
                 raise _Unsupported("a complementarity condition")
-        raise ValueError("these are no limits")
+            case _:
+                raise ValueError("these are no limits")
+        return low, high
 
     def _expression(self) -> Any:
         """One in prefix notation, of any depth."""
         waiting: list[tuple[int, Callable[..., Any], list[Any]]] = []
         while True:
-            (word,) = self._words()
-            if word[0] == "o":
-                if int(word[1:]) not in _OPERATORS:
-                    raise _Unsupported(f"the operator {word}")
-                count, operation = _OPERATORS[int(word[1:])]
-                waiting.append((count or int(self._words()[0]), operation, []))
+            letter, fields = self.records.letter(), self.records.fields
+            if letter == "o":
+                (code,) = fields("i")
+                if code not in OPERATORS:
+                    raise _Unsupported(f"the operator o{code}")
+                count, operation = OPERATORS[code]
+                waiting.append((count or fields("i")[0], operation, []))
                 continue
-            if word[0] not in "vnsl":
-                raise ValueError(f"{word[:40]!r} is no operator, variable or number")
-            value = self._x[int(word[1:])] if word[0] == "v" else _number(word[1:])
+            if letter == "v":
+                value = self._x[fields("i")[0]]
+            elif letter in _CONSTANTS:
+                value = float(*fields(_CONSTANTS[letter]))
+            else:
+                raise ValueError(f"{letter!r} begins no operator, variable or number")
             while waiting and len(waiting[-1][2]) + 1 == waiting[-1][0]:
                 _, operation, arguments = waiting.pop()
                 value = operation(*arguments, value)

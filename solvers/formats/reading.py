@@ -54,11 +54,11 @@ def read_model(path: str | os.PathLike[str]) -> Any:
     file = expanded(path)
     plain = without_gz(file)
     with reading(file):
-        text, suffix = _model_text(file)
-        if suffix == ".nl":
-            model = read_nl(text, *(_names(plain.with_suffix(end)) for end in (".col", ".row")))
+        if plain.suffix.lower() == ".nl":
+            names = (_names(plain.with_suffix(end)) for end in (".col", ".row"))
+            model = read_nl(_content(file), *names)
         else:
-            model = read_lp_or_mps(text, suffix)
+            model = read_lp_or_mps(*_model_text(file))
     model.name = plain.stem
     return model
 
@@ -117,16 +117,20 @@ def _model_text(file: Path) -> tuple[str, str]:
 
 
 def read_text(file: Path, errors: str) -> str:
+    if b"\0" in (content := _content(file)):
+        raise ValueError("it is not text. Give a model that was written as text.")
+    return content.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _content(file: Path) -> bytes:
     _check_size(file.stat().st_size)
     content = bytearray()
     with file.open("rb") as raw:
         source = gzip.open(raw) if raw.peek().startswith(_GZIP) else raw  # noqa: SIM115
         while block := source.read(_BLOCK):
-            if b"\0" in block:
-                raise ValueError("it is not text. Give a model that was written as text.")
             content += block
             _check_size(len(content))
-    return content.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\r", "\n")
+    return bytes(content)
 
 
 def _check_size(size: int) -> None:
