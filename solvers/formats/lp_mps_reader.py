@@ -1,18 +1,13 @@
-"""Reading .lp and .mps with HiGHS, and refusing whatever its reader would pass over."""
+"""A .lp or .mps file as a Pyomo model, or as arrays."""
 
-import math
-import re
-from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import compress
 from typing import Any
 
-import highspy
 import numpy as np
 import pyomo.environ as pyo
 from scipy import sparse
 
-from lpmodels.solvers.backends.base import scratch
 from lpmodels.solvers.formats.assembly import (
     add_rows,
     check_distinct,
@@ -20,215 +15,143 @@ from lpmodels.solvers.formats.assembly import (
     linear,
     new_model,
 )
-from lpmodels.solvers.formats.mps import CONSTANT, NEGATED
+from lpmodels.solvers.formats.contents import Contents, Product
+from lpmodels.solvers.formats.disjunctions import allow_zero, slack_unless
+from lpmodels.solvers.formats.lp_reader import read_lp
+from lpmodels.solvers.formats.mps import CONSTANT
+from lpmodels.solvers.formats.mps_reader import read_mps
 from lpmodels.solvers.model import arrays
 from lpmodels.solvers.model.problem import Problem
 
-_SMALLEST = 1e-12  # the least coefficient that HiGHS can be told to keep
 _CONSTANTS = (CONSTANT, f"x_{CONSTANT}")  # as an export names that column in .mps, and in .lp
-_SECTIONS = {"NAME", "OBJSENSE", "ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS", "ENDATA"}
-_SECTIONS |= {"QUADOBJ", "QMATRIX", "QSECTION"}
-_UNSUPPORTED = {
-    "SOS": "SOS constraints",
-    "SETS": "SOS constraints",
-    "QCMATRIX": "quadratic rows",
-    "CSECTION": "cones",
-    "INDICATORS": "indicator rows",
-    "GENCONS": "general constraints",
-    "PWLOBJ": "a piecewise-linear objective",
-    "OBJNAME": "a choice among objectives",
-}
-_SENSES = dict.fromkeys(("MIN", "MINIMIZE", "MINIMISE"), 1)
-_SENSES |= dict.fromkeys(("MAX", "MAXIMIZE", "MAXIMISE"), -1)
-_LOSS = re.compile("ignored|same name")  # in a warning that the model is not the file's
-_NUMBER = re.compile(r"[+-]?(\.?\d|inf)", re.IGNORECASE)  # how one begins
-_OPERATORS = str.maketrans(dict.fromkeys("+-*^<>=:", " "))
-
-Sections = dict[str, list[list[str]]]
 
 
 def read_lp_or_mps(text: str, suffix: str) -> Any:
     """The file as a Pyomo model."""
-    problem, is_constant = _read(text, suffix)
-    names = [variable.name for variable in problem.variables]
-    bounds = zip(problem.lower.tolist(), problem.upper.tolist(), strict=True)
-    kept = np.flatnonzero(~is_constant).tolist()
-    m = new_model([names[j] for j in kept], compress(bounds, ~is_constant), problem.integer[kept])
+    file = _contents(text, suffix)
+    kept = ~_stands_for_one(file)
+    bounds = zip(file.lower[kept].tolist(), file.upper[kept].tolist(), strict=True)
+    m = new_model(list(compress(file.columns, kept)), bounds, file.integer[kept])
     variables = dict(m.x.items())
-    x = [variables.get(name, 1.0) for name in names]
-    A = problem.A
-    spans = map(slice, A.indptr[:-1], A.indptr[1:])
-    bodies = (linear(A.data[span], A.indices[span], x) for span in spans)
-    limits = zip(problem.row_lower.tolist(), problem.row_upper.tolist(), strict=True)
-    add_rows(m, [row.name for row in problem.rows], bodies, limits)
-
-    sense = int(problem.sign)
-    c, Q = sense * problem.c, sparse.tril(problem.Q, format="csc").tocoo()
-    cost = sense * problem.offset + linear(c[c != 0], np.flatnonzero(c), x)
-    if Q.nnz:
-        entries = zip(Q.row, Q.col, (sense * Q.data).tolist(), strict=True)
-        cost += sum((q / 2 if i == j else q) * x[i] * x[j] for i, j, q in entries if q)
-    m.objective = pyo.Objective(expr=cost, sense=sense)
+    x = [variables.get(name, 1.0) for name in file.columns]
+    _add_rows(m, file, x)
+    cost = file.offset + linear(file.c[file.c != 0], np.flatnonzero(file.c), x)
+    m.objective = pyo.Objective(expr=cost + _quadratic(file.products, x), sense=file.sense)
+    _add_semicontinuous(m, file, x)
+    _add_ordered_sets(m, file, x)
     return m
 
 
 def lp_or_mps_problem(text: str, suffix: str) -> Problem:
     """The file as arrays, as ``read_problem`` would give them, with no Pyomo model in between."""
-    problem, is_constant = _read(text, suffix)
-    kept, one = np.flatnonzero(~is_constant), 1.0 * is_constant
-    variables = [problem.variables[j] for j in kept.tolist()]
-    check_variables([variable.name for variable in variables])
-    check_distinct([row.name for row in problem.rows], "rows")
-    lower, upper, integer = problem.lower[kept], problem.upper[kept], problem.integer[kept]
+    file = _contents(text, suffix)
+    _check_plain(file)
+    is_one = _stands_for_one(file)
+    kept, one = np.flatnonzero(~is_one), 1.0 * is_one
+    names = list(compress(file.columns, ~is_one))
+    check_variables(names)
+    check_distinct(file.rows, "rows")
+    lower, upper, integer = file.lower[kept], file.upper[kept], file.integer[kept]
+    lower = np.where(integer, np.ceil(lower - 1e-9), lower)
+    upper = np.where(integer, np.floor(upper + 1e-9), upper)
+    variables, c = list(map(arrays.Named, names)), file.sense * file.c
+    Q = file.sense * _hessian(file.products, len(file.columns))
+    constants = file.A @ one
     problem = replace(
-        problem,
-        variables=variables,
-        lower=np.where(integer, np.ceil(lower - 1e-9), lower),
-        upper=np.where(integer, np.floor(upper + 1e-9), upper),
-        integer=integer,
-        A=problem.A[:, kept] if is_constant.any() else problem.A,
-        row_lower=problem.row_lower - problem.A @ one,
-        row_upper=problem.row_upper - problem.A @ one,
-        offset=problem.offset + float(problem.c @ one),
-        c=(problem.c + problem.Q @ one)[kept],
-        Q=problem.Q[kept][:, kept],
-        S=sparse.csr_array((0, len(kept))),
+        arrays.with_variables(
+            arrays.no_problem(), variables, (c + Q @ one)[kept], (lower, upper), integer
+        ),
+        sign=float(file.sense),
+        rows=list(map(arrays.Named, file.rows)),
+        A=file.A[:, kept] if is_one.any() else file.A,
+        row_lower=file.row_lower - constants,
+        row_upper=file.row_upper - constants,
+        offset=file.sense * file.offset + float(c @ one + one @ (Q @ one) / 2),
+        Q=Q[kept][:, kept],
     )
     binding, rows = arrays.without_idle_rows(problem)
     idle = np.delete(np.arange(len(problem.rows)), rows)
     return replace(binding, idle=[problem.rows[i] for i in idle.tolist()])
 
 
-def _read(text: str, suffix: str) -> tuple[Problem, np.ndarray]:
-    """The file's numbers once they are checked, and which columns only stand for the number 1."""
-    sections = _sections(text) if suffix == ".mps" else None
-    found = _parsed(text, suffix)
-    lp = found.lp_
-    names, width = lp.col_names_, lp.num_col_
-    kinds = np.array(list(map(int, lp.integrality_)) or [0] * width, int)
-    lower, upper, c = np.array(lp.col_lower_), np.array(lp.col_upper_), np.array(lp.col_cost_)
-    if (semi := kinds > highspy.HighsVarType.kInteger.value).any():
-        name = names[semi.argmax()]
-        raise ValueError(f"{name} is semi-continuous, which is not supported. Use a binary.")
-    if sections is None:
-        sense = int(lp.sense_)
-        _check_integers(text, list(compress(names, kinds)))
-    else:
-        sense = _sense(sections, int(lp.sense_))
-        _check_bounds(sections, dict(zip(names, zip(lower, upper, strict=True), strict=True)))
-    if not np.isfinite(c).all():
-        raise ValueError(f"the cost of {names[np.isfinite(c).argmin()]} is infinite.")
-
-    Q = sparse.csr_array((width, width))
-    if found.hessian_.dim_:
-        triangle = _matrix(found.hessian_, (width, width))
-        Q = sparse.csr_array(triangle + sparse.tril(triangle, -1).T)
-    variables = list(map(arrays.Named, names))
-    problem = replace(
-        arrays.with_variables(arrays.no_problem(), variables, sense * c, (lower, upper), kinds > 0),
-        sign=float(-sense if text.startswith(NEGATED) else sense),
-        rows=list(map(arrays.Named, lp.row_names_)),
-        A=_matrix(lp.a_matrix_, (lp.num_row_, width)),
-        row_lower=np.array(lp.row_lower_, float),
-        row_upper=np.array(lp.row_upper_, float),
-        offset=sense * lp.offset_,
-        Q=sense * Q,
-    )
-    named_so = np.array([name in _CONSTANTS for name in names], bool)
-    return problem, named_so & (lower == 1) & (upper == 1)
+def _contents(text: str, suffix: str) -> Contents:
+    file = read_mps(text) if suffix == ".mps" else read_lp(text)
+    for names in (file.columns, file.rows, [sos.name for sos in file.sets]):
+        # A byte that was not UTF-8 raises UnicodeDecodeError here.
+        "\n".join(names).encode("utf-8", "surrogateescape").decode("utf-8")
+    return file
 
 
-def _matrix(columns: Any, shape: tuple[int, int]) -> sparse.csr_array:
-    values, rows = np.array(columns.value_, float), np.array(columns.index_, np.int32)
-    return sparse.csc_array((values, rows, np.array(columns.start_, np.int32)), shape).tocsr()
+def _stands_for_one(file: Contents) -> np.ndarray:
+    """Which columns only carry an export's constants."""
+    is_one = np.array([name in _CONSTANTS for name in file.columns], bool)
+    is_one[file.semicontinuous] = False
+    is_one[[j for sos in file.sets for j in sos.weights]] = False
+    return is_one & (file.lower == 1) & (file.upper == 1)
 
 
-def _parsed(text: str, suffix: str) -> highspy.HighsModel:
-    highs, log = highspy.Highs(), list[str]()
-    highs.setOptionValue("log_to_console", False)
-    highs.setOptionValue("small_matrix_value", _SMALLEST)
-    highs.setOptionValue("large_matrix_value", math.inf)
-    highs.cbLogging.subscribe(lambda event: log.append(event.message))
-    with scratch() as folder:
-        path = folder / f"model{suffix}"
-        path.write_text(text, "utf-8", "surrogateescape", newline="\n")
-        failed = highs.readModel(str(path)) == highspy.HighsStatus.kError
-    complaints = [
-        re.sub(r"^\w+:\s+", "", line).replace(f"{path}:", "line ").replace(str(path), "it").strip()
-        for line in log
-        if line.startswith("ERROR") or (line.startswith("WARNING") and _LOSS.search(line))
-    ]
-    if failed or complaints:
-        what = "fails on it" if failed else "would not keep all of it"
-        raise ValueError(f"HiGHS's reader {what}: {next(iter(complaints), 'no reason given.')}")
-    return highs.getModel()
+def _check_plain(file: Contents) -> None:
+    """Refuse what arrays have no place for."""
+    faults = [f"{file.rows[i]} is a quadratic row" for i in file.row_products]
+    faults += [f"{file.rows[i]} is an indicator row" for i in file.indicators]
+    faults += [f"{sos.name or 'there'} is an SOS constraint" for sos in file.sets]
+    if faults:
+        raise ValueError(f"{faults[0]}, which a decomposition cannot take. Use the solver 'auto'.")
+    if file.semicontinuous:
+        name = file.columns[file.semicontinuous[0]]
+        raise ValueError(f"{name} is semi-continuous. To decompose it, give read_model(path).")
 
 
-def _sections(text: str) -> Sections:
-    """The words on each line of each section of an .mps file."""
-    sections: Sections = defaultdict(list)
-    current = ""
-    for number, line in enumerate(text.split("\n"), 1):
-        if not (words := line.split()) or line.startswith("*"):
-            continue
-        key, at_margin = words[0].upper(), not line[0].isspace()
-        may_be_heading = len(words) == 1 or (at_margin and (len(words) == 2 or key == "NAME"))
-        if may_be_heading and key in _UNSUPPORTED:
-            raise ValueError(f"it has {_UNSUPPORTED[key]} (line {number}), which cannot be read.")
-        if may_be_heading and key in _SECTIONS:
-            if current == "ENDATA" or key in sections:
-                raise ValueError(f"{key} (line {number}) is repeated, or comes after ENDATA.")
-            current = key
-            sections[key] = [words[1:]] if words[1:] else []
-        elif not _is_entry(current, words, at_margin):
-            raise ValueError(f"line {number}, {line.strip()[:40]!r}, is no MPS section or entry.")
-        else:
-            sections[current].append(words)
-    for key in ("ROWS", "COLUMNS", "ENDATA"):
-        if key not in sections:
-            raise ValueError(f"it has no {key} line. It may have been cut short.")
-    return sections
+def _hessian(products: list[Product], width: int) -> sparse.csr_array:
+    values, first, second = np.array(products, float).reshape(-1, 3).T
+    half = sparse.csr_array((values, (first.astype(int), second.astype(int))), (width, width))
+    return half + half.T
 
 
-def _is_entry(section: str, words: list[str], at_margin: bool) -> bool:
-    if section in ("OBJSENSE", "ENDATA"):
-        return True
-    if section in ("", "NAME"):
-        return section == "NAME" and not at_margin
-    if section in ("COLUMNS", "RHS", "RANGES") and "'MARKER'" not in words:
-        # HiGHS passes over a last name that has no value.
-        return len(words) > 1 and bool(_NUMBER.match(words[-1]))
-    return len(words) > 1
+def _quadratic(products: list[Product], x: list[Any]) -> Any:
+    return sum(q * x[j] * x[k] for q, j, k in products if q)
 
 
-def _sense(sections: Sections, default: int) -> int:
-    """HiGHS takes some spellings of a maximisation, and any unknown word, for a minimisation."""
-    if "OBJSENSE" not in sections:
-        return default
-    stated = " ".join(word for words in sections["OBJSENSE"] for word in words)
-    if stated.upper() not in _SENSES:
-        raise ValueError(f"OBJSENSE must be MIN or MAX, not {stated[:40]!r}.")
-    return _SENSES[stated.upper()]
+def _add_rows(m: Any, file: Contents, x: list[Any]) -> None:
+    A = file.A
+    spans = map(slice, A.indptr[:-1], A.indptr[1:])
+    bodies = [linear(A.data[span], A.indices[span], x) for span in spans]
+    limits = list(zip(file.row_lower.tolist(), file.row_upper.tolist(), strict=True))
+    for i, products in file.row_products.items():
+        bodies[i] += _quadratic(products, x)
+    if file.indicators:
+        check_distinct(file.rows, "rows")
+        m.indicators = pyo.Block([file.rows[i] for i in file.indicators])
+    for i, (j, value) in file.indicators.items():
+        bodies[i] += slack_unless(m.indicators[file.rows[i]], x[j], value, limits[i])
+    add_rows(m, file.rows, bodies, limits)
 
 
-def _check_bounds(sections: Sections, bounds: dict[str, tuple[float, float]]) -> None:
-    """HiGHS makes a new column of an unknown name, and readers differ on a negative UP alone."""
-    declared = {words[0] for words in sections["COLUMNS"]}
-    with_lower = {
-        word for words in sections["BOUNDS"] if words[0] in ("LO", "LI") for word in words
-    }
-    for name, (low, high) in bounds.items():
-        if name.partition(" ")[0] not in declared:  # in the fixed format, a name may hold spaces
-            raise ValueError(f"{name!r} is used, but is not in COLUMNS.")
-        if high < low == 0 and name not in with_lower:
-            raise ValueError(f"{name} has a negative upper bound alone. Give it an LO or MI line.")
+def _add_semicontinuous(m: Any, file: Contents, x: list[Any]) -> None:
+    apart = [j for j in file.semicontinuous if not file.lower[j] <= 0 <= file.upper[j]]
+    if apart:
+        m.semicontinuous = pyo.Block([file.columns[j] for j in apart])
+    for j in apart:
+        limits = (float(file.lower[j]), float(file.upper[j]))
+        allow_zero(m.semicontinuous[file.columns[j]], x[j], limits)
 
 
-def _check_integers(text: str, names: list[str]) -> None:
-    """In an .lp file, an unknown heading after a list of integers reads as one more of them."""
-    counts = Counter(text.translate(_OPERATORS).split()) if names else Counter()
-    for name in names:
-        if counts[name] == 1 and not re.search(
-            rf"[\d.\[]{re.escape(name)}|{re.escape(name)}\]", text
-        ):
-            raise ValueError(f"{name!r} is neither a section nor a variable that is used.")
+def _add_ordered_sets(m: Any, file: Contents, x: list[Any]) -> None:
+    """``sos1`` and ``sos2`` go by the sets' names, or by their places unless each has its own."""
+    names: list[Any] = [sos.name for sos in file.sets]
+    if "" in names or len(set(names)) < len(names):
+        names = list(range(len(names)))
+    for level in (1, 2):
+        members = {
+            name: ([x[j] for j in sos.weights], _ranks(list(sos.weights.values())))
+            for name, sos in zip(names, file.sets, strict=True)
+            if sos.level == level and sos.weights
+        }
+        if members:
+            sets = pyo.SOSConstraint(list(members), rule=lambda _, k, of=members: of[k], sos=level)
+            m.add_component(f"sos{level}", sets)
+
+
+def _ranks(weights: list[float]) -> list[int]:
+    """Weights only give an order, and Pyomo takes none that is negative."""
+    return (np.unique(weights, return_inverse=True)[1] + 1).tolist()

@@ -33,7 +33,8 @@ def read_model(path: str | os.PathLike[str]) -> Any:
     -------
     pyomo.ConcreteModel
         It has the variables ``x`` and the constraints ``rows``, both indexed by their names in the
-        file, and ``objective``.
+        file, and ``objective``. SOS constraints are in ``sos1`` and ``sos2``, and what states
+        semi-continuous variables and indicator rows is in ``semicontinuous`` and ``indicators``.
 
     Raises
     ------
