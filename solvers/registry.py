@@ -1,7 +1,7 @@
 """The solvers' names, what each can do, and which are installed."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
@@ -189,6 +189,15 @@ def require(
         if not installed or locate(candidate):
             return candidate
     raise ValueError(f"{_objection(name, key, needs)} {_alternatives(able, key)}".strip())
+
+
+def others_like(name: str, needs: Iterable[str]) -> Iterator[tuple[str, Route]]:
+    """The other installed solvers with these abilities, in the order of "auto"."""
+    wanted = frozenset(needs)
+    for other, solver in _SOLVERS.items():
+        fits = other not in (name, BRANCH_AND_PRICE) and solver.abilities >= wanted
+        if fits and (route := locate(other)):
+            yield other, route
 
 
 def normal_name(name: object) -> str:

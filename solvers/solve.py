@@ -5,10 +5,11 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from dataclasses import replace
 from functools import partial
 from io import StringIO
+from itertools import chain, islice
 from numbers import Integral, Real
 from typing import Any, Literal
 
@@ -21,12 +22,15 @@ from lpmodels.solvers.backends.base import Answer, Request, Route
 from lpmodels.solvers.backends.executables import find
 from lpmodels.solvers.checks import answers
 from lpmodels.solvers.checks.attempts import SOLVED, Attempts
+from lpmodels.solvers.checks.evidence import Ask, Evidence
+from lpmodels.solvers.checks.fallback import first_to_answer
 from lpmodels.solvers.clock import Clock, Overdue
 from lpmodels.solvers.decomposition.dec import dec_beside
 from lpmodels.solvers.decomposition.given import structure_of
 from lpmodels.solvers.formats.reading import as_model, holds_arrays, is_path, read_arrays
 from lpmodels.solvers.model import suffixes
 from lpmodels.solvers.model.admission import check_is_model
+from lpmodels.solvers.model.arrays import in_reverse
 from lpmodels.solvers.model.problem import Problem, read_problem
 from lpmodels.solvers.result import Result, SolverError, Status
 from lpmodels.solvers.spellings import one_spelling
@@ -34,6 +38,9 @@ from lpmodels.solvers.spellings import one_spelling
 _CUTOFF = re.compile("(?<!rel)(?<!add)cutoff|objective_bound", re.IGNORECASE)
 """The options by which a solver discards every point past some objective."""
 _LARGEST_SEED = 2_000_000_000  # Gurobi's, the least among the solvers
+_MOST_FALLBACKS = 2  # solvers that "auto" tries after its first
+_SHARE_OF_TIME, _LEAST_SECONDS = 0.25, 0.5
+"""What another solver gets to confirm a claim, beside the time spent. It may be far slower."""
 
 
 def solve(
@@ -61,7 +68,8 @@ def solve(
         The model, or a file for ``read_model``. A file's point is in the result's ``values``.
     solver : str
         A built-in or registered name, one that Pyomo's SolverFactory knows, or an AMPL executable's
-        path. "auto" is the first installed solver that can take the model.
+        path. "auto" is the first installed solver that can take the model. If that one fails, or
+        its claim does, the next is tried, and ``message`` says so.
     blocks : list, Pyomo component, str or path, optional
         For "branch-and-price", as in ``decompose``. By default they are read from the .dec file
         beside a model's file, or else found in the model.
@@ -122,7 +130,7 @@ def solve(
     if decomposing:
         answer = partial(_by_blocks, blocks=blocks)
     else:
-        answer = partial(solve_problem, solver=solver)
+        answer = partial(solve_problem, solver=solver, confirm=True)
     answer = partial(answer, clock=clock, options=options, log=bool(log), gap=gap, seed=seed)
     text = StringIO()
     with _logged(text, shown=log != "keep") if log else nullcontext():
@@ -218,7 +226,8 @@ def _by_blocks(
             return search.answer(version)
         return solve_problem(version, "highs", clock)[2]  # the LP by which a check seeks a ray
 
-    return name, route, Attempts(name, problem, ask, True, gap or 0.0).answer()
+    evidence = _evidence(problem, name, clock, None)
+    return name, route, Attempts(name, problem, ask, True, gap or 0.0, evidence).answer()
 
 
 def solve_problem(
@@ -230,18 +239,58 @@ def solve_problem(
     gap: float | None = None,
     seed: int | None = None,
     pricing: bool = False,
+    confirm: bool = False,
 ) -> tuple[str, Route, Answer]:
-    """The solver's name and route, and its checked answer. Nothing is loaded into the model."""
+    """The solver's name and route, and its checked answer. Nothing is loaded into the model.
+
+    ``confirm`` asks for the evidence that there is no optimum, which takes further solves.
+    A search that meets infeasible subproblems by the thousand does without.
+    """
     settings = dict(options or {})
     name, route = _choose(problem, solver, settings.pop("executable", None))
     if reason := answers.contradiction(problem):
         return name, route, Answer(Status.INFEASIBLE, message=reason)
-    known = registry.definition(name)
-    assert known is not None
-    ask = partial(
-        _ask, name, Request(route, clock, settings, log, known.translated(gap, seed), pricing)
-    )
-    return name, route, Attempts(name, problem, ask, not settings, gap or 0.0).answer()
+
+    def answer_of(name: str, route: Route, known: np.ndarray | None) -> Answer:
+        definition = registry.definition(name)
+        assert definition is not None
+        request = Request(route, clock, settings, log, definition.translated(gap, seed), pricing)
+        ask = partial(_ask, name, request)
+        evidence = _evidence(problem, name, clock, ask) if confirm else None
+        return Attempts(name, problem, ask, not settings, gap or 0.0, evidence).answer(known)
+
+    # Options are in one solver's words, and a local search's failure is no reason for a global one.
+    if registry.normal_name(solver) != "auto" or options or not problem.convex:
+        return name, route, answer_of(name, route, None)
+    needs = _needs(problem) | (set() if problem.discrete else {"duals"})
+    others = islice(registry.others_like(name, needs), _MOST_FALLBACKS)
+    return first_to_answer(problem, chain([(name, route)], others), answer_of)
+
+
+def _evidence(problem: Problem, name: str, clock: Clock, ask_again: Ask | None) -> Evidence:
+    """For the claims of this solver. HiGHS seeks the rays and Farkas vectors."""
+
+    def ask_lp(program: Problem) -> Answer:
+        name, route = _choose(program, "highs", None)
+        return _ask(name, Request(route, clock, {}, False), program)
+
+    def second_solves(version: Problem) -> Iterator[Answer]:
+        """By another solver, and if that cannot tell in time, by this one in another order."""
+        if not (version.discrete or version.nonlinear):
+            with suppress(SolverError):
+                yield solve_problem(version, "highs", clock)[2]
+        for other, _ in islice(registry.others_like(name, _needs(version)), 1):
+            seconds = max(_LEAST_SECONDS, _SHARE_OF_TIME * clock.elapsed)
+            if (share := clock.share(0.5)) is not None:
+                seconds = min(seconds, share)
+            with suppress(SolverError, ValueError):  # a model that the other cannot be given
+                yield solve_problem(version, other, Clock(seconds))[2]
+        if ask_again is not None:
+            with suppress(SolverError):
+                answer = Attempts(name, in_reverse(version), ask_again, True).answer()
+                yield replace(answer, x=None if answer.x is None else answer.x[::-1])
+
+    return Evidence(problem, ask_lp, second_solves)
 
 
 def checked_gap(gap: Any) -> float | None:
@@ -274,19 +323,34 @@ def checked_time_limit(limit: Any) -> float | None:
     return float(limit) if float(limit) < 1e9 else None
 
 
-def _choose(problem: Problem, solver: str, executable: Any) -> tuple[str, Route]:
+def _needs(problem: Problem) -> set[str]:
+    """The abilities that a solver must have to take the problem."""
     nonlinear = problem.nonlinear and (not problem.convex or bool(problem.beyond_quadratic))
+    quadratic = bool(problem.Q.nnz) and not nonlinear
+    needed = {
+        "integers": problem.discrete,
+        "quadratic": quadratic,
+        "integer_quadratic": problem.discrete and quadratic,
+        "nonlinear": nonlinear,
+        "quadratic_rows": bool(problem.other_rows) and not nonlinear,
+        "sos": bool(problem.sos),
+    }
+    return {ability for ability in needed if needed[ability]}
+
+
+def _choose(problem: Problem, solver: str, executable: Any) -> tuple[str, Route]:
+    needs = _needs(problem)
     culprits = {
         "sos": [sos.component for sos in problem.sos],
-        "quadratic_rows": [] if nonlinear else [problem.rows[i] for i in problem.other_rows],
+        "quadratic_rows": [problem.rows[i] for i in problem.other_rows],
     }
     name = registry.require(
         solver,
-        integers=problem.discrete,
-        quadratic=bool(problem.Q.nnz) and not nonlinear,
-        nonlinear=nonlinear,
+        integers="integers" in needs,
+        quadratic="quadratic" in needs,
+        nonlinear="nonlinear" in needs,
         installed=executable is None,
-        parts={ability: found[0].name for ability, found in culprits.items() if found},
+        parts={ability: found[0].name for ability, found in culprits.items() if ability in needs},
     )
     if executable is None:
         route = registry.locate(name)

@@ -21,6 +21,7 @@ _STATUSES = {  # by the hundreds of AMPL's solve_result_num; 500 and above is a 
     3: Status.UNBOUNDED,
     4: Status.ITERATION_LIMIT,
 }
+_INFEASIBLE_OR_UNBOUNDED = range(450, 470)
 _BAD_OPTION = re.compile(
     r".*(Unknown keyword|not a valid (option|setting)|Option.* is of type).*", re.IGNORECASE
 )
@@ -43,6 +44,8 @@ def run(problem: Problem, request: Request, folder: Path, settings: Mapping[str,
         raise failure(f"{name} gave no readable answer", output) from error
     count = re.search(r"Number of Iterations\.*: (\d+)", output)
     status = _STATUSES.get(code // 100, Status.STALLED)
+    if code in _INFEASIBLE_OR_UNBOUNDED:
+        status = Status.INFEASIBLE_OR_UNBOUNDED
     return Answer(status, x, duals, iterations=int(count[1]) if count else None, message=message)
 
 

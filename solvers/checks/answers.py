@@ -17,6 +17,8 @@ from lpmodels.solvers.model.scaling import Units, plain_units
 TOLERANCE = 1e-5
 """Relative to the size of the terms compared, plus one or a smaller natural unit."""
 _ROUNDING = 1e-9  # the share of its terms that a linear program's reduced cost may be wrong by
+_CANCELLED = 1e-6  # what counts of the terms that cancel in a quadratic's gradient
+_SLOPE = 1e-7  # the solvers' own tolerance on a reduced cost
 _INFINITE = 1e19  # solvers ignore a bound beyond this
 
 
@@ -140,7 +142,9 @@ def unproved(problem: Problem, x: np.ndarray, duals: np.ndarray, units: Units | 
     nudge = 1e-13 * (1 + abs(x)) * np.random.default_rng(0).random(len(x)) if problem.opaque else 0
     others = other_slopes(problem, x + nudge, duals)
     reduced = gradient(problem, x) + others - problem.A.T @ duals
-    sizes = abs(problem.c) + abs(problem.Q) @ abs(x) + abs(problem.A).T @ abs(duals)
+    # Far from the origin, c and Qx are large and cancel. Their size would excuse any point.
+    sizes = abs(problem.c + problem.Q @ x) + _CANCELLED * (abs(problem.Q) @ abs(x))
+    sizes += abs(problem.A).T @ abs(duals)
     sizes += abs(problem.S).T @ _slopes(problem, x) + abs(others)
     distance = x - np.where(reduced > 0, problem.lower, problem.upper)
     unit = floor / units.columns
@@ -153,6 +157,20 @@ def unproved(problem: Problem, x: np.ndarray, duals: np.ndarray, units: Units | 
     if gaps.sum() <= TOLERANCE * (floor + sizes @ abs(x)) and np.isfinite(gaps.sum()):
         return None
     return [*problem.variables, *problem.rows][gaps.argmax()].name
+
+
+def exclude_rays(problem: Problem, x: np.ndarray, duals: np.ndarray) -> bool:
+    """Whether no reduced cost points at an infinite bound by more than a solver's tolerance.
+
+    A ray needs one that does. Its size is not held against x, which a ray makes huge.
+    """
+    limits = np.where(duals > 0, problem.row_lower, problem.row_upper)
+    duals = np.where(np.isfinite(limits), duals, 0.0)
+    reduced = gradient(problem, x) - problem.A.T @ duals
+    endless = np.isinf(np.where(reduced > 0, problem.lower, problem.upper))
+    unit = min(abs(problem.c).max(initial=0.0), 1.0) or np.inf  # a ray needs a cost
+    allowed = _SLOPE * unit + _ROUNDING * (abs(problem.c) + abs(problem.A).T @ abs(duals))
+    return not (endless & (abs(reduced) > allowed)).any()
 
 
 def unused_value(variable: Any) -> float | None:

@@ -9,7 +9,8 @@ import numpy as np
 
 from lpmodels.solvers.backends.base import Answer
 from lpmodels.solvers.checks import answers, ranges, rays
-from lpmodels.solvers.checks.incumbent import current_point, no_worse
+from lpmodels.solvers.checks.evidence import FARKAS, RAY, Evidence
+from lpmodels.solvers.checks.incumbent import current_point, feasible_point, no_worse
 from lpmodels.solvers.model import scaling
 from lpmodels.solvers.model.problem import Problem
 from lpmodels.solvers.model.tightening import loosest, tightened
@@ -25,7 +26,10 @@ _MAGNIFIED = 2.0**14  # of the costs, to part those that differ by less than a s
 
 @dataclass(frozen=True)
 class _Verdict:
-    """A checked answer. Its point, if it has one, is feasible and has the objective ``value``."""
+    """A checked answer. Its point, if it has one, is feasible and has the objective ``value``.
+
+    A proof that there is no optimum has the value -inf, so that no point is preferred to it.
+    """
 
     answer: Answer
     value: float = math.inf
@@ -36,7 +40,8 @@ class _Verdict:
 class Attempts:
     """``ask`` runs the solver. ``tight`` says that it has no option from the user.
 
-    ``gap`` is the relative gap within which a point counts as optimal.
+    ``gap`` is the relative gap within which a point counts as optimal. Without ``evidence``, a
+    claim that there is no optimum stands unless the problem's numbers put it in doubt.
     """
 
     def __init__(
@@ -46,9 +51,10 @@ class Attempts:
         ask: Callable[[Problem], Answer],
         tight: bool,
         gap: float = 0.0,
+        evidence: Evidence | None = None,
     ) -> None:
         self._name, self._problem, self._ask, self._tight = name, problem, ask, tight
-        self._gap = gap
+        self._gap, self._evidence = gap, evidence
         self._wide = scaling.is_wide(problem)
         self._units = scaling.natural_units(problem) if self._wide else None
         self._floor = 1.0  # the size of an objective that is zero, for relative tolerances
@@ -59,10 +65,11 @@ class Attempts:
         self._verdicts: list[_Verdict] = []
         self._claims: set[Status] = set()
 
-    def answer(self) -> Answer:
-        """The checked answer, whose point is no worse than a feasible one in the model."""
+    def answer(self, known: np.ndarray | None = None) -> Answer:
+        """The checked answer. Its point is no worse than ``known``, or else than the model's."""
         problem = self._problem
-        if (x := current_point(problem, self._units)) is None:
+        x = None if known is None else feasible_point(problem, known, self._units)
+        if x is None and (x := current_point(problem, self._units)) is None:
             return self._solved()
         if problem.discrete:
             self._problem = replace(problem, incumbent=x)
@@ -116,19 +123,21 @@ class Attempts:
     def _proved_by_a_ray(self) -> Answer | None:
         """A claim that there is no optimum, which the solver's word alone could not carry."""
         problem = self._problem
+        if self._evidence and self._best().answer.x is not None and self._evidence.has_ray:
+            return Answer(Status.UNBOUNDED, message=RAY)
         if problem.curved or problem.sos or not self._claims & set(_NO_OPTIMUM):
             return None
         units = scaling.natural_units(problem)
         for version in (scaling.rescaled(problem, units), problem):
             with suppress(SolverError):
                 if self._best().answer.x is None and rays.has_farkas_ray(version, self._ask):
-                    return Answer(Status.INFEASIBLE, message="a sum of rows cannot be met")
+                    return Answer(Status.INFEASIBLE, message=FARKAS)
                 if rays.has_descent_ray(version, self._ask):
                     if self._best().answer.x is None:
                         self._keep_point(replace(problem, model=None, c=0 * problem.c))
                     feasible = self._best().answer.x is not None
                     status = Status.UNBOUNDED if feasible else Status.INFEASIBLE_OR_UNBOUNDED
-                    return Answer(status, message="the objective improves without end on a ray")
+                    return Answer(status, message=RAY)
         return None
 
     def _best(self) -> _Verdict:
@@ -167,13 +176,45 @@ class Attempts:
             answer = self._ask(seen)
             if units is not None:
                 answer = _in_own_units(answer, units, version.offset)
-            verdict = self._judge(answer, seen, units)
+            if self._evidence and answer.status in _NO_OPTIMUM:
+                verdict = self._by_evidence(self._evidence, answer, seen, units)
+            else:
+                verdict = self._unless_unbounded(self._judge(answer, seen, units))
         except SolverError as error:
             if not (self._wide or self._verdicts or isinstance(error, InfeasibleClaim)):
                 raise
             verdict = _Verdict(Answer(Status.STALLED), stands=False, error=error)
         self._verdicts.append(verdict)
         return verdict.stands
+
+    def _by_evidence(
+        self, evidence: Evidence, answer: Answer, seen: Problem, units: scaling.Units | None
+    ) -> _Verdict:
+        """Judge a claim that there is no optimum."""
+        claim, answer = answer.status, replace(answer, x=None, duals=None, bound=None)
+        self._claims.add(claim)
+        shown = evidence.judge(claim, has_point=self._best().answer.x is not None)
+        if shown.status == Status.STALLED:
+            reason = self._doubt(claim, seen, units) or shown.message
+            return self._withdrawn(answer, math.inf, reason, bound=None)
+        message = shown.message
+        if claim not in (shown.status, Status.INFEASIBLE_OR_UNBOUNDED):
+            message = f"{self._name} answered '{claim}', but {message}."
+        return _Verdict(replace(answer, status=shown.status, message=message), -math.inf)
+
+    def _unless_unbounded(self, verdict: _Verdict) -> _Verdict:
+        """Seek a ray where the proof of an optimum leaves room for one."""
+        problem, answer = self._problem, verdict.answer
+        if self._evidence is None or answer.status != Status.OPTIMAL or answer.x is None:
+            return verdict
+        if answer.duals is None or problem.discrete:
+            suspect = problem.curved or rays.descent_column(problem) is not None
+        else:
+            suspect = not (problem.opaque or answers.exclude_rays(problem, answer.x, answer.duals))
+        if not (suspect and self._evidence.has_ray):
+            return verdict
+        message = f"{self._name} answered 'optimal', but {RAY}."
+        return _Verdict(Answer(Status.UNBOUNDED, message=message), -math.inf)
 
     def _conclusion(self) -> Answer:
         last, best = self._verdicts[-1], self._best()

@@ -20,6 +20,11 @@ def current_point(problem: Problem, units: Units | None) -> np.ndarray | None:
     if problem.model is None:
         return None
     values = np.array([variable.value for variable in problem.variables], dtype=float)
+    return feasible_point(problem, values, units)
+
+
+def feasible_point(problem: Problem, values: np.ndarray, units: Units | None) -> np.ndarray | None:
+    """The values, if they are feasible to the solvers' own tolerance."""
     if answers.outside_domain(problem, values, units):
         return None
     x = answers.nearest_in_domain(problem, values)

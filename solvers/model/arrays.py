@@ -138,6 +138,25 @@ def without_objective(problem: Problem) -> Problem:
     )
 
 
+def in_reverse(problem: Problem) -> Problem:
+    """The same problem with its variables in reverse order, which sends a solver another way."""
+    order = np.arange(len(problem.variables))[::-1]
+    return replace(
+        problem,
+        model=None,
+        incumbent=None,
+        variables=problem.variables[::-1],
+        lower=problem.lower[order],
+        upper=problem.upper[order],
+        integer=problem.integer[order],
+        A=problem.A[:, order],
+        c=problem.c[order],
+        Q=problem.Q[order][:, order],
+        S=problem.S[:, order],
+        sos=[replace(sos, columns=order[sos.columns].tolist()) for sos in problem.sos],
+    )
+
+
 def _resized(matrix: sparse.csr_array, rows: int, columns: int) -> sparse.csr_array:
     """With more rows and columns, which are empty."""
     starts = np.r_[matrix.indptr, np.full(rows - matrix.shape[0], matrix.indptr[-1])]
