@@ -87,9 +87,10 @@ def find_conflict(model: Any, solver: str = "auto", *, time_limit: float | None 
     search = _Search(problem, solver, clock)
     limits = np.r_[np.zeros(len(problem.rows)), problem.lower, problem.upper]
     kept = np.isfinite(limits)
-    if (feasible := search.is_feasible(kept)) is None:
+    if (feasible := search.is_feasible(kept, confirm=True)) is None:
         raise SolverError(
-            f"{solver} could not tell whether the model is feasible. Allow more time."
+            f"{solver} could not tell whether the model is feasible. Allow more time, "
+            "or try another solver."
         )
     if feasible:
         raise ValueError("The model is feasible, so none of its rows conflict.")
@@ -144,7 +145,7 @@ class _Search:
                 decided = False
         return decided and not groups
 
-    def is_feasible(self, kept: np.ndarray) -> bool | None:
+    def is_feasible(self, kept: np.ndarray, confirm: bool = False) -> bool | None:
         """None if the solver could not tell."""
         p, (rows, lower, upper) = self.problem, self.parts(kept)
         n = len(p.variables)
@@ -167,7 +168,7 @@ class _Search:
         )
         if not rows.any():  # bounds that cross were found before
             return True
-        *_, answer = solve_problem(part, self.solver, self.clock)
+        *_, answer = solve_problem(part, self.solver, self.clock, confirm=confirm)
         if answer.status in _INFEASIBLE:
             return False
         return None if answer.x is None else True
