@@ -13,6 +13,7 @@ from lpmodels.choquet.capacity.terms import Term
 from lpmodels.choquet.engines.edited import fit_edited
 from lpmodels.choquet.engines.general import fit_alternating, fit_model, improve, solver_options
 from lpmodels.choquet.engines.newton import accepts, descend, fit_newton
+from lpmodels.choquet.engines.units import Standardised
 from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.choquistic import build_model
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
@@ -66,9 +67,11 @@ def improved(
     if accepts(problem.formulation):
         solution, outcome, _ = descend(problem, start, clock, None, gap, None)
         return solution, outcome.status
+    standard = Standardised.of(problem)
+    problem, start = standard.problem, standard.in_standard_units(start)
     options = solver_options(problem, solver, solving.solver_options or {})
     solution, result = improve(problem, build_model(problem, start), start, solver, clock, options)
-    return solution, result.status
+    return standard.in_own_units(solution), result.status
 
 
 def fitted_model(problem: ChoquetProblem, solution: Solution, generated: bool) -> pyo.ConcreteModel:
@@ -94,6 +97,11 @@ def _fit_alternating(problem: ChoquetProblem, solver: str, solving: Solving, clo
 
 
 def _fit_pyomo(problem: ChoquetProblem, solver: str, solving: Solving, clock: Clock) -> Fit:
+    standard = Standardised.of(problem)
+    return standard.fit_in_own_units(_fit_as_given(standard.problem, solver, solving, clock))
+
+
+def _fit_as_given(problem: ChoquetProblem, solver: str, solving: Solving, clock: Clock) -> Fit:
     options = solving.solver_options or {}
     if isinstance(problem, VarianceProblem):  # whose start need not meet the pairs
         problem.compatible.least(np.zeros(0))  # raises, naming them, if some pairs conflict

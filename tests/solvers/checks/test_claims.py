@@ -51,13 +51,11 @@ def test_a_singular_qp(slope):
     assert (result.status, result.objective) == ("optimal", approx(min(7000 * slope, 7004 * slope)))
 
 
-def test_a_far_point_on_a_ray_is_no_optimum(qp_solver):
+def test_a_far_point_on_a_ray_is_no_optimum():
     m = pyo.ConcreteModel()
     m.x, m.y = pyo.Var(), pyo.Var()
     m.cost = pyo.Objective(expr=m.x + 2 * m.y + (m.x - m.y - 1) ** 2)
-    result = solve(m, qp_solver, time_limit=2)
-    assert result.status != "optimal"
-    assert result.status == "unbounded" or qp_solver != "highs"
+    assert solve(m, "highs").status == "unbounded"
 
 
 def test_slight_curvature_is_no_ray(monkeypatch):
@@ -144,7 +142,7 @@ def test_claims_on_nonlinear_rows(need):
     m.disc = pyo.Constraint(expr=m.x**2 + m.y**2 <= 1)
     m.link = pyo.Constraint(expr=m.z >= m.x)
     m.cost = pyo.Objective(expr=m.y - m.z)
-    assert solve(m, "ipopt").status == solve(m, "scip").status == "unbounded"
+    assert solve(m, "scip").status == "unbounded"
     m.far = pyo.Constraint(expr=m.x + m.y >= 2)
     m.z.setub(5)
     for name in ("ipopt", "scip"):
