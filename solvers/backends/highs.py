@@ -31,6 +31,8 @@ _DEFAULTS = {
     "mip_feasibility_tolerance": 1e-8,
     "qp_regularization_value": 1e-10,
 }
+_QP_STEPS, _QP_STEPS_EACH = 10_000, 50
+"""In all, and more for each row and column. On a singular QP, the active-set method can cycle."""
 _PRICING = {  # on a small MILP, the heuristics and restarts cost more than they save
     "mip_improving_solution_save": True,
     "mip_allow_restart": False,
@@ -57,10 +59,14 @@ def run(problem: Problem, request: Request) -> Answer:
         raise SolverError(
             f"highs ended with '{message}'{retried}. Rescale the model, or try another solver."
         )
+    status = _STATUSES[code]
+    own_limit = problem.quadratic and "qp_iteration_limit" not in request.options
+    if code == _Code.kIterationLimit and own_limit:
+        status, message = Status.STALLED, "highs did not converge on the quadratic objective"
     solution, info = highs.getSolution(), highs.getInfo()
     counts = (info.simplex_iteration_count, info.ipm_iteration_count, info.qp_iteration_count)
     return Answer(
-        _STATUSES[code],
+        status,
         x=np.array(solution.col_value) if solution.value_valid else None,
         duals=np.array(solution.row_dual) if solution.dual_valid else None,
         bound=info.mip_dual_bound if problem.discrete else None,
@@ -78,6 +84,9 @@ def _attempt(problem: Problem, request: Request, **overrides: str) -> highspy.Hi
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", request.log)
     defaults = _DEFAULTS | _PRICING if request.pricing else _DEFAULTS
+    if problem.quadratic:
+        steps = _QP_STEPS + _QP_STEPS_EACH * sum(problem.A.shape)
+        defaults = defaults | {"qp_iteration_limit": steps}
     configure("highs", partial(_set, highs), request.settings(defaults, "time_limit") | overrides)
     if highs.passModel(_model(problem)) == highspy.HighsStatus.kError:
         raise SolverError("highs refused the model. Rescale any coefficient beyond 1e15.")

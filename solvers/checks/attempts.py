@@ -73,12 +73,18 @@ class Attempts:
             return self._solved()
         if problem.discrete:
             self._problem = replace(problem, incumbent=x)
-        return no_worse(problem, self._solved(), x, self._units, self._floor)
+        answer = self._solved()
+        if answer.status == Status.STALLED and self._claims & set(_NO_OPTIMUM):
+            answer = replace(answer, status=Status.FEASIBLE)  # a withdrawn claim, beside x
+        return no_worse(problem, answer, x, self._units, self._floor)
 
     def _solved(self) -> Answer:
-        """The solver's answer, unless it left open what one variable's column shows."""
+        """The solver's answer, unless it left open what a ray or one variable's column shows."""
         problem, answer = self._problem, self._asked()
         settled = answer.status in (*SOLVED, Status.INFEASIBLE, Status.UNBOUNDED)
+        gave_up = answer.status in (Status.STALLED, Status.ITERATION_LIMIT, Status.FEASIBLE)
+        if gave_up and not problem.discrete and self._evidence and self._evidence.has_ray:
+            return self._evidence.judge(Status.UNBOUNDED, self._best().answer.x is not None)
         if settled or (j := rays.descent_column(problem)) is None:
             return answer
         if self._best().answer.x is None:

@@ -37,6 +37,11 @@ def test_every_solver_tells_the_two_apart(milp_solver, kind, status):
     assert solve(planted(kind, status, "plain", 3).model(), milp_solver).status == status
 
 
+@pytest.mark.parametrize(("status", "seed"), [("optimal", 163), ("unbounded", 56)])
+def test_a_qp_on_which_highs_cycles(status, seed):
+    assert solve(planted("qp", status, "far", seed).model(), time_limit=30).status == status
+
+
 def valley(slope):
     """The square vanishes on a line, along which x runs from 7000 to 7004."""
     m = pyo.ConcreteModel()
@@ -142,7 +147,7 @@ def test_claims_on_nonlinear_rows(need):
     m.disc = pyo.Constraint(expr=m.x**2 + m.y**2 <= 1)
     m.link = pyo.Constraint(expr=m.z >= m.x)
     m.cost = pyo.Objective(expr=m.y - m.z)
-    assert solve(m, "scip").status == "unbounded"
+    assert solve(m, "ipopt").status == solve(m, "scip").status == "unbounded"
     m.far = pyo.Constraint(expr=m.x + m.y >= 2)
     m.z.setub(5)
     for name in ("ipopt", "scip"):
