@@ -67,7 +67,7 @@ def _recession_cone(problem: Problem) -> Problem:
     )
     for matrix, least in ((problem.Q, 0.0), (problem.S, -np.inf)):
         sizes = abs(matrix).sum(axis=1)
-        if count := np.count_nonzero(sizes):
+        if count := int(np.count_nonzero(sizes)):
             entries = sparse.diags_array(1 / sizes[sizes > 0]) @ matrix[sizes > 0]
             limits = np.full(count, least), np.zeros(count)
             cone = with_rows(cone, named("curvature", count), limits, entries)
