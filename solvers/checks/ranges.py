@@ -82,4 +82,5 @@ def _cost(problem: Problem, reach: np.ndarray, material: float) -> str | None:
     wrong = (tiny & (effect > material)) | (size > _HUGE)
     if not wrong.any():
         return None
-    return f"the cost of {problem.variables[wrong.argmax()].name} in {problem.objective.name}"
+    objective = "the objective" if problem.objective is None else problem.objective.name
+    return f"the cost of {problem.variables[wrong.argmax()].name} in {objective}"

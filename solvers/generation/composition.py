@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
+from scipy import sparse
 
 from lpmodels.solvers.checks import answers
 from lpmodels.solvers.clock import Clock
@@ -36,6 +37,10 @@ class Composition:
         self._master, self._rows = master, MasterRows(master.model)
         self._pricers = [pricer for pricer in pricers if not is_heuristic(pricer)] or list(pricers)
         blocks = [self._block(pricer) for pricer in self._pricers]
+        linear = [block for block in blocks if isinstance(block, LinearBlock)]
+        links = [part for b in linear for part in (b.link, sparse.csr_array(b.constants[:, None]))]
+        if self._rows.magnify(links):
+            blocks = [self._block(pricer) for pricer in self._pricers]
         for at, pricer in enumerate(pricers):
             if isinstance(pricer, ModelPricer) and pricer.heuristic:
                 pricer._read()  # which refuses what pricing would get wrong
@@ -103,17 +108,18 @@ class Composition:
             label = key.label if isinstance(key, ModelColumn) else key
             if label in places:
                 own[places[label]] = count
-            elif isinstance(label, Assignment):
+            elif isinstance(label, Assignment) and not label.pricer.heuristic:
                 if (column := self._renewed(label)) is None:
                     raise ValueError(f"No pricer allows the incumbent's column {label!r}.")
                 counts[column] = count
             else:
                 made, pricer = owners.get(label, (key, None))
-                counts[self._of_own_pricer(key if key is not label else made, pricer)] = count
+                counts[self._stated(key if key is not label else made, pricer, clock)] = count
         own = dict.fromkeys(places.values(), 0.0) | own
         return completed(self.formulation, counts, own, clock)
 
-    def _of_own_pricer(self, given: Any, pricer: Any) -> Column:
+    def _stated(self, given: Any, pricer: Any, clock: Clock) -> Column:
+        """A column that comes as a cost and coefficients. A linear pricing model must allow it."""
         if not isinstance(given, ModelColumn):
             raise ValueError(f"The incumbent's column {given!r} is unknown. Give a ModelColumn.")
         every = range(len(self._pricers))
@@ -123,7 +129,13 @@ class Composition:
                 f"The incumbent's column {given.label!r} could be any pricer's. Give it to "
                 "master.add first, where it counts towards no pricer's most."
             )
-        return self._adopted(self.formulation.blocks[numbers[0]], given)
+        block = self.formulation.blocks[numbers[0]]
+        column = self._adopted(block, given)
+        if not isinstance(block, LinearBlock):
+            return column
+        if (point := block.point_behind(column, clock)) is None:
+            raise ValueError(f"No pricer allows the incumbent's column {given.label!r}.")
+        return block.column(point)
 
     # The way back
 
@@ -186,7 +198,8 @@ class Composition:
             return column.given
         rows = [self._rows.rows[i] for i in column.rows.tolist()]
         cost = self._rows.sign * column.cost
-        return ModelColumn(self._label(column), cost, rows, column.coefficients)
+        coefficients = column.coefficients / self._rows.factors[column.rows]
+        return ModelColumn(self._label(column), cost, rows, coefficients)
 
 
 def _counts(incumbent: Any) -> dict[Any, float]:

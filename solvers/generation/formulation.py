@@ -15,6 +15,7 @@ from lpmodels.solvers.model.problem import Problem
 from lpmodels.solvers.registry import require
 
 _ROUNDING = 1e-6  # of a bound: by which it may pass a whole number and not be rounded up
+_STEPS, _STEPS_EACH = 100, 10  # of a dive or a plunge: in any model, and for a row or a variable
 
 
 class Formulation:
@@ -75,6 +76,14 @@ class Formulation:
 
     def root_limits(self) -> NodeLimits:
         return self._limits.copy()
+
+    @property
+    def deepest(self) -> int:
+        """The steps after which a dive or a plunge is taken to be running off.
+
+        Where whole numbers have no upper limit, rounding one up after another need never end.
+        """
+        return _STEPS + _STEPS_EACH * (self.rows + len(self.integer))
 
     def contradicts(self, limits: NodeLimits) -> bool:
         """Whether some limits of the master itself cross."""

@@ -11,7 +11,7 @@ from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from lpmodels.solvers.backends.warm_highs import WarmHighs
 from lpmodels.solvers.checks.answers import objective_at
@@ -32,6 +32,7 @@ _OPTIONS = {
     "dual_feasibility_tolerance": 1e-9,
 }
 _USUAL_COSTS = 1e-2, 1e5  # outside this range, HiGHS gets them in another unit
+_DEPENDENT = 1e-11  # of a row's length: so near to the span of others, it is in it
 
 
 class Phase(Enum):
@@ -244,6 +245,10 @@ class MasterLP:
         problem = self.with_columns(problem, [self.columns[j] for j in usable], integer=False)
         if phase == Phase.ONE:
             problem.c[first:] = 0.0
+        if phase == Phase.TWO and (
+            not formulation.linear or normal_name(formulation.solver) == "ipopt"
+        ):
+            problem = _without_surplus_equations(problem)
         problem, rows = arrays.without_idle_rows(problem)
         name, _, answer = solve_problem(problem, formulation.solver, clock, formulation.options)
         if answer.status in (Status.TIME_LIMIT, Status.UNBOUNDED, Status.INFEASIBLE):
@@ -296,3 +301,24 @@ class MasterLP:
     def in_whole_numbers(self, columns: Sequence[Column]) -> Problem:
         """The master at this node as a MILP over these columns, without the fixed ones' cost."""
         return arrays.without_idle_rows(self.with_columns(self._bare(), columns, integer=True))[0]
+
+
+def _without_surplus_equations(problem: Problem) -> Problem:
+    """A feasible problem, with no limits on the linear equations that follow from the others.
+
+    Few columns can meet many equations, and Ipopt refuses more equations than variables.
+    """
+    equal = problem.row_lower == problem.row_upper
+    if equal.sum() < len(problem.variables):
+        return problem
+    equal[list(problem.other_rows)] = False
+    rows = np.flatnonzero(equal & (abs(problem.A).sum(axis=1) > 0))
+    if not len(rows):
+        return problem
+    entries = problem.A[rows].toarray()
+    entries /= np.linalg.norm(entries, axis=1, keepdims=True)
+    triangle, order = linalg.qr(entries.T, mode="r", pivoting=True)
+    rank = np.count_nonzero(np.abs(triangle.diagonal()) > _DEPENDENT)
+    lower, upper = problem.row_lower.copy(), problem.row_upper.copy()
+    lower[rows[order[rank:]]], upper[rows[order[rank:]]] = -np.inf, np.inf
+    return replace(problem, row_lower=lower, row_upper=upper)

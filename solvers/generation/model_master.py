@@ -1,12 +1,13 @@
 """A user's own Pyomo model as the master of column generation."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
 from pyomo.common.modeling import unique_component_name
+from scipy import sparse
 
 from lpmodels.solvers.generation.columns import Column, Prices
 from lpmodels.solvers.generation.restricted import RestrictedMaster
@@ -16,6 +17,8 @@ from lpmodels.solvers.model.admission import check_is_model
 from lpmodels.solvers.model.expressions import terms_of
 from lpmodels.solvers.model.problem import read_problem
 from lpmodels.solvers.registry import require
+
+_TINY, _ROUNDING = 1e-3, 1e-12  # a row whose largest number is between these is magnified
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +68,31 @@ class MasterRows:
         self._every = list(model.component_data_objects(pyo.Constraint))  # keeps their ids alive
         self._positions = dict.fromkeys(map(id, self._every), -1)
         self._positions.update((id(row), k) for k, row in enumerate(self.rows))
+        self.factors = np.ones(len(self.rows))  # by which the engine's rows are the model's
+
+    def magnify(self, links: Sequence[sparse.csr_array]) -> bool:
+        """Multiply each linear row whose numbers are all tiny, and say whether there was one.
+
+        Tolerances are absolute, so anything would meet such a row. ``links`` have the columns'
+        coefficients, as far as they are known.
+        """
+        problem = self.problem
+        limits = np.nan_to_num(np.c_[problem.row_lower, problem.row_upper], posinf=0, neginf=0)
+        numbers = sparse.hstack([sparse.csr_array(limits), problem.A, *links], format="coo")
+        largest = np.zeros(len(self.rows))
+        np.maximum.at(largest, numbers.row, np.abs(numbers.data))
+        tiny = (largest > _ROUNDING) & (largest < _TINY)
+        tiny[list(problem.other_rows)] = False
+        if not tiny.any():
+            return False
+        self.factors[tiny] = 2.0 ** -np.floor(np.log2(largest[tiny]))
+        self.problem = replace(
+            problem,
+            A=sparse.csr_array(sparse.diags_array(self.factors) @ problem.A),
+            row_lower=self.factors * problem.row_lower,
+            row_upper=self.factors * problem.row_upper,
+        )
+        return True
 
     def positions(self, rows: Any) -> np.ndarray:
         rows = rows.values() if isinstance(rows, pyo.Constraint) else rows
@@ -90,13 +118,14 @@ class MasterRows:
                 f"The column {given.label!r} needs a finite cost, and a finite coefficient for "
                 "each of its rows."
             )
-        dense = np.bincount(positions + 1, coefficients, len(self.rows) + 1)[1:]
+        dense = np.bincount(positions + 1, coefficients, len(self.rows) + 1)[1:] * self.factors
         rows = dense.nonzero()[0]
         cost = self.sign * float(given.cost)
         return Column(block, given.label, cost, rows, dense[rows], None, given=given)
 
     def duals(self, prices: Prices, decisions: tuple[Hashable, ...] = ()) -> "Duals":
-        return Duals(np.append(prices.rows, 0.0), self.sign * prices.cost_weight, self, decisions)
+        duals = np.append(self.factors * prices.rows, 0.0)
+        return Duals(duals, self.sign * prices.cost_weight, self, decisions)
 
     def at_most_one(self) -> np.ndarray:
         """The rows that allow at most 1, and from which no own variable can take anything."""

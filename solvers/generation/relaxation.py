@@ -161,7 +161,10 @@ class Relaxation:
             elif self._phase == Phase.PENALISED:
                 self._phase = Phase.ONE
             elif found == Status.UNBOUNDED:
-                raise Unbounded("The model is unbounded. Bound a variable, or add a constraint.")
+                raise Unbounded(
+                    "The model is unbounded where no number has to be whole. Bound a variable, or "
+                    "add a constraint."
+                )
             else:
                 raise SolverError("A master that phase 1 had shown feasible was called infeasible.")
         self.optimum, self._stale = found, False

@@ -17,6 +17,7 @@ from lpmodels.solvers.generation.blocks.milp import MilpSearch
 from lpmodels.solvers.generation.blocks.packing import PackingSearch, recognised
 from lpmodels.solvers.generation.columns import Column, Prices
 from lpmodels.solvers.generation.tree.decisions import NodeLimits
+from lpmodels.solvers.model.arrays import named, with_rows, without_idle_rows
 from lpmodels.solvers.model.problem import Problem
 from lpmodels.solvers.model.tightening import implied_bounds
 from lpmodels.solvers.registry import normal_name
@@ -24,6 +25,7 @@ from lpmodels.solvers.registry import normal_name
 _DENSE = 40_000  # cells of the link, up to which a dense product is the quicker
 _MOST_LISTED = 20_000  # columns within the gap
 _MOST_COMPLEMENTS = 20  # further columns of one call
+_ROUNDING = 1e-12  # of the terms of a variable's gain
 
 
 class LinearBlock(Block):
@@ -50,6 +52,8 @@ class LinearBlock(Block):
         small = link.shape[0] * link.shape[1] <= _DENSE
         self._link = link.toarray() if small else link
         self._transposed = self._link.T if small else sparse.csr_array(link.T)
+        self._endless = np.flatnonzero(np.isinf(problem.upper - problem.lower))
+        self._entry_sizes = abs(link).sum(axis=0)[self._endless]
         self._has_constants = bool(constants.any())
         self.limited = np.zeros(
             len(problem.c), bool
@@ -88,6 +92,9 @@ class LinearBlock(Block):
 
     def price(self, prices: Prices, enough: float, clock: Clock) -> Found:
         gains, constant = self.gains(prices)
+        if len(self._endless):  # rounding alone would make a ray of a direction that gains nothing
+            size = self._entry_sizes * np.abs(prices.rows).max(initial=0.0)
+            gains[self._endless[np.abs(gains[self._endless]) <= _ROUNDING * size]] = 0.0
         boxes = [(prices.boxes[k], box) for k, box in self.boxes if prices.boxes[k]]
         if boxes:
             best = best_in_boxes(
@@ -139,6 +146,15 @@ class LinearBlock(Block):
         if points is None or len(points) > _MOST_LISTED:
             return None
         return [self.column(1.0 * x) for x in points if not (problem.sos and violation(problem, x))]
+
+    def point_behind(self, column: Column, clock: Clock) -> np.ndarray | None:
+        """A point that has this column's cost and coefficients, if the block has one."""
+        problem, entries = self.problem, -self.constants
+        entries[column.rows] += column.coefficients
+        wanted = np.append(entries, column.cost - problem.offset)
+        terms = sparse.vstack([self.link, sparse.csr_array(problem.c[None])], format="csr")
+        matching = with_rows(problem, named("entry", len(wanted)), (wanted, wanted), terms)
+        return self._milp.any_point(without_idle_rows(matching)[0], clock)
 
     def column(self, point: np.ndarray, ray: bool = False) -> Column:
         cost, entries = float(self.problem.c @ point), self._link @ point

@@ -13,7 +13,7 @@ from lpmodels.solvers.checks import answers
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.blocks.boxes import NOTHING, Best
 from lpmodels.solvers.generation.tree.decisions import Pair
-from lpmodels.solvers.model.arrays import named, with_rows
+from lpmodels.solvers.model.arrays import named, with_rows, without_idle_rows
 from lpmodels.solvers.model.problem import Problem
 from lpmodels.solvers.result import SolverError, Status
 from lpmodels.solvers.solve import solve_problem
@@ -28,7 +28,7 @@ class MilpSearch:
     """Gives the best point with the others that the solver met, or a ray if there is no best."""
 
     def __init__(self, problem: Problem, solver: str, options: Mapping[str, Any] | None) -> None:
-        self._root = self._problem = problem
+        self._root = self._problem = without_idle_rows(problem)[0]  # or they pass for unmet
         self._solver, self._options = solver, options
         self._pairs: Sequence[Pair] = []
 
@@ -59,6 +59,10 @@ class MilpSearch:
                 return Best([any_point.x], float(gains @ any_point.x), math.inf, ray)
             problem = replace(problem, c=problem.c - (problem.c @ ray) * ray / (ray @ ray))
         raise SolverError(f"{self._solver} calls a pricing problem unbounded, but finds no ray.")
+
+    def any_point(self, problem: Problem, clock: Clock) -> np.ndarray | None:
+        """Of some other problem, by this block's solver."""
+        return self._solved(replace(problem, model=None, c=0 * problem.c), clock).x
 
     def _solved(self, problem: Problem, clock: Clock) -> Answer:
         return solve_problem(problem, self._solver, clock, self._options, pricing=True)[2]

@@ -41,7 +41,8 @@ def block_of(pricer: ModelPricer, rows: MasterRows) -> "LinearBlock | PyomoBlock
         raise ValueError("A pricer's cost or coefficient is NaN or infinite. Replace it.")
     active = np.flatnonzero(positions >= 0)
     shape = len(rows.rows), len(terms)
-    into_rows = sparse.csr_array((np.ones(len(active)), (positions[active], active + 1)), shape)
+    factors = rows.factors[positions[active]]
+    into_rows = sparse.csr_array((factors, (positions[active], active + 1)), shape)
     costs = rows.sign * matrix[[0]].toarray().ravel()
     return LinearBlock(
         replace(problem, c=costs, offset=rows.sign * constants[0]),

@@ -20,6 +20,7 @@ class _Step(NamedTuple):
     parent: Solved
     start: Start
     tabu: frozenset[Hashable]
+    depth: int
 
 
 def dive(
@@ -36,14 +37,16 @@ def dive(
     whole number. At a dead end, the deepest step takes its next choice, and those that it passed
     over are tabu below it. At most ``discrepancies`` choices are tabu at once.
     """
-    steps = [_Step(top, start, frozenset())]
+    steps = [_Step(top, start, frozenset(), 0)]
     while steps and not clock.expired:
-        parent, start, tabu = steps.pop()
+        parent, start, tabu, depth = steps.pop()
+        if depth > nodes.formulation.deepest:
+            return
         if nodes.beaten(parent.bound) or (choice := _rounding(nodes, parent, tabu)) is None:
             continue
         key, decisions = choice
         if len(tabu) < discrepancies:
-            steps.append(_Step(parent, start, tabu | {key}))
+            steps.append(_Step(parent, start, tabu | {key}, depth))
         limits = parent.limits.copy()
         for decision in decisions:
             decision.apply(limits)
@@ -51,7 +54,7 @@ def dive(
         child = nodes.solve(limits, start, clock, progress, max_iter)
         ended = child.mix is None or nodes.beaten(child.bound)
         if not ended:
-            steps.append(_Step(child, nodes.start_of(child), tabu))
+            steps.append(_Step(child, nodes.start_of(child), tabu, depth + 1))
         yield ended
 
 

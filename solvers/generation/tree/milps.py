@@ -74,7 +74,10 @@ def _within_gap(nodes: Nodes, solved: Solved, clock: Clock) -> list[Column] | No
     value, rate = relaxation.lagrangian(proved.value, proved.gains)
     gap = cutoff - value + (rate and rate * (cutoff - formulation.floor(limits)))
     for block in formulation.blocks:
-        counted = max(proved.gains[block.number], 0.0) * (limits.most[block.number] < math.inf)
+        # The bound has the gain of a block's best column, of which another would take the place.
+        best = proved.gains[block.number]
+        in_bound = limits.most[block.number] < math.inf if best > 0 else limits.least[block.number]
+        counted = best if in_bound else 0.0
         if math.isnan(gap - counted):
             return None
         if (listed := block.listed(proved.prices, gap - counted, clock)) is None:

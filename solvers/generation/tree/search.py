@@ -199,7 +199,8 @@ class _Tree:
             self._push(child)
         least = min(self._open[0][0], solved.bound) if self._open else solved.bound
         room = _PLUNGE * (nodes.cutoff - least)
-        if room == math.inf or first.start.bound - least <= room:
+        near = room == math.inf or first.start.bound - least <= room
+        if near and len(decisions) <= nodes.formulation.deepest:
             return first
         self._push(first)
         return None

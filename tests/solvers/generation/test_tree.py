@@ -6,6 +6,8 @@ import pyomo.environ as pyo
 import pytest
 
 import lpmodels as lp
+from lpmodels.solvers.generation.tree.branching import Branching
+from lpmodels.solvers.generation.tree.heuristics import Heuristics
 
 from . import block_models
 from .test_model_master import Listed, cutting, patterns, rolls
@@ -181,3 +183,120 @@ def test_an_incumbent_is_checked_and_kept():
             run(incumbent)
     with pytest.raises(ValueError, match="integer=True"):
         lp.generate_columns(lp.ModelMaster(m), pricer, node_limit=5)
+
+
+def test_an_incumbents_columns_are_held_against_the_pricing_model():
+    m, pricer = odd_triangles(1)
+    rows = list(m.covered.values())
+
+    def run(*columns):
+        return lp.generate_columns(lp.ModelMaster(m), pricer, integer=True, incumbent=columns)
+
+    with pytest.raises(ValueError, match="No pricer allows the incumbent's column 'all'"):
+        run(lp.ModelColumn("all", 1, rows, [1, 1, 1]))
+    with pytest.raises(ValueError, match="No pricer allows"):
+        run(*(lp.ModelColumn(i, 0.1, [row], [1]) for i, row in enumerate(rows)))
+
+    m, pricer = odd_triangles()
+    rows = list(m.covered.values())
+    pairs = [(i, j) for i, j in itertools.combinations(range(9), 2) if i // 3 == j // 3]
+    outcome = run(*(lp.ModelColumn((i, j), 1, [rows[i], rows[j]], [1, 1]) for i, j in pairs))
+    assert (outcome.status, outcome.objective) == ("optimal", 6)
+
+
+def test_a_solution_with_a_heuristics_columns_is_an_incumbent():
+    m = covering(4)
+    pricers = [small_sets(m, 2, heuristic=True), small_sets(m, 2)]
+    first = lp.generate_columns(lp.ModelMaster(m), pricers[:1], integer=True)
+    again = lp.generate_columns(
+        lp.ModelMaster(m), pricers, integer=True, incumbent=first.solution, time_limit=0
+    )
+    assert again.objective == first.objective == 2
+
+
+@pytest.mark.slow
+def test_rounding_up_without_end_gives_way_to_the_other_branches():
+    m = covering(1, at_most=1)
+    steps = [(1, 2), (1, -2), (20, 1)]  # only the dear one makes the row's sum odd
+    pricers = [
+        lp.ModelPricer(pyo.ConcreteModel(), cost=cost, coefficients=[(m.covered[0], step)])
+        for cost, step in steps
+    ]
+    outcome = lp.generate_columns(lp.ModelMaster(m), pricers, integer=True, time_limit=60)
+    assert (outcome.status, outcome.objective) == ("optimal", 20)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_node_that_is_not_split_is_closed_with_all_columns_within_the_gap(seed, monkeypatch):
+    monkeypatch.setattr(Branching, "branches", lambda *_: None)
+    monkeypatch.setattr(Heuristics, "at_root", lambda *_: None)
+    rng, m = np.random.default_rng(seed), pyo.ConcreteModel()
+    m.x = pyo.Var(range(3), range(3), domain=pyo.Integers, bounds=(0, 3))
+    m.some = pyo.Constraint(range(3), rule=lambda m, k: sum(m.x[k, :]) >= 3)
+    weights, costs = rng.integers(1, 20, 9), rng.integers(20, 40, 9)
+    m.total = pyo.Constraint(expr=block_models._dot(weights, m.x.values()) == int(weights.sum()))
+    m.cost = pyo.Objective(expr=block_models._dot(costs, m.x.values()))
+    expected = lp.solve(m.clone(), "highs").objective
+    found = lp.solve(m, "branch-and-price", blocks=m.some)
+    assert (found.status, found.objective) == ("optimal", pytest.approx(expected))
+
+
+@pytest.mark.parametrize("own", [False, True])
+@pytest.mark.parametrize("integer", [False, True])
+def test_rows_in_a_tiny_unit_are_met(integer, own):
+    unit, m = 1e-9, covering(3)
+    for i in m.covered:
+        m.covered[i] = m.nothing >= unit
+    rows = list(m.covered.values())
+    if own:
+        pricer = Listed(rows, unit * (1 - np.eye(3)), [1] * 3, whole_costs=True)
+    else:
+        p = small_sets(m, 2).model
+        pairs = [(row, unit * x) for row, x in zip(rows, p.x.values(), strict=True)]
+        pricer = lp.ModelPricer(p, cost=1, coefficients=pairs)
+    outcome = lp.generate_columns(lp.ModelMaster(m), pricer, integer=integer)
+    assert (outcome.status, outcome.objective) == ("optimal", pytest.approx(2 if integer else 1.5))
+    for column, _ in outcome.solution.columns:
+        assert np.max(column.coefficients) == unit
+    if not integer:
+        assert unit * outcome.duals.of(rows) == pytest.approx([0.5] * 3)
+
+
+def test_a_row_that_tightening_empties_leaves_its_block_feasible():
+    m = pyo.ConcreteModel()
+    m.x = pyo.Var(range(2), bounds=(0, 3))
+    m.n = pyo.Var(range(2), domain=pyo.Integers, bounds=(0, 3))
+    m.y = pyo.Var(range(2), domain=pyo.Binary)
+    m.on = pyo.Constraint(range(2), rule=lambda m, k: m.x[k] + m.n[k] <= 1e9 * m.y[k])
+    m.idle = pyo.Constraint(range(2), rule=lambda m, k: m.y[k] >= 0)
+    m.need = pyo.Constraint(expr=sum(m.x.values()) + sum(m.n.values()) >= 7)
+    m.cost = pyo.Objective(expr=sum(m.x[k] + 2 * m.n[k] + 5 * m.y[k] for k in range(2)))
+    found = lp.solve(m, "branch-and-price", blocks=[[m.on[k], m.idle[k]] for k in range(2)])
+    assert (found.status, found.objective) == ("optimal", pytest.approx(18))
+
+
+def test_a_gain_that_is_tiny_beside_the_others_is_priced():
+    m, p = covering(1), pyo.ConcreteModel()
+    p.x, p.y = pyo.Var(domain=pyo.Integers, bounds=(0, 2)), pyo.Var(bounds=(0, None))
+    p.near = pyo.Constraint(expr=p.x <= 1 + p.y)
+    pricer = lp.ModelPricer(p, cost=3 * p.x + 1e-8 * p.y + 1, coefficients=[(m.covered[0], p.x)])
+    outcome = lp.generate_columns(lp.ModelMaster(m), pricer)
+    assert (outcome.status, outcome.objective) == ("optimal", pytest.approx(3.5))
+
+
+def test_a_convex_master_may_have_more_equations_than_columns():
+    pytest.importorskip("casadi")
+    m = covering(6, at_most=1)
+    m.y = pyo.Var(bounds=(0, 9))
+    m.counted, m.cost = pyo.Constraint(expr=-m.y <= 0), pyo.Objective(expr=pyo.exp(m.y))
+    p = small_sets(m, 3).model
+    pairs = [*zip(m.covered.values(), p.x.values(), strict=True), (m.counted, 1)]
+    outcome = lp.generate_columns(lp.ModelMaster(m), lp.ModelPricer(p, cost=1, coefficients=pairs))
+    assert (outcome.status, outcome.objective) == ("optimal", pytest.approx(2 + math.exp(2)))
+
+
+def test_a_gain_of_mere_rounding_is_no_ray():
+    master, pricers = block_models.composed(4)
+    assert lp.solve(block_models.compact(4), "highs").status == "infeasible"
+    for integer in (False, True, True, True):  # later runs meet other duals
+        assert lp.generate_columns(master, pricers, integer=integer).status == "infeasible"
