@@ -189,7 +189,8 @@ class _File:
             case "2":
                 low, high = *fields("d"), math.inf
             case "3":
-                low, high = -math.inf, math.inf, *fields("")
+                fields("")
+                low, high = -math.inf, math.inf
             case "4":
                 low = high = fields("d")[0]
             case "5":
