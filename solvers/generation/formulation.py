@@ -128,7 +128,7 @@ class Formulation:
         missing = np.array([block.least for block in self.blocks], float)
         for column, value in mix.columns.items():
             missing[column.block] -= value
-        short = (self.blocks[number] for number in np.flatnonzero(missing > 0.5))
+        short = (self.blocks[number] for number in np.flatnonzero(missing > 0.5).tolist())
         idle = {b.column(np.zeros(len(b.integer))): float(missing[b.number]) for b in short}
         return Mix(own=mix.own, columns=mix.columns | idle)
 

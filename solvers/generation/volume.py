@@ -84,7 +84,7 @@ class Volume:
     def _distinct(self, met: deque[tuple[np.ndarray, np.ndarray]]) -> list[Column]:
         points, used = (np.array(part) for part in zip(*met, strict=True))
         blocks, columns = self._formulation.blocks, []
-        for block in (blocks[number] for number in np.flatnonzero(used.any(axis=0))):
+        for block in (blocks[number] for number in np.flatnonzero(used.any(axis=0)).tolist()):
             own = {point.tobytes(): point for point in points[used[:, block.number], block.span]}
             columns += [block.column(point.copy()) for point in own.values()]
         return columns

@@ -61,7 +61,7 @@ class Batch:
         knapsacks = self._spans, self._weights, self._capacities, self._switches, self._tied
         table = shared_table(_CELLS)
         best_knapsacks(numbers, *knapsacks, gains, limits.lower, limits.upper, table, x, best)
-        best[[decision.block for decision in (*limits.pairs, *limits.boxes)]] = np.nan
+        best[[pair.block for pair in limits.pairs] + [box.block for box in limits.boxes]] = np.nan
         return x, best + constants
 
     def gains_of(self, x: np.ndarray, prices: Prices) -> np.ndarray:
