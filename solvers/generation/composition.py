@@ -29,6 +29,9 @@ from lpmodels.solvers.generation.rounds import MasterSolution, Outcome, Round, i
 from lpmodels.solvers.generation.tree.solutions import completed
 from lpmodels.solvers.model import arrays
 
+_ROUNDING, _TINY = 1e-12, 1e-4  # a limit between these may be lost in the absolute tolerances
+_UNMET = 1e-4  # of a row's limit and terms
+
 
 class Composition:
     """Each exact pricer is a block, and each column given to ``master.add`` an own variable."""
@@ -138,6 +141,22 @@ class Composition:
         return block.column(point)
 
     # The way back
+
+    def check_tiny_limits(self, mix: Mix) -> None:
+        """Raise if the solution meets a row only because its limit lies within the tolerances."""
+        master, amounts = self.formulation.master, np.array(list(mix.columns.values()))
+        entries = entries_of(list(mix.columns), self.formulation.rows)
+        activity = master.A @ mix.own + entries @ amounts
+        terms = abs(master.A) @ np.abs(mix.own) + abs(entries) @ amounts
+        nearest = activity.clip(master.row_lower, master.row_upper)
+        tiny = (np.abs(nearest) > _ROUNDING) & (np.abs(nearest) < _TINY)
+        unmet = tiny & (np.abs(activity - nearest) > _UNMET * (np.abs(nearest) + terms))
+        unmet[list(master.other_rows)] = False
+        if unmet.any():
+            raise ValueError(
+                f"The limit of {master.rows[unmet.argmax()].name} is too small beside the row's "
+                "coefficients for the solver to tell whether it is met. Rescale the model."
+            )
 
     def _label(self, column: Column) -> Hashable:
         if column.given is not None:

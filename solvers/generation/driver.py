@@ -106,6 +106,8 @@ def generate_columns(
             branch_and_price(formulation, run, clock, incumbent=start, columns=columns, **limits)
         else:
             solve_relaxation(formulation, run, clock, max_iter, columns)
+    if run.best is not None:
+        composed.check_tiny_limits(run.best.values)
     return composed.outcome(run.outcome())
 
 

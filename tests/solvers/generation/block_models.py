@@ -82,6 +82,12 @@ def random_parts(seed):
         middle = sum(b.copies * b.link @ x for b, x in some) // 2
         low = middle - rng.choice([0, 2, 5, np.inf, np.inf], rows)
         high = middle + rng.choice([1, 4, np.inf], rows)
+    if seed % 7 == 6:  # with fewer limits, so that many are unbounded
+        high[:], own.upper[:] = np.inf, np.inf
+        for block in blocks:
+            block.low[:], block.required = -np.inf, True
+            block.upper[~block.integer] = np.inf
+            block.A[:, ~block.integer] = -np.abs(block.A[:, ~block.integer])
     return own, blocks, (low, high), int(rng.choice([1, -1]))
 
 

@@ -19,6 +19,12 @@ def test_random_block_models_agree_with_a_compact_solve(check, seed):
     getattr(block_models, check)(seed)
 
 
+@pytest.mark.parametrize("seed", [188, 412])
+def test_random_block_models_that_are_unbounded(seed):
+    assert block_models.check_composed(seed)[0] == "unbounded"
+    assert block_models.check_decomposed(seed)[0] == "unbounded"
+
+
 def covering(rows, at_most=None):
     m = pyo.ConcreteModel()
     m.nothing = pyo.Expression(initialize=0)
@@ -300,3 +306,10 @@ def test_a_gain_of_mere_rounding_is_no_ray():
     assert lp.solve(block_models.compact(4), "highs").status == "infeasible"
     for integer in (False, True, True, True):  # later runs meet other duals
         assert lp.generate_columns(master, pricers, integer=integer).status == "infeasible"
+
+
+def test_a_limit_that_the_tolerances_swallow_is_refused_by_name():
+    m = covering(3)
+    m.covered[1] = m.nothing >= 1e-8
+    with pytest.raises(ValueError, match=r"covered\[1\] is too small"):
+        lp.generate_columns(lp.ModelMaster(m), small_sets(m, 1), integer=True)
