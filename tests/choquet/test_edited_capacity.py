@@ -37,7 +37,10 @@ def edit(model, seed):
     return model
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LPMODELS_CASES", 12))))
+NO_WIDTH = pytest.param(204, marks=pytest.mark.slow)  # single criteria allow only gamma = 0
+
+
+@pytest.mark.parametrize("seed", [*range(int(os.environ.get("LPMODELS_CASES", 12))), NO_WIDTH])
 def test_generated_terms_reach_the_optimum_over_all_terms(grades, violation, seed):
     rng = np.random.default_rng(seed)
     X, y = grades(seed, 40, rng.choice([2, 2, 3]))
@@ -62,6 +65,17 @@ def test_generated_terms_reach_the_optimum_over_all_terms(grades, violation, see
     assert violation(again) < 1e-6
     assert pyo.value(again.objective) == pytest.approx(fitted.objective_)
     assert lp.solve(again, "ipopt").objective == pytest.approx(fitted.objective_)
+
+
+@pytest.mark.slow
+def test_an_edit_that_leaves_a_middle_class_no_room(grades):
+    """No capacity but zero meets this parity row, and the thresholds lie between 0 and gamma."""
+    X, y = grades(156, 40, 3)
+    options = {"constraints": "minmax", "k": 3, "threshold": "bounded"}
+    fitted = lp.ChoquisticClassifier(scale=None, penalty=0.5, **options).fit(X, y)
+    model = fitted_model(fitted._problem, fitted._problem.equal_weights(), True)
+    with pytest.raises(ValueError, match="no room for the class"):
+        fitted.fit_pyomo(edit(model, 156))
 
 
 @pytest.mark.parametrize("constraints", ["orig", "ai", "aii", "observed", "minmax"])

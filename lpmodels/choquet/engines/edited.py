@@ -39,6 +39,7 @@ _LINKS = ("utility", "total", "extra_criteria", "shapley", "interaction")
 _CURE = "Write it on utility, shapley, interaction, gamma or score, which every term enters."
 _GAP = 1e-7  # relative; inside the certificate's, which an unedited model must then pass
 _NO_GAIN = 1e-8  # per unit of weight: a smaller reduced cost is the solver's rounding
+_LEAST_WIDTH = 1e-4  # of a middle class in phase 1, in log-odds; well above that phase's tolerance
 
 
 def fit_edited(
@@ -64,7 +65,15 @@ def fit_edited(
             name = "ipopt"
     solving = replace(solving, solver=name)
     if problem.capacities.generated:
-        proof, name, iterations = _generate(problem, model, found, solving, clock)
+        try:
+            proof, name, iterations = _generate(problem, model, found, solving, clock)
+        except SolverError:
+            if problem.cuts < 2:
+                raise
+            # Phase 1 may have ended on terms that allow only gamma = 0. A middle class then has
+            # no width and an infinite loss, so that master has no optimum to converge to.
+            model = given.clone()
+            proof, name, iterations = _generate(problem, model, found, solving, clock, apart=True)
     else:
         proof, name, iterations = _solve_once(problem, model, solving, clock)
     solution = checked_point(problem, model)
@@ -117,12 +126,18 @@ def _generate(
     found: list[str],
     solving: Solving,
     clock: Clock,
+    apart: bool = False,
 ) -> tuple[Proof, str, int]:
-    """Column generation, which leaves the model at the best point, with its new terms."""
+    """Column generation, which leaves the model at the best point, with its new terms.
+
+    With ``apart``, phase 1 goes on until its terms let the thresholds lie apart.
+    """
     for name in ("alpha", "alpha_prime"):
         if f"changed {name}" in found:
             raise ValueError(named_weights(name, _CURE))
     master = TermMaster(problem, model, solving, found, clock)
+    if apart:
+        master.hold_thresholds_apart()
     outcome = generate_columns(
         master,
         MinMaxPricer(problem, require_pricer(solving.pricing)),
@@ -132,6 +147,11 @@ def _generate(
         max_iter=solving.max_iter,
         callback=report_round,
     )
+    if apart and outcome.status == Status.INFEASIBLE:
+        raise ValueError(
+            f"The edit keeps two thresholds within {_LEAST_WIDTH:g} of each other, which leaves no "
+            "room for the class between them. Loosen it, or set threshold='free'."
+        )
     if outcome.solution is None:
         raise _no_point(outcome.status)
     master.finish(*outcome.solution.values)
@@ -177,6 +197,7 @@ class TermMaster:
         self.linked = LinkedMaster(model, links, solving.solver, options, feasible=feasible)
         self.linked.require_priceable(weights.values(), _CURE)
         self.add(list(weights))
+        self._held: list[tuple[Any, Any]] = []  # widths, each with its own lower bound
         self._least = 0.0  # of the objective without penalty * gamma, at any feasible point
         if {"changed objective", "removed objective"} & {*changed}:
             self._least = self.linked.relaxed_optimum({len(problem.X): self._penalty}, clock.left)
@@ -189,9 +210,21 @@ class TermMaster:
             added += self.linked.add(term, np.array(amounts, float))
         return added
 
+    def hold_thresholds_apart(self) -> None:
+        """Until the terms allow a point. No objective or bound is reported while they are held."""
+        for width in self._model.width.values():
+            self._held.append((width, width.lower))
+            width.setlb(max(width.lb or 0.0, _LEAST_WIDTH))
+
     def solve(self, time_limit: float | None) -> MasterSolution | None:
+        clock = Clock(time_limit)
         if (solved := self.linked.solve(time_limit)) is None:
             return None
+        if self._held and solved[0].feasible:
+            while self._held:
+                width, lower = self._held.pop()
+                width.setlb(lower)
+            return self.solve(clock.left)
         (found, of_links), count = solved, len(self._problem.names)
         ends = np.cumsum([len(self._problem.X), 1, 1, count])
         u, total, extra, shapley, of_pairs = np.split(of_links, ends)
