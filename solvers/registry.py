@@ -174,6 +174,8 @@ def require(
         needs[ability] = f"{ABILITIES[ability]} ({component})"
     able = [known for known, solver in _SOLVERS.items() if solver.abilities.issuperset(needs)]
     able = [known for known in able if known != BRANCH_AND_PRICE]
+    if "sos" in needs:  # CBC is slow on many sets, and may crash
+        able.sort(key=lambda known: known != "scip")
 
     key = normal_name(name)
     if key == BRANCH_AND_PRICE and not whole_model:

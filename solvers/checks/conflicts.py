@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
-from scipy import sparse
 
 from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.model.arrays import without_objective
 from lpmodels.solvers.model.problem import Problem, read_problem
 from lpmodels.solvers.result import SolverError, Status
 from lpmodels.solvers.solve import checked_time_limit, solve_problem
@@ -148,23 +148,14 @@ class _Search:
     def is_feasible(self, kept: np.ndarray, confirm: bool = False) -> bool | None:
         """None if the solver could not tell."""
         p, (rows, lower, upper) = self.problem, self.parts(kept)
-        n = len(p.variables)
         part = replace(
-            p,
-            model=None,
+            without_objective(p),
             rows=[p.rows[i] for i in np.flatnonzero(rows)],
             A=p.A[rows],
             row_lower=p.row_lower[rows],
             row_upper=p.row_upper[rows],
             lower=np.where(lower, p.lower, -np.inf),
             upper=np.where(upper, p.upper, np.inf),
-            offset=0.0,
-            c=np.zeros(n),
-            Q=sparse.csr_array((n, n)),
-            weights=np.zeros(0),
-            S=sparse.csr_array((0, n)),
-            shifts=np.zeros(0),
-            other_objective=[],
         )
         if not rows.any():  # bounds that cross were found before
             return True

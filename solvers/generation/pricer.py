@@ -128,7 +128,7 @@ class Pricer:
 class RyanFoster:
     """Ryan and Foster's (1981) branching decision, on two rows of the master.
 
-    Attributes
+    Parameters
     ----------
     first, second : Constraint
         The rows.

@@ -45,6 +45,7 @@ def test_a_file_has_the_optimum_that_its_writer_found(sample):
     [
         "bracket names",
         "semi-continuous",
+        "binary .nl",
         *(
             pytest.param(feature, marks=pytest.mark.slow)
             for feature in ("control", "quadratic rows", "SOS", "indicator")
@@ -52,14 +53,14 @@ def test_a_file_has_the_optimum_that_its_writer_found(sample):
     ],
 )
 def test_published_files_reach_their_optima(feature, data_dir, need):
-    solver = "highs" if feature in ("control", "semi-continuous") else "scip"
-    need(registry.locate(solver), f"{solver} is not installed")
+    need(registry.locate("scip"), "scip is not installed")
     rows = table(data_dir / "formats" / "optima.csv")
-    rows = [row for row in rows if row["feature"] == feature and ".nl" not in row["file"]]
+    rows = [row for row in rows if row["feature"] == feature]
     assert rows
     for row in rows:
         best = approx(float(row["optimum"]), rel=1e-4, abs=1e-6)
-        assert optimum(data_dir / "formats" / row["file"], solver) == best, row["file"]
+        result = solve(data_dir / "formats" / row["file"])
+        assert result.status.endswith("optimal") and result.objective == best, row["file"]
 
 
 @pytest.mark.parametrize("indent", ["", "    "])
