@@ -52,7 +52,7 @@ def test_a_quadratic_row(name, need):
 
 @pytest.mark.parametrize("name", ["highs", "glpk", "appsi_highs"])
 def test_other_solvers_refuse_by_name(name):
-    with pytest.raises(ValueError, match=r"SOS constraints \(adjacent\).*would do: cbc"):
+    with pytest.raises(ValueError, match=r"SOS constraints \(adjacent\).*would do: .*cbc"):
         solve(ordered(1)[0], name)
     with pytest.raises(ValueError, match=r"quadratic rows \(disc\).*would do: ipopt"):
         solve(disc()[0], name)
