@@ -1,6 +1,7 @@
 """IPOPT, by the first route that runs: PATH, the IDAES folder, or casadi's library."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from lpmodels.solvers.backends import ampl
@@ -42,6 +43,18 @@ def locate() -> Route | None:
 
 
 def run(problem: Problem, request: Request) -> Answer:
+    answer = _attempt(problem, request)
+    if answer.status == Status.STALLED and problem.convex and "mu_strategy" not in request.options:
+        # Where the optima reach to infinity, the monotone barrier drifts after them.
+        options = request.options | {"mu_strategy": "adaptive"}
+        with suppress(SolverError):
+            again = _attempt(problem, replace(request, options=options))
+            if again.status in (Status.OPTIMAL, Status.INTERRUPTED):
+                return again
+    return answer
+
+
+def _attempt(problem: Problem, request: Request) -> Answer:
     if request.route.executable is None:
         from lpmodels.solvers.backends import casadi_ipopt
 

@@ -38,9 +38,12 @@ def edit(model, seed):
 
 
 NO_WIDTH = pytest.param(204, marks=pytest.mark.slow)  # single criteria allow only gamma = 0
+DRIFT = pytest.param(888, marks=pytest.mark.slow)  # phase 1 has optima at any distance
 
 
-@pytest.mark.parametrize("seed", [*range(int(os.environ.get("LPMODELS_CASES", 12))), NO_WIDTH])
+@pytest.mark.parametrize(
+    "seed", [*range(int(os.environ.get("LPMODELS_CASES", 12))), NO_WIDTH, DRIFT]
+)
 def test_generated_terms_reach_the_optimum_over_all_terms(grades, violation, seed):
     rng = np.random.default_rng(seed)
     X, y = grades(seed, 40, rng.choice([2, 2, 3]))
