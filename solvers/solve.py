@@ -1,6 +1,5 @@
 """Solve any Pyomo model with a solver given by name."""
 
-import math
 import os
 import re
 import sys
@@ -401,11 +400,4 @@ def _fill_unused(model: Any) -> None:
     """Give each variable that nothing depends on a value within its bounds."""
     for variable in model.component_data_objects(pyo.Var, active=True):
         if not variable.fixed:
-            low, high = variable.bounds
-            value = variable.value or 0.0
-            if variable.is_integer():
-                value = float(round(value))
-                low = None if low is None else math.ceil(low - 1e-9)
-                high = None if high is None else math.floor(high + 1e-9)
-            value = value if low is None else max(value, low)
-            variable.set_value(value if high is None else min(value, high), skip_validation=True)
+            variable.set_value(answers.unused_value(variable), skip_validation=True)
