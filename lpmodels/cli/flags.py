@@ -3,6 +3,7 @@
 A flag has no default and no range of its own: the estimator supplies the one and checks the other.
 """
 
+import csv
 import inspect
 import re
 from collections.abc import Callable, Collection, Container, Sequence
@@ -16,6 +17,7 @@ from lpmodels.fitted.kinds import KINDS
 PAIRS = "NAME=VALUE"  # a flag that is repeated to fill a dict
 ORDERS = "COLUMN=ORDER"  # likewise, and commas make a list
 CUTS = "COLUMN=X,..."  # likewise, and always a list
+LEVELS = "COLUMN=LEVEL,..."  # likewise, and each time a column is named it gets one more list
 WEIGHTS = "CLASS=X|balanced|none"  # like PAIRS
 LABEL = "CLASS"  # these three stay as typed until the table is read
 LABELS = "CLASS,..."
@@ -128,7 +130,14 @@ GROUPS = {
         "category_sets": _flag(SWITCH, RULES, "Allow 'a in {b, c}'; on under a smooth loss."),
         "scale": _flag("NAME", CHOQUET, "minmax, quantile, learned or none."),
         "blanks": _flag("NAME", CHOQUET, "learned or median: where a blank lies on its scale."),
-        "special": _flag(CUTS, CHOQUET, "Codes that measure nothing; auto or none. Repeatable."),
+        "special": Flag(
+            CUTS,
+            {
+                RULES: "Codes that measure nothing, each with its own band. Repeatable.",
+                CHOQUET: "Codes that measure nothing; auto or none. Repeatable.",
+            },
+        ),
+        "level_groups": _flag(LEVELS, RULES, "Levels that are never split. Repeatable."),
         "pool_levels": _flag(SWITCH, CHOQUET, "Pool categories that the target cannot tell apart."),
         "pull": _flag("X|auto", CHOQUET, "How near learned utilities stay to the quantile scale."),
         "knots": _flag(CUTS, CHOQUET, "Where a column's learned utility may bend. Repeatable."),
@@ -187,7 +196,7 @@ def _annotation(name: str, flag: Flag) -> Any:
         both = f"{spelling(name)}/{spelling('no_' + name)}"
         return Annotated[bool | None, typer.Option(both, help=flag.help(None))]
     option = typer.Option(spelling(name), metavar=flag.takes, help=flag.help(None))
-    if flag.takes in (PAIRS, ORDERS, CUTS, STATEMENTS, WEIGHTS, LABELS, COLUMNS):
+    if flag.takes in (PAIRS, ORDERS, CUTS, LEVELS, STATEMENTS, WEIGHTS, LABELS, COLUMNS):
         return Annotated[list[str] | None, option]
     return Annotated[str | None, option]
 
@@ -213,6 +222,8 @@ def _parameter(name: str, typed: bool | str | list[str]) -> Any:
     if takes == STATEMENTS:
         entries = [[word.strip() for word in text.split(",")] for text in typed]
         return [(*words[:2], *map(_value, words[2:])) for words in entries]
+    if takes == LEVELS:
+        return _groups(name, typed)
     if [text.lower() for text in typed] in (["auto"], ["none"], ["balanced"]):
         return _parameter(name, typed[0].lower())
     texts = (text.split(",") if _SEVERAL.fullmatch(text) else [text] for text in typed)
@@ -222,6 +233,18 @@ def _parameter(name: str, typed: bool | str | list[str]) -> Any:
             raise ValueError(f"{spelling(name)} takes {takes}, not {value!r}.")
     read = {ORDERS: _order, CUTS: _values}.get(takes, _value)
     return {key.strip(): read(value.strip()) for key, _, value in pairs}
+
+
+def _groups(name: str, typed: list[str]) -> dict[str, list[list[str]]]:
+    """A level may hold an equals sign, or a comma if it is in double quotes."""
+    groups: dict[str, list[list[str]]] = {}
+    for text in typed:
+        column, _, levels = text.partition("=")
+        if not column or not levels:
+            raise ValueError(f"{spelling(name)} takes {LEVELS}, not {text!r}.")
+        [group] = csv.reader([levels], skipinitialspace=True)
+        groups.setdefault(column.strip(), []).append([level.strip() for level in group])
+    return groups
 
 
 def _order(text: str) -> Any:

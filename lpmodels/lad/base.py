@@ -51,7 +51,7 @@ from lpmodels.tuning.search import path_frame
 
 _RESTRICTIONS = (
     "max_rules points directions exclude min_coverage min_purity signed quantile "
-    "class_weight max_cuts cuts is_missing category_sets linear"
+    "class_weight max_cuts cuts is_missing category_sets special level_groups linear"
 )
 
 
@@ -69,6 +69,8 @@ class RuleEstimator(Estimator):
     cuts: Mapping[Any, Collection[Any]] | None = None
     is_missing: bool | str = "auto"
     category_sets: bool | str | Mapping[Any, Any] = "auto"
+    special: Mapping[Any, Collection[Any]] | None = None
+    level_groups: Mapping[Any, Collection[Collection[Any]]] | None = None
     max_rules: int | None = None
     directions: Mapping[Any, int] | None = None
     exclude: Collection[Any] | None = None

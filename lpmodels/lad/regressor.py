@@ -46,6 +46,11 @@ class LADRegressor(RegressorMixin, RuleEstimator):
     is_missing, category_sets : bool or "auto"
         Allow ``a is missing``, and ``a in {b, c}``. "auto": under a smooth loss.
         ``category_sets`` may also give your own levels and sets, as {column: [[level, ...], ...]}.
+    special : dict or None
+        Codes that measure nothing, as {column: [-999, ...]}. Each has a band of its own, outside
+        the column's order and direction.
+    level_groups : dict or None
+        Levels that no rule may tell apart, as {column: [[level, ...], ...]}.
     literal_cost : float, "penalty" or "auto"
         The extra price of a unit of weight for each literal. "auto" is the penalty under a smooth
         loss, else 0.

@@ -16,7 +16,8 @@ class LinearTerm(Conjunction):
     """A column of numbers, clipped to [low, high] and rescaled to [0, 1].
 
     It stands wherever a conjunction does, with no literal and those values as its cover. A missing
-    cell counts as ``missing``, and a quantity as ``inputs.quantities`` counts its ``kind``.
+    cell or one of the special ``codes`` counts as ``missing``, and a quantity as
+    ``inputs.quantities`` counts its ``kind``.
     """
 
     column: str
@@ -24,6 +25,7 @@ class LinearTerm(Conjunction):
     high: float
     missing: float
     kind: str = "number"
+    codes: tuple[float, ...] = ()
 
     @property
     def degree(self) -> int:

@@ -12,6 +12,7 @@ from lpmodels import sql
 from lpmodels.lad.features.attributes import (
     DERIVED_KINDS,
     SOURCE_KINDS,
+    Codes,
     Condition,
     Cuts,
     Derived,
@@ -39,7 +40,15 @@ AGE = Cuts("age", (30.0, 60.0))
 TOWN = Levels("town", ("Ayr", "Ely", "Rye", "Usk"))
 SIZE = Levels("size", ("S", "L", "XL"), in_order=True, declared=("S", "M", "L", "XL"))
 OWNER = Levels("owner", ("no", "yes"))
+CODED_AGE = Cuts("age", (30.0, 60.0), codes=(20.0, 50.0))
+ONLY_CODES = Cuts("age", (), codes=(31.0,))
+GROUPED = Levels("town", ("Ayr", "Rye", "York"), groups=(("Ayr", "Ely"),), codes=("Usk",))
+CODED_SIZE = Levels("size", ("S", "M", "L"), in_order=True, codes=("XL",))
 FAMILIES = [
+    [CODED_AGE, Codes(CODED_AGE), Missing(CODED_AGE)],
+    [Codes(ONLY_CODES), Missing(ONLY_CODES)],
+    [GROUPED, LevelSets(GROUPED, (0, 1, 0, 1)), Codes(GROUPED)],
+    [CODED_SIZE, Codes(CODED_SIZE), Missing(CODED_SIZE)],
     [AGE, Missing(AGE)],
     [TOWN, LevelSets(TOWN, (0, 2, 0, 2, 1)), Missing(TOWN)],
     [SIZE],
@@ -65,10 +74,18 @@ def test_each_literal_holds_in_a_database_where_it_holds_on_the_bins(family):
         TABLE.to_sql("cases", database)
         for literal in range(2 * len(table.names)):
             rule, row = conjunction_of([literal]), sql.Row()
-            [(source, [condition])] = conditions_by_column(family, rule)
-            test = row.select(f"CASE WHEN {source.condition_sql(condition, row)} THEN 1 ELSE 0 END")
+            [(source, conditions)] = conditions_by_column(family, rule)
+            met = " AND ".join(source.condition_sql(condition, row) for condition in conditions)
+            test = row.select(f"CASE WHEN {met} THEN 1 ELSE 0 END")
             found = [bool(x) for (x,) in database.execute(f"SELECT {test} FROM cases")]
             assert found == table.cover(rule).tolist(), rule_text(family, rule)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_bins_of_the_source_follow_from_the_table(family):
+    source = family[0].source
+    found = Columns(family).bins(binary_table(family, TABLE), source.name)
+    assert found.tolist() == source.bins(TABLE[source.name]).tolist()
 
 
 @dataclass(frozen=True)

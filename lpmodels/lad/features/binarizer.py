@@ -51,6 +51,11 @@ class Binarizer(TransformerMixin, BaseEstimator):
     category_sets : bool or dict
         Whether a category gets tests ``in {a, b}``, which are learned from y. A dict gives your own
         parts in their order, as ``{column: [["a", "b"], ["c", None]]}``. None is any other level.
+    special : dict or None
+        Codes that measure nothing, as ``{column: [-999, ...]}``. Each gets a test ``= code``, and
+        is missing for the column's other tests.
+    level_groups : dict or None
+        Levels that count as one, as ``{column: [["a", "b"], ["c", "d"]]}``.
 
     Examples
     --------
@@ -71,11 +76,15 @@ class Binarizer(TransformerMixin, BaseEstimator):
         cuts: Mapping[Any, Sequence[Any]] | None = None,
         is_missing: bool = False,
         category_sets: bool | Mapping[Any, Any] = False,
+        special: Mapping[Any, Sequence[Any]] | None = None,
+        level_groups: Mapping[Any, Sequence[Sequence[Any]]] | None = None,
     ) -> None:
         self.max_cuts = max_cuts
         self.cuts = cuts
         self.is_missing = is_missing
         self.category_sets = category_sets
+        self.special = special
+        self.level_groups = level_groups
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Choose each column's tests.
@@ -157,6 +166,8 @@ def binarizer_of(
         cuts=parameters["cuts"],
         is_missing=parameters["is_missing"] is True,
         category_sets=False if is_auto(sets) else sets,
+        special=parameters["special"],
+        level_groups=parameters["level_groups"],
     )
     record_inputs(binarizer, input_names(estimator), hasattr(estimator, "feature_names_in_"))
     binarizer._attributes = attributes

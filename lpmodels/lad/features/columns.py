@@ -18,10 +18,10 @@ from lpmodels.pricing.table import BinaryTable
 
 
 class Columns:
-    """The columns that are tested, each with the bins of its first attribute.
+    """The columns that are tested, each with the bins of its source.
 
-    Those decide every test of the column. The last of them is a missing cell's. Without ``shares``
-    no bin is unseen. Unless ``expected``, an unseen one passes no test, as a rule set needs.
+    Those decide every test of the column. Without ``shares`` no bin is unseen. Unless ``expected``,
+    an unseen one passes no test, as a rule set needs.
     """
 
     def __init__(
@@ -32,30 +32,40 @@ class Columns:
     ) -> None:
         self._attributes, self._shares, self._expected = attributes, shares or {}, expected
         self.first: dict[str, int] = {}  # each column's first attribute, in the table's order
+        self._of_codes: dict[str, int] = {}  # its attribute that tests special codes, if any
         for a, attribute in enumerate(attributes):
             self.first.setdefault(attribute.name, a)
-        most = max((each.source.missing_bin + 1 for each in attributes), default=0)
+            if attribute.tests_codes:
+                self._of_codes[attribute.name] = a
+        most = max((each.source.bin_count for each in attributes), default=0)
         bins = np.empty((len(attributes), most), int)
         for a, attribute in enumerate(attributes):
-            bins[a] = attribute.bins_from(np.arange(most).clip(max=attribute.source.missing_bin))
+            bins[a] = attribute.bins_from(np.arange(most).clip(max=attribute.source.bin_count - 1))
         self._table = table_of_bins(attributes, bins)  # row b has each column in its bin b
 
     def source(self, column: str) -> Source:
         return self._attributes[self.first[column]].source
 
     def bins(self, table: BinaryTable, column: str) -> np.ndarray:
-        return table.bins[self.first[column]]
+        """Each row's bin of the source. The table's first attribute takes a code as missing."""
+        bins = table.bins[self.first[column]]
+        if column not in self._of_codes:
+            return bins
+        source, code = self.source(column), table.bins[self._of_codes[column]]
+        if not source.width:  # it has no attribute of its own in the table
+            bins = np.where(code > len(source.codes), source.missing_bin, 0)
+        return np.where(code < len(source.codes), source.missing_bin + 1 + code, bins)
 
     def shares_in(self, table: BinaryTable, weights: np.ndarray) -> dict[str, tuple[float, ...]]:
         """The share of these rows in each bin of each column."""
         shares = {}
         for name in self.first:
-            sums = np.bincount(self.bins(table, name), weights, self.source(name).width + 2)
+            sums = np.bincount(self.bins(table, name), weights, self.source(name).bin_count)
             shares[name] = tuple((sums / sums.sum()).tolist())
         return shares
 
     def unseen(self, column: str) -> list[int]:
-        """Of the bins of a new level and of a blank, those that held no training row."""
+        """The bins of a new level, a blank or a special code that held no training row."""
         shares = self._shares.get(column)
         if not shares:
             return []
@@ -74,7 +84,7 @@ class Columns:
         passed: dict[str, np.ndarray] = {}
         for literal in literals_of(conjunction):
             name = self._attributes[self._table.attribute[literal >> 1]].name
-            holds = self._table.holds(literal)[: self.source(name).width + 2]
+            holds = self._table.holds(literal)[: self.source(name).bin_count]
             passed[name] = passed.get(name, True) & holds
         return passed
 

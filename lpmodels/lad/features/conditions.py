@@ -49,19 +49,28 @@ class NamesOfTests(Sequence[str]):
     @cached_property
     def _names(self) -> list[str]:
         tests = ((a, t) for a in self._attributes for t in range(a.width))
-        return [a.source.phrase(a.conditions([(t, False)])) for a, t in tests]
+        return [a.source.phrase(_joined({a: [(t, False)]}, as_sets=False)[1]) for a, t in tests]
 
 
 def _joined(asked: Mapping[Attribute, list[Test]], as_sets: bool) -> tuple[Source, list[Condition]]:
-    """One column's conditions. Any test of its value says already that it is not missing."""
+    """One column's conditions.
+
+    A test of an ordinary value says already that the cell is no code, and a test of either that it
+    is not missing. Of such tests, only one that contradicts the others is worded.
+    """
     source = next(iter(asked)).source
-    of_value, of_blanks = {}, []
+    of_value, of_codes, of_blanks = {}, [], []
     for attribute, tests in asked.items():
-        if attribute.tests_value:
+        if attribute.tests_codes:
+            of_codes += attribute.conditions(tests)
+        elif attribute.tests_value:
             of_value[attribute] = tests
         else:
             of_blanks += attribute.conditions(tests)
-    if not of_value:
+    conditions = of_codes
+    if of_value:
+        conditions = source.besides_codes(source.joined(of_value, as_sets))
+        conditions += [each for each in of_codes if each.operator == "="]
+    if not conditions:
         return source, of_blanks
-    contradictions = [each for each in of_blanks if each == IS_MISSING]
-    return source, source.joined(of_value, as_sets) + contradictions
+    return source, conditions + [each for each in of_blanks if each == IS_MISSING]

@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.inputs.frames import level_text, named_column
-from lpmodels.lad.features.attributes import Attribute, Levels, LevelSets, Source
+from lpmodels.lad.features.attributes import Attribute, Levels, LevelSets
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning.observations import row_counts
 from lpmodels.tuning.trends import mid_ranks
@@ -122,7 +122,7 @@ def _effects(
     target: np.ndarray,
     weights: np.ndarray,
     counts: np.ndarray,
-) -> dict[str, tuple[Source, np.ndarray, np.ndarray]]:
+) -> dict[str, tuple[Any, np.ndarray, np.ndarray]]:
     """Each level's effect and rows, by backfitting shrunk means. Categories come last in a pass."""
     weights = weights * (counts.sum() / weights.sum())
     residuals = _responses(target, weights)

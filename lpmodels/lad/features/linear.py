@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.inputs.quantities import measured
-from lpmodels.lad.features.attributes import Attribute
+from lpmodels.lad.features.attributes import Attribute, Cuts
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.table import BinaryTable
 
@@ -24,7 +24,7 @@ def learn_terms(
     terms: list[LinearTerm] = []
     for each in attributes:
         if each.quantity is not None:
-            terms += _terms(each.name, each.quantity, frame[each.name], weights)
+            terms += _terms(frame[each.name], each.quantity, each.source.codes, weights)
     return tuple(terms)
 
 
@@ -33,15 +33,26 @@ def with_terms(table: BinaryTable, terms: Sequence[LinearTerm], frame: pd.DataFr
     numbers = {}
     for name, group in itertools.groupby(sorted(terms, key=lambda t: t.column), lambda t: t.column):
         own = list(group)
-        values = measured(frame[name], own[0].kind)
+        values = _ordinary(frame[name], own[0].kind, own[0].codes)
         values = np.where(np.isnan(values), own[0].missing, values)
         numbers[name] = values.clip(min(t.low for t in own), max(t.high for t in own))
     return replace(table, terms=tuple(terms), numbers=numbers) if terms else table
 
 
-def _terms(name: str, kind: str, column: pd.Series, weights: np.ndarray) -> Iterator[LinearTerm]:
-    """One with no value strictly between its ends would be a rule, and is left out."""
+def _ordinary(column: pd.Series, kind: str, codes: tuple[float, ...]) -> np.ndarray:
+    """The cells as numbers, with NaN for a blank or a special code."""
     values = measured(column, kind)
+    if not codes:
+        return values
+    finder = Cuts(str(column.name), (), kind, codes=codes)
+    return np.where(finder.bins(column) > finder.missing_bin, np.nan, values)
+
+
+def _terms(
+    column: pd.Series, kind: str, codes: tuple[float, ...], weights: np.ndarray
+) -> Iterator[LinearTerm]:
+    """One with no value strictly between its ends would be a rule, and is left out."""
+    values = _ordinary(column, kind, codes)
     known = ~np.isnan(values) & (weights > 0)
     distinct, group = np.unique(values[known], return_inverse=True)
     if len(distinct) < 3:
@@ -55,11 +66,12 @@ def _terms(name: str, kind: str, column: pd.Series, weights: np.ndarray) -> Iter
     for low, high in itertools.combinations(ends, 2):
         if distinct.searchsorted(high) - distinct.searchsorted(low) > 1:
             yield LinearTerm(
-                column=name,
+                column=str(column.name),
                 low=rounded[low],
                 high=rounded[high],
                 missing=rounded[quantiles[_MEDIAN]],
                 kind=kind,
+                codes=codes,
             )
 
 

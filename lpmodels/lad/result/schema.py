@@ -50,6 +50,7 @@ class SavedTerm(Record):
     high: float
     missing: float
     kind: str
+    codes: tuple[float, ...] = ()
 
 
 class SavedRound(Record):

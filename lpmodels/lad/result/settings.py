@@ -6,6 +6,7 @@ Each setting is compared as asked and as stored. One that is asked as "auto" may
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lpmodels.core.verdict import (
@@ -28,6 +29,7 @@ def check_settings(task: Task, fitted: RuleModel, columns: list[str]) -> Check:
     compared |= _of_decision(task, fitted)
     compared |= _of_derived_tests(task)
     compared |= _of_cuts(task, columns)
+    compared |= _of_own_bands(task, columns)
     asked = {name: pair[0] for name, pair in compared.items()}
     stored = {name: pair[1] for name, pair in compared.items()}
     return settings_check(asked, stored, _in_words(task, fitted, columns))
@@ -89,6 +91,22 @@ def _of_cuts(task: Task, columns: list[str]) -> Compared:
             compared[f"cuts of {name!r}"] = tested[name].compare_cuts(cuts)
         else:
             compared[f"cuts of {name!r}"] = (len(cuts), 0)
+    return compared
+
+
+def _of_own_bands(task: Task, columns: list[str]) -> Compared:
+    """Whether each special code has a bin to itself, and each group of levels one bin."""
+    tested = {source.name: source for source in sources(task.attributes)}
+    literals, names = task.spec.literals, pd.Index(columns)
+    compared: Compared = {}
+    for column, codes in (literals.special or {}).items():
+        if source := tested.get(named_column(column, names, "special")):
+            bins = set(source.bins(pd.Series(list(codes), name=source.name)).tolist())
+            compared[f"bins of the codes of {source.name!r}"] = (bins, set(source.code_bins()))
+    for column, groups in (literals.level_groups or {}).items():
+        if source := tested.get(named_column(column, names, "level_groups")):
+            split = [group for group in groups if np.ptp(source.bins(pd.Series(list(group))))]
+            compared[f"split groups of {source.name!r}"] = ([], split)
     return compared
 
 

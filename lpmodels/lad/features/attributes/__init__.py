@@ -9,18 +9,20 @@ from typing import Any
 
 from lpmodels.core.records import Record
 from lpmodels.lad.features.attributes.base import Attribute, Condition, Derived, Source, Test
+from lpmodels.lad.features.attributes.codes import Codes
 from lpmodels.lad.features.attributes.cuts import Cuts
 from lpmodels.lad.features.attributes.level_sets import LevelSets
 from lpmodels.lad.features.attributes.levels import Levels
 from lpmodels.lad.features.attributes.missing import Missing
 
 SOURCE_KINDS: tuple[type[Source], ...] = (Cuts, Levels)
-DERIVED_KINDS: tuple[type[Derived], ...] = (LevelSets, Missing)  # in their order in a table
+DERIVED_KINDS: tuple[type[Derived], ...] = (LevelSets, Codes, Missing)  # in their order in a table
 
 __all__ = [
     "DERIVED_KINDS",
     "SOURCE_KINDS",
     "Attribute",
+    "Codes",
     "Condition",
     "Cuts",
     "Derived",

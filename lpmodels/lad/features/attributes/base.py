@@ -6,12 +6,13 @@ to ``width + 1``, and the bin decides every test. Test t is ``bin > t`` if the a
 nor its negation.
 
 A ``Source`` reads the column. A ``Derived`` attribute has more tests of the same column, whose
-bins follow from those of its source.
+bins follow from those of its source. After the bin of a missing cell, a source has one for each
+special code. Its own tests take those as missing.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -57,6 +58,7 @@ class Attribute(ABC):
 
     parameter: ClassVar[str] = ""  # the estimator's switch that asks for a derived kind
     tests_value: ClassVar[bool] = True  # whether a missing cell fails its tests and their negations
+    tests_codes: ClassVar[bool] = False  # whether a special code can pass them
     worded_as_sets: ClassVar[bool] = False  # whether it makes a model word all levels as sets
 
     # Tests and bins
@@ -153,6 +155,7 @@ class Source(Attribute):
     """An attribute that reads its column. It words each condition on it, and writes it in SQL."""
 
     name: str
+    codes: tuple[Any, ...] = field(default=(), kw_only=True)  # special values, outside any order
 
     record: ClassVar[type[Record]]  # with a field or more for each kind that may derive from it
 
@@ -172,15 +175,24 @@ class Source(Attribute):
         """Each cell's bin."""
 
     def bins_from(self, source_bins: np.ndarray) -> np.ndarray:
-        return source_bins
+        return np.minimum(source_bins, self.missing_bin) if self.codes else source_bins
 
     @property
     def missing_bin(self) -> int:
         return self.width + 1
 
+    @property
+    def bin_count(self) -> int:
+        return self.missing_bin + 1 + len(self.codes)
+
+    def code_bins(self) -> dict[int, Condition]:
+        """The bin of each special code, and what it asks."""
+        numbered = enumerate(self.codes, start=self.missing_bin + 1)
+        return {b: Condition("=", code) for b, code in numbered}
+
     def special_bins(self) -> dict[int, Condition]:
         """The bins that a later cell may fall in though no training row did, and what each asks."""
-        return {self.missing_bin: IS_MISSING}
+        return {self.missing_bin: IS_MISSING} | self.code_bins()
 
     def blanks(self, column: pd.Series) -> np.ndarray:
         """Which training cells count as missing."""
@@ -195,19 +207,24 @@ class Source(Attribute):
         """The conditions for tests of the column's value, which several attributes may have."""
         return [each for attribute, tests in asked.items() for each in attribute.conditions(tests)]
 
+    @abstractmethod
+    def besides_codes(self, conditions: Sequence[Condition]) -> list[Condition]:
+        """The conditions, and one more that shuts out any special code that would meet them."""
+
     def phrase(self, conditions: Sequence[Condition]) -> str:
         """The column's part of a rule, such as ``2 < a <= 5`` or ``town in {Ayr, Ely}``."""
-        if [each.operator for each in conditions] == [">", "<="]:
-            low, high = (self.spell(each.value) for each in conditions)
-            return f"{low} < {self.name} <= {high}"
-        return " and ".join(map(self._words, conditions))
+        words = list(map(self._words, conditions))
+        if [each.operator for each in conditions[:2]] == [">", "<="]:
+            low, high = (self.spell(each.value) for each in conditions[:2])
+            words[:2] = [f"{low} < {self.name} <= {high}"]
+        return " and ".join(words)
 
     def _words(self, condition: Condition) -> str:
         operator, value = condition
         if value is None:
             return f"{self.name} {operator}"
         if isinstance(value, tuple):
-            return f"{self.name} {operator} {{{', '.join(value)}}}"
+            return f"{self.name} {operator} {{{', '.join(map(self.spell, value))}}}"
         return f"{self.name} {operator} {self.spell(value)}"
 
     @abstractmethod
@@ -219,10 +236,13 @@ class Source(Attribute):
     def bands(self, holds: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
         """Each group of bins on which the same rules hold, with that group in words.
 
-        ``holds`` has a row for each bin and a column for each rule. A missing cell's band is last.
+        ``holds`` has a row for each bin and a column for each rule. Each special code has a
+        band, and a missing cell's is last.
         """
         for bins, conditions in self._groups(holds[: self.missing_bin]):
-            yield bins, self.phrase(conditions or [self._any_value()])
+            yield bins, self.phrase(self.besides_codes(conditions or [self._any_value()]))
+        for b, condition in self.code_bins().items():
+            yield np.array([b]), self.phrase([condition])
         yield np.array([self.missing_bin]), self._missing_words()
 
     def _groups(self, holds: np.ndarray) -> Iterator[tuple[np.ndarray, list[Condition]]]:
@@ -286,10 +306,8 @@ def interval(tests: Sequence[Test], thresholds: Sequence[Any]) -> list[Condition
     return conditions
 
 
-def among(levels: Sequence[str], passed: np.ndarray) -> Condition:
-    """The condition that these levels pass. The last entry is for a level that is none of them."""
-    others_pass = passed[-1]
-    named = tuple(levels[at] for at in np.flatnonzero(passed != others_pass).tolist())
-    if len(named) == 1:
-        return Condition("!=" if others_pass else "=", named[0])
-    return Condition("not in" if others_pass else "in", named)
+def one_of(values: Sequence[Any], negated: bool = False) -> Condition:
+    """That a cell is one of these values, or none of them."""
+    if len(values) == 1:
+        return Condition("!=" if negated else "=", values[0])
+    return Condition("not in" if negated else "in", tuple(values))

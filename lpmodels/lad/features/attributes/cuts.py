@@ -12,13 +12,22 @@ from lpmodels import sql
 from lpmodels.core.records import QuantityKind, Record
 from lpmodels.inputs.quantities import in_single_precision, measured, measured_cuts, spelled
 from lpmodels.kernels.binning import bins_of
-from lpmodels.lad.features.attributes.base import NULL_TESTS, Condition, Source, Test, interval
+from lpmodels.lad.features.attributes.base import (
+    IS_NOT_MISSING,
+    NULL_TESTS,
+    Condition,
+    Source,
+    Test,
+    interval,
+    one_of,
+)
 
 
 class SavedCuts(Record):
     name: str
     cuts: tuple[float, ...]
     kind: QuantityKind
+    codes: tuple[float, ...] = ()
     is_missing: bool = False
 
 
@@ -42,9 +51,13 @@ class Cuts(Source):
 
     def bins(self, column: pd.Series) -> np.ndarray:
         values, cuts = measured(column, self.kind), np.array(self.cuts, float)
-        if column.dtype in (np.float32, pd.Float32Dtype()):  # where 3.4 must not exceed 3.4
+        single = column.dtype in (np.float32, pd.Float32Dtype())
+        if single:  # where 3.4 must not exceed 3.4
             cuts = np.maximum.accumulate(np.array([*map(in_single_precision, self.cuts)], float))
-        return bins_of(values, cuts)
+        bins = bins_of(values, cuts)
+        for b, (_, code) in self.code_bins().items():
+            bins[values == (float(np.float32(code)) if single else code)] = b
+        return bins
 
     def blanks(self, column: pd.Series) -> np.ndarray:
         if column.dtype.kind == "O":  # text may spell a blank
@@ -56,6 +69,14 @@ class Cuts(Source):
     def conditions(self, tests: Sequence[Test]) -> list[Condition]:
         return interval(tests, self.cuts)
 
+    def besides_codes(self, conditions: Sequence[Condition]) -> list[Condition]:
+        low = max((x for operator, x in conditions if operator == ">"), default=-math.inf)
+        high = min((x for operator, x in conditions if operator == "<="), default=math.inf)
+        within = [code for code in self.codes if low < code <= high]
+        if not within:
+            return list(conditions)
+        return [*(each for each in conditions if each != IS_NOT_MISSING), one_of(within, True)]
+
     def spell(self, value: Any) -> str:
         return spelled(value, self.kind)
 
@@ -63,6 +84,8 @@ class Cuts(Source):
         column = row.quantity(self.name, self.kind)
         if condition in NULL_TESTS:
             return f"{column} {NULL_TESTS[condition]}"
+        if isinstance(condition.value, tuple):
+            return f"{column} {condition.operator.upper()} ({sql.listed(condition.value)})"
         return f"{column} {condition.operator} {sql.literal(condition.value)}"
 
     # Pruning. Only numbers lose single cuts.
@@ -91,14 +114,14 @@ class Cuts(Source):
     # The saved form
 
     def saved_fields(self) -> dict[str, Any]:
-        return {"name": self.name, "cuts": self.cuts, "kind": self.kind}
+        return {"name": self.name, "cuts": self.cuts, "kind": self.kind, "codes": self.codes}
 
     @classmethod
     def from_saved(cls, fields: Mapping[str, Any]) -> Self:
-        return cls(fields["name"], fields["cuts"], fields["kind"])
+        return cls(fields["name"], fields["cuts"], fields["kind"], codes=fields["codes"])
 
     def check(self) -> None:
-        if not all(map(math.isfinite, self.cuts)):
+        if not all(map(math.isfinite, self.cuts + self.codes)):
             raise ValueError("a number is not finite")
         if list(self.cuts) != sorted(set(self.cuts)):
             raise ValueError("cuts are out of order")

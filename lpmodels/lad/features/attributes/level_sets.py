@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from lpmodels.lad.features.attributes.base import Condition, Derived, Source, Test, among
+from lpmodels.lad.features.attributes.base import Condition, Derived, Source, Test
+from lpmodels.lad.features.attributes.levels import Levels
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class LevelSets(Derived):
     ``parts`` has each level's part, and last that of a level that training never had.
     """
 
+    source: Levels
     parts: tuple[int, ...]
     given: bool = field(default=False, compare=False)  # by the user, so that no fold learns them
 
@@ -31,11 +33,11 @@ class LevelSets(Derived):
         return not self.given
 
     def bins_from(self, source_bins: np.ndarray) -> np.ndarray:
-        return np.append(self.parts, self.width + 1)[source_bins]
+        return np.append(self.parts, self.width + 1)[self.source.bins_from(source_bins)]
 
     def conditions(self, tests: Sequence[Test]) -> list[Condition]:
         passed = np.all([self.passes(test) for test in tests], axis=0)
-        return [among(self.source.categories, passed)]
+        return [self.source.among(passed)]
 
     def saved_fields(self) -> dict[str, Any]:
         return {"parts": self.parts}
@@ -43,10 +45,10 @@ class LevelSets(Derived):
     @classmethod
     def from_saved(cls, source: Source, fields: Mapping[str, Any]) -> Self | None:
         parts = fields.get("parts")
-        return cls(source, parts) if parts else None
+        return cls(source, parts) if parts and isinstance(source, Levels) else None
 
     def check(self) -> None:
-        one_for_each_level = len(self.parts) == len(self.source.categories) + 1
+        one_for_each_level = len(self.parts) == len(self.source.levels) + 1
         no_part_is_empty = len(set(self.parts)) == self.width + 1
         if self.source.ordered or not one_for_each_level or not no_part_is_empty:
             raise ValueError("sets do not fit their levels")

@@ -1,6 +1,6 @@
 """A column of categories, tested level by level, or along their order."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
@@ -19,8 +19,8 @@ from lpmodels.lad.features.attributes.base import (
     NewLevels,
     Source,
     Test,
-    among,
     interval,
+    one_of,
 )
 
 _FEWEST_FOR_SETS = 4  # among three levels, every set is one level or all but one
@@ -32,6 +32,8 @@ class SavedLevels(Record):
     in_order: bool
     declared: tuple[str, ...] = ()
     pooled: bool = False
+    groups: tuple[tuple[str, ...], ...] = ()
+    codes: tuple[str, ...] = ()
     parts: tuple[NonNegativeInt, ...] = ()
     is_missing: bool = False
 
@@ -43,19 +45,31 @@ class Levels(Source):
     With an order, it is ``value > levels[t]``. Two levels need only one test, whose negation is
     the other level, so a level that training never had counts as missing there and in an order.
     ``declared`` is the whole order, where it has levels that training lacked. If ``pooled``,
-    training had rare levels too, which are left unnamed and count as new ones.
+    training had rare levels too, which are left unnamed and count as new ones. Each of
+    ``groups`` is one level, for which its first member stands in ``levels``.
     """
 
     levels: tuple[str, ...]
     in_order: bool = False
     declared: tuple[str, ...] = ()
     pooled: bool = False
+    groups: tuple[tuple[str, ...], ...] = ()
 
     record = SavedLevels
 
     @property
     def categories(self) -> tuple[str, ...]:
-        return self.declared or self.levels
+        return (*self._ordinary, *self.codes)
+
+    @property
+    def _ordinary(self) -> tuple[str, ...]:
+        """All the levels but the special codes."""
+        return self.declared or self._members(self.levels)
+
+    def _members(self, levels: Iterable[str]) -> tuple[str, ...]:
+        """These levels, each with the rest of its group."""
+        group_of = {group[0]: group for group in self.groups}
+        return tuple(member for level in levels for member in group_of.get(level, (level,)))
 
     @property
     def ordered(self) -> bool:
@@ -83,17 +97,19 @@ class Levels(Source):
         return self.missing_bin if self.ordered else self.width
 
     def bins(self, column: pd.Series) -> np.ndarray:
-        bins = np.arange(len(self.levels))
+        size_of = {group[0]: len(group) for group in self.groups}
+        sizes = np.array([size_of.get(level, 1) for level in self.levels], int)
+        bins = np.arange(len(self.levels)).repeat(sizes)
         if self.declared:  # a level's bin is the number of tests "> level" that it passes
             tested = [self.declared.index(level) for level in self.levels[:-1]]
             bins = np.searchsorted(tested, np.arange(len(self.declared)))
-        bins = np.append(bins, [self.new_level_bin, self.missing_bin])
+        bins = np.append(bins, [*self.code_bins(), self.new_level_bin, self.missing_bin])
         return bins[level_positions(column, self.categories)]
 
     def special_bins(self) -> dict[int, Condition]:
         if self.ordered:
             return super().special_bins()
-        return {self.new_level_bin: Condition("not in", self.levels)} | super().special_bins()
+        return {self.new_level_bin: Condition("not in", self.categories)} | super().special_bins()
 
     def blanks(self, column: pd.Series) -> np.ndarray:
         if self.pooled:  # a rare level may count as missing
@@ -118,14 +134,27 @@ class Levels(Source):
             return interval(tests, self.levels)
         if self.ordered:
             first, second = self.levels
-            return [Condition("=", first if negated else second) for _, negated in tests]
-        return [Condition("!=" if negated else "=", self.levels[t]) for t, negated in tests]
+            return [one_of(self._members([first if negated else second])) for _, negated in tests]
+        return [one_of(self._members([self.levels[t]]), negated) for t, negated in tests]
+
+    def among(self, passed: np.ndarray) -> Condition:
+        """The condition that these levels pass. The last entry is for any other level."""
+        others_pass = bool(passed[-1])
+        named = [self.levels[at] for at in np.flatnonzero(passed != others_pass).tolist()]
+        return one_of(self._members(named), negated=others_pass)
+
+    def besides_codes(self, conditions: Sequence[Condition]) -> list[Condition]:
+        operators = {each.operator for each in conditions}
+        if not self.codes or not operators <= {"!=", "not in", "is not missing"}:
+            return list(conditions)
+        shut_out = [level for each in conditions for level in _named(each)]
+        return [one_of([*shut_out, *self.codes], negated=True)]
 
     def joined(self, asked: Mapping[Attribute, Sequence[Test]], as_sets: bool) -> list[Condition]:
         if self.ordered or not as_sets:
             return super().joined(asked, as_sets)
         passed = [attribute.passes(test) for attribute, tests in asked.items() for test in tests]
-        return [among(self.levels, np.all(passed, axis=0))]
+        return [self.among(np.all(passed, axis=0))]
 
     def condition_sql(self, condition: Condition, row: sql.Row) -> str:
         levels = self.categories
@@ -135,13 +164,15 @@ class Levels(Source):
             if self.ordered:  # a new level counts as missing
                 column = f"CASE WHEN {column} IN ({sql.listed(levels)}) THEN 1 END"
             return f"{column} {NULL_TESTS[condition]}"
+        if operator in (">", "<="):
+            after = self._ordinary.index(value) + 1
+            passing = self._ordinary[after:] if operator == ">" else self._ordinary[:after]
+            return f"{column} IN ({sql.listed(passing)})"
+        if self.ordered and operator in ("!=", "not in"):  # which a new level does not pass
+            operator, value = one_of([x for x in levels if x not in _named(condition)])
         if isinstance(value, tuple):
             return f"{column} {operator.upper()} ({sql.listed(value)})"
-        if not self.in_order:
-            return f"{column} {operator} {sql.literal(value)}"
-        after = levels.index(value) + 1
-        passing = levels[after:] if operator == ">" else levels[:after]
-        return f"{column} IN ({sql.listed(passing)})"
+        return f"{column} {operator} {sql.literal(value)}"
 
     # The bands of a scorecard
 
@@ -153,11 +184,11 @@ class Levels(Source):
         group_of_bin = np.unique(holds, axis=0, return_inverse=True)[1].ravel()
         for group in dict.fromkeys(group_of_bin.tolist()):
             members = group_of_bin == group
-            conditions = [] if members.all() else [among(self.levels, members)]
+            conditions = [] if members.all() else [self.among(members)]
             yield np.flatnonzero(members), conditions
 
     def _any_value(self) -> Condition:
-        return Condition("in", self.categories) if self.ordered else super()._any_value()
+        return Condition("in", self._ordinary) if self.ordered else super()._any_value()
 
     def _missing_words(self) -> str:
         words = super()._missing_words()
@@ -176,11 +207,16 @@ class Levels(Source):
             in_order=fields["in_order"],
             declared=fields["declared"],
             pooled=fields["pooled"],
+            groups=fields["groups"],
+            codes=fields["codes"],
         )
 
     def check(self) -> None:
         if len(set(self.categories)) < len(self.categories):
             raise ValueError("a name is repeated")
+        for group in self.groups:
+            if self.in_order or not group or group[0] not in self.levels:
+                raise ValueError("groups do not fit their levels")
         if self.declared:
             as_declared = tuple(level for level in self.declared if level in self.levels)
             if not self.in_order or self.levels != as_declared:
@@ -189,3 +225,10 @@ class Levels(Source):
     def compare_cuts(self, given: Sequence[Any]) -> tuple[Any, Any]:
         """These never agree: a column that ``cuts`` names is cut, or has no test."""
         return len(given), self.levels
+
+
+def _named(condition: Condition) -> tuple[str, ...]:
+    """The levels that a condition names."""
+    if condition.value is None:
+        return ()
+    return condition.value if isinstance(condition.value, tuple) else (condition.value,)
