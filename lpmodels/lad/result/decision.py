@@ -15,13 +15,15 @@ TIE = 1e-9  # scores closer than this are equal
 class Decision:
     """``positives`` holds, for each rule set, the position of the class for which it speaks.
 
-    ``shifts`` are the log class weights, where those move the cut.
+    ``shifts`` are the log class weights, where those move the cut. A rounded model has
+    ``fixed_cut``, which lies halfway between two whole scores.
     """
 
     positives: tuple[int, ...]
     threshold: Literal["middle", "zero"]
     shifts: tuple[float, ...] | None
     calibration: Calibration | None = None
+    fixed_cut: float | None = None
 
     @property
     def binary(self) -> bool:
@@ -38,6 +40,8 @@ class Decision:
         return self.threshold != "zero" and self.shifts is not None
 
     def cuts(self, middles: Sequence[float]) -> list[float]:
+        if self.fixed_cut is not None:
+            return [self.fixed_cut]
         if self.threshold == "zero":
             return [0.0] * len(middles)
         if self.shifts is None:

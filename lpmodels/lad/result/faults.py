@@ -18,6 +18,7 @@ def check_saved(state: State, model: RuleModel, classifier: bool) -> None:
     _check_terms(model)
     _check_shares(model)
     _check_rules(model)
+    _check_rounding(state, model)
 
 
 def _check_outputs(state: State, model: RuleModel, classifier: bool) -> None:
@@ -106,3 +107,25 @@ def _check_rules(model: RuleModel) -> None:
     for conjunction in conjunctions:
         if max(conjunction.ones + conjunction.zeros) >= tests:
             raise ValueError("a rule names no test")
+
+
+def _check_rounding(state: State, model: RuleModel) -> None:
+    fixed_cut = None if model.decision is None else model.decision.fixed_cut
+    if state.model.rounding is None:
+        rules = (rule for each in model.sets for rule in each.rules)
+        if fixed_cut is not None or any(rule.unseen is not None for rule in rules):
+            raise ValueError("the model has rounded points, and no scale")
+        return
+    classes, before = state.classes or [], model.unrounded
+    if fixed_cut is None or len(classes) != 2:
+        raise ValueError("the rounding does not fit the model")
+    if not _decides_among(state.model.rounding.decision, classes):
+        raise ValueError("the classes do not fit the model")
+    _check_numbers(before)
+    [rules], [fitted] = model.sets, before.sets
+    same_rules = [x.conjunction for x in rules.rules] == [x.conjunction for x in fitted.rules]
+    if not same_rules or rules.terms or fitted.terms:
+        raise ValueError("the rounded rules are not the fitted ones")
+    points = [*rules.weights.values(), *(x.unseen or 0.0 for x in rules.rules), fixed_cut + 0.5]
+    if rules.points is None or not all(x.is_integer() for x in points):
+        raise ValueError("the rounded points are not whole")

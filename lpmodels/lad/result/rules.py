@@ -30,9 +30,13 @@ _BLOCK = 32_768  # rows whose scores stay in the cache while every rule is added
 
 @dataclass(frozen=True)
 class Rule:
+    """``unseen`` is for a rounded rule of one column: its part of the whole points of the band
+    that training never had. Without it, such a cell earns a share of the weight."""
+
     conjunction: Conjunction
     weight: float
     coverage: float
+    unseen: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +68,8 @@ class RuleSet:
     def amounts(self, rule: Rule, cover: np.ndarray) -> np.ndarray:
         """What a rule adds where it holds so far. Whole points stay whole."""
         amounts = rule.weight * cover + 0.0
+        if rule.unseen is not None:
+            return np.where((cover > 0) & (cover < 1), rule.unseen, amounts)
         return amounts if self.points is None else np.floor(amounts + 0.5)
 
     @property
@@ -73,6 +79,37 @@ class RuleSet:
             return self.weights
         unit, offset = self.points
         return {c: unit * w for c, w in self.weights.items()} | {ALWAYS: offset}
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A total of ``base_score`` is odds of ``base_odds`` to 1 against the class at ``event``, and
+    each ``pdo`` points more double them."""
+
+    event: int
+    pdo: float
+    base_score: float
+    base_odds: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundingCost:
+    """What rounding did on the training rows."""
+
+    largest_change: float  # of a total
+    changed_share: float  # of the predictions
+    log_loss_before: float
+    log_loss_after: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rounding:
+    """The scale of a rounded model, and the rules and decision that it had before."""
+
+    scale: Scale
+    rules: RuleSet
+    decision: Decision
+    cost: RoundingCost | None  # None if it was rounded without the training rows
 
 
 def rule_set(
@@ -122,6 +159,21 @@ class RuleModel:
     log_odds: bool = False
     shares: BinShares = field(default_factory=dict)  # which older files lack
     balanced: bool = False  # whether each class's errors cost the same in all
+    rounding: Rounding | None = None
+
+    @property
+    def unrounded(self) -> Self:
+        """The model that was fitted."""
+        if self.rounding is None:
+            return self
+        before = self.rounding
+        return replace(self, sets=(before.rules,), decision=before.decision, rounding=None)
+
+    @property
+    def cuts(self) -> list[float]:
+        """Of a classifier, for each score."""
+        assert self.decision is not None
+        return self.decision.cuts([rules.middle for rules in self.sets])
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -205,7 +257,10 @@ class RuleModel:
             )
             for rules in self.sets
         )
-        return replace(self, sets=sets)
+        if self.rounding is None:
+            return replace(self, sets=sets)
+        [before] = self.unrounded.without_rows().sets
+        return replace(self, sets=sets, rounding=replace(self.rounding, rules=before))
 
     def closing_lines(self, max_rules: int | None) -> list[str]:
         lines = [
@@ -222,6 +277,13 @@ class RuleModel:
                 f"objective below {sum(bound for _, bound in partial):.8g}. Longer rules were "
                 "sought by a beam search, which proves nothing.",
             )
+        if self.rounding is not None:
+            fitted = self.rounding.rules.proof
+            before = (
+                f"Before rounding, the objective was {fitted.objective:.8g} and the status "
+                f"{fitted.status}. The rounded points are not claimed to be the best."
+            )
+            return [before, *lines]
         if partial or max_rules is None or self.status != Status.FEASIBLE:
             return lines
         loss = sum(abs(s.proof.bound - s.proof.objective) for s in self.sets)
@@ -243,5 +305,7 @@ class RuleModel:
     def proof_text(self) -> str:
         """With several rule sets, the sums over them."""
         objective, bound = np.sum([(s.proof.objective, s.proof.bound) for s in self.sets], axis=0)
+        if math.isnan(objective):
+            return f"objective not known, bound {bound:.8g}"
         summed = "summed over the classes, " if len(self.sets) > 1 else ""
         return f"{summed}objective {objective:.8g}, bound {bound:.8g}"

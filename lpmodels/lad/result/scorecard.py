@@ -1,9 +1,7 @@
 """A rule model as points: a base, each column's bands, linear terms, then the interactions."""
 
 import html
-import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,13 +10,14 @@ from scipy.special import expit
 
 from lpmodels.common.limits import FEWEST_ROWS
 from lpmodels.core.records import Counts
-from lpmodels.inputs.classes import class_position
 from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.features.conditions import rule_text
 from lpmodels.lad.result.bands import bands_of
 from lpmodels.lad.result.counts import complement, tally_array
 from lpmodels.lad.result.linear import term_note
+from lpmodels.lad.result.rounding_cost import cost_notes
 from lpmodels.lad.result.rules import Rule, RuleModel
+from lpmodels.lad.result.scale import (Line, card_scale, checked_scale, cut_note, event_odds, event_of, log_odds, scale_note, scaled_points, whole_points)
 from lpmodels.losses import REGRESSION_LOSSES
 
 _LEFT = ("class", "kind", "condition", "unseen")
@@ -61,47 +60,6 @@ class Scorecard(pd.DataFrame):
         return f"<pre>{html.escape(repr(self))}</pre>"
 
 
-@dataclass(frozen=True)
-class Line:
-    """``slope * x + offset``."""
-
-    slope: float = 1.0
-    offset: float = 0.0
-
-    def __call__(self, x: Any) -> Any:
-        return self.slope * x + self.offset
-
-    def of(self, inner: "Line") -> "Line":
-        return Line(self.slope * inner.slope, self(inner.offset))
-
-    def inverse(self) -> "Line":
-        return Line(1 / self.slope, -self.offset / self.slope)
-
-    def words(self, x: str) -> str:
-        slope, offset = f"{self.slope:.7g}", round(self.offset, 12)
-        scaled = {"1": x, "-1": f"-{x}"}.get(slope, f"{slope} * {x}")
-        if not offset:
-            return scaled
-        sign = "-" if offset < 0 else "+"
-        return f"{scaled} {sign} {abs(offset):.7g}"
-
-
-def log_odds(model: RuleModel) -> list[Line]:
-    """Of each rule set's class, from its score. The model must be calibrated."""
-    assert model.decision is not None and model.decision.calibration is not None
-    slope, offsets = model.decision.calibration.slope, model.decision.calibration.offsets
-    own = np.diff(offsets).tolist() if model.decision.binary else offsets
-    return [Line(slope, b - slope * s.middle) for s, b in zip(model.sets, own, strict=True)]
-
-
-def whole_points(model: RuleModel) -> bool:
-    """Whether the model has rules, and every score that it can give is a whole number."""
-    weights = [rule.weight for s in model.sets for rule in s.rules]
-    numbers = [*weights, *(s.intercept for s in model.sets)]
-    linear = any(s.terms for s in model.sets)
-    return bool(weights) and not linear and all(float(x).is_integer() for x in numbers)
-
-
 def regression_card(model: RuleModel, counts: Sequence[Counts]) -> Scorecard:
     card = Scorecard(_entries(model, 0, counts, Line(), "mean"))
     words = REGRESSION_LOSSES[model.loss].prediction_words
@@ -133,36 +91,29 @@ def class_card(
                 "of every class, so leave them out."
             )
         return _card_of_classes(model, counts)
-    at = positive = model.decision.positives[0]
-    if for_class is not None:
-        at = class_position(model.classes, for_class, "for_class")
-    event = model.classes[at]
-    whole = pdo is None and whole_points(model)
-    odds = Line(1.0 if at == positive else -1.0).of(log_odds(model)[0])
-    points = Line() if whole else odds
-    scaled = []
-    if pdo is not None:
-        factor = pdo / math.log(2)
-        points = Line(-factor, base_score - factor * math.log(base_odds)).of(odds)
-        scaled = [
-            f"A total of {base_score:g} is odds of {base_odds:g} to 1 against {event}, and each "
-            f"{pdo:g} points more double them."
-        ]
-    card = Scorecard(_entries(model, 0, counts, points, "rate", flipped=at != positive))
-    [cut] = model.decision.cuts([model.sets[0].middle])
+
+    event = event_of(model, for_class)
+    odds, label = event_odds(model, event), model.classes[event]
+    asked = None if pdo is None else checked_scale(event, pdo, base_score, base_odds)
+    if model.rounding is not None and asked in (None, model.rounding.scale):
+        points = card_scale(model)
+        scale_notes = [scale_note(model, model.rounding.scale), *cost_notes(model)]
+    elif asked is not None:
+        points, scale_notes = scaled_points(asked).of(odds), [scale_note(model, asked)]
+    else:
+        points, scale_notes = Line() if whole_points(model) else odds, []
+
+    flipped = event != model.decision.positives[0]
+    card = Scorecard(_entries(model, 0, counts, points, "rate", flipped))
     link = odds.of(points.inverse())  # from the total to the log-odds
     card.notes = (
         _adding(model, points.slope),
-        f"P({event}) = 1 / (1 + exp(-z)), where z = {link.words('total')}",
-        *scaled,
-        f"The prediction is {model.classes[positive]} if the total is "
-        f"{'above' if points.slope > 0 else 'below'} {round(points(cut), 12) + 0.0:.7g}, else "
-        f"{model.classes[1 - positive]}.",
-        f"total = {points.words('sum')}, where sum is that of the weights and the intercept in "
-        "summary().",
-        _counted(counts, f"rate is the share of {event} among them"),
+        f"P({label}) = 1 / (1 + exp(-z)), where z = {link.words('total')}",
+        cut_note(model, points),
+        *scale_notes,
+        _counted(counts, f"rate is the share of {label} among them"),
     )
-    if whole:
+    if pdo is None and model.rounding is None and whole_points(model):
         totals = _totals(card)
         card.risks = pd.DataFrame({"total": totals, "risk": expit(link(totals))})
     return card
@@ -171,8 +122,7 @@ def class_card(
 def _card_of_classes(model: RuleModel, counts: Sequence[Counts]) -> Scorecard:
     assert model.decision is not None and model.classes is not None
     labels, odds = model.classes.tolist(), log_odds(model)
-    points = [Line()] * len(odds) if whole_points(model) else odds
-    cuts = model.decision.cuts([rules.middle for rules in model.sets])
+    points = [card_scale(model, output) for output in range(len(odds))]
     parts = [_entries(model, at, counts, own, "rate") for at, own in enumerate(points)]
     stacked = pd.concat(parts, keys=labels, names=["class"]).reset_index(level=0)
     card = Scorecard(stacked.reset_index(drop=True))
@@ -180,12 +130,10 @@ def _card_of_classes(model: RuleModel, counts: Sequence[Counts]) -> Scorecard:
         f"{_adding(model)} Each class has its own total.",
         "A class's probability is exp(z), divided by the sum of that over the classes.",
         *(
-            f"Class {label}: z = {z.of(own.inverse()).words('total')}; its cut is {own(cut):.7g}; "
-            f"total = {own.words('sum')}"
-            for label, z, own, cut in zip(labels, odds, points, cuts, strict=True)
+            f"Class {label}: z = {z.of(own.inverse()).words('total')}; its cut is {own(cut):.7g}"
+            for label, z, own, cut in zip(labels, odds, points, model.cuts, strict=True)
         ),
         "The prediction is the class whose total exceeds its cut by the most.",
-        "sum is that of the class's weights and its intercept in summary().",
         _counted(counts, "rate is the share of the class among them"),
     )
     return card
@@ -270,7 +218,9 @@ def _adding(model: RuleModel, unit: float = 1.0) -> str:
             " Where a blank or a level is one that training never had, multiply an interaction's "
             "points by that column's share under unseen"
         )
-        text += f", and round to a multiple of {abs(unit):.7g}." if model.sets[0].points else "."
+        if model.sets[0].points:  # a half goes to the higher score
+            text += f", and round to a multiple of {abs(unit):.7g}, a half {'up' if unit > 0 else 'down'}"
+        text += "."
     if any(rules.terms for rules in model.sets):
         text += " A linear term's points are multiplied by its value."
     return text

@@ -5,7 +5,9 @@ from typing import Any
 import pandas as pd
 
 from lpmodels.lad.result.linear import term_lines
-from lpmodels.lad.result.rules import RuleSet
+from lpmodels.lad.result.rules import RuleModel, RuleSet
+from lpmodels.lad.result.rounding_cost import cost_notes
+from lpmodels.lad.result.scale import Line, card_scale, cut_note, event_odds, scale_note
 
 _TRAINING = {
     "purity": "Purity is the share of a rule's training rows on its side, with a 95% interval.\n"
@@ -14,19 +16,39 @@ _TRAINING = {
 }
 
 
-def rule_lines(rules: RuleSet, listed: pd.DataFrame) -> list[str]:
-    """``listed`` is the set's part of ``rules_``."""
+def rule_lines(rules: RuleSet, listed: pd.DataFrame, points: Line | None = None) -> list[str]:
+    """``listed`` is the set's part of ``rules_``. A rounded model is shown in its ``points``."""
     outcome, cells = _outcomes(listed)
-    rows = [*zip(listed.weight, listed.coverage, cells, listed.rule, strict=True)]
-    if rules.intercept:
-        rows.append((rules.intercept, 1.0, "", "always (intercept)"))
+    if points is None:
+        amount, form, constant = "weight", "+10.4g", "always (intercept)"
+        weights, intercept = listed.weight, rules.intercept
+    else:
+        amount, form, constant = "points", "+10.0f", "always (base)"
+        weights, intercept = points(listed.weight), points(rules.intercept)
+    rows = [*zip(weights, listed.coverage, cells, listed.rule, strict=True)]
+    if intercept:
+        rows.append((intercept, 1.0, "", constant))
     width, heading = 0, ""
     if any(cells):
         width, heading = max(map(len, cells)) + 2, outcome
-    lines = [f"{w:+10.4g}  {share:6.1%}{cell:>{width}}  {text}" for w, share, cell, text in rows]
+    lines = [f"{w:{form}}  {share:6.1%}{cell:>{width}}  {text}" for w, share, cell, text in rows]
     edit = [*rules.edit.lines(), ""] if rules.edit else []
-    heading = f"{'weight':>10}  {'covers':>6}{heading:>{width}}  rule"
+    heading = f"{amount:>10}  {'covers':>6}{heading:>{width}}  rule"
     return ["", heading, *lines, "", *term_lines(rules.terms), *edit]
+
+
+def rounded_lines(model: RuleModel, listed: pd.DataFrame) -> list[str]:
+    """A rounded model's rules, with the base and the cut of its card."""
+    assert model.rounding is not None and model.classes is not None
+    scale, points = model.rounding.scale, card_scale(model)
+    z = event_odds(model, scale.event).of(points.inverse()).words("total")
+    return [
+        cut_note(model, points),
+        *rule_lines(model.sets[0], listed, points),
+        f"P({model.classes[scale.event]}) = 1 / (1 + exp(-z)), where z = {z}",
+        scale_note(model, scale),
+        *cost_notes(model),
+    ]
 
 
 def disjunction_lines(

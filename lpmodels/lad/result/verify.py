@@ -1,7 +1,8 @@
 """Rechecks a rule model from the data, without taking any solver's word."""
 
+import math
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import astuple, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,11 +16,15 @@ from lpmodels.core.verdict import (
 )
 from lpmodels.lad.models.problem import ConjunctionProblem, scores_of
 from lpmodels.lad.result.bounds import fresh_bound
+from lpmodels.lad.result.rounding import objective_on, rounded_model
+from lpmodels.lad.result.rounding_cost import measured_words
 from lpmodels.lad.result.rules import RuleModel, RuleSet
+from lpmodels.lad.result.scale import log_odds
 from lpmodels.lad.result.settings import check_settings
 from lpmodels.lad.tasks import Task
 from lpmodels.pricing.problem import Admissible
 from lpmodels.solvers.clock import Clock
+from lpmodels.solvers.result import Status
 
 
 class Claims(NamedTuple):
@@ -31,6 +36,59 @@ class Claims(NamedTuple):
 
 
 def checks(
+    task: Task, fitted: RuleModel, claims: Claims, columns: list[str], clock: Clock
+) -> Iterator[Check]:
+    if fitted.rounding is not None:
+        return _rounded_checks(task, fitted, claims, columns, clock)
+    return _fitted_checks(task, fitted, claims, columns, clock)
+
+
+def _rounded_checks(
+    task: Task, fitted: RuleModel, claims: Claims, columns: list[str], clock: Clock
+) -> Iterator[Check]:
+    """The fit's own claims but for optimality, and then that this model is that one rounded."""
+    before = fitted.unrounded
+    [rules] = before.sets
+    weights = [rule.weight for rule in rules.rules]
+    of_the_fit = Claims(weights, rules.proof.objective, claims.bound)
+    for check in _fitted_checks(task, before, of_the_fit, columns, clock):
+        name = check.name
+        if name == "optimality":
+            if check.passed is None:
+                continue
+            name = "status"
+        yield Check(name, check.passed, f"{check.detail} (before rounding)")
+
+    yield _listed_weights(task, fitted, claims)
+    yield _rounding(task, fitted)
+    if not math.isnan(claims.objective):
+        resolution = task.problems(fitted.value)[0].resolution
+        yield objective_check(claims.objective, objective_on(task, fitted), resolution)
+    if fitted.status == Status.OPTIMAL:
+        yield Check("optimality", False, "claimed, though the points were rounded after the fit")
+    else:
+        yield Check("optimality", None, "not claimed, since the points were rounded after the fit")
+
+
+def _rounding(task: Task, fitted: RuleModel) -> Check:
+    """The points are rounded afresh, and the stated cost is measured again."""
+    assert fitted.rounding is not None
+    afresh = rounded_model(fitted, fitted.rounding.scale, task)
+    assert afresh.rounding is not None and afresh.rounding.cost is not None
+    [own], [wanted] = fitted.sets, afresh.sets
+    same_points = own.rules == wanted.rules and own.intercept == wanted.intercept
+    if not same_points or fitted.cuts != afresh.cuts:
+        return Check("rounding", False, "the points or the cut are not the fitted ones, rounded")
+    if not np.allclose(astuple(log_odds(fitted)[0]), astuple(log_odds(afresh)[0]), TOLERANCE, 0):
+        return Check("rounding", False, "the probabilities are not those of the stated scale")
+    stated, found = fitted.rounding.cost, afresh.rounding.cost
+    if stated is not None and not np.allclose(astuple(stated), astuple(found), TOLERANCE):
+        return Check("rounding", False, "it costs another amount on this data than is stated")
+    detail = f"the points are the fitted ones, rounded. On this data {measured_words(found)}"
+    return Check("rounding", True, detail)
+
+
+def _fitted_checks(
     task: Task, fitted: RuleModel, claims: Claims, columns: list[str], clock: Clock
 ) -> Iterator[Check]:
     yield check_settings(task, fitted, columns)

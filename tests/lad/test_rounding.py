@@ -1,0 +1,172 @@
+"""A rounded model is its card, lies close to the fitted one, and says how close."""
+
+import copy
+import itertools
+import json
+import pickle
+import re
+import sqlite3
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import log_loss
+
+import lpmodels as lp
+from lpmodels.cli.app import main
+from tests.lad.test_scorecard import NEW, RICH, SAVED, X, Y, Z, fitted, totals
+
+pytestmark = pytest.mark.filterwarnings("ignore:Column .* holds categories")
+NAMES = ["log-odds", "hinge", "points"]
+
+
+@cache
+def rounded(name):
+    return fitted(name).rounded()
+
+
+def exact_totals(model, rows, label):
+    """On the default scale, from the probabilities alone."""
+    risk = model.predict_proba(rows)[:, model.classes_.tolist().index(label)]
+    return 600 + 20 * np.log2((1 - risk) / risk / 50)
+
+
+def stated_bound(model):
+    return float(re.search(r"no total by more than (\S+)", model.summary())[1])
+
+
+@cache
+def staircase():
+    """Many steps in each column, an interaction, and no blank in training."""
+    random = np.random.default_rng(3)
+    rows = pd.DataFrame(random.integers(0, 12, (3000, 3)) * 1.0, columns=list("abc"))
+    z = (rows.a - rows.b) / 2 + 2 * (rows.a > 5) * (rows.c > 5) - 0.5
+    y = z + random.logistic(size=len(z)) > 0
+    model = lp.LADClassifier(penalty=1, max_degree=2, directions={"a": 1, "b": -1}).fit(rows, y)
+    grid = pd.DataFrame(itertools.product([*range(12), np.nan], repeat=3), columns=list("abc"))
+    return model, grid
+
+
+@pytest.mark.parametrize("label", ["bad", "good"])
+@pytest.mark.parametrize("name", NAMES)
+def test_the_printed_card_is_the_rounded_model(name, label):
+    model = fitted(name).rounded(for_class=label)
+    card = model.scorecard()
+    [total] = totals(str(card), NEW)
+    assert (card.points % 1 == 0).all() and (total % 1 == 0).all()
+    assert exact_totals(model, NEW, label) == pytest.approx(total, abs=1e-8)
+    one, side, cut, other = re.search(r"is (\w+) if .* (\w+) (\S+), else (\w+)", str(card)).groups()
+    assert (np.where((total > float(cut)) == (side == "above"), one, other) == model.predict(NEW)).all()
+    assert (model.explain(NEW).sum(axis=1) == model.discriminant(NEW) - model.cut_).all()
+    assert f"{cut}, else" in model.summary()
+    assert re.search(rf"\+{card.points[0]:.0f} .* always", model.summary())
+    assert str(model.scorecard(pdo=20)) == str(card)
+
+
+@pytest.mark.parametrize("pdo", [2, 7, 20])
+def test_no_band_moves_by_a_point_and_directions_hold(pdo):
+    model, grid = staircase()
+    whole = model.rounded(pdo=pdo)
+    moved = (whole.scorecard().points - model.scorecard(pdo=pdo).points)[1:]
+    assert len(moved) > 20 and moved.abs().max() < 1
+    scores = whole.discriminant(grid).reshape(13, 13, 13)
+    assert (scores % 1 == 0).all()
+    assert (np.diff(scores[:12], axis=0) >= 0).all() and (np.diff(scores[:, :12], axis=1) <= 0).all()
+
+
+def test_the_stated_bound_holds_on_every_possible_row():
+    model, grid = staircase()
+    whole = model.rounded()
+    moved = np.abs(exact_totals(whole, grid, True) - exact_totals(model, grid, True)).max()
+    assert moved <= stated_bound(whole) < 3 * moved
+    card, exact = whole.scorecard(), model.scorecard(pdo=20)
+    blank = card.condition.str.endswith("is missing")
+    assert blank.any() and (card.points[blank] == exact.points[blank].round()).all()
+
+
+def test_sql_gives_the_same_scores_on_blanks_that_training_never_had():
+    model, grid = staircase()
+    whole, database = model.rounded(), sqlite3.connect(":memory:")
+    grid.to_sql("t", database)
+    scores = pd.read_sql(f"SELECT {whole.to_sql(output='score')} AS x FROM t", database).x
+    database.close()
+    assert (scores == whole.decision_function(grid)).all()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_cost_is_stated_and_no_optimum_is_claimed(name):
+    model, whole = fitted(name), rounded(name)
+    moved = exact_totals(whole, X, model.positive_class_) - exact_totals(model, X, model.positive_class_)
+    assert abs(moved.mean()) <= 0.5 + 1e-9 and np.abs(moved).max() <= stated_bound(whole)
+    before, after = (log_loss(Y, each.predict_proba(X)) for each in (model, whole))
+    assert f"from {before:.5f} to {after:.5f}" in whole.summary()
+    assert f"{100 * np.mean(model.predict(X) != whole.predict(X)):.3g}% of" in str(whole.scorecard())
+    assert (whole.status_, whole.bound_) == ("feasible", model.bound_)
+    assert np.isnan(whole.objective_) if name == "hinge" else whole.objective_ >= whole.bound_
+    verification = lp.verify(whole, X, Y)
+    assert verification.ok and not verification.optimal
+    assert not lp.verify(whole, X[:200], Y[:200]).ok
+
+
+def test_the_original_is_unchanged_and_rounding_again_starts_from_it():
+    model = fitted("log-odds")
+    before = model.summary()
+    twice = model.rounded(pdo=1).rounded()
+    assert model.summary() == before and twice.summary() == rounded("log-odds").summary()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_it_is_saved_and_pickled_whole(name, tmp_path):
+    whole, path = rounded(name), tmp_path / "model.json"
+    lp.save(whole, path)
+    for again in (lp.load(path), pickle.loads(pickle.dumps(whole))):
+        assert again.summary() == whole.summary()
+        assert (again.predict_proba(NEW) == whole.predict_proba(NEW)).all()
+    lp.save(fitted(name), path)
+    later = lp.load(path).rounded()
+    pd.testing.assert_frame_equal(later.scorecard(), whole.scorecard())
+    assert np.isnan(later.objective_) and "without its training rows" in later.summary()
+    assert lp.verify(later, X, Y).ok
+
+
+def test_altered_points_are_found(tmp_path):
+    path = tmp_path / "model.json"
+    lp.save(rounded("log-odds"), path)
+    saved = json.loads(path.read_text())
+
+    def altered(by):
+        document = copy.deepcopy(saved)
+        document["state"]["model"]["sets"][0]["rules"][0]["weight"] += by
+        path.write_text(json.dumps(document))
+        return lp.load(path)
+
+    assert "FAILED  rounding" in str(lp.verify(altered(1), X, Y))
+    with pytest.raises(ValueError, match="not whole"):
+        altered(0.5)
+
+
+@pytest.mark.parametrize("name", ["logistic-v1", "tuned-balanced-v1", "tuned-logistic-v2"])
+def test_older_files_are_rounded_from_the_command_line(name, tmp_path, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["round", str(SAVED / f"{name}.json"), str(tmp_path / "whole.json"), "--pdo", "40"])
+    card = lp.load(tmp_path / "whole.json").scorecard()
+    assert capsys.readouterr().out.strip() == str(card)
+    moved = card.points - lp.load(SAVED / f"{name}.json").scorecard(pdo=40).points
+    assert (card.points % 1 == 0).all() and moved[1:].abs().max() < 1
+
+
+def test_what_cannot_be_rounded_is_refused_by_name():
+    linear = lp.LADClassifier(linear=True, **RICH).fit(X[["age"]], X.age + 10 * Z > 90)
+    for model, words in [
+        (fitted("classes"), "two classes"),
+        (fitted("hamming"), "rule set"),
+        (linear, "linear terms of 'age'"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            model.rounded()
+    for name, value in [("pdo", 0), ("pdo", None), ("pdo", 1e300), ("base_odds", -1)]:
+        with pytest.raises(ValueError, match=name):
+            fitted("log-odds").rounded(**{name: value})
+    with pytest.raises(ValueError, match="round it afterwards"):
+        rounded("log-odds").to_pyomo()
