@@ -14,6 +14,7 @@ from lpmodels.cli.fit import fit
 from lpmodels.cli.grouped_help import GroupedHelp
 from lpmodels.cli.instances import instances
 from lpmodels.cli.predict import predict
+from lpmodels.cli.rounding import round_model
 from lpmodels.cli.saved import show, sql, verify
 from lpmodels.cli.solve import solve
 from lpmodels.cli.solvers import solvers
@@ -30,6 +31,7 @@ app = typer.Typer(
 )
 for command in (fit, show, predict, sql, verify, export, solve, study, instances, solvers):
     app.command(cls=GroupedHelp if command in (fit, export, verify, predict) else None)(command)
+app.command("round")(round_model)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,5 +1,6 @@
 """The large-margin LAD classifier."""
 
+import copy
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self
@@ -19,13 +20,13 @@ from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.decision import TIE, Decision
+from lpmodels.lad.result.rounding import require_roundable, rounded_model
 from lpmodels.lad.result.rules import RuleModel
-from lpmodels.lad.result.scorecard import Scorecard, class_card, log_odds, whole_points
+from lpmodels.lad.result.scale import checked_scale, event_of, log_odds, whole_points
+from lpmodels.lad.result.scorecard import Scorecard, class_card
 from lpmodels.lad.result.sql import best_class_sql, probability_sql, score_sql
-from lpmodels.lad.result.summary import disjunction_lines
+from lpmodels.lad.result.summary import disjunction_lines, rounded_lines
 from lpmodels.lad.spec import classifier_spec
-
-_CUT_NOTE = "The intercept in explain, and the score in SQL, have the cut taken off."
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -299,6 +300,49 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         counts = self._statistics.counts
         return class_card(self._complete(), counts, for_class, pdo, base_score, base_odds)
 
+    def rounded(
+        self,
+        *,
+        pdo: float = 20.0,
+        base_score: float = 600.0,
+        base_odds: float = 50.0,
+        for_class: Any = None,
+    ) -> Self:
+        """A copy of this model of two classes, whose ``scorecard()`` is whole points.
+
+        Its probabilities, predictions, reasons and SQL all come from those points. Its summary
+        and card say what the rounding cost, and it claims no optimum.
+
+        Parameters
+        ----------
+        pdo : float
+            Each ``pdo`` points more double the odds against ``for_class``.
+        base_score, base_odds : float
+            A total of ``base_score`` stands for odds of ``base_odds`` to 1 against that class.
+        for_class : label, optional
+            The class whose risk falls as the total rises. By default it is the positive one.
+
+        Returns
+        -------
+        LADClassifier
+            A new fitted estimator. This one is unchanged.
+
+        Examples
+        --------
+        >>> import lpmodels as lp
+        >>> import pandas as pd
+        >>> X = pd.DataFrame({"age": range(20, 60)})
+        >>> model = lp.LADClassifier(penalty=1, max_degree=1, cuts={"age": [40]}).fit(X, X.age > 40)
+        >>> card = model.rounded(pdo=20, base_score=600, base_odds=50).scorecard()
+        >>> bool((card.points % 1 == 0).all())
+        True
+        """
+        check_is_fitted(self)
+        require_roundable(self._fitted)
+        scale = checked_scale(event_of(self._fitted, for_class), pdo, base_score, base_odds)
+        task = None if self._training is None else self._training.merged
+        return copy.copy(self)._keep(rounded_model(self._complete(), scale, task))
+
     def reasons(
         self, X: Any, *, top: int = 4, adverse: Any = None, against: Any = None
     ) -> pd.DataFrame:
@@ -392,6 +436,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         pyomo.ConcreteModel
             A model to inspect, edit or export. Its variables hold the solution.
         """
+        self._require_unrounded("to_pyomo")
         return self._to_pyomo(X, y, sample_weight, self._output(for_class), budget)
 
     def fit_pyomo(self, model: pyo.ConcreteModel, *, for_class: Any = None) -> Self:
@@ -412,6 +457,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self
             The estimator, with the new rules and weights.
         """
+        self._require_unrounded("fit_pyomo")
         return self._fit_pyomo(model, self._output(for_class))
 
     def from_pyomo(self, model: pyo.ConcreteModel, *, for_class: Any = None) -> Self:
@@ -429,6 +475,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self
             The estimator, with the new rules and weights.
         """
+        self._require_unrounded("from_pyomo")
         return self._from_pyomo(model, self._output(for_class))
 
     def summary(self) -> str:
@@ -443,11 +490,11 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         if self.loss_ == "hamming":
             positive, negative = self.classes_[self._decision.order[::-1]].tolist()
             lines = disjunction_lines(self._fitted.sets[0], self.rules_, positive, negative)
+        elif self._fitted.rounding is not None:
+            lines = rounded_lines(self._fitted, self.rules_)
         else:
             cuts = np.atleast_1d(self.cut_).round(12) + 0.0  # adding 0 turns -0 into 0
             lines = [*self._weight_lines(cuts), self._probability_line()]
-            if cuts.any():
-                lines.append(_CUT_NOTE)
         return "\n".join([*lines, *self._closing_lines()])
 
     def _weight_lines(self, cuts: np.ndarray) -> list[str]:
@@ -539,6 +586,14 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         if self._decision.binary or for_class is None:
             raise ValueError("Give for_class if there are more than two classes, and only then.")
         return class_position(self.classes_, for_class, "for_class")
+
+    def _require_unrounded(self, method: str) -> None:
+        check_is_fitted(self)
+        if self._fitted.rounding is not None:
+            raise ValueError(
+                f"Rounded points solve no Pyomo model. Call {method} on the model that was fitted, "
+                "and round it afterwards."
+            )
 
     def _calibration(self) -> Calibration:
         decision = self._complete().decision

@@ -57,7 +57,9 @@ def test_the_printed_card_is_the_rounded_model(name, label):
     assert (card.points % 1 == 0).all() and (total % 1 == 0).all()
     assert exact_totals(model, NEW, label) == pytest.approx(total, abs=1e-8)
     one, side, cut, other = re.search(r"is (\w+) if .* (\w+) (\S+), else (\w+)", str(card)).groups()
-    assert (np.where((total > float(cut)) == (side == "above"), one, other) == model.predict(NEW)).all()
+    assert (
+        np.where((total > float(cut)) == (side == "above"), one, other) == model.predict(NEW)
+    ).all()
     assert (model.explain(NEW).sum(axis=1) == model.discriminant(NEW) - model.cut_).all()
     assert f"{cut}, else" in model.summary()
     assert re.search(rf"\+{card.points[0]:.0f} .* always", model.summary())
@@ -72,14 +74,16 @@ def test_no_band_moves_by_a_point_and_directions_hold(pdo):
     assert len(moved) > 20 and moved.abs().max() < 1
     scores = whole.discriminant(grid).reshape(13, 13, 13)
     assert (scores % 1 == 0).all()
-    assert (np.diff(scores[:12], axis=0) >= 0).all() and (np.diff(scores[:, :12], axis=1) <= 0).all()
+    assert (np.diff(scores[:12], axis=0) >= 0).all() and (
+        np.diff(scores[:, :12], axis=1) <= 0
+    ).all()
 
 
 def test_the_stated_bound_holds_on_every_possible_row():
     model, grid = staircase()
     whole = model.rounded()
     moved = np.abs(exact_totals(whole, grid, True) - exact_totals(model, grid, True)).max()
-    assert moved <= stated_bound(whole) < 3 * moved
+    assert 1 < moved <= stated_bound(whole) < len(whole.rules_)
     card, exact = whole.scorecard(), model.scorecard(pdo=20)
     blank = card.condition.str.endswith("is missing")
     assert blank.any() and (card.points[blank] == exact.points[blank].round()).all()
@@ -97,11 +101,15 @@ def test_sql_gives_the_same_scores_on_blanks_that_training_never_had():
 @pytest.mark.parametrize("name", NAMES)
 def test_the_cost_is_stated_and_no_optimum_is_claimed(name):
     model, whole = fitted(name), rounded(name)
-    moved = exact_totals(whole, X, model.positive_class_) - exact_totals(model, X, model.positive_class_)
+    moved = exact_totals(whole, X, model.positive_class_) - exact_totals(
+        model, X, model.positive_class_
+    )
     assert abs(moved.mean()) <= 0.5 + 1e-9 and np.abs(moved).max() <= stated_bound(whole)
     before, after = (log_loss(Y, each.predict_proba(X)) for each in (model, whole))
     assert f"from {before:.5f} to {after:.5f}" in whole.summary()
-    assert f"{100 * np.mean(model.predict(X) != whole.predict(X)):.3g}% of" in str(whole.scorecard())
+    assert f"{100 * np.mean(model.predict(X) != whole.predict(X)):.3g}% of" in str(
+        whole.scorecard()
+    )
     assert (whole.status_, whole.bound_) == ("feasible", model.bound_)
     assert np.isnan(whole.objective_) if name == "hinge" else whole.objective_ >= whole.bound_
     verification = lp.verify(whole, X, Y)

@@ -7,8 +7,6 @@ other. What is rounded is each line of the card: a band, an interaction, and las
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from lpmodels.lad.models.problem import scores_of
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.decision import Decision

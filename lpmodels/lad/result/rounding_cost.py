@@ -54,7 +54,7 @@ def measured_cost(
 
 
 def largest_possible_change(model: RuleModel) -> float:
-    """A bound over all rows: the errors of the base, and the worst of each column and interaction."""
+    """A bound over all rows: the base's error, and the worst of each column and interaction."""
     [after], [before], exact = model.sets, model.unrounded.sets, _exact(model)
     errors: dict[object, list[float]] = {"base": [after.intercept - exact(before.intercept)]}
     bands = zip(bands_of(model.columns, before), bands_of(model.columns, after), strict=True)

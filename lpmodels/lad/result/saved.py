@@ -15,11 +15,12 @@ from lpmodels.lad.features.attributes import attributes_in, records_of
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.decision import Decision
 from lpmodels.lad.result.faults import check_saved
-from lpmodels.lad.result.rules import Rule, RuleModel, RuleSet
+from lpmodels.lad.result.rules import Rounding, RoundingCost, Rule, RuleModel, RuleSet, Scale
 from lpmodels.lad.result.schema import (
     SavedDecision,
     SavedLiterals,
     SavedModel,
+    SavedRounding,
     SavedRuleSet,
     SavedTerm,
     State,
@@ -40,6 +41,7 @@ def state_of(model: RuleModel, columns: Sequence[str], named: bool, certificate:
     fields["terms"] = list(map(_saved_term, model.terms))
     fields["shares"] = tuple(model.shares.items())
     fields["literals"] = _saved_literals(model.literals)
+    fields["rounding"] = model.rounding and _saved_rounding(model.rounding, certificate)
     return State(
         columns=tuple(columns),
         named=named,
@@ -56,9 +58,9 @@ def model_of(state: State, columns: Sequence[str], classifier: bool) -> RuleMode
     fields["path"] = tuple(Candidate(**dict(candidate)) for candidate in state.model.path)
     fields["terms"] = tuple(LinearTerm(**dict(term)) for term in state.model.terms)
     if state.classes and state.decision:
-        calibration: Any = Calibration(**dict(state.decision.calibration))
         fields["classes"] = stored_classes(state.classes)
-        fields["decision"] = Decision(**dict(state.decision, calibration=calibration))
+        fields["decision"] = _decision(state.decision)
+    fields["rounding"] = state.model.rounding and _rounding(state.model.rounding)
     fields["shares"] = dict(state.model.shares)
     fields["literals"] = _literals(state.model.literals)
     attributes = tuple(each for column in state.attributes for each in attributes_in(column))
@@ -67,6 +69,29 @@ def model_of(state: State, columns: Sequence[str], classifier: bool) -> RuleMode
     if not set(columns) >= {attribute.name for attribute in model.attributes}:
         raise ValueError("a rule tests a column that the model does not have")
     return model
+
+
+def _decision(saved: SavedDecision) -> Decision:
+    calibration: Any = Calibration(**dict(saved.calibration))
+    return Decision(**dict(saved, calibration=calibration))
+
+
+def _saved_rounding(rounding: Rounding, certificate: bool) -> dict[str, Any]:
+    return {
+        "scale": asdict(rounding.scale),
+        "rules": _saved_rule_set(rounding.rules, certificate),
+        "decision": asdict(rounding.decision),
+        "cost": rounding.cost and asdict(rounding.cost),
+    }
+
+
+def _rounding(saved: SavedRounding) -> Rounding:
+    return Rounding(
+        scale=Scale(**dict(saved.scale)),
+        rules=_rule_set(saved.rules),
+        decision=_decision(saved.decision),
+        cost=None if saved.cost is None else RoundingCost(**dict(saved.cost)),
+    )
 
 
 def _saved_literals(literals: dict[str, Any]) -> dict[str, Any] | None:
@@ -111,7 +136,10 @@ def _rule_set(saved: SavedRuleSet) -> RuleSet:
         duals=saved.duals,
         partial=saved.partial,
     )
-    rules = (Rule(Conjunction(**dict(x.conjunction)), x.weight, x.coverage) for x in saved.rules)
+    rules = (
+        Rule(Conjunction(**dict(x.conjunction)), x.weight, x.coverage, x.unseen)
+        for x in saved.rules
+    )
     edit = Edit(**dict(saved.edit)) if saved.edit else None
     terms = {LinearTerm(**dict(term)): weight for term, weight in saved.terms}
     return RuleSet(

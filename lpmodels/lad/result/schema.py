@@ -4,7 +4,7 @@ import operator
 from functools import reduce
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, FiniteFloat, NonNegativeInt, PositiveInt
 
 from lpmodels.core.records import Classes, Record, SavedCandidate, SavedEdit, Share, StatusName
 from lpmodels.lad.features.attributes import SOURCE_KINDS
@@ -31,6 +31,7 @@ class SavedDecision(Record):
     threshold: Literal["middle", "zero"]
     shifts: tuple[float, ...] | None
     calibration: SavedCalibration
+    fixed_cut: FiniteFloat | None = None
 
 
 class SavedConjunction(Record):
@@ -42,6 +43,7 @@ class SavedRule(Record):
     conjunction: SavedConjunction
     weight: float
     coverage: float
+    unseen: FiniteFloat | None = None
 
 
 class SavedTerm(Record):
@@ -78,6 +80,27 @@ class SavedRuleSet(Record):
     partial: tuple[PositiveInt, float] | None = None
 
 
+class SavedScale(Record):
+    event: Literal[0, 1]
+    pdo: Annotated[FiniteFloat, Field(gt=0)]
+    base_score: FiniteFloat
+    base_odds: Annotated[FiniteFloat, Field(gt=0)]
+
+
+class SavedRoundingCost(Record):
+    largest_change: FiniteFloat
+    changed_share: Share
+    log_loss_before: FiniteFloat
+    log_loss_after: FiniteFloat
+
+
+class SavedRounding(Record):
+    scale: SavedScale
+    rules: SavedRuleSet
+    decision: SavedDecision
+    cost: SavedRoundingCost | None
+
+
 class SavedModel(Record):
     sets: tuple[SavedRuleSet, ...]
     parameter: Literal["nu", "C", "penalty"]
@@ -96,6 +119,7 @@ class SavedModel(Record):
     balanced: bool
     shares: tuple[tuple[str, tuple[Share, ...]], ...] = ()
     terms: tuple[SavedTerm, ...] = ()
+    rounding: SavedRounding | None = None
 
 
 class State(Record):

@@ -17,7 +17,18 @@ from lpmodels.lad.result.counts import complement, tally_array
 from lpmodels.lad.result.linear import term_note
 from lpmodels.lad.result.rounding_cost import cost_notes
 from lpmodels.lad.result.rules import Rule, RuleModel
-from lpmodels.lad.result.scale import (Line, card_scale, checked_scale, cut_note, event_odds, event_of, log_odds, scale_note, scaled_points, whole_points)
+from lpmodels.lad.result.scale import (
+    Line,
+    card_scale,
+    checked_scale,
+    cut_note,
+    event_odds,
+    event_of,
+    log_odds,
+    scale_note,
+    scaled_points,
+    whole_points,
+)
 from lpmodels.losses import REGRESSION_LOSSES
 
 _LEFT = ("class", "kind", "condition", "unseen")
@@ -219,7 +230,8 @@ def _adding(model: RuleModel, unit: float = 1.0) -> str:
             "points by that column's share under unseen"
         )
         if model.sets[0].points:  # a half goes to the higher score
-            text += f", and round to a multiple of {abs(unit):.7g}, a half {'up' if unit > 0 else 'down'}"
+            half = "up" if unit > 0 else "down"
+            text += f", and round to a multiple of {abs(unit):.7g}, a half {half}"
         text += "."
     if any(rules.terms for rules in model.sets):
         text += " A linear term's points are multiplied by its value."

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 from lpmodels.lad.result.linear import term_lines
-from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.lad.result.rounding_cost import cost_notes
+from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.lad.result.scale import Line, card_scale, cut_note, event_odds, scale_note
 
 _TRAINING = {
