@@ -94,7 +94,7 @@ def _check_shares(model: RuleModel) -> None:
     if not model.shares:
         return
     stated = {name: len(shares) for name, shares in model.shares.items()}
-    bins = {source.name: source.missing_bin + 1 for source in sources(model.attributes)}
+    bins = {source.name: source.bin_count for source in sources(model.attributes)}
     if stated != bins:
         raise ValueError("the shares do not fit the columns")
 
