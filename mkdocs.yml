@@ -57,6 +57,7 @@ nav:
       - Check a model: guides/trust.md
       - Report and plot: guides/reports.md
       - Deploy: guides/deployment.md
+      - Choose a cut, and watch: guides/monitoring.md
       - Solve by name: guides/solvers.md
       - Export and read models: guides/model-files.md
       - Decompose a model: guides/decomposition.md

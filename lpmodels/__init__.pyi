@@ -11,6 +11,7 @@ from .datasets.combinatorial import random_assignment as random_assignment
 from .datasets.combinatorial import random_bin_packing as random_bin_packing
 from .datasets.combinatorial import random_colouring as random_colouring
 from .datasets.loading import load_dataset as load_dataset
+from .fitted.drift import drift as drift
 from .fitted.saving import load as load
 from .fitted.saving import save as save
 from .fitted.stability import Stability as Stability
@@ -36,9 +37,11 @@ from .pricing.table import all_conjunctions as all_conjunctions
 from .reports.capacity_plots import plot_interactions as plot_interactions
 from .reports.capacity_plots import plot_shapley as plot_shapley
 from .reports.capacity_plots import plot_utilities as plot_utilities
+from .reports.cutoffs import cutoff_table as cutoff_table
 from .reports.decomposition import Decomposition as Decomposition
 from .reports.decomposition import decompose as decompose
 from .reports.model_report import write_report as write_report
+from .reports.monitoring import plot_cutoffs as plot_cutoffs
 from .reports.plots import plot_discriminant as plot_discriminant
 from .reports.plots import plot_path as plot_path
 from .reports.plots import plot_rounds as plot_rounds

@@ -28,6 +28,7 @@ from lpmodels.choquet.result.effects import criterion_effects, median_row
 from lpmodels.choquet.result.sql import score_sql
 from lpmodels.choquet.result.summary import summarise
 from lpmodels.choquet.result.utilities import joint_model
+from lpmodels.choquet.result.watching import own_copy
 from lpmodels.choquet.spec import ChoquetSpec
 from lpmodels.common.exceptions import ModelWarning
 from lpmodels.common.limits import CRITERIA
@@ -304,6 +305,7 @@ class ChoquetEstimator(KeepsModel):
             rows = self._table(frame, X, y, sample_weight, groups).weighted()
             done = fit_choquet(spec, rows)
         self._statistics, self._sample, self._unit = done.statistics, done.sample, done.unit
+        self._rows = own_copy(rows)
         self._keep(done.model, done.problem)
         return self._warn(done.problem, stacklevel=4)
 

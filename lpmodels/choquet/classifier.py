@@ -23,6 +23,7 @@ from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.choquet.result.sql import class_sql, probability_sql
 from lpmodels.core.reasons import main_reasons
+from lpmodels.core.totals import Totals
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.classes import class_position, encode_classes, known_classes
 from lpmodels.inputs.frames import input_names
@@ -307,6 +308,15 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         weights, classes = row_weights(sample_weight, len(frame)), self._fitted.classes
         labels, order = known_classes(y, weights, classes), self._fitted.order
         return RankedTable.of(frame, labels, weights, classes, order, self.class_weight)
+
+    def _totals(self, X: Any, for_class: Any) -> Totals:
+        """Of two classes, the log-odds of this one, or by default of the higher."""
+        event = higher = int(self._fitted.order[1])
+        if for_class is not None:
+            event = class_position(self.classes_, for_class, "for_class")
+        scores = self._scores(X)
+        refused = self._fitted.order[self._ranks(scores)] == event
+        return Totals(values=scores if event == higher else -scores, event=event, refused=refused)
 
     def _ranks(self, scores: np.ndarray) -> np.ndarray:
         return (scores[:, None] > self._fitted.turns()).sum(axis=1)

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
+import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from lpmodels.choquet.features.learning import Learner
-from lpmodels.choquet.features.scaler import criteria_frame, scaler_of
+from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows, scaler_of
 from lpmodels.choquet.features.table import ChoquetTable
 from lpmodels.choquet.folds import METRICS
 from lpmodels.choquet.learned import joined_again
@@ -21,11 +22,13 @@ from lpmodels.choquet.result.importance import Sample, data_importances, sample_
 from lpmodels.choquet.result.saved import ChoquetState, model_of, state_of
 from lpmodels.choquet.result.utilities import utility_table
 from lpmodels.choquet.result.verify import checks, posed_problem
+from lpmodels.choquet.result.watching import histograms_of, own_copy, watched_columns
 from lpmodels.choquet.spec import ChoquetSpec
 from lpmodels.core.estimator import (
     Estimator,
     require_training_data,
 )
+from lpmodels.core.histograms import Watched, check_histograms
 from lpmodels.core.records import Statistics
 from lpmodels.core.verdict import Check
 from lpmodels.inputs.frames import record_inputs
@@ -39,11 +42,12 @@ NO_ROWS = (
 
 
 class KeepsModel(Estimator):
-    """``_fitted`` is the model. ``_problem`` and ``_sample`` hold training rows, so they are None
-    once the model has been loaded or unpickled, until the rows are given again."""
+    """``_fitted`` is the model. ``_problem``, ``_sample`` and ``_rows`` hold training rows, so they
+    are None once the model has been loaded or unpickled, until the rows are given again."""
 
     pull: float | str
     _sample: Sample | None
+    _rows: ChoquetTable | None = None
     _unit: float  # the weight of one observation
     _State = ChoquetState
     _target: ClassVar[str]  # as in ``ChoquetProblem``
@@ -69,6 +73,7 @@ class KeepsModel(Estimator):
             raise ValueError(f"a {type(self).__name__} holds a model of {fitted.target}")
         if self.pull == "inf":  # as JSON spells it
             self.pull = self._given["pull"] = math.inf
+        check_histograms(self._statistics, watched_columns(fitted), scores=1)
         self._sample = None
         self._keep(fitted, None)
 
@@ -85,7 +90,7 @@ class KeepsModel(Estimator):
         learned = fitted.learned and replace(fitted.learned, joint=None, rises=None)
         self._fitted: ChoquetModel = replace(fitted, fit=fit, learned=learned)
         self._problem: ChoquetProblem | None = None
-        self._sample = None
+        self._sample = self._rows = None
 
     def _take_rows(self, X: Any, y: Any, sample_weight: Any) -> None:
         """Hold the training rows again, if they are gone. The caller has checked them."""
@@ -102,7 +107,7 @@ class KeepsModel(Estimator):
         scaled = rows.scaled(fitted.criteria)
         if not self._statistics.means:
             self._statistics = Statistics(means=mean_row(scaled, rows.row_weights))
-        self._problem, self._unit = problem, rows.unit
+        self._problem, self._unit, self._rows = problem, rows.unit, own_copy(rows)
         self._sample = sample_rows(scaled, rows.row_weights)
 
     def _with_rows(self, X: Any, y: Any, sample_weight: Any) -> Self:
@@ -143,7 +148,18 @@ class KeepsModel(Estimator):
         return data_importances(self.capacity_, *self._sample, self._statistics.means)
 
     def _saved_statistics(self) -> Statistics:
-        return self._statistics.model_copy(update={"importances": self._on_data()})
+        found: dict[str, Any] = {"importances": self._on_data()}
+        if self._rows is not None:
+            found["scores"], found["columns"] = histograms_of(self._fitted, self._rows)
+        return self._statistics.model_copy(update=found)
+
+    def _watched_columns(self) -> list[Watched]:
+        return watched_columns(self._fitted)
+
+    def _watched_scores(self, X: Any) -> np.ndarray:
+        criteria = self._fitted.criteria
+        scaled = scaled_rows(criteria, criteria_frame(self, criteria, X))
+        return self._fitted.scores(scaled)[:, None]
 
     def _keep(self, fitted: ChoquetModel, problem: ChoquetProblem | None) -> Self:
         """Set the fitted attributes."""

@@ -13,6 +13,7 @@ from lpmodels.cli.export import export
 from lpmodels.cli.fit import fit
 from lpmodels.cli.grouped_help import GroupedHelp
 from lpmodels.cli.instances import instances
+from lpmodels.cli.monitoring import cutoffs, drift
 from lpmodels.cli.predict import predict
 from lpmodels.cli.rounding import round_model
 from lpmodels.cli.saved import show, sql, verify
@@ -29,8 +30,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (fit, show, predict, sql, verify, export, solve, study, instances, solvers):
-    app.command(cls=GroupedHelp if command in (fit, export, verify, predict) else None)(command)
+_OF_MODELS = (fit, show, predict, cutoffs, drift, sql, verify)
+_READ_DATA = (fit, export, verify, predict, cutoffs, drift)
+for command in (*_OF_MODELS, export, solve, study, instances, solvers):
+    app.command(cls=GroupedHelp if command in _READ_DATA else None)(command)
 app.command("round")(round_model)
 
 

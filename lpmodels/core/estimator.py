@@ -3,15 +3,17 @@
 import copy
 import inspect
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any, ClassVar, Literal, Self, TypeVar
 
+import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
+from lpmodels.core.histograms import Watched
 from lpmodels.core.records import Record, Statistics
 from lpmodels.core.verdict import Check
 from lpmodels.inputs.frames import forget
@@ -31,6 +33,7 @@ _LEARNED = [
     "_decision",
     "_statistics",
     "_sample",
+    "_rows",
     "_unit",
 ]
 
@@ -138,6 +141,18 @@ class Estimator(BaseEstimator):
     def _saved_statistics(self) -> Statistics:
         """Those of the fit, and any that are worked out only on demand."""
         return self._statistics
+
+    def _watched_columns(self) -> list[Watched]:
+        """The columns that the model reads, as ``drift`` counts them."""
+        raise NotImplementedError
+
+    def _watched_scores(self, X: Any) -> np.ndarray:
+        """A column for each score that ``drift`` counts."""
+        raise NotImplementedError
+
+    def _shown_scale(self) -> Callable[[float], float] | None:
+        """From such a score to the points that users know it by, if those are other numbers."""
+        return None
 
     def _restore(self, state: Any) -> None:
         """Become the fitted estimator that a ``_State`` describes."""

@@ -4,9 +4,9 @@ The schema names no class of the fitted model, so those can change while the fil
 Every field is written. One that an older version lacks has a default that means what it did there.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from lpmodels.inputs.quantities import check_kind
 
@@ -73,13 +73,40 @@ class Counts(Record):
     shares: tuple[Share, ...]
 
 
+class Histogram(Record):
+    """The weight of the training rows in each band of a score or a column, with no outcome.
+
+    A quantity's bands are those that the ``edges`` part, then each code, then the blank. With
+    ``levels`` they are those levels, any other that the model knows, a new one, and the blank.
+    """
+
+    name: str
+    edges: tuple[FiniteFloat, ...] = ()
+    codes: tuple[FiniteFloat, ...] = ()
+    levels: tuple[str, ...] | None = None
+    counts: tuple[Annotated[FiniteFloat, Field(ge=0)], ...]
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        bands = len(self.edges) + len(self.codes) + 2
+        if self.levels is not None:
+            bands = len(self.levels) + 3
+        if len(self.counts) != bands or not any(self.counts):
+            raise ValueError("counts must hold the rows of each band")
+        if list(self.edges) != sorted(set(self.edges)):
+            raise ValueError("edges are out of order")
+        return self
+
+
 class Statistics(Record):
     """Of the training rows. No prediction needs them, and the oldest files have none.
 
     A rule model has ``counts`` for each score, and a Choquet model its criteria's ``means``, and
-    their ``importances`` on the data.
+    their ``importances`` on the data. Drift is measured against ``scores`` and ``columns``.
     """
 
     counts: tuple[Counts, ...] = ()
     means: tuple[Share, ...] = ()
     importances: tuple[Share, ...] = ()
+    scores: tuple[Histogram, ...] = ()
+    columns: tuple[Histogram, ...] = ()

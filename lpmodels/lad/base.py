@@ -1,7 +1,7 @@
 """What the two LAD estimators share. The fit itself is in ``fit.py``."""
 
 import warnings
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
@@ -21,6 +21,13 @@ from lpmodels.core.estimator import (
     restrictions_line,
     warn_unproved,
 )
+from lpmodels.core.histograms import (
+    Rows,
+    Watched,
+    check_histograms,
+    column_histograms,
+    score_histograms,
+)
 from lpmodels.core.records import Counts, Statistics
 from lpmodels.core.verdict import Check
 from lpmodels.inputs.arrays import finite_vector, row_weights
@@ -39,6 +46,7 @@ from lpmodels.lad.result.effects import column_effects, shares_from_coverage
 from lpmodels.lad.result.linear import listed_terms
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.summary import rule_lines, training_note
+from lpmodels.lad.result.watching import shown_scale, watched_columns, watched_scores
 from lpmodels.lad.spec import Spec
 from lpmodels.lad.tasks import Task, target_of, task_of
 from lpmodels.lad.training import RuleTraining
@@ -130,13 +138,14 @@ class RuleEstimator(Estimator):
         with progress.showing(self.verbose, "column generation"):
             fitted, training = fit_rules(spec, frame, y, sample_weight, groups, clock)
         self._training: RuleTraining | None = training
-        return self._keep(fitted)._warn()
+        return self._keep(fitted)._count_columns(frame)._warn()
 
     def _to_pyomo(self, X: Any, y: Any, sample_weight: Any, output: int, budget: bool) -> Any:
         check_is_fitted(self)
         if X is not None or y is not None or sample_weight is not None:
             require_training_data(self, X, y, sample_weight, "to_pyomo")
             self._training = RuleTraining(self._task_on(X, y, sample_weight))
+            self._count_columns(prediction_frame(self, X, ()))
         build = editing.budget_model if budget else editing.to_pyomo
         return build(self._known_training(), self._fitted, output)
 
@@ -170,10 +179,34 @@ class RuleEstimator(Estimator):
         if training := self._training:
             task = training.task
             counts = count(fitted, task.table, task.y, task.weights, task.counts)
-            self._statistics = Statistics(counts=counts)
+            self._statistics = Statistics(counts=counts, columns=self._statistics.columns)
         self.rules_ = self._stacked(self._listed(self._statistics.counts))
         self.terms_ = self._stacked([listed_terms(rules.terms) for rules in fitted.sets])
         return self
+
+    def _count_columns(self, frame: pd.DataFrame) -> Self:
+        """Count the training table for ``drift``. The scores can wait until they are needed."""
+        task = self._known_training().task
+        columns = column_histograms(self._watched_columns(), frame, Rows(task.weights, task.counts))
+        self._statistics = self._statistics.model_copy(update={"columns": columns})
+        return self
+
+    def _saved_statistics(self) -> Statistics:
+        if self._training is None:
+            return self._statistics
+        task = self._training.task
+        scores = watched_scores(self._complete(), task.table)
+        counted = score_histograms(scores, Rows(task.weights, task.counts))
+        return self._statistics.model_copy(update={"scores": counted})
+
+    def _watched_columns(self) -> list[Watched]:
+        return watched_columns(self._fitted)
+
+    def _watched_scores(self, X: Any) -> np.ndarray:
+        return watched_scores(self._complete(), self._table(X))
+
+    def _shown_scale(self) -> Callable[[float], float] | None:
+        return shown_scale(self._fitted)
 
     def _warn(self) -> Self:
         for message in concerns(self._known_training().merged, self._fitted):
@@ -251,6 +284,7 @@ class RuleEstimator(Estimator):
         return self._fitted
 
     def _forget_rows(self) -> None:
+        self._statistics = self._saved_statistics()
         self._fitted, self._training = self._complete().without_rows(), None
 
     def _restore(self, state: saved.State) -> None:
@@ -258,6 +292,7 @@ class RuleEstimator(Estimator):
         self._training = None
         fitted = saved.model_of(state, input_names(self), hasattr(self, "predict_proba"))
         check_counts(fitted, self._statistics.counts)
+        check_histograms(self._statistics, watched_columns(fitted), len(fitted.sets))
         self._keep(fitted)
 
     def _task_on(self, X: Any, y: Any, sample_weight: Any) -> Task:

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
 from lpmodels.core.reasons import main_reasons
+from lpmodels.core.totals import Totals
 from lpmodels.inputs.arrays import one_per_row
 from lpmodels.inputs.classes import class_position
 from lpmodels.inputs.frames import input_names
@@ -26,6 +27,7 @@ from lpmodels.lad.result.scale import checked_scale, event_of, log_odds, whole_p
 from lpmodels.lad.result.scorecard import Scorecard, class_card
 from lpmodels.lad.result.sql import best_class_sql, probability_sql, score_sql
 from lpmodels.lad.result.summary import disjunction_lines, rounded_lines
+from lpmodels.lad.result.watching import card_totals
 from lpmodels.lad.spec import classifier_spec
 
 
@@ -555,6 +557,12 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         if self._decision.positives == (0,):  # scikit-learn's sign speaks for classes_[1]
             return 0.0 - scores
         return scores
+
+    def _totals(self, X: Any, for_class: Any) -> Totals:
+        """Of two classes, the totals on the card of this one."""
+        event, sums = event_of(self._fitted, for_class), self._scores(X)
+        refused = self._decision.winners(self._decided(sums)) == event
+        return card_totals(self._complete(), sums[:, 0], refused, event)
 
     _spec = staticmethod(classifier_spec)
 

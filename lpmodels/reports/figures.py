@@ -20,7 +20,7 @@ _STYLE: Any = {
     "svg.hashsalt": "lpmodels",
     "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
 }
-_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 
 
 def colour(position: int) -> str:
@@ -47,7 +47,7 @@ def prepared(ax: Axes | None, title: str, size: tuple[float, float] = SIZE) -> A
 
 
 def rendered(draw: Callable[[Axes], object], size: tuple[float, float], kind: str) -> bytes:
-    """What ``draw`` puts on new axes, as an "svg" or a "pdf" file."""
+    """What ``draw`` puts on new axes, as an "svg", "pdf" or "png" file."""
     file = io.BytesIO()
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")

@@ -14,6 +14,7 @@ from lpmodels.common import progress
 from lpmodels.common.exceptions import ModelWarning
 from lpmodels.core.estimator import Estimator
 from lpmodels.inputs.frames import prediction_frame
+from lpmodels.reports.proof import is_rounded
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import Status
 from lpmodels.tuning.folds import FOLDS, held_out_weights
@@ -114,7 +115,13 @@ def _refit(model: Estimator, sample: Sample, rows: np.ndarray, clock: Clock) -> 
         fresh.fit(*sample.training(rows), sample.weights[rows], groups)
     if fresh.status_ == Status.INTERRUPTED:
         raise KeyboardInterrupt
-    return fresh
+    if not is_rounded(model):
+        return fresh
+    scale = model._fitted.rounding.scale
+    event = model.classes_[scale.event]
+    return fresh.rounded(
+        pdo=scale.pdo, base_score=scale.base_score, base_odds=scale.base_odds, for_class=event
+    )
 
 
 def _baseline(

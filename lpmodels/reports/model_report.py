@@ -18,6 +18,7 @@ from lpmodels.reports import plots
 from lpmodels.reports.capacity_report import capacity_values
 from lpmodels.reports.figures import embedded
 from lpmodels.reports.held_out import Sample
+from lpmodels.reports.monitoring import cutoff_values, drift_values
 from lpmodels.reports.pages import write_page
 from lpmodels.reports.pairs import PairSample, pair_sample, pair_validation
 from lpmodels.reports.proof import headline, proof_in_words
@@ -37,7 +38,7 @@ def write_report(
     by: Any = None,
     time_limit: float | None = 120.0,
 ) -> None:
-    """Write a self-contained page: the model, held-out performance, plots and the proof.
+    """Write a self-contained page: the model, held-out performance, cuts, drift and the proof.
 
     Parameters
     ----------
@@ -48,7 +49,8 @@ def write_report(
     path : str or path
         The HTML file to write, in a folder that exists.
     test : tuple, optional
-        (X, y) or (X, y, sample_weight) of other rows, such as a later period.
+        (X, y) or (X, y, sample_weight) of other rows, such as a later period. Cuts and drift are
+        measured on them.
     by : column name, optional
         A column of either table to break the results down by. The model need not use it.
     time_limit : float or None
@@ -85,8 +87,11 @@ def write_report(
             values = _rules(estimator, tables.get(TEST))
         if isinstance(sample, PairSample):
             values |= pair_validation(estimator, sample, X, test, time_limit)
+            later: Sample | None = None if test is None else pair_sample(estimator, *test)
         else:
             values |= validation(estimator, tables, time_limit)
+            later = tables[TEST].sample if TEST in tables else None
+        values |= cutoff_values(estimator, sample, later) | drift_values(estimator, sample, later)
         write_page(
             path,
             f"{kind.family}.html",

@@ -54,6 +54,10 @@ def _hits(rows: Scored) -> np.ndarray:
     return (rows.truth == rows.predicted[:, 0]).astype(float)
 
 
+def _costs(rows: Scored, costs: np.ndarray) -> np.ndarray:
+    return costs[rows.truth] * (1 - _hits(rows))
+
+
 def _errors(rows: Scored) -> np.ndarray:
     return np.abs(rows.truth - rows.predicted[:, 0])
 
@@ -126,14 +130,29 @@ _OF_NUMBERS = (
 )
 
 
-def measures(rows: Scored) -> tuple[Measure, ...]:
-    """Those that apply, the headline first."""
-    return _OF_CLASSES if rows.classes else _OF_NUMBERS
+def measures(rows: Scored, costs: np.ndarray | None = None) -> tuple[Measure, ...]:
+    """Those that apply, the headline first. ``costs`` are those of an error on each class."""
+    if not rows.classes:
+        return _OF_NUMBERS
+    if costs is None:
+        return _OF_CLASSES
+    meaning = "of the errors, in the costs that were given; lower is better"
+    cost = Measure("Cost per row", meaning, lambda r: mean(_costs(r, costs), r.weights))
+    return (cost, *_OF_CLASSES)
 
 
-def beats(model: Scored, guess: Scored) -> bool:
+def best_constant(rows: Scored, costs: np.ndarray) -> Scored:
+    """The rows, all predicted as the class that makes the errors on them cost least."""
+    predicted = rows.predicted.copy()
+    predicted[:, 0] = np.argmax(costs * np.bincount(rows.truth, rows.weights, rows.classes))
+    return Scored(rows.truth, predicted, rows.weights)
+
+
+def beats(model: Scored, guess: Scored, costs: np.ndarray | None = None) -> bool:
     """Whether it leads in the first measure by two standard errors of the paired difference."""
-    if model.classes:
+    if costs is not None:
+        gain = mean(_costs(guess, costs) - _costs(model, costs), model.weights)
+    elif model.classes:
         gain = mean(_hits(model) - _hits(guess), _balanced(model))
     else:
         gain = mean(_errors(guess) - _errors(model), model.weights)

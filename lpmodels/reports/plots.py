@@ -14,7 +14,9 @@ from lpmodels.inputs.arrays import one_per_row
 from lpmodels.inputs.frames import prediction_frame
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.regressor import LADRegressor
+from lpmodels.lad.result.scale import card_scale
 from lpmodels.reports.figures import INK, colour, label, prepared
+from lpmodels.reports.proof import is_rounded
 from lpmodels.solvers.generation.rounds import Outcome
 
 _MOST_IN_LEGEND = 10
@@ -92,6 +94,9 @@ def _scores(
         utilities = estimator.capacity_.choquet(np.asarray(estimator.scaler_.transform(X)))
         cuts = np.atleast_1d(estimator.beta_)
         return utilities, cuts[(cuts >= 0) & (cuts <= 1)], "Utility C(x)"
+    if is_rounded(estimator):
+        total = card_scale(estimator._fitted)
+        return total(estimator.discriminant(X)), total(np.atleast_1d(estimator.cut_)), "Total"
     if len(estimator.classes_) == 2:
         return estimator.discriminant(X), np.atleast_1d(estimator.cut_), "Discriminant Δ"
     scores = estimator.decision_function(X)

@@ -5,6 +5,7 @@ import numpy as np
 from lpmodels.choquet.result.utilities import claims
 from lpmodels.core.estimator import Estimator
 from lpmodels.lad.base import RuleEstimator
+from lpmodels.lad.result.rounding_cost import cost_notes
 from lpmodels.solvers.result import Status
 
 _REASONS = {
@@ -19,6 +20,10 @@ _REASONS = {
 }
 
 
+def is_rounded(model: Estimator) -> bool:
+    return isinstance(model, RuleEstimator) and model._fitted.rounding is not None
+
+
 def tolerance(model: Estimator) -> str | None:
     """The relative gap that column generation was asked to prove."""
     return f"{100 * model.gap_:g}%" if hasattr(model, "gap_") else None
@@ -26,6 +31,8 @@ def tolerance(model: Estimator) -> str | None:
 
 def headline(model: Estimator) -> tuple[str, str]:
     """The result in a few words, and a note on it."""
+    if is_rounded(model):
+        return "Rounded to whole points", "Not claimed to be the best. The cost is stated below"
     if model.status_ == Status.OPTIMAL:
         gap = tolerance(model)
         return (
@@ -64,6 +71,9 @@ def proof_in_words(model: Estimator) -> list[str]:
     )
     if edits := model._edits():
         opening += f" The Pyomo model was edited ({edits}), and both include the edit."
+    if is_rounded(model):
+        stopped = [] if model.status_ == Status.FEASIBLE else [_REASONS[model.status_]]
+        return [opening, *_claims(model), " ".join(cost_notes(model._fitted)), *stopped]
     if model.status_ != Status.OPTIMAL:
         reason = f"{_REASONS[model.status_]} The model shown is the best that was found."
         return [opening, *_claims(model), reason]

@@ -15,6 +15,7 @@ from lpmodels.inputs.arrays import column_names, finite_vector, row_weights
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.libraries import as_pandas
 from lpmodels.reports import bands, performance, plots
+from lpmodels.reports.cutoffs import error_costs
 from lpmodels.reports.figures import embedded
 from lpmodels.reports.held_out import HeldOut, Sample, cross_validate, model_columns, predictions
 from lpmodels.reports.performance import Estimate, Scored
@@ -109,36 +110,62 @@ def validation(
     """The values that ``validation.html`` shows."""
     training, unseen, labels, guess = tables[TRAINING], dict[str, Scored](), {}, None
     sample = training.sample
+    costs = error_costs(estimator) if is_classifier(estimator) else None
     held, cautions = held_out_rows(estimator, sample, time_limit)
     if held:
         unseen[HELD_OUT] = Scored(sample.truth[held.rows], held.model, sample.weights[held.rows])
         guess = replace(unseen[HELD_OUT], predicted=held.baseline)
+        if costs is not None:
+            guess = performance.best_constant(guess, costs)
         if training.segments is not None:
             labels[HELD_OUT] = training.segments[held.rows]
     if test := tables.get(TEST):
         unseen[TEST] = test.scored
         if test.segments is not None:
             labels[TEST] = test.segments[test.counted]
-    measures = performance.measures(training.scored)
+    measures = performance.measures(training.scored, costs)
     results = {name: {m.name: m.of(rows) for m in measures} for name, rows in unseen.items()}
     if guess:
         results[GUESS] = {
             m.name: m.of(guess) if m.chance is None else Estimate(m.chance) for m in measures
         }
-        if not performance.beats(unseen[HELD_OUT], guess):
+        if costs is None and not performance.beats(unseen[HELD_OUT], guess):
             cautions.append(
                 f"In {measures[0].name.lower()}, the model is not clearly better than a trivial "
                 "guess."
             )
     results[TRAINING] = {m.name: m.of(training.scored) for m in measures}
+    in_costs, doubts = _in_costs(estimator, unseen, costs)
     return {
+        **in_costs,
         "folds": FOLDS,
         "grouped": sample.groups is not None,
-        "cautions": cautions,
+        "cautions": cautions + doubts,
         "measures": measures,
         "results": {x: results[x] for x in (HELD_OUT, GUESS, TEST, TRAINING) if x in results},
         "unseen": {name: len(rows.truth) for name, rows in unseen.items()},
     } | (_details(estimator, unseen, labels) if unseen else {})
+
+
+def _in_costs(
+    estimator: Estimator, unseen: dict[str, Scored], costs: np.ndarray | None
+) -> tuple[dict[str, Any], list[str]]:
+    """For each table, the best constant decision, and a caution unless the model costs less."""
+    if costs is None:
+        return {"constants": {}}, []
+    labels, constants, cautions = estimator.classes_.tolist(), {}, []
+    for name, rows in unseen.items():
+        constant = performance.best_constant(rows, costs)
+        label = labels[int(constant.predicted[0, 0])]
+        cost = performance.measures(rows, costs)[0].of(constant).value
+        constants[name] = {"label": label, "cost": cost}
+        if not performance.beats(rows, constant, costs):
+            where = "held-out rows" if name == HELD_OUT else "test table"
+            cautions.append(
+                f"In cost, on the {where}, the model is not clearly better than always deciding "
+                f"{label}."
+            )
+    return {"constants": constants, "costs": list(zip(labels, costs, strict=True))}, cautions
 
 
 def _details(
