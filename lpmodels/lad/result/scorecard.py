@@ -58,9 +58,10 @@ class Scorecard(pd.DataFrame):
     ['always', 'age <= 40', 'age > 40', 'age is missing']
     """
 
-    _metadata: ClassVar[list[str]] = ["notes", "risks"]
+    _metadata: ClassVar[list[str]] = ["notes", "risks", "_units"]
     notes: tuple[str, ...] = ()
     risks: pd.DataFrame | None = None
+    _units: tuple[float, ...] = (1.0,)  # the points of a weight of 1, in each score
 
     def __repr__(self) -> str:
         table = _printed(self.drop(columns="column", errors="ignore"))
@@ -116,6 +117,7 @@ def class_card(
 
     flipped = event != model.decision.positives[0]
     card = Scorecard(_entries(model, 0, counts, points, "rate", flipped))
+    card._units = (points.slope,)
     link = odds.of(points.inverse())  # from the total to the log-odds
     card.notes = (
         _adding(model, points.slope),
@@ -137,6 +139,7 @@ def _card_of_classes(model: RuleModel, counts: Sequence[Counts]) -> Scorecard:
     parts = [_entries(model, at, counts, own, "rate") for at, own in enumerate(points)]
     stacked = pd.concat(parts, keys=labels, names=["class"]).reset_index(level=0)
     card = Scorecard(stacked.reset_index(drop=True))
+    card._units = tuple(own.slope for own in points)
     card.notes = (
         f"{_adding(model)} Each class has its own total.",
         "A class's probability is exp(z), divided by the sum of that over the classes.",

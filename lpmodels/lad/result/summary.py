@@ -23,7 +23,7 @@ def rule_lines(rules: RuleSet, listed: pd.DataFrame, points: Line | None = None)
         amount, form, constant = "weight", "+10.4g", "always (intercept)"
         weights, intercept = listed.weight, rules.intercept
     else:
-        amount, form, constant = "points", "+10.0f", "always (base)"
+        amount, form, constant = "points", "+z10.0f", "always (base)"
         weights, intercept = points(listed.weight), points(rules.intercept)
     rows = [*zip(weights, listed.coverage, cells, listed.rule, strict=True)]
     if intercept:
