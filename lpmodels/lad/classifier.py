@@ -21,6 +21,7 @@ from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.decision import TIE, Decision
+from lpmodels.lad.result.overview import overview_lines
 from lpmodels.lad.result.rounding import require_roundable, rounded_model
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.scale import checked_scale, event_of, log_odds, whole_points
@@ -483,6 +484,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     def summary(self) -> str:
         """The rules with their weights and coverage, then objective, bound and status.
 
+        Past 30 rules it opens with the columns by importance, and the strongest interactions.
+
         Returns
         -------
         str
@@ -497,7 +500,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         else:
             cuts = np.atleast_1d(self.cut_).round(12) + 0.0  # adding 0 turns -0 into 0
             lines = [*self._weight_lines(cuts), self._probability_line()]
-        return "\n".join([*lines, *self._closing_lines()])
+        return "\n".join([*overview_lines(self._fitted), *lines, *self._closing_lines()])
 
     def _weight_lines(self, cuts: np.ndarray) -> list[str]:
         """Each set of rules, under a heading that says how its sum decides."""

@@ -14,6 +14,7 @@ from lpmodels.core.reasons import quantity_reasons
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
+from lpmodels.lad.result.overview import overview_lines
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.scorecard import Scorecard, regression_card
 from lpmodels.lad.result.sql import score_sql
@@ -270,6 +271,8 @@ class LADRegressor(RegressorMixin, RuleEstimator):
     def summary(self) -> str:
         """The rules with their weights and coverage, then objective, bound and status.
 
+        Past 30 rules it opens with the columns by importance, and the strongest interactions.
+
         Returns
         -------
         str
@@ -278,7 +281,8 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         check_is_fitted(self)
         words = REGRESSION_LOSSES[self.loss_].prediction_words
         heading = f"The prediction is {words} of the weights of the rules that hold."
-        return "\n".join([heading, *self._rule_lines()[0], *self._closing_lines()])
+        lines = [*overview_lines(self._fitted), heading, *self._rule_lines()[0]]
+        return "\n".join([*lines, *self._closing_lines()])
 
     _spec = staticmethod(regressor_spec)
 

@@ -67,7 +67,9 @@ def test_a_step_is_the_mean_score_of_its_rows_less_that_of_all(name, column):
     steps, covered = re.findall(r"^(.*?) +(\S+)%  (.*)", part, re.M), np.zeros(len(GRID))
     for means, share, condition in steps:
         if column == "town":
-            rows = GRID.town.isin(re.findall("[A-L]", condition)) != bool(re.search("not|!", condition))
+            rows = GRID.town.isin(re.findall("[A-L]", condition)) != bool(
+                re.search("not|!", condition)
+            )
         else:
             rows = GRID.eval(condition)
         covered += rows
