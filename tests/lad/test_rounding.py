@@ -89,6 +89,33 @@ def test_the_stated_bound_holds_on_every_possible_row():
     assert blank.any() and (card.points[blank] == exact.points[blank].round()).all()
 
 
+def test_a_loaded_model_states_the_typical_change():
+    model, grid = staircase()
+    whole, rows = pickle.loads(pickle.dumps(model)).rounded(), grid.dropna()  # as in training
+    moved = exact_totals(whole, rows, True) - exact_totals(model, rows, True)
+    stated = float(re.search(r"moves by about (\S+)", whole.summary())[1])
+    assert stated == pytest.approx(np.sqrt(np.mean(moved**2)), abs=0.1)
+
+
+def test_special_codes_and_groups_get_whole_points_and_reasons_from_the_card():
+    rows = X.assign(age=X.age.mask(Z > 5.5, -999))
+    options = {"special": {"age": [-999, -998]}, "level_groups": {"town": [["A", "C"]]}}
+    model = lp.LADClassifier(penalty=0.5, max_degree=1, positive_class="bad", **options)
+    whole = model.fit(rows, Y).rounded()
+    card, later = whole.scorecard().set_index("condition").points, rows.iloc[[0, 0]]
+    later = later.assign(age=[-999, -998])  # of which training never had the second
+    exact = model.scorecard(pdo=20).set_index("condition").points
+    assert (card % 1 == 0).all() and (card - exact)[1:].abs().max() < 1
+    lost = card["age = -998"] - card["age = -999"]
+    assert lost > 0 and np.diff(exact_totals(whole, later, "bad")) == pytest.approx([lost])
+    towards = [
+        whole.reasons(later, adverse=label).filter(like="effect") for label in ("bad", "good")
+    ]
+    effects = towards[0].sum(axis=1) - towards[1].sum(axis=1)
+    assert -np.diff(effects) * 20 / np.log(2) == pytest.approx([lost])
+    assert lp.verify(whole, rows, Y).ok
+
+
 def test_sql_gives_the_same_scores_on_blanks_that_training_never_had():
     model, grid = staircase()
     whole, database = model.rounded(), sqlite3.connect(":memory:")

@@ -28,7 +28,11 @@ def column_effects(
         tests = columns.chances(rule.conjunction)
         x = np.array([passed[columns.bins(table, name)] for name, passed in tests.items()])
         p = np.array([next(typical) for _ in tests])
-        effects[[place[name] for name in tests]] += rule.weight * _shapley(x, p[:, None])
+        own = [place[name] for name in tests]
+        if rule.unseen is None:
+            effects[own] += rule.weight * _shapley(x, p[:, None])
+        else:  # a rounded rule of one column, whose points are the card's on any cell
+            effects[own] += rules.amounts(rule, x) - rule.weight * p
     for term, weight in rules.terms.items():
         effects[place[term.column]] += weight * (table.cover(term) - next(typical))
     return effects.T

@@ -79,6 +79,11 @@ class TypicalScore:
             products *= (tests * shares) @ tests.T
         return max(float(products.sum()), 0.0)
 
+    def mean(self) -> float:
+        """Of the sum of the parts, which leaves out the intercept."""
+        means = [tests @ self._shares[name] for name, tests in self._tests.items()]
+        return float((self._weights * np.prod(means, axis=0)).sum())
+
     def mean_effects(self, name: str) -> np.ndarray:
         """For each bin of a column, the rules' mean sum on rows in that bin, less their mean."""
         shares = bin_shares(self._model, name)

@@ -22,7 +22,7 @@ _WIDTH = 100
 
 
 def overview_lines(model: RuleModel) -> list[str]:
-    """None for a model of few rules, or for a rule set, whose rules do not add up."""
+    """There are none for a model of few rules, or for a rule set, whose rules do not add up."""
     count = sum(len(rules.rules) for rules in model.sets)
     if count <= _MOST_RULES or model.loss == "hamming":
         return []
@@ -67,17 +67,22 @@ def _step_lines(model: RuleModel, scores: Sequence[TypicalScore], name: str) -> 
     ordinary = slice(source.missing_bin)
     step_of_bin = np.zeros((len(shares), 1), int)
     step_of_bin[ordinary, 0] = _steps(effects[ordinary], shares[ordinary], source.ordered)
+    steps = []
+    for bins, condition in source.bands(step_of_bin):
+        if share := shares[bins].sum():
+            steps.append((shares[bins] @ effects[bins] / share, share, condition))
+    if not source.ordered:
+        steps.sort(key=lambda step: step[0][0])
 
     headings = ["step"] if len(scores) == 1 else list(map(str, np.asarray(model.classes)))
     widths = [max(10, len(heading) + 1) for heading in headings]
     heading = "".join(map(str.rjust, headings, widths))
     lines = [f"{heading}  {'covers':>6}  band"]
     largest = float(np.abs(effects).max())
-    for bins, condition in source.bands(step_of_bin):
-        if share := shares[bins].sum():
-            means = [_spelled(x, largest) for x in shares[bins] @ effects[bins] / share]
-            covers = f"{share:.1%}" if model.shares else ""
-            lines.append(f"{''.join(map(str.rjust, means, widths))}  {covers:>6}  {condition}")
+    for means, share, condition in steps:
+        cells = [_spelled(mean, largest).rjust(w) for mean, w in zip(means, widths, strict=True)]
+        covers = f"{share:.1%}" if model.shares else ""
+        lines.append(f"{''.join(cells)}  {covers:>6}  {condition}")
     return lines
 
 

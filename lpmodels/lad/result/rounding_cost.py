@@ -1,10 +1,12 @@
 """How far a rounded model lies from the one that was fitted, in numbers and in words."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from lpmodels.lad.result.bands import bands_of
+from lpmodels.lad.result.importance import TypicalScore
 from lpmodels.lad.result.rules import RoundingCost, Rule, RuleModel
 from lpmodels.lad.result.scale import Line, log_odds
 from lpmodels.pricing.table import BinaryTable
@@ -20,7 +22,9 @@ def cost_notes(model: RuleModel) -> list[str]:
         f"by more than {_rounded_up(chance, 3)}."
     )
     if model.rounding.cost is None:
-        return [possible, "It was rounded without its training rows: verify measures it on them."]
+        typical = f"A typical row's total moves by about {typical_change(model):.1f} points. "
+        unmeasured = "The model was rounded without its training rows, on which verify measures it."
+        return [possible, typical + unmeasured if model.shares else unmeasured]
     return [possible, f"On the training rows {measured_words(model.rounding.cost)}."]
 
 
@@ -67,6 +71,19 @@ def largest_possible_change(model: RuleModel) -> float:
             moved = after.amounts(rounded, covers) - exact.slope * before.amounts(rule, covers)
             errors[rule.conjunction] = moved.tolist()
     return max(sum(map(max, errors.values())), -sum(map(min, errors.values())))
+
+
+def typical_change(model: RuleModel) -> float:
+    """The root mean square of a total's change, on rows that draw each cell from its column."""
+    [after], [before], exact = model.sets, model.unrounded.sets, _exact(model)
+    errors = tuple(
+        replace(rule, weight=rounded.weight - exact.slope * rule.weight)
+        for rule, rounded in zip(before.rules, after.rules, strict=True)
+    )
+    of_rules = TypicalScore(replace(model, sets=(replace(after, rules=errors),)), 0)
+    of_base = after.intercept - exact(before.intercept)
+    square = of_rules.mean_square([]) + 2 * of_base * of_rules.mean() + of_base**2
+    return math.sqrt(max(square, 0.0))
 
 
 def _possible_covers(model: RuleModel, rule: Rule) -> np.ndarray:

@@ -15,6 +15,7 @@ from lpmodels.core.verdict import (
     proof_checks,
 )
 from lpmodels.lad.models.problem import ConjunctionProblem, scores_of
+from lpmodels.lad.result.bands import bands_of
 from lpmodels.lad.result.bounds import fresh_bound
 from lpmodels.lad.result.rounding import objective_on, rounded_model
 from lpmodels.lad.result.rounding_cost import measured_words
@@ -75,9 +76,10 @@ def _rounding(task: Task, fitted: RuleModel) -> Check:
     assert fitted.rounding is not None
     afresh = rounded_model(fitted, fitted.rounding.scale, task)
     assert afresh.rounding is not None and afresh.rounding.cost is not None
-    [own], [wanted] = fitted.sets, afresh.sets
-    same_points = own.rules == wanted.rules and own.intercept == wanted.intercept
-    if not same_points or fitted.cuts != afresh.cuts:
+    pairs = zip(fitted.sets[0].rules, fitted.rounding.rules.rules, strict=True)
+    if any(own.weight * before.weight < 0 for own, before in pairs):
+        return Check("rounding", False, "a rule's points have another sign than its fitted weight")
+    if _card_points(fitted) != _card_points(afresh) or fitted.cuts != afresh.cuts:
         return Check("rounding", False, "the points or the cut are not the fitted ones, rounded")
     if not np.allclose(astuple(log_odds(fitted)[0]), astuple(log_odds(afresh)[0]), TOLERANCE, 0):
         return Check("rounding", False, "the probabilities are not those of the stated scale")
@@ -86,6 +88,14 @@ def _rounding(task: Task, fitted: RuleModel) -> Check:
         return Check("rounding", False, "it costs another amount on this data than is stated")
     detail = f"the points are the fitted ones, rounded. On this data {measured_words(found)}"
     return Check("rounding", True, detail)
+
+
+def _card_points(model: RuleModel) -> list[float]:
+    """The base, the bands and the interactions. Several choices of weights may give the same."""
+    [rules], columns = model.sets, model.columns
+    joint = [rule for rule in rules.rules if len(columns.tests(rule.conjunction)) > 1]
+    bands = bands_of(columns, rules)
+    return [rules.intercept, *(band.weight for band in bands), *(rule.weight for rule in joint)]
 
 
 def _fitted_checks(
