@@ -164,10 +164,10 @@ def test_a_partial_proof_is_stated_as_in_the_summary():
     assert headline(model)[0] == "Proved in part"
 
 
-def test_the_intercept_of_explain_is_labelled(fitted, report):
+def test_the_page_has_the_constant_and_the_cut_of_the_card_alone(fitted, report):
     model, X, y = fitted["margin"]
     text = report(model, X, y, time_limit=1e-9).text
-    assert f"so they start from {model.explain(X)['intercept'][0]:.6g}" in text
+    assert model.scorecard().notes[2] in text and "intercept" not in text
 
 
 def test_the_scorecard_and_each_rules_test_purity_are_shown(fitted, report):
