@@ -1,7 +1,10 @@
 """Print a Markdown table of the speed and memory targets, and the hardware."""
 
 import argparse
+import os
 import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from benchmarks import (
     boosting,
@@ -12,19 +15,21 @@ from benchmarks import (
     milp,
     peers,
     ranges,
+    scorecards,
     size,
     utilities,
 )
-from benchmarks.measure import HEADER, hardware
+from benchmarks.measure import HEADER, Row, hardware
 from lpmodels import ModelWarning
 
-BENCHMARKS = {
+BENCHMARKS: dict[str, Callable[..., Iterator[Row]]] = {
     "pricing": milp.pricing,
     "textbook": milp.textbook,
     "driver": cutting_stock.driver,
     "cover": milp.cover,
     "budget": budgets.budget,
     "points": budgets.points,
+    "scorecards": scorecards.scorecards,
     "classifier": peers.classifier,
     "regressor": peers.regressor,
     "logistic": peers.logistic,
@@ -47,13 +52,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     known = ", ".join(BENCHMARKS)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{known}; by default all")
-    names = parser.parse_args().names or list(BENCHMARKS)
+    parser.add_argument(
+        "--optbinning",
+        default=os.environ.get("LPMODELS_OPTBINNING"),
+        metavar="PYTHON",
+        help="for scorecards, a Python that has optbinning; by default LPMODELS_OPTBINNING",
+    )
+    options = parser.parse_args()
+    names = options.names or list(BENCHMARKS)
     if unknown := [name for name in names if name not in BENCHMARKS]:
         parser.error(f"there is no benchmark {unknown[0]!r}. Choose from {known}.")
+    chosen = BENCHMARKS | {"scorecards": partial(scorecards.scorecards, options.optbinning)}
     warnings.simplefilter("ignore", ModelWarning)  # the rows give each status that matters
     print(hardware(), HEADER, sep="\n\n")
     for name in names:
-        for row in BENCHMARKS[name]():
+        for row in chosen[name]():
             print("|", " | ".join(row), "|", flush=True)
 
 

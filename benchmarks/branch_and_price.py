@@ -24,7 +24,7 @@ import highspy
 import lpmodels as lp
 from benchmarks import block_models, timed_solve
 from benchmarks.block_results import TITLES, Run, report
-from benchmarks.measure import hardware
+from benchmarks.measure import ONE_THREAD, hardware
 from lpmodels.datasets.compact import packing_model
 
 METHOD = """\
@@ -32,9 +32,6 @@ Each run has one thread, {limit:g} s on the clock with reading included, and a f
 {jobs} run at a time. No solver's imports are timed. Ours also first solves {warm_ups} tiny other \
 models, untimed, to load its compiled kernels. Memory is the whole process's. A cell is the CPU \
 time of a proof, or the gap at the end. A wrong claim, or a proof past the limit, is a miss."""
-_THREADS = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"]
-# The safe path keeps this folder's modules from hiding those that a solver imports.
-_ENVIRONMENT = dict.fromkeys(_THREADS, "1") | {"PYTHONSAFEPATH": "1"}
 _GRACE = 15  # seconds past the limit, after which a run is killed
 
 
@@ -91,7 +88,7 @@ def _measure(command: list[str], limit: float) -> dict[str, Any]:
     with (
         tempfile.TemporaryFile("w+", errors="replace") as log,
         subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=log, env=os.environ | _ENVIRONMENT, text=True
+            command, stdout=subprocess.PIPE, stderr=log, env=os.environ | ONE_THREAD, text=True
         ) as process,
     ):
         assert process.stdout is not None

@@ -1,9 +1,7 @@
 """Small rule models: what a budget costs, and whole-number points against FastRiskScore."""
 
-import os
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +10,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
 import lpmodels as lp
-from benchmarks.data import split, two_classes
+from benchmarks.data import load, two_classes
 from benchmarks.measure import Row, duration, slower, verdict
 
 SEVEN = ["breast-w", "voting", "pima", "bupa", "heart", "credit-a", "krkp"]
@@ -27,9 +25,8 @@ def _cpu(model: Any, X: Any, y: Any) -> float:
 
 def budget() -> Iterator[Row]:
     """The slowest of the budgets, against no budget. Both are tuned."""
-    large = Path(os.environ["LPMODELS_DATA"]) / "large"
-    tables = {x: split(pd.read_parquet(large / f"{x}.parquet")) for x in ("churn", "magic", "ames")}
-    tables |= {"heart": two_classes("heart"), "mpg": split(lp.load_dataset("mpg"))}
+    tables = {x: load(x) for x in ("churn", "magic", "ames")}
+    tables |= {"heart": two_classes("heart"), "mpg": load("mpg")}
     lp.LADClassifier(max_rules=3).fit(*tables["churn"])  # warm-up
     for name, (X, y) in tables.items():
         kind = lp.LADClassifier if y.nunique() == 2 else lp.LADRegressor

@@ -11,6 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 HEADER = "| Work | Ours | Against | Ratio | Target | Met |\n|---|--:|--:|--:|---|---|"
+_THREADS = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"]
+# The environment of a timed process. The safe path keeps this folder's modules from hiding those
+# that it imports.
+ONE_THREAD = dict.fromkeys(_THREADS, "1") | {"PYTHONSAFEPATH": "1"}
 
 
 class Row(NamedTuple):
