@@ -25,7 +25,7 @@ from lpmodels.choquet.models.statements import KINDS
 from lpmodels.choquet.ranges import NoRanges, index_ranges
 from lpmodels.choquet.result.diagnosis import STALLED, concerns
 from lpmodels.choquet.result.effects import criterion_effects, median_row
-from lpmodels.choquet.result.sql import score_sql
+from lpmodels.choquet.result.sql import model_sql
 from lpmodels.choquet.result.summary import summarise
 from lpmodels.choquet.result.utilities import joint_model
 from lpmodels.choquet.result.watching import own_copy
@@ -187,24 +187,33 @@ class ChoquetEstimator(KeepsModel):
         ends = self._given_training(training)._ranges(pairs, level)
         return pd.DataFrame({"interaction": values, "low": ends[:, 0], "high": ends[:, 1]}, index)
 
-    def to_sql(self, *, dialect: str = "sqlite", output: str = "prediction") -> str:
-        """Write the model as a SQL expression on the raw columns.
+    def to_sql(
+        self,
+        *,
+        dialect: str = "sqlite",
+        output: str = "prediction",
+        rank: int = 1,
+        adverse: str | None = None,
+    ) -> str:
+        """The model as one SQL expression on typed columns.
 
         Parameters
         ----------
-        dialect : str
-            The database, such as "sqlite" or "postgres".
-        output : "prediction" or "score"
-            What to compute. For this model the two are the same.
+        dialect : "sqlite", "duckdb", "postgres" or "mariadb"
+            The database.
+        output : "prediction", "score" or "reason"
+            What ``predict`` gives, which is also the score, or the column that ``reasons`` names.
+        rank : int
+            Which reason. 1 is the greatest.
+        adverse : "high" or "low", optional
+            The side to give the reason for, as in ``reasons``.
 
         Returns
         -------
         str
-            An expression to put in a SELECT.
+            An expression with no subquery, for a SELECT or a generated column.
         """
-        check_choice("output", output, sql.OUTPUTS)
-        row, score = self._score_sql(dialect)
-        return row.select(score)
+        return self._sql(dialect, sql.Request(output, None, rank, adverse))
 
     def to_pyomo(
         self, X: Any = None, y: Any = None, *, sample_weight: Any = None, joint: bool = False
@@ -327,11 +336,10 @@ class ChoquetEstimator(KeepsModel):
             rivals=f"{kind} of this order{stated}, with these directions and this scaling,",
         )
 
-    def _score_sql(self, dialect: str) -> tuple[sql.Row, str]:
+    def _sql(self, dialect: str, request: sql.Request) -> str:
         check_is_fitted(self)
-        row, found = sql.Row(self._source.missing, dialect), self._fitted.solution
-        criteria = self._fitted.criteria
-        return row, score_sql(found.capacity, found.gamma, found.intercept, criteria, row)
+        row = sql.Row(dialect, self._source)
+        return model_sql(self._fitted, self._statistics.means, row, request)
 
     def _criteria(self, X: Any) -> np.ndarray:
         check_is_fitted(self)

@@ -21,14 +21,12 @@ from lpmodels.choquet.features.table import ChoquetTable, RankedTable
 from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.fitted import ChoquetModel
-from lpmodels.choquet.result.sql import class_sql, probability_sql
 from lpmodels.core.reasons import main_reasons
 from lpmodels.core.totals import Totals
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.classes import class_position, encode_classes, known_classes
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.groups import group_numbers
-from lpmodels.inputs.parameters import check_choice
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -258,38 +256,36 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         return main_reasons(signed, input_names(self), order[np.where(high, -1, 0)], top, X)
 
     def to_sql(
-        self, *, dialect: str = "sqlite", output: str = "prediction", for_class: Any = None
+        self,
+        *,
+        dialect: str = "sqlite",
+        output: str = "prediction",
+        for_class: Any = None,
+        rank: int = 1,
+        adverse: Any = None,
     ) -> str:
-        """Write the model as a SQL expression on the raw columns.
+        """The model as one SQL expression on typed columns.
 
         Parameters
         ----------
-        dialect : str
-            The database, such as "sqlite" or "postgres".
-        output : "prediction", "score" or "probability"
-            What to compute. The score is that of ``explain``.
+        dialect : "sqlite", "duckdb", "postgres" or "mariadb"
+            The database.
+        output : "prediction", "score", "probability" or "reason"
+            The class, the score of ``explain``, a class's probability, or the column that
+            ``reasons`` names.
         for_class : label or None
             The class whose probability is wanted. None is the higher of two.
+        rank : int
+            Which reason. 1 is the greatest.
+        adverse : label, optional
+            The class to give the reason for, as in ``reasons``.
 
         Returns
         -------
         str
-            An expression to put in a SELECT.
+            An expression with no subquery, for a SELECT or a generated column.
         """
-        check_is_fitted(self)
-        check_choice("output", output, sql.CLASSIFIER_OUTPUTS)
-        if for_class is not None and output != "probability":
-            raise ValueError("All classes share one score. Give for_class only for a probability.")
-        row, score = self._score_sql(dialect)
-        fitted, b = self._fitted, self._fitted.solution.b
-        if output == "score":
-            return row.select(score)
-        if output == "prediction":
-            return row.select(class_sql(score, self.class_order_.tolist(), fitted.turns().tolist()))
-        if for_class is None and len(b) > 1:
-            raise ValueError("Give for_class if there are more than two classes.")
-        rank = 1 if for_class is None else class_position(self.class_order_, for_class, "for_class")
-        return row.select(probability_sql(score, b - b[0], rank))
+        return self._sql(dialect, sql.Request(output, for_class, rank, adverse))
 
     def _table(
         self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any

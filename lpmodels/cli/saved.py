@@ -66,17 +66,24 @@ def named_class(estimator: Any, text: str | None) -> Any:
 def sql(
     model: Saved,
     dialect: Annotated[
-        str, typer.Option(metavar="NAME", help="sqlite, duckdb or postgres; others are untested.")
+        str, typer.Option(metavar="NAME", help="sqlite, duckdb, postgres or mariadb.")
     ] = "sqlite",
     output: Annotated[
-        str, typer.Option(metavar="WHAT", help="prediction, score or probability.")
+        str, typer.Option(metavar="WHAT", help="prediction, score, probability, points or reason.")
     ] = "prediction",
     for_class: Annotated[
-        str | None, typer.Option(metavar="LABEL", help="The class of the score or probability.")
+        str | None,
+        typer.Option(metavar="LABEL", help="The class of the score, probability or points."),
+    ] = None,
+    rank: Annotated[int, typer.Option(metavar="N", help="Which reason; 1 is the greatest.")] = 1,
+    adverse: Annotated[
+        str | None,
+        typer.Option(metavar="LABEL", help="The class to give the reason for, or high or low."),
     ] = None,
 ) -> None:
     """Print a saved model as a SQL expression."""
-    estimator, chosen = lpmodels.load(model), {}
+    estimator = lpmodels.load(model)
+    chosen = {"rank": rank, "adverse": named_class(estimator, adverse)}
     if for_class is not None:
         if not hasattr(estimator, "classes_"):
             raise ValueError("This model has no classes. Leave out --for-class.")

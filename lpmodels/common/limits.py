@@ -34,11 +34,14 @@ PRICING_MODEL = Limit(10_000_000, "cells")
 CRITERIA = Limit(2_000, "criteria")
 CHOQUISTIC_MODEL = Limit(50_000_000, "pairs of a row and a term")
 CR_ORIG = Limit(1_000_000, "coefficients")
-OBSERVED_CRITERIA = Limit(62, "criteria")  # the bits of a mask, in numpy and in SQL
+OBSERVED_CRITERIA = Limit(62, "criteria")  # the bits of a mask
 LEVEL_SETS = Limit(50_000, "level sets")
 ENUMERATED = Limit(20, "criteria")
 VARIANCE_TERMS = Limit(1_500, "terms")
 COMPARED_ROWS = Limit(500, "rows")
+
+SQL_TEXT = Limit(5_000_000, "characters")
+SQL_CRITERIA = Limit(12, "criteria")
 
 COMPACT_MODEL = Limit(2_000_000, "variables or rows")
 RUNS = Limit(200_000, "runs")

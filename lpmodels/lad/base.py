@@ -10,6 +10,7 @@ import pandas as pd
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from lpmodels import sql
 from lpmodels.common import progress
 from lpmodels.common.exceptions import ModelWarning
 from lpmodels.common.limits import TESTS
@@ -45,6 +46,7 @@ from lpmodels.lad.result.diagnosis import concerns
 from lpmodels.lad.result.effects import column_effects, shares_from_coverage
 from lpmodels.lad.result.linear import listed_terms
 from lpmodels.lad.result.rules import RuleModel
+from lpmodels.lad.result.sql import NEED_CALIBRATION, model_sql
 from lpmodels.lad.result.summary import rule_lines, training_note
 from lpmodels.lad.result.watching import shown_scale, watched_columns, watched_scores
 from lpmodels.lad.spec import Spec
@@ -254,6 +256,12 @@ class RuleEstimator(Estimator):
         for output, rules in enumerate(fitted.sets):
             shares = counts[output].shares if counts else shares_from_coverage(fitted, rules)
             yield column_effects(fitted, output, shares, table, input_names(self))
+
+    def _sql(self, dialect: str, request: sql.Request) -> str:
+        check_is_fitted(self)
+        row = sql.Row(dialect, self._source)
+        model = self._complete() if request.output in NEED_CALIBRATION else self._fitted
+        return model_sql(model, self._statistics.counts, input_names(self), row, request)
 
     def _known_training(self) -> RuleTraining:
         check_is_fitted(self)

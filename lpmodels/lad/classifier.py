@@ -1,7 +1,7 @@
 """The large-margin LAD classifier."""
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
@@ -17,7 +17,6 @@ from lpmodels.core.totals import Totals
 from lpmodels.inputs.arrays import one_per_row
 from lpmodels.inputs.classes import class_position
 from lpmodels.inputs.frames import input_names
-from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.decision import TIE, Decision
@@ -26,7 +25,6 @@ from lpmodels.lad.result.rounding import require_roundable, rounded_model
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.scale import checked_scale, event_of, log_odds, whole_points
 from lpmodels.lad.result.scorecard import Scorecard, class_card
-from lpmodels.lad.result.sql import best_class_sql, probability_sql, score_sql
 from lpmodels.lad.result.summary import disjunction_lines, rounded_lines
 from lpmodels.lad.result.watching import card_totals
 from lpmodels.lad.spec import classifier_spec
@@ -383,35 +381,37 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         return main_reasons(effects, input_names(self), self.classes_[at], top, X)
 
     def to_sql(
-        self, *, dialect: str = "sqlite", output: str = "prediction", for_class: Any = None
+        self,
+        *,
+        dialect: str = "sqlite",
+        output: str = "prediction",
+        for_class: Any = None,
+        rank: int = 1,
+        adverse: Any = None,
     ) -> str:
-        """The model as one SQL expression.
+        """The model as one SQL expression on typed columns.
 
         Parameters
         ----------
-        dialect : str
-            "sqlite", "duckdb" or "postgres", or another of sqlglot's, which is untested.
-        output : "prediction", "score" or "probability"
-            The class, the score that ``explain`` sums to, or a class's probability.
+        dialect : "sqlite", "duckdb", "postgres" or "mariadb"
+            The database.
+        output : "prediction", "score", "probability", "points" or "reason"
+            The class, the score that ``explain`` sums to, a class's probability, the total of
+            ``scorecard()``, or the column that ``reasons`` names.
         for_class : label, optional
-            Whose score or probability, among more than two classes. Of two, the score is that of
-            ``positive_class_``, and so by default is the probability.
+            Whose score, probability or points, among more than two classes. Of two, the score is
+            that of ``positive_class_``, and so by default are the others.
+        rank : int
+            Which reason. 1 is the greatest.
+        adverse : label, optional
+            The class to give the reason for, as in ``reasons``.
 
         Returns
         -------
         str
-            An expression over the table's columns, to put after SELECT.
+            An expression with no subquery, for a SELECT or a generated column.
         """
-        check_is_fitted(self)
-        check_choice("output", output, sql.CLASSIFIER_OUTPUTS)
-        row = sql.Row(self._source.missing, dialect)
-        if output == "score":
-            expression = self._score_sql(row, for_class)
-        elif output == "prediction":
-            expression = self._prediction_sql(row)
-        else:
-            expression = self._probability_sql(row, for_class)
-        return row.select(expression)
+        return self._sql(dialect, sql.Request(output, for_class, rank, adverse))
 
     def to_pyomo(
         self,
@@ -522,35 +522,6 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
             z = log_odds(self._complete())[0].words("sum")
             return f"P({self.positive_class_}) = 1 / (1 + exp(-z)), where z = {z}"
         return "scorecard() turns the weights into probabilities."
-
-    def _score_sql(self, row: sql.Row, for_class: Any) -> str:
-        output = self._output(for_class)
-        cut = np.atleast_1d(self.cut_)[output]
-        [score] = row.define({f"score_{output}": score_sql(self._fitted, output, -cut, row)})
-        return score
-
-    def _prediction_sql(self, row: sql.Row) -> str:
-        scores = self._class_scores_sql(row, np.atleast_1d(self.cut_))
-        in_class_order = [scores[position] for position in self._decision.order]
-        return best_class_sql(in_class_order, self.classes_.tolist(), TIE)
-
-    def _probability_sql(self, row: sql.Row, for_class: Any) -> str:
-        if for_class is None:
-            position = self._decision.positives[self._output(None)]
-        else:
-            position = class_position(self.classes_, for_class, "for_class")
-        calibration = self._calibration()
-        scores = self._class_scores_sql(row, [rules.middle for rules in self._fitted.sets])
-        return probability_sql(scores, calibration, self._decision.order[position])
-
-    def _class_scores_sql(self, row: sql.Row, cuts: Iterable[float]) -> list[str]:
-        """Each class's discriminant less its cut. Of two, the negative one is first, with 0."""
-        sums = {
-            f"score_{output}": score_sql(self._fitted, output, -cut, row)
-            for output, cut in enumerate(cuts)
-        }
-        names = row.define(sums)
-        return ["0.0", *names] if self._decision.binary else names
 
     def _decided(self, scores: np.ndarray) -> np.ndarray:
         """``decision_function``, from a column for each rule set."""

@@ -12,12 +12,10 @@ from sklearn.utils.validation import check_is_fitted
 from lpmodels import sql
 from lpmodels.core.reasons import quantity_reasons
 from lpmodels.inputs.frames import input_names
-from lpmodels.inputs.parameters import check_choice
 from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.result.overview import overview_lines
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.scorecard import Scorecard, regression_card
-from lpmodels.lad.result.sql import score_sql
 from lpmodels.lad.spec import regressor_spec
 from lpmodels.losses import REGRESSION_LOSSES
 
@@ -192,28 +190,34 @@ class LADRegressor(RegressorMixin, RuleEstimator):
         [effects] = self._effects(self._table(X), against)
         return quantity_reasons(effects, input_names(self), adverse, top, X)
 
-    def to_sql(self, *, dialect: str = "sqlite", output: str = "prediction") -> str:
-        """The model as one SQL expression.
+    def to_sql(
+        self,
+        *,
+        dialect: str = "sqlite",
+        output: str = "prediction",
+        rank: int = 1,
+        adverse: str | None = None,
+    ) -> str:
+        """The model as one SQL expression on typed columns.
 
         Parameters
         ----------
-        dialect : str
-            "sqlite", "duckdb" or "postgres", or another of sqlglot's, which is untested.
-        output : "prediction" or "score"
-            What ``predict`` gives, or what ``explain`` sums to.
+        dialect : "sqlite", "duckdb", "postgres" or "mariadb"
+            The database.
+        output : "prediction", "score", "points" or "reason"
+            What ``predict`` gives, what ``explain`` sums to, the total of ``scorecard()``, or the
+            column that ``reasons`` names.
+        rank : int
+            Which reason. 1 is the greatest.
+        adverse : "high" or "low", optional
+            The side to give the reason for, as in ``reasons``.
 
         Returns
         -------
         str
-            An expression over the table's columns, to put after SELECT.
+            An expression with no subquery, for a SELECT or a generated column.
         """
-        check_is_fitted(self)
-        check_choice("output", output, sql.OUTPUTS)
-        row = sql.Row(self._source.missing, dialect)
-        [score] = row.define({"score": score_sql(self._fitted, 0, 0.0, row)})
-        if output == "score":
-            return row.select(score)
-        return row.select(REGRESSION_LOSSES[self.loss_].prediction_sql.format(score))
+        return self._sql(dialect, sql.Request(output, None, rank, adverse))
 
     def to_pyomo(
         self, X: Any = None, y: Any = None, *, sample_weight: Any = None, budget: bool = False

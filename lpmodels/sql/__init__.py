@@ -1,13 +1,24 @@
-"""Models as SQL expressions.
+"""Models as flat SQL expressions: CASE arithmetic on typed columns, with no subquery.
 
-A model is written once, in sqlglot's own dialect, on the columns of a ``Row``. The row reads those
-columns as ``predict`` does, and translates the whole for one database.
+A model is written on the columns of a ``Row``, which leaves all that differs between databases to
+a ``Dialect``.
 """
 
-from lpmodels.sql.pieces import expit, extreme, listed, literal, total
+from lpmodels.sql.layout import case, check_size, product, total
+from lpmodels.sql.outputs import Request, best_class, ordered_class, ordered_probability
+from lpmodels.sql.reasons import reason, reason_by_place
 from lpmodels.sql.row import Row
 
-OUTPUTS = ("prediction", "score")
-CLASSIFIER_OUTPUTS = (*OUTPUTS, "probability")
-
-__all__ = ["CLASSIFIER_OUTPUTS", "OUTPUTS", "Row", "expit", "extreme", "listed", "literal", "total"]
+__all__ = [
+    "Request",
+    "Row",
+    "best_class",
+    "case",
+    "check_size",
+    "ordered_class",
+    "ordered_probability",
+    "product",
+    "reason",
+    "reason_by_place",
+    "total",
+]

@@ -1,74 +1,173 @@
-"""One expression in steps: the columns as read, then values that are each computed once."""
+"""The columns that an expression uses, and the checks of their types that stand before it."""
 
-from collections.abc import Collection, Mapping, Sequence
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
-from lpmodels.sql.cells import Cells, derived
-from lpmodels.sql.dialects import TESTED, dialect_named, translated
-from lpmodels.sql.pieces import every, identifier
-from lpmodels.sql.sqlite import SQLiteCells
-from lpmodels.sql.typed import TypedCells
+import numpy as np
+import pandas as pd
+
+from lpmodels.core.estimator import Source
+from lpmodels.inputs.quantities import DATES, measured
+from lpmodels.sql import layout
+from lpmodels.sql.categories import CategoryColumn, category_column
+from lpmodels.sql.dialects import dialect_named
+
+_LARGEST_EXPONENT = 700  # PostgreSQL and MariaDB raise an error not far beyond
 
 
 class Row:
-    """The columns that an expression uses, each read once, as ``predict`` reads it.
+    """Writes functions of single columns, for one database.
 
-    ``missing`` holds more cells that mean no value, besides those of every table.
+    ``source`` tells which cells meant no value in the file that the model was fitted on.
     """
 
-    def __init__(self, missing: Collection[str] = (), dialect: str = "sqlite") -> None:
-        self._dialect = dialect_named(dialect)
-        reader = SQLiteCells if self._dialect == "sqlite" else TypedCells
-        self._cells: Cells = reader(missing, self._dialect)
-        self._names: dict[bytes, str] = {}
-        self._required: list[str] = []
-        self._steps: list[list[str]] = []
+    def __init__(self, dialect: str = "sqlite", source: Source | None = None) -> None:
+        self.dialect, self._source = dialect_named(dialect), source or Source()
+        self._names: dict[str, str] = {}
+        self._unfit: dict[str, None] = {}  # conditions, each once and in order
+        self._blanks: dict[str, str] = {}
+        self._categories: dict[str, CategoryColumn] = {}
 
-    def quantity(self, name: str, kind: str) -> str:
-        """A column as ``inputs.quantities.measured`` counts it, and NULL where it is missing."""
-        if kind not in self._cells.kinds:
+    # Constants and arithmetic
+
+    def number(self, value: float) -> str:
+        return self.dialect.number(value)
+
+    def times(self, factor: float, expression: str) -> str:
+        return expression if factor == 1 else f"{self.number(factor)} * {expression}"
+
+    def least(self, values: Sequence[str]) -> str:
+        return layout.extreme(self.dialect.least, values)
+
+    def greatest(self, values: Sequence[str]) -> str:
+        return layout.extreme(self.dialect.greatest, values)
+
+    def exponent(self, expression: str) -> str:
+        """Held to where its exponential neither overflows nor underflows."""
+        least, greatest, most = self.dialect.least, self.dialect.greatest, _LARGEST_EXPONENT
+        return f"{least}({most}, {greatest}(-{most}, {expression}))"
+
+    def odds_share(self, log_odds: Sequence[str]) -> str:
+        """The probability of a class, from the log-odds of each other class against it."""
+        odds = [f"EXP({self.exponent(each)})" for each in log_odds]
+        return f"1 / (1 + {odds[0] if len(odds) == 1 else layout.total(odds)})"
+
+    # Quantities
+
+    def measured(self, name: str, kind: str) -> str:
+        """A cell that is not blank, as ``inputs.quantities.measured`` counts it."""
+        return self.dialect.measured(self._quantity(name, kind), kind)
+
+    def flag(self, name: str) -> tuple[str, str]:
+        """A number column that may have the type of a truth value, and where it is blank."""
+        cell, unfit = self.dialect.flag(self._column(name))
+        self.refuse(unfit)
+        codes = [f"{cell} = {self.number(code)}" for code in self._missing_codes("number")]
+        return cell, " OR ".join([self.dialect.blank_number(cell), *codes])
+
+    def is_blank(self, name: str, kind: str) -> str:
+        x = self._quantity(name, kind)
+        if name not in self._blanks:
+            conditions = [self.dialect.blank_number(x) if kind == "number" else f"{x} IS NULL"]
+            conditions += [self.equals(name, kind, code) for code in self._missing_codes(kind)]
+            self._blanks[name] = " OR ".join(conditions)
+        return self._blanks[name]
+
+    def equals(self, name: str, kind: str, code: float) -> str:
+        x = self._quantity(name, kind)
+        if kind == "number":
+            return self.dialect.equals(x, float(code))
+        return self.dialect.compared(x, "=", code, kind)
+
+    def at_most(self, name: str, kind: str, cut: float) -> str:
+        x = self._quantity(name, kind)
+        if kind == "number":
+            return self.dialect.at_most(x, float(cut))
+        return self.dialect.compared(x, "<=", cut, kind)
+
+    def steps(
+        self,
+        name: str,
+        kind: str,
+        cuts: Sequence[float],
+        values: Sequence[float],
+        *,
+        blank: float,
+        codes: Mapping[float, float],
+    ) -> str:
+        """One value up to each cut and one beyond, with others for a blank and for each code."""
+        branches = [(self.is_blank(name, kind), blank)]
+        branches += [(self.equals(name, kind, code), value) for code, value in codes.items()]
+        for cut, below, above in zip(cuts, values[:-1], values[1:], strict=True):
+            if below != above:
+                branches.append((self.at_most(name, kind, cut), below))
+        return self._case(branches, values[-1])
+
+    # Categories
+
+    def by_level(self, name: str, values: Mapping[str, float], *, new: float, blank: float) -> str:
+        """A value for each level that the model knows, for any other level, and for a blank."""
+        if name not in self._categories:
+            x, missing = self._column(name), self._source.missing
+            self._categories[name] = category_column(self.dialect, x, list(values), missing)
+            self._unfit |= dict.fromkeys(self._categories[name].unfit)
+        column = self._categories[name]
+        groups: dict[float, list[str]] = {}
+        for level, value in values.items():
+            if value != new:
+                groups.setdefault(value, []).append(level)
+        branches = [] if blank == new else [(column.blank, blank)]
+        branches += [(column.among(levels), value) for value, levels in groups.items()]
+        return self._case(branches, new)
+
+    # The whole
+
+    def refuse(self, condition: str) -> None:
+        """Make the result NULL where the columns meet a condition."""
+        self._unfit[condition] = None
+
+    def checked(self, expression: str) -> str:
+        """The finished text, which is NULL where a cell is not of its column's type."""
+        return layout.finished(layout.case([(x, "NULL") for x in self._unfit], expression))
+
+    def _case(self, branches: Sequence[tuple[str, float]], otherwise: float) -> str:
+        written = [(condition, self.number(value)) for condition, value in branches]
+        return layout.case(written, self.number(otherwise))
+
+    def _quantity(self, name: str, kind: str) -> str:
+        if kind not in self.dialect.kinds:
             raise ValueError(
-                f"The dialect {self._dialect} has no type for column {name!r}, of the kind {kind}. "
-                "Convert it to numbers or dates, and fit again."
+                f"{self.dialect.name} has no type for column {name!r}, of the kind {kind}. "
+                "Convert it to numbers, or to dates with no time zone, and fit again."
             )
-        if self._is_new(name):
-            self._cells.quantity(name, kind)
-        return identifier(name)
+        x = self._column(name)
+        self.refuse(self.dialect.unfit_quantity(x, kind))
+        return x
 
-    def category(self, name: str, levels: Sequence[str]) -> str:
-        """A column as ``Categories.level`` reads it."""
-        if self._is_new(name):
-            self._cells.category(name, levels)
-        return identifier(name)
-
-    def require(self, condition: str) -> None:
-        """Make the result NULL unless the columns meet a condition."""
-        self._required.append(condition)
-
-    def define(self, numbers: Mapping[str, str]) -> list[str]:
-        """Add a step that computes these numbers. The next one sees their names, and no other."""
-        if numbers:
-            self._steps.append([f"CAST({x} AS DOUBLE) AS {name}" for name, x in numbers.items()])
-        return list(numbers)
-
-    def select(self, expression: str) -> str:
-        """The expression on the last step. It is NULL where ``predict`` refuses a cell."""
-        dialect = self._dialect
-        query = self._cells.query() if self._names else ""
-        where = f"\nWHERE {translated(every(self._required), dialect)}" if self._required else ""
-        for step in (*self._steps, [expression]):
-            columns = ",\n".join(translated(column, dialect, pretty=True) for column in step)
-            source = f"\nFROM {derived(query, dialect)}{where}" if query else ""
-            query, where = f"SELECT {columns}{source}", ""
-        note = "" if dialect in TESTED else f"/* Untested on {dialect}: compare with predict. */\n"
-        return f"{note}({query})"
-
-    def _is_new(self, name: str) -> bool:
-        key = name.encode().lower() if self._dialect in ("sqlite", "duckdb") else name.encode()
-        if self._names.get(key, name) != name:
+    def _column(self, name: str) -> str:
+        key = name.lower() if self.dialect.names_ignore_case else name
+        if self._names.setdefault(key, name) != name:
             raise ValueError(
-                f"In {self._dialect}, the columns {self._names[key]!r} and {name!r} are one, since "
-                "names ignore case. Rename one and fit again."
+                f"In {self.dialect.name}, the columns {self._names[key]!r} and {name!r} are one, "
+                "since names ignore case. Rename one and fit again."
             )
-        new = key not in self._names
-        self._names[key] = name
-        return new
+        return self.dialect.identifier(name)
+
+    def _missing_codes(self, kind: str) -> list[float]:
+        """Those of the file's words for no value that a typed column can hold, such as -999."""
+        codes = {self._value_of(cell, kind) for cell in self._source.missing}
+        return sorted(code for code in codes if np.isfinite(code))
+
+    def _value_of(self, cell: str, kind: str) -> float:
+        """What a cell of the file stands for in a column of this kind, and NaN for nothing."""
+        if kind == "number" and self._source.decimal == ",":
+            cell = cell.replace(",", ".")
+        if kind in DATES and sum(map(str.isdigit, cell)) < 6:  # no day, month and year
+            return np.nan
+        with suppress(ValueError), warnings.catch_warnings(action="ignore"):
+            if kind in DATES:
+                day_first = bool(self._source.day_first) and not cell[:4].isdigit()
+                cell, kind = str(pd.to_datetime(cell, dayfirst=day_first)), "date"
+            return float(measured(pd.Series([cell], dtype=object), kind)[0])
+        return np.nan

@@ -54,7 +54,8 @@ def test_sql_knows_the_missing_values_of_the_fit(run):
     query = f"SELECT {run('sql m.json').out} FROM (SELECT ? AS a)"
     with closing(sqlite3.connect(":memory:")) as database:
         found = [database.execute(query, [x]).fetchone()[0] for x in (-999, "-999", "k.A.")]
-    assert found == pytest.approx([*lp.load("m.json").predict([{"a": None}])] * 3)
+    [blank] = lp.load("m.json").predict([{"a": None}])
+    assert found == pytest.approx([blank, None, None])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])

@@ -24,7 +24,7 @@ from lpmodels.lad.features.attributes import (
 )
 from lpmodels.lad.features.binarizer import binary_table
 from lpmodels.lad.features.columns import Columns
-from lpmodels.lad.features.conditions import conditions_by_column, rule_text
+from lpmodels.lad.features.conditions import rule_text
 from lpmodels.lad.features.pruning import pruned, with_cuts
 from lpmodels.pricing.conjunction import Conjunction, conjunction_of
 
@@ -74,9 +74,8 @@ def test_each_literal_holds_in_a_database_where_it_holds_on_the_bins(family):
         TABLE.to_sql("cases", database)
         for literal in range(2 * len(table.names)):
             rule, row = conjunction_of([literal]), sql.Row()
-            [(source, conditions)] = conditions_by_column(family, rule)
-            met = " AND ".join(source.condition_sql(condition, row) for condition in conditions)
-            test = row.select(f"CASE WHEN {met} THEN 1 ELSE 0 END")
+            [passed] = Columns(family).tests(rule).values()
+            test = row.checked(family[0].source.case_sql(passed.astype(float), row))
             found = [bool(x) for (x,) in database.execute(f"SELECT {test} FROM cases")]
             assert found == table.cover(rule).tolist(), rule_text(family, rule)
 

@@ -1,46 +1,74 @@
-"""The three databases. ``database(model)`` runs its SQL on the table that was loaded."""
+"""The four databases. ``database(model)`` runs its SQL on the table that was loaded.
+
+PostgreSQL and MariaDB are servers of our own, each on a socket in a temporary folder, with no port.
+"""
 
 import os
 import shutil
 import sqlite3
 import subprocess
 import tempfile
-from contextlib import closing
+import time
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import duckdb
 import psycopg
+import pymysql
 import pytest
 
 ZONE = "SET TIME ZONE 'America/New_York'"  # which must not move a date
+USER = "nobody" if os.geteuid() == 0 else None  # neither server runs as root
+ERRORS = (sqlite3.Error, duckdb.Error, psycopg.Error, pymysql.Error)
+USUAL_TYPES = {"f": "DOUBLE PRECISION", "i": "BIGINT", "b": "BOOLEAN", "M": "TIMESTAMP"}
 
 
 class Database:
-    def __init__(self, dialect, connection):
-        self.dialect, self.connection = dialect, connection
+    errors = ERRORS
 
-    def load(self, X, types=None):
-        """A table t of a frame. A float's NaN stays NaN, and any other missing cell is NULL."""
-        usual = {"f": "DOUBLE PRECISION", "i": "BIGINT", "b": "BOOLEAN", "M": "TIMESTAMP"}
-        types = {name: usual.get(X[name].dtype.kind, "TEXT") for name in X} | (types or {})
-        columns = ", ".join('"' + name.replace('"', '""') + f'" {types[name]}' for name in X)
-        self.connection.execute("DROP TABLE IF EXISTS t")
-        self.connection.execute(f"CREATE TABLE t (position_ INTEGER, {columns})")
-        cells = [
-            X[name].tolist()
-            if X[name].dtype.kind in "fib"
-            else [None if gone else str(x) for x, gone in zip(X[name], X[name].isna(), strict=True)]
-            for name in X
-        ]
-        marks = ", ".join(["%s" if self.dialect == "postgres" else "?"] * (len(cells) + 1))
-        values = [x for row in zip(range(len(X)), *cells, strict=True) for x in row]
-        self.connection.execute(
-            f"INSERT INTO t VALUES {', '.join([f'({marks})'] * len(X))}", values
-        )
+    def __init__(self, dialect, connection):
+        self.dialect = dialect
+        self.cursor = connection if dialect == "duckdb" else connection.cursor()
+
+    def load(self, X, types=None, more=""):
+        """A table t of a frame. NaN stays NaN where it can, and any other missing cell is NULL."""
+        types = {name: USUAL_TYPES.get(X[name].dtype.kind, "TEXT") for name in X} | (types or {})
+        columns = ", ".join(self._declared(name, types[name]) for name in X)
+        self.cursor.execute("DROP TABLE IF EXISTS t")
+        self.cursor.execute(f"CREATE TABLE t (position_ INTEGER, {columns}{more})")
+        rows = list(zip(range(len(X)), *(self._cells(X[name]) for name in X), strict=True))
+        mark = "%s" if self.dialect in ("postgres", "mariadb") else "?"
+        marks = [mark] * (X.shape[1] + 1)
+        if more and mark == "%s":  # these two want a value for a generated column too
+            marks.append("DEFAULT")
+        values = ", ".join([f"({', '.join(marks)})"] * len(X))
+        self.cursor.execute(f"INSERT INTO t VALUES {values}", [x for row in rows for x in row])
+
+    def select(self, expression):
+        self.cursor.execute(f"SELECT {expression} FROM t ORDER BY position_")
+        return [value for (value,) in self.cursor.fetchall()]
 
     def __call__(self, model, **options):
-        query = f"SELECT {model.to_sql(dialect=self.dialect, **options)} FROM t ORDER BY position_"
-        return [value for (value,) in self.connection.execute(query).fetchall()]
+        return self.select(model.to_sql(dialect=self.dialect, **options))
+
+    def generated(self, model, X, sql_type, types=None, **options):
+        """The same, from a generated column."""
+        kept = "VIRTUAL" if self.dialect == "duckdb" else "STORED"  # DuckDB has no other
+        expression = model.to_sql(dialect=self.dialect, **options)
+        self.load(X, types, f", made {sql_type} GENERATED ALWAYS AS ({expression}) {kept}")
+        return self.select("made")
+
+    def _declared(self, name, sql_type):
+        if self.dialect != "mariadb":
+            return '"' + name.replace('"', '""') + f'" {sql_type}'
+        own = {"TIMESTAMP": "DATETIME(6)", "REAL": "FLOAT"}.get(sql_type, sql_type)
+        return "`" + name.replace("`", "``") + f"` {own}"
+
+    def _cells(self, column):
+        if column.dtype.kind == "f" and self.dialect != "mariadb":
+            return column.tolist()
+        cells = column.tolist() if column.dtype.kind in "fib" else map(str, column)
+        return [None if gone else cell for cell, gone in zip(cells, column.isna(), strict=True)]
 
 
 @pytest.fixture(scope="session")
@@ -56,19 +84,24 @@ def duck():
         yield connection
 
 
+@contextmanager
+def server_folder():
+    with tempfile.TemporaryDirectory() as folder:
+        if USER:
+            shutil.chown(folder, USER)
+        yield folder
+
+
 @pytest.fixture(scope="session")
 def postgres(need):
-    """A server of our own, which listens only on a socket in a temporary folder."""
-    program = shutil.which("pg_ctl")
-    need(program, "PostgreSQL's pg_ctl is not on PATH")
-    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"))
+    program = debian[-1] if debian else shutil.which("pg_ctl")
+    need(program, "PostgreSQL is not installed: pg_ctl is neither Debian's nor on PATH")
+    with server_folder() as folder:
 
         def pg_ctl(*arguments):
             command = [Path(program).resolve(), "--silent", "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, check=True, timeout=120)
+            subprocess.run(command, user=USER, cwd=folder, check=True, timeout=120)
 
         pg_ctl("init", "-o", "--no-sync --auth=trust --username=tests --encoding=UTF8 --locale=C")
         options = f"-F -h '' -k '{folder}' -p 5432"
@@ -83,6 +116,31 @@ def postgres(need):
             pg_ctl("stop", "-m", "immediate")
 
 
-@pytest.fixture(params=["sqlite", "duckdb", "postgres"])
+@pytest.fixture(scope="session")
+def mariadb(need):
+    """With no accounts, it needs no system tables. Only the folder's owner reaches its socket."""
+    program = shutil.which("mariadbd") or shutil.which("mariadbd", path="/usr/sbin")
+    need(program, "MariaDB is not installed: mariadbd is neither in /usr/sbin nor on PATH")
+    with server_folder() as folder:
+        socket, log = Path(folder, "socket"), Path(folder, "log")
+        command = [program, "--no-defaults", "--skip-networking", "--skip-grant-tables"]
+        command += [f"--datadir={folder}", f"--tmpdir={folder}", f"--socket={socket}"]
+        command += [f"--log-error={log}.txt", "--skip-innodb", "--default-storage-engine=MyISAM"]
+        with subprocess.Popen(command, user=USER, cwd=folder) as server:
+            try:
+                deadline = time.monotonic() + 120
+                while not socket.exists():
+                    running = server.poll() is None and time.monotonic() < deadline
+                    assert running, log.with_suffix(".txt").read_text()
+                    time.sleep(0.05)
+                with pymysql.connect(unix_socket=str(socket), user="tests") as connection:
+                    connection.query("CREATE DATABASE tests CHARACTER SET utf8mb4")
+                    connection.select_db("tests")
+                    yield connection
+            finally:
+                server.kill()
+
+
+@pytest.fixture(params=["sqlite", "duckdb", "postgres", "mariadb"])
 def database(request):
     return Database(request.param, request.getfixturevalue(request.param))

@@ -1,18 +1,16 @@
 """Each database gives what the estimator gives."""
 
-import sqlite3
 from dataclasses import replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
-import duckdb
 import numpy as np
 import pandas as pd
-import psycopg
 import pytest
 from pytest import approx
 
 import lpmodels as lp
+from lpmodels import sql
 from lpmodels.cli.saved import sql as sql_command
 from lpmodels.pricing.conjunction import Conjunction
 
@@ -25,6 +23,16 @@ MODELS = {
     "margin": (lp.LADClassifier(nu=0.4, max_degree=2, positive_class="50%"), 2),
     "flags": (lp.LADClassifier(penalty=0.3, max_degree=1, linear=True), bool),
     "three": (lp.LADClassifier(penalty=0.5, max_degree=1, is_missing=True, category_sets=True), 3),
+    "codes": (
+        lp.LADClassifier(
+            penalty=0.3,
+            max_degree=2,
+            linear=True,
+            special={"x0": [0, 8], "select": ["100%s"]},
+            level_groups={"select": [["O'Neil", "back\\"]]},
+        ),
+        2,
+    ),
     "no rules": (lp.LADClassifier(penalty=1e4, max_degree=1), 2),
     "poisson": (lp.LADRegressor(loss="poisson", penalty=1, max_degree=2, linear=True), None),
     "minmax": (lp.ChoquisticClassifier(penalty=0.1, scale="minmax"), 2),
@@ -75,6 +83,138 @@ def test_predictions_scores_and_probabilities(database, name):
         assert found == approx(model.predict_proba(X)[:, at].tolist(), rel=1e-8)
 
 
+def reasons(model, X, rank, adverse=None):
+    listed = model.reasons(X, top=rank, adverse=adverse).get(f"reason_{rank}", [None] * len(X))
+    return [None if pd.isna(name) else name for name in listed]
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if name != "observed"])
+def test_reasons(database, name):
+    model, X = fitted(name), awkward(1, 40)[0]
+    X.loc[:2, "select"] = "never seen"
+    database.load(X)
+    lowest = getattr(model, "class_order_", getattr(model, "classes_", ["low"]))[0]
+    for rank, adverse in [(1, None), (2, lowest), (3, lowest), (7, None)]:
+        found = database(model, output="reason", rank=rank, adverse=adverse)
+        assert found == reasons(model, X, rank, adverse)
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_tied_reasons_go_to_the_earlier_column(database, degree):
+    X = pd.DataFrame(list(product([0, 1], repeat=4)), columns=list("dbca"))
+    y = X.sum(axis=1) + (degree - 1) * (X.a * X.b + X.c * X.d)
+    model = lp.LADRegressor(loss="absolute", penalty=0.01, max_degree=degree).fit(X, y)
+    assert model.rules_.degree.max() == degree
+    with_rules(model, [replace(x, weight=round(x.weight, 3)) for x in model._fitted.sets[0].rules])
+    database.load(X)
+    for rank, adverse in product([1, 2, 3, 4], [None, "low", "high"]):
+        found = database(model, output="reason", rank=rank, adverse=adverse)
+        assert found == reasons(model, X, rank, adverse)
+    assert found == [None] * 15 + ["a"]
+
+
+def card_totals(model, X, **options):
+    """From ``explain``, whose sum lies on one line with the total, and the card's own points."""
+    card, parts = model.scorecard(**options), model.explain(X)
+    [weight] = model.rules_.weight[model.rules_.rule == card.condition.iloc[-1]]
+    slope = card.points.iloc[-1] / weight  # of an interaction
+    return (card.points[0] + slope * parts.drop(columns="intercept").sum(axis=1)).tolist()
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("margin", {}), ("codes", {"for_class": "50%"}), ("poisson", {})]
+)
+def test_points_are_the_total_of_the_card(database, name, options):
+    model, X = fitted(name), awkward(1, 40)[0]
+    database.load(X)
+    assert database(model, output="points", **options) == approx(card_totals(model, X, **options))
+
+
+@cache
+def loans():
+    """A card with codes, groups and interactions, and later rows that training never had."""
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(
+        {
+            "months": rng.choice([-999, -998, *range(0, 60, 6)], 400),
+            "job": rng.choice(["clerk", "sales", "driver", "Köchin", "none"], 400),
+            "debt": rng.random(400).round(2),
+            "owner": rng.random(400) < 0.5,
+            "opened": pd.Timestamp("2024-01-01") + pd.to_timedelta(rng.integers(0, 90, 400), "D"),
+            "branch": pd.Categorical(rng.choice([10, 20, 30], 400)),
+        }
+    )
+    odds = 2 * (X.months == -999) - X.months.clip(0) / 30 + (X.job == "driver") + (X.branch == 10)
+    odds += 4 * (X.debt > 0.5) * ~X.owner + X.opened.dt.month - 3
+    model = lp.LADClassifier(
+        penalty=0.5,
+        max_degree=2,
+        special={"months": [-999, -998, -997]},
+        level_groups={"job": [["clerk", "sales"]]},
+    ).fit(X, np.where(odds + rng.logistic(size=400) > 0, "bad", "good"))
+    later = X[:80].astype({"branch": int})
+    later.loc[::7, "debt"], later.loc[::9, "job"], later.loc[::11, "job"] = np.nan, "pilot", None
+    later.loc[::13, "months"], later.loc[::17, "branch"] = -997, 40
+    return model, later
+
+
+@pytest.mark.parametrize("event", ["bad", "good"])
+def test_a_rounded_card_agrees_exactly(database, event, tmp_path):
+    lp.save(loans()[0].rounded(for_class=event), tmp_path / "card.json")
+    model, X = lp.load(tmp_path / "card.json"), loans()[1]
+    database.load(X)
+    points = database(model, output="points")
+    assert {type(total) for total in points} == {int}
+    assert points == card_totals(model, X)
+    risks = model.predict_proba(X)[:, model.classes_.tolist().index(event)]
+    assert risks == approx(1 / (1 + 50 * 2 ** ((np.array(points) - 600) / 20)), rel=1e-12)
+    assert database(model, output="probability", for_class=event) == approx(risks, rel=1e-12)
+    assert database(model) == model.predict(X).tolist()
+    for rank in (1, 2, 4):
+        found = database(model, output="reason", rank=rank, adverse=event)
+        assert found == reasons(model, X, rank, event)
+
+
+@cache
+def small_models():
+    model, X = loans()
+    y = model.predict(X)
+    card = lp.LADClassifier(penalty=0.3, max_degree=2, max_rules=8).fit(X, y).rounded()
+    return card, lp.ChoquisticClassifier(penalty=0.1, k=1, scale="minmax").fit(X, y)
+
+
+def test_a_generated_column_holds_each_output(database):
+    (model, X), (card, choquet) = loans(), small_models()
+    for each in (model, choquet):
+        assert database.generated(each, X, "TEXT") == each.predict(X).tolist()
+        found = database.generated(
+            each, X, "DOUBLE PRECISION", output="probability", for_class="bad"
+        )
+        assert found == approx(each.predict_proba(X)[:, 0].tolist())
+    assert database.generated(card, X, "INTEGER", output="points") == card_totals(card, X)
+    found = database.generated(card, X, "TEXT", output="reason", rank=2, adverse="bad")
+    assert found == reasons(card, X, 2, "bad")
+
+
+@pytest.mark.parametrize("name", ["three", "codes"])
+def test_a_generated_column_keeps_awkward_names_and_levels(database, name):
+    model, X = fitted(name), awkward(1, 40)[0]
+    options = {"for_class": "50%", "output": "probability"}
+    found = database.generated(model, X, "DOUBLE PRECISION", **options)
+    assert found == approx(model.predict_proba(X)[:, 0].tolist())
+    assert database.generated(model, X, "TEXT") == model.predict(X).tolist()
+
+
+@pytest.mark.parametrize("dialect", ["sqlite", "duckdb", "postgres", "mariadb"])
+def test_the_score_is_written_once(dialect):
+    model = loans()[0]
+    score = model.to_sql(dialect=dialect, output="score")
+    for output in ("prediction", "probability", "points"):
+        text = model.to_sql(dialect=dialect, output=output)
+        assert text.count("CASE") <= score.count("CASE") + 1
+        assert "SELECT" not in text
+
+
 def steps(column):
     """A regressor with a rule at every value, so that a cell misread by one bit shows."""
     X = pd.DataFrame({"A b": column})
@@ -93,6 +233,9 @@ TYPED = {
     "integer": ("SMALLINT", np.arange(-6, 6)),
     "boolean": ("BOOLEAN", np.array([False, True])),
     "codes": ("DOUBLE PRECISION", pd.Categorical([1, 2, 3])),
+    "large codes": ("DOUBLE PRECISION", pd.Categorical([0.1, 1e15, 1e20])),
+    "codes as text": ("TEXT", pd.Categorical(["1", "2", "3"])),
+    "leading zeros": ("TEXT", pd.Categorical(["007", "7", "70"])),
     "date": ("DATE", pd.date_range("2024-02-25", periods=12).date),
     "timestamp": ("TIMESTAMP", HOURS),
     "zoned": ("TIMESTAMPTZ", HOURS.tz_localize("Asia/Tokyo")),
@@ -101,38 +244,119 @@ TYPED = {
 }
 
 
+NO_TYPE = [("sqlite", "duration"), ("mariadb", "duration"), ("mariadb", "zoned")]
+
+
+@cache
+def typed_models(kind):
+    model, X = steps(TYPED[kind][1])
+    lines = lp.ChoquetRegressor(penalty=0.1, scale="minmax").fit(X, np.arange(len(X)))
+    return X, model, lines
+
+
 @pytest.mark.parametrize("kind", TYPED)
 def test_a_column_of_each_type_at_its_cuts(database, kind):
-    sql_type, column = TYPED[kind]
-    model, X = steps(column)
-    if database.dialect == "sqlite" and kind == "duration":
+    X, model, lines = typed_models(kind)
+    if (database.dialect, kind) in NO_TYPE:
         with pytest.raises(ValueError, match="no type for column"):
             database(model)
         return
-    if database.dialect == "sqlite" and kind == "real":  # its REAL is a double
-        X = pd.DataFrame({"A b": TENTHS})
-    database.load(X, {"A b": sql_type})
+    database.load(X, {"A b": TYPED[kind][0]})
     assert len(set(model.predict(X))) == len(X)
+    assert database(model) == approx(model.predict(X).tolist())
+    assert database(lines) == approx(lines.predict(X).tolist())
+    for each in (model, lines):
+        found = database.generated(each, X, "DOUBLE PRECISION", {"A b": TYPED[kind][0]})
+        assert found == approx(each.predict(X).tolist())
+
+
+@pytest.mark.parametrize("sql_type", ["REAL", "DOUBLE PRECISION", "NUMERIC(30, 20)"])
+def test_a_cell_that_equals_a_cut_is_not_above_it(database, sql_type):
+    cuts = [-2.7, 3e-7, 0.1, 0.8828569, 3.4, 123456.0]
+    train = pd.DataFrame({"a": [-3, 0, 0.05, 0.5, 1, 4, 2e5]})
+    model = lp.LADRegressor(penalty=0.01, max_degree=1, cuts={"a": cuts}).fit(train, range(7))
+    cells = np.array(cuts, "float32" if sql_type == "REAL" else float)
+    if sql_type != "NUMERIC(30, 20)":
+        cells = np.append(cells, np.nextafter(cells, cells.dtype.type("inf")))
+    X = pd.DataFrame({"a": cells})
+    database.load(X if sql_type[0] != "N" else X.astype(str), {"a": sql_type})
     assert database(model) == approx(model.predict(X).tolist())
 
 
-def test_text_among_numbers_and_a_column_that_is_absent(database):
-    model, _ = steps(TENTHS)
-    X = pd.DataFrame({"A b": [" 3.4\t", "", "NA", None, "TRUE", "35e-1", "3,4"]})
-    database.load(X)
-    assert database(model) == approx([*model.predict(X[:-1]), None])
-    database.load(X.rename(columns={"A b": "other"}))
-    with pytest.raises((sqlite3.Error, duckdb.Error, psycopg.Error), match="A b"):
-        database(model)
+def test_sqlite_reads_every_constant_exactly(sqlite):
+    rng = np.random.default_rng(0)
+    numbers = [
+        *rng.random(30_000).round(7),
+        *rng.normal(size=1000) * 10.0 ** rng.integers(-99, 99, 1000),
+    ]
+    rows = ", ".join(f"({sql.Row().number(x)})" for x in numbers)
+    assert [x for (x,) in sqlite.execute(f"VALUES {rows}")] == numbers
 
 
-def test_the_missing_values_of_the_fit(database):
-    model, _ = steps(TENTHS)
-    model._source = replace(model._source, missing=("-999", "none"))
-    expected = approx(model.predict(pd.DataFrame({"A b": [None, 3.1]})).tolist())
-    for cells in ([-999.0, 3.1], ["none", "3.1"]):
-        database.load(pd.DataFrame({"A b": cells}))
-        assert database(model) == expected
+def outcome(database, model):
+    """The first row's prediction, and None for an error."""
+    try:
+        return database(model)[0]
+    except database.errors:
+        return None
+
+
+CELLS = {
+    "TEXT": "3.5x",
+    "VARCHAR(9)": "3.5",
+    "INTEGER": 7,
+    "DATE": "2024-03-10",
+    "TIME": "21:00:00",
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "types"),
+    [
+        ("numeric", ["TEXT", "DATE", "TIME"]),
+        ("integer", ["VARCHAR(9)"]),
+        ("leading zeros", ["INTEGER"]),
+        ("codes", ["TEXT", "DATE"]),
+        ("boolean", ["DATE"]),
+        ("timestamp", ["TEXT", "INTEGER", "TIME"]),
+        ("time", ["TEXT", "INTEGER", "DATE"]),
+    ],
+)
+def test_a_column_of_the_wrong_type_gives_no_score(database, kind, types):
+    for sql_type in types:
+        database.load(pd.DataFrame({"A b": [CELLS[sql_type]]}), {"A b": sql_type})
+        assert [outcome(database, model) for model in typed_models(kind)[1:]] == [None, None]
+
+
+def test_infinity_and_a_code_with_a_leading_zero_give_no_score(database):
+    database.load(pd.DataFrame({"A b": ["02"]}))
+    assert database(typed_models("codes")[1]) == [None]
+    if database.dialect != "mariadb":  # which holds no infinity
+        database.load(pd.DataFrame({"A b": [np.inf, -np.inf]}))
+        assert database(typed_models("numeric")[1]) == [None, None]
+
+
+def test_a_column_that_is_absent_is_an_error(database):
+    database.load(pd.DataFrame({"other": [1.0]}))
+    with pytest.raises(database.errors, match="A b"):
+        database(typed_models("numeric")[1])
+
+
+@pytest.mark.parametrize(
+    ("column", "source", "cell"),
+    [
+        (TENTHS, {"missing": ("-999", "none")}, -999.0),
+        (TENTHS, {"missing": ("-9,5",), "decimal": ","}, -9.5),
+        (HOURS, {"missing": ("01/02/1900", "-999"), "day_first": True}, pd.Timestamp("1900-02-01")),
+        (pd.Categorical([*"abc", None]), {"missing": ("none",)}, "none"),
+        (pd.Categorical([1, 2, 3, None]), {"missing": ("-1",)}, -1),
+    ],
+)
+def test_the_missing_values_of_the_fit(database, column, source, cell):
+    model, _ = steps(column)
+    model._source = replace(model._source, **source)
+    database.load(pd.DataFrame({"A b": [cell]}))
+    assert database(model) == approx(model.predict(pd.DataFrame({"A b": [None]})).tolist())
 
 
 def test_an_unscaled_criterion_outside_its_range_gives_null(database):
@@ -199,14 +423,32 @@ def test_the_command_line_finds_a_class_by_its_text(tmp_path, capfd):
     assert capfd.readouterr().out == expected + "\n"
 
 
-def test_another_dialect_is_marked_untested():
-    assert fitted("margin").to_sql(dialect="snowflake").startswith("/* Untested on snowflake")
+def test_the_command_line_gives_a_reason(tmp_path, capfd):
+    model = fitted("flags")
+    lp.save(model, tmp_path / "m.json")
+    sql_command(tmp_path / "m.json", "mariadb", "reason", None, 2, "true")
+    expected = model.to_sql(dialect="mariadb", output="reason", rank=2, adverse=True)
+    assert capfd.readouterr().out == expected + "\n"
+
+
+@pytest.mark.slow
+def test_sql_that_would_be_too_long_is_refused():
+    with pytest.raises(ValueError, match="limit is 5,000,000"):
+        thousand_rules()[0].to_sql(output="reason", rank=4)
 
 
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("margin", {"dialect": "excel"}, "dialect"),
+        ("margin", {"dialect": "snowflake"}, "dialect"),
+        ("margin", {"rank": 2}, "rank"),
+        ("margin", {"output": "reason", "rank": 0}, "rank"),
+        ("margin", {"output": "reason", "adverse": "other"}, "adverse"),
+        ("margin", {"for_class": "50%"}, "for_class"),
+        ("poisson", {"output": "reason", "adverse": "up"}, "adverse"),
+        ("ordered", {"output": "reason", "adverse": "50%"}, "lowest or the highest"),
+        ("minmax", {"output": "points"}, "no scorecard"),
+        ("observed", {"output": "reason"}, "observed"),
         ("margin", {"output": "probability", "for_class": "other"}, "for_class"),
         ("three", {"output": "probability"}, "for_class"),
         ("ordered", {"output": "probability"}, "for_class"),
@@ -225,21 +467,54 @@ def test_names_that_differ_only_in_case_are_refused_where_they_are_one():
         model.to_sql(dialect="duckdb")
 
 
-@pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
-def test_a_category_in_another_case(database):
-    model, _ = steps(pd.Categorical(["Köln", "ЩЮЯ", "é*[x]?", "yes", "Straße", "mW", "MW"]))
-    known = ["KÖLN", " köln", "щюя", "É*[X]?", "YES", "STRAßE", "mW", "MW"]
-    X = pd.DataFrame({"A b": [*known, "mw", "Éa[X]?", "Koln", "STRASSE", "other"]})
-    predicted = model.predict(X)
-    assert len(set(predicted[: len(known)])) == 7
-    assert len(set(predicted[len(known) :])) == 1
+LAX = {
+    "sqlite": ["TEXT COLLATE NOCASE", "TEXT COLLATE RTRIM"],
+    "duckdb": ["TEXT COLLATE NOCASE.NOACCENT", "ENUM ('a', 'A', 'é', 'e', 'b', 'a ')"],
+    "postgres": ["VARCHAR(5)"],
+    "mariadb": ["VARCHAR(5) COLLATE utf8mb4_general_ci", "VARCHAR(5) CHARACTER SET latin1"],
+}
+
+
+def test_a_collation_makes_no_two_levels_one(database):
+    model, X = steps(pd.Categorical.from_codes(range(5), ["a", "A", "é", "e", "a "], ordered=True))
+    assert len(set(model.predict(X))) == 5
+    for sql_type in LAX[database.dialect]:
+        database.load(X, {"A b": sql_type})
+        assert database(model) == approx(model.predict(X).tolist())
+
+
+def test_a_backslash_in_mariadb_is_text_in_either_mode(mariadb):
+    with mariadb.cursor() as cursor:
+        for mode in ("'NO_BACKSLASH_ESCAPES'", "DEFAULT"):
+            cursor.execute(f"SET sql_mode = {mode}")
+            cursor.execute(f"SELECT {sql.Row('mariadb').dialect.texts(WORDS)}")
+            assert list(cursor.fetchone()) == WORDS.tolist()
+
+
+def test_the_case_and_spaces_of_plain_levels_are_ignored(database):
+    model, _ = steps(pd.Categorical(["Own", "rent", "x", None]))
+    X = pd.DataFrame({"A b": ["OWN", " own ", "Rent", "", None, "rént", "other"]})
+    for sql_type in ("TEXT", LAX[database.dialect][0]):
+        database.load(X, {"A b": sql_type})
+        assert database(model) == approx(model.predict(X).tolist())
+
+
+def test_another_spelling_of_a_level_or_a_blank_gives_null(database):
+    model, _ = steps(pd.Categorical(["Köln", "ЩЮЯ", "é*[x]?", "yes", "Straße", "3", "mW", "MW"]))
+    spelled = ["KÖLN", "щюя", "É*[X]?", "YES", "yes\t", "3.0", "?"]
+    X = pd.DataFrame(
+        {"A b": [*spelled, " Köln", "", " ", "mW", "MW", "Éa[X]?", "Koln", "STRASSE", "4", None]}
+    )
     database.load(X)
-    assert database(model) == approx(predicted.tolist())
+    assert database(model) == approx([None] * len(spelled) + [*model.predict(X[len(spelled) :])])
 
 
 @pytest.mark.parametrize("zones", [(None, "Asia/Tokyo"), ("Asia/Tokyo", None)])
-def test_a_time_zone_on_one_side_only_gives_null(database, zones):
+def test_a_time_zone_on_one_side_only_gives_no_score(database, zones):
+    if database.dialect == "mariadb":
+        pytest.skip("no type of MariaDB keeps a time zone")
     model, _ = steps(HOURS.tz_localize(zones[0]))
     later = pd.DataFrame({"A b": HOURS.tz_localize(zones[1])})
-    database.load(later, {"A b": "TIMESTAMPTZ" if zones[1] else "TIMESTAMP"})
-    assert database(model) == [None] * len(later)
+    for sql_type in ["TIMESTAMPTZ"] if zones[1] else ["TIMESTAMP", "DATE"]:
+        database.load(later, {"A b": sql_type})
+        assert outcome(database, model) is None

@@ -16,7 +16,7 @@ from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.features.criterion import Criterion
 
 _ROUNDING = 1e-11  # the typical row has 12 digits
-_MOST_ENUMERATED = 8  # criteria in a term
+MOST_ENUMERATED = 8  # criteria in a term
 _SAMPLED_ORDERS = 16  # for more, each also reversed
 
 
@@ -56,7 +56,7 @@ def _shapley(
     def value(coalition: Sequence[int]) -> np.ndarray:
         return f(np.where(np.isin(np.arange(len(typical)), coalition), rows, typical))
 
-    if count > _MOST_ENUMERATED:
+    if count > MOST_ENUMERATED:
         orders = np.random.default_rng(0).permuted(np.tile(players, (_SAMPLED_ORDERS, 1)), axis=1)
         for order in (*orders, *orders[:, ::-1]):
             effects[:, order] += np.diff([value(order[:n]) for n in range(count + 1)], axis=0).T

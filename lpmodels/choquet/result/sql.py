@@ -1,131 +1,201 @@
-"""Choquet models in SQL: criteria, their integral, and the link to ordered classes.
+"""Choquet models in SQL: criteria, their integral, the link to ordered classes, and reasons.
 
 Equation numbers are those of Hüllermeier and Fallah Tehrani.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from lpmodels import sql
-from lpmodels.choquet.capacity.capacity import Capacity
 from lpmodels.choquet.capacity.observed import ObservedCapacity
 from lpmodels.choquet.features.criterion import Criterion
+from lpmodels.choquet.result.effects import MOST_ENUMERATED, median_row
+from lpmodels.choquet.result.fitted import ChoquetModel
+from lpmodels.common.limits import SQL_CRITERIA
+from lpmodels.inputs.classes import class_position
 
 _ROUNDING = 1e-9  # how far an unscaled cell may lie outside [0, 1]
+_TYPICAL = 1e-11  # how near to that of the typical row an integral counts as equal to it
 
 
-def score_sql(
-    capacity: Capacity, gamma: float, intercept: float, criteria: Sequence[Criterion], row: sql.Row
+def model_sql(
+    model: ChoquetModel, means: Sequence[float], row: sql.Row, request: sql.Request
 ) -> str:
-    """Define intercept + gamma * C(x), as in (5) and (8), and give its name."""
-    terms = [sql.literal(intercept)]
-    if gamma:
-        if isinstance(capacity, ObservedCapacity):
-            integral = _sorted_integral(capacity, _criteria(capacity.known, criteria, row))
-        else:
-            x = _criteria([*capacity.minima, *capacity.maxima], criteria, row)
-            integral = _term_integral(capacity, x)
-        terms.append(f"{sql.literal(gamma)} * {integral}")
-    return row.define({"score": sql.total(terms)})[0]
-
-
-def class_sql(score: str, labels: Sequence[Any], turns: Sequence[float]) -> str:
-    """The class of a score, which passes to the next label beyond each turn."""
-    cases = (
-        f"WHEN {score} <= {sql.literal(turn)} THEN {sql.literal(label)}"
-        for turn, label in zip(sorted(turns), labels, strict=False)
-    )
-    return f"CASE {' '.join(cases)} ELSE {sql.literal(labels[-1])} END"
-
-
-def probability_sql(score: str, thresholds: np.ndarray, rank: int) -> str:
-    """``likelihood.log_probabilities`` of one class, as a product. Rank 0 is the lowest class."""
-    factors = []
-    if rank > 0:
-        factors.append(sql.expit(f"{score} - {sql.literal(thresholds[rank - 1])}"))
-    if rank < len(thresholds):
-        factors.append(sql.expit(f"{sql.literal(thresholds[rank])} - {score}"))
-    if 0 < rank < len(thresholds):
-        factors.append(sql.literal(-np.expm1(thresholds[rank - 1] - thresholds[rank])))
-    return " * ".join(factors)
-
-
-def _criteria(sets: Iterable[Any], criteria: Sequence[Criterion], row: sql.Row) -> dict[str, str]:
-    """Define each criterion that is in one of the sets, and give their names in SQL."""
-    members = {name for T in sets for name in T}
-    used = [each for each in criteria if each.name in members]
-    names = row.define({f"x{i}": _scaled(each, row) for i, each in enumerate(used)})
-    return {each.name: name for each, name in zip(used, names, strict=True)}
-
-
-def _term_integral(capacity: Capacity, x: Mapping[Any, str]) -> str:
-    return sql.total(
-        [
-            f"{sql.literal(weight)} * {sql.extreme(function, [x[name] for name in T])}"
-            for function, weights in (("LEAST", capacity.minima), ("GREATEST", capacity.maxima))
-            for T, weight in weights.items()
-        ]
-    )
-
-
-def _sorted_integral(capacity: ObservedCapacity, x: Mapping[Any, str]) -> str:
-    """For each distinct value, its rise over the next lower one times mu of its level set."""
-    bits = {name: 1 << i for i, name in enumerate(x)}
-    known = [
-        f"({sum(map(bits.__getitem__, A))}, {sql.literal(mu)})" for A, mu in capacity.known.items()
-    ]
-    levels = []
-    for own in x.values():
-        lower = [f"CASE WHEN {other} < {own} THEN {other} ELSE 0 END" for other in x.values()]
-        members = [f"CASE WHEN {x[name]} >= {own} THEN {bits[name]} ELSE 0 END" for name in x]
-        levels.append(
-            f"SELECT {own} - {sql.extreme('GREATEST', lower)} AS rise, "
-            f"{sql.total(members)} AS level_set"
+    """What ``to_sql`` gives. ``means`` are the criteria's on the training rows, if known."""
+    request.check(has_classes=len(model.classes) > 0)
+    if request.output == "points":
+        raise ValueError(
+            "A Choquet model has no scorecard, and so no output='points'. Use output='score'."
         )
-    inside = "MAX(CASE WHEN (known & level_set) = known THEN mu ELSE 0 END)"
-    around = "MIN(CASE WHEN (known & level_set) = level_set THEN mu ELSE 1 END)"
-    return (
-        f"(WITH capacity(known, mu) AS (VALUES {', '.join(known)}) SELECT SUM(layer) FROM ("
-        f"SELECT MAX(rise) * 0.5 * ({inside} + {around}) AS layer "
-        f"FROM ({' UNION ALL '.join(levels)}) AS levels CROSS JOIN capacity GROUP BY level_set"
-        ") AS layers)"
-    )
+    if request.for_class is not None and request.output != "probability":
+        raise ValueError("All classes share one score. Give for_class only for a probability.")
+
+    integral = _Integral(model, row)
+    score, labels = integral.score(), model.classes[model.order]
+    if request.output == "reason":
+        expression = _reason(model, integral, means or median_row(model.criteria), request, row)
+    elif request.output == "probability":
+        expression = _probability(model, score, request.for_class, row)
+    elif request.output == "prediction" and len(labels):
+        results = [row.dialect.label(label) for label in labels.tolist()]
+        expression = sql.ordered_class(row, score, model.turns().tolist(), results)
+    else:
+        expression = score
+    return row.checked(expression)
+
+
+class _Integral:
+    """gamma C(x), as a sum of weighted minima and maxima of the criteria."""
+
+    def __init__(self, model: ChoquetModel, row: sql.Row) -> None:
+        self._row, self._solution = row, model.solution
+        capacity, gamma = model.solution.capacity, model.solution.gamma
+        if isinstance(capacity, ObservedCapacity):  # whose integral takes a term for each subset
+            used = {name for known in capacity.known for name in known}
+            cure = "Fit with other constraints, or score the rows in Python."
+            SQL_CRITERIA.check(len(used), "In SQL, this capacity would take every subset of", cure)
+        self._terms: list[tuple[Sequence[str], Callable[..., Any], float]] = [
+            (members, extreme, gamma * weight)
+            for extreme, weights in ((min, capacity.minima), (max, capacity.maxima))
+            for members, weight in weights.items()
+            if gamma
+        ]
+        used = {name for members, _, _ in self._terms for name in members}
+        self._x = {each.name: _scaled(each, row) for each in model.criteria if each.name in used}
+
+    def score(self) -> str:
+        """The intercept and gamma C(x), as in (5) and (8)."""
+        terms = [
+            self._row.times(weight, self._extreme(extreme, [self._x[name] for name in members]))
+            for members, extreme, weight in self._terms
+        ]
+        return sql.total([self._row.number(self._solution.intercept), *terms])
+
+    def score_at(self, x: Mapping[str, float]) -> float:
+        parts = (w * extreme(x[name] for name in members) for members, extreme, w in self._terms)
+        return self._solution.intercept + sum(parts)
+
+    def reason(self, typical: Mapping[str, float], sign: float, rank: int) -> str:
+        """The criterion whose Shapley value, times the sign, is the ``rank``-th greatest."""
+        parts: dict[str, list[str]] = {name: [] for name in self._x}
+        size = 0
+        for members, extreme, weight in self._terms:
+            for name, part in self._shapley(members, extreme, sign * weight, typical):
+                parts[name].append(part)
+                sql.check_size(size := size + len(part))
+        effects = {name: sql.total(own) for name, own in parts.items()}
+        return sql.reason(self._row, effects, sum(abs(w) for _, _, w in self._terms), rank)
+
+    def _shapley(
+        self,
+        members: Sequence[str],
+        extreme: Callable[..., Any],
+        weight: float,
+        typical: Mapping[str, float],
+    ) -> Iterator[tuple[str, str]]:
+        """Each member's part of the worth of each coalition, in which the rest are typical."""
+        count = len(members)
+        shares = [1 / (count * math.comb(count - 1, size)) for size in range(count)]
+        for size in range(count + 1):
+            for coalition in combinations(members, size):
+                values = [self._x[name] for name in coalition]
+                if rest := [typical[name] for name in members if name not in coalition]:
+                    values.append(self._row.number(extreme(rest)))
+                worth = self._extreme(extreme, values)
+                for name in members:
+                    share = shares[size - 1] if name in coalition else -shares[size]
+                    yield name, self._row.times(weight * share, worth)
+
+    @property
+    def longest(self) -> int:
+        return max((len(members) for members, _, _ in self._terms), default=0)
+
+    def _extreme(self, extreme: Callable[..., Any], values: Sequence[str]) -> str:
+        return self._row.least(values) if extreme is min else self._row.greatest(values)
+
+
+def _probability(model: ChoquetModel, score: str, for_class: Any, row: sql.Row) -> str:
+    labels, b = model.classes[model.order], model.solution.b
+    if for_class is None and len(labels) > 2:
+        raise ValueError("Give for_class if there are more than two classes.")
+    rank = 1 if for_class is None else class_position(labels, for_class, "for_class")
+    return sql.ordered_probability(row, score, b - b[0], rank)
+
+
+def _reason(
+    model: ChoquetModel,
+    integral: _Integral,
+    means: Sequence[float],
+    request: sql.Request,
+    row: sql.Row,
+) -> str:
+    if isinstance(model.solution.capacity, ObservedCapacity) or integral.longest > MOST_ENUMERATED:
+        raise ValueError(
+            f"output='reason' needs terms of at most {MOST_ENUMERATED} criteria, and "
+            "not constraints='observed'. Fit with a lower k, or call reasons in Python."
+        )
+    typical = {each.name: mean for each, mean in zip(model.criteria, means, strict=True)}
+    if request.adverse is not None:
+        return integral.reason(
+            typical, 1.0 if _is_high(model, request.adverse) else -1.0, request.rank
+        )
+    turn = integral.score_at(typical) + _TYPICAL * model.solution.gamma
+    if len(model.classes):  # the lowest class is low and the highest high, wherever typical lies
+        turn = float(np.clip(turn, model.turns().min(), model.turns().max()))
+    sides = [integral.reason(typical, sign, request.rank) for sign in (-1.0, 1.0)]
+    return sql.ordered_class(row, integral.score(), [turn], sides)
+
+
+def _is_high(model: ChoquetModel, adverse: Any) -> bool:
+    if not len(model.classes):
+        return bool(adverse == "high")
+    labels = model.classes[model.order]
+    at = class_position(labels, adverse, "adverse")
+    if 0 < at < len(labels) - 1:
+        lowest, *_, highest = labels.tolist()
+        raise ValueError(
+            "The classes are ordered, so adverse must be the lowest or the highest: "
+            f"{lowest!r} or {highest!r}."
+        )
+    return at > 0
 
 
 def _scaled(criterion: Criterion, row: sql.Row) -> str:
-    """``Criterion.scaled``: straight lines between the knots."""
-    x, knots, heights = _number(criterion, row), criterion.knots, criterion.utilities
-    cases = [
-        f"WHEN {_is_placed(criterion, code, row)} THEN {_utility(criterion, height)}"
-        for code, height in criterion.places.items()
-    ]
-    cases.append(f"WHEN {x} <= {sql.literal(knots[0])} THEN {sql.literal(heights[0])}")
-    for j, slope in enumerate(np.diff(heights) / np.diff(knots)):
-        low, high, start = map(sql.literal, (knots[j], knots[j + 1], heights[j]))
-        cases.append(f"WHEN {x} < {high} THEN {start} + {sql.literal(slope)} * ({x} - {low})")
-    if criterion.fill is None:
-        row.require(f"{x} BETWEEN {sql.literal(-_ROUNDING)} AND {sql.literal(1 + _ROUNDING)}")
-    else:
-        cases.append(f"WHEN {x} IS NULL THEN {_utility(criterion, criterion.unseen)}")
-    return f"CASE {' '.join(cases)} ELSE {sql.literal(heights[-1])} END"
-
-
-def _utility(criterion: Criterion, height: float) -> str:
-    return sql.literal(float(criterion.directed(height)))
-
-
-def _is_placed(criterion: Criterion, code: float | None, row: sql.Row) -> str:
-    """Whether the cell is this code, or for None a blank. An unknown category is no blank."""
+    """``Criterion.scaled``: a utility for each level, or straight lines between the knots."""
+    name, kind, knots, heights = (
+        criterion.name,
+        criterion.kind,
+        criterion.knots,
+        criterion.utilities,
+    )
+    unseen = float(criterion.directed(criterion.unseen))
+    places = {code: float(criterion.directed(x)) for code, x in criterion.places.items()}
+    blank = places.pop(None, unseen)
     if criterion.levels is not None:
-        return f"{row.category(criterion.name, criterion.levels)} IS NULL"
-    cell = row.quantity(criterion.name, criterion.kind)
-    return f"{cell} IS NULL" if code is None else f"{cell} = {sql.literal(code)}"
+        utilities = np.interp(np.arange(len(criterion.levels)), knots, heights).tolist()
+        of_levels = dict(zip(criterion.levels, utilities, strict=True))
+        if criterion.fill is None:
+            known = row.by_level(name, dict.fromkeys(of_levels, 1), new=0, blank=0)
+            row.refuse(f"{known} = 0")
+        return row.by_level(name, of_levels, new=unseen, blank=blank)
 
-
-def _number(criterion: Criterion, row: sql.Row) -> str:
-    if criterion.levels is None:
-        return row.quantity(criterion.name, criterion.kind)
-    cases = [f"WHEN {sql.literal(level)} THEN {at}" for at, level in enumerate(criterion.levels)]
-    return f"CASE {row.category(criterion.name, criterion.levels)} {' '.join(cases)} END"
+    if kind == "number" and criterion.fill is not None and set(knots) <= {0, 1}:
+        x, is_blank = row.flag(name)
+    else:
+        x, is_blank = row.measured(name, kind), row.is_blank(name, kind)
+    if criterion.fill is None:
+        low, high = row.number(-_ROUNDING), row.number(1 + _ROUNDING)
+        row.refuse(f"{is_blank} OR {x} NOT BETWEEN {low} AND {high}")
+    branches = [(is_blank, row.number(blank))]
+    branches += [
+        (f"{x} = {row.number(code)}", row.number(places[code])) for code in criterion.codes
+    ]
+    branches.append((f"{x} <= {row.number(knots[0])}", row.number(heights[0])))
+    for j, slope in enumerate(np.diff(heights) / np.diff(knots)):
+        low, high, start = map(row.number, (knots[j], knots[j + 1], heights[j]))
+        branches.append((f"{x} < {high}", f"{start} + {row.number(slope)} * ({x} - {low})"))
+    return sql.case(branches, row.number(heights[-1]))

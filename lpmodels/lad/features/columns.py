@@ -41,7 +41,7 @@ class Columns:
         bins = np.empty((len(attributes), most), int)
         for a, attribute in enumerate(attributes):
             bins[a] = attribute.bins_from(np.arange(most).clip(max=attribute.source.bin_count - 1))
-        self._table = table_of_bins(attributes, bins)  # row b has each column in its bin b
+        self.every_bin = table_of_bins(attributes, bins)  # row b has each column in bin b
 
     def source(self, column: str) -> Source:
         return self._attributes[self.first[column]].source
@@ -83,8 +83,8 @@ class Columns:
         """For each column of the conjunction, whether each of its bins passes."""
         passed: dict[str, np.ndarray] = {}
         for literal in literals_of(conjunction):
-            name = self._attributes[self._table.attribute[literal >> 1]].name
-            holds = self._table.holds(literal)[: self.source(name).bin_count]
+            name = self._attributes[self.every_bin.attribute[literal >> 1]].name
+            holds = self.every_bin.holds(literal)[: self.source(name).bin_count]
             passed[name] = passed.get(name, True) & holds
         return passed
 

@@ -37,10 +37,11 @@ def term_lines(terms: TermWeights) -> list[str]:
 
 
 def term_sql(term: LinearTerm, weight: float, row: sql.Row) -> str:
-    x, (low, high) = row.quantity(term.column, term.kind), map(sql.literal, (term.low, term.high))
-    missing = sql.literal(min(max(term.missing, term.low), term.high))
-    clipped = (
-        f"CASE WHEN {x} IS NULL THEN {missing} WHEN {x} < {low} THEN {low} "
-        f"WHEN {x} > {high} THEN {high} ELSE {x} END"
-    )
-    return f"{sql.literal(weight / term.span)} * ({clipped} - {low})"
+    """The weight times ``LinearTerm.values``."""
+    low, high = row.number(term.low), row.number(term.high)
+    clipped = row.least([high, row.greatest([low, row.measured(term.column, term.kind)])])
+    filled = min(max(term.missing, term.low), term.high)
+    codes = [row.equals(term.column, term.kind, code) for code in term.codes]
+    no_value = " OR ".join([row.is_blank(term.column, term.kind), *codes])
+    above_low = sql.case([(no_value, row.number(filled - term.low))], f"{clipped} - {low}")
+    return row.times(weight / term.span, above_low)

@@ -47,7 +47,6 @@ class NewLevels(NamedTuple):
 
 IS_MISSING = Condition("is missing", None)
 IS_NOT_MISSING = Condition("is not missing", None)
-NULL_TESTS = {IS_MISSING: "IS NULL", IS_NOT_MISSING: "IS NOT NULL"}
 
 
 class Attribute(ABC):
@@ -152,7 +151,7 @@ class Attribute(ABC):
 
 @dataclass(frozen=True)
 class Source(Attribute):
-    """An attribute that reads its column. It words each condition on it, and writes it in SQL."""
+    """An attribute that reads its column. It words each condition, and writes its bins in SQL."""
 
     name: str
     codes: tuple[Any, ...] = field(default=(), kw_only=True)  # special values, outside any order
@@ -228,8 +227,8 @@ class Source(Attribute):
         return f"{self.name} {operator} {self.spell(value)}"
 
     @abstractmethod
-    def condition_sql(self, condition: Condition, row: sql.Row) -> str:
-        """A SQL test that is true where the column meets the condition."""
+    def case_sql(self, values: np.ndarray, row: sql.Row) -> str:
+        """A SQL expression that gives a cell the value of its bin."""
 
     # The bands of a scorecard
 

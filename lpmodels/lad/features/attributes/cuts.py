@@ -14,7 +14,6 @@ from lpmodels.inputs.quantities import in_single_precision, measured, measured_c
 from lpmodels.kernels.binning import bins_of
 from lpmodels.lad.features.attributes.base import (
     IS_NOT_MISSING,
-    NULL_TESTS,
     Condition,
     Source,
     Test,
@@ -80,13 +79,10 @@ class Cuts(Source):
     def spell(self, value: Any) -> str:
         return spelled(value, self.kind)
 
-    def condition_sql(self, condition: Condition, row: sql.Row) -> str:
-        column = row.quantity(self.name, self.kind)
-        if condition in NULL_TESTS:
-            return f"{column} {NULL_TESTS[condition]}"
-        if isinstance(condition.value, tuple):
-            return f"{column} {condition.operator.upper()} ({sql.listed(condition.value)})"
-        return f"{column} {condition.operator} {sql.literal(condition.value)}"
+    def case_sql(self, values: np.ndarray, row: sql.Row) -> str:
+        steps, blank = values[: self.missing_bin].tolist(), values[self.missing_bin]
+        codes = {code: values[b] for b, (_, code) in self.code_bins().items()}
+        return row.steps(self.name, self.kind, self.cuts, steps, blank=blank, codes=codes)
 
     # Pruning. Only numbers lose single cuts.
 

@@ -12,7 +12,6 @@ from lpmodels import sql
 from lpmodels.core.records import Record
 from lpmodels.inputs.frames import level_positions, unknown_levels
 from lpmodels.lad.features.attributes.base import (
-    NULL_TESTS,
     Attribute,
     BinShares,
     Condition,
@@ -97,14 +96,17 @@ class Levels(Source):
         return self.missing_bin if self.ordered else self.width
 
     def bins(self, column: pd.Series) -> np.ndarray:
+        bins = np.append(self._category_bins(), [self.new_level_bin, self.missing_bin])
+        return bins[level_positions(column, self.categories)]
+
+    def _category_bins(self) -> np.ndarray:
         size_of = {group[0]: len(group) for group in self.groups}
         sizes = np.array([size_of.get(level, 1) for level in self.levels], int)
         bins = np.arange(len(self.levels)).repeat(sizes)
         if self.declared:  # a level's bin is the number of tests "> level" that it passes
             tested = [self.declared.index(level) for level in self.levels[:-1]]
             bins = np.searchsorted(tested, np.arange(len(self.declared)))
-        bins = np.append(bins, [*self.code_bins(), self.new_level_bin, self.missing_bin])
-        return bins[level_positions(column, self.categories)]
+        return np.array([*bins, *self.code_bins()], int)
 
     def special_bins(self) -> dict[int, Condition]:
         if self.ordered:
@@ -156,23 +158,10 @@ class Levels(Source):
         passed = [attribute.passes(test) for attribute, tests in asked.items() for test in tests]
         return [self.among(np.all(passed, axis=0))]
 
-    def condition_sql(self, condition: Condition, row: sql.Row) -> str:
-        levels = self.categories
-        column = row.category(self.name, levels)
-        operator, value = condition
-        if condition in NULL_TESTS:
-            if self.ordered:  # a new level counts as missing
-                column = f"CASE WHEN {column} IN ({sql.listed(levels)}) THEN 1 END"
-            return f"{column} {NULL_TESTS[condition]}"
-        if operator in (">", "<="):
-            after = self._ordinary.index(value) + 1
-            passing = self._ordinary[after:] if operator == ">" else self._ordinary[:after]
-            return f"{column} IN ({sql.listed(passing)})"
-        if self.ordered and operator in ("!=", "not in"):  # which a new level does not pass
-            operator, value = one_of([x for x in levels if x not in _named(condition)])
-        if isinstance(value, tuple):
-            return f"{column} {operator.upper()} ({sql.listed(value)})"
-        return f"{column} {operator} {sql.literal(value)}"
+    def case_sql(self, values: np.ndarray, row: sql.Row) -> str:
+        of_levels = dict(zip(self.categories, values[self._category_bins()].tolist(), strict=True))
+        new, blank = values[self.new_level_bin], values[self.missing_bin]
+        return row.by_level(self.name, of_levels, new=new, blank=blank)
 
     # The bands of a scorecard
 
