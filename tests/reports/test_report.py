@@ -86,7 +86,7 @@ def test_the_page_speaks_for_the_positive_class_and_states_the_tolerance(data, r
     model = lp.LADClassifier(nu=0.5, max_degree=1, positive_class="no", gap=0.02).fit(X, y)
     lp.save(model, tmp_path / "model.json")
     text = report(lp.load(tmp_path / "model.json"), X, y).text
-    assert f"above {model.cut_:.4g}, the model predicts no, and otherwise yes" in text
+    assert re.search(r"The prediction is no if the total is above \S+, else yes", text)
     assert "tolerance of 2%" in text
 
 

@@ -112,8 +112,8 @@ def _check_rules(model: RuleModel) -> None:
 def _check_rounding(state: State, model: RuleModel) -> None:
     fixed_cut = None if model.decision is None else model.decision.fixed_cut
     if state.model.rounding is None:
-        rules = (rule for each in model.sets for rule in each.rules)
-        if fixed_cut is not None or any(rule.unseen is not None for rule in rules):
+        unseen = {rule.unseen for each in model.sets for rule in each.rules}
+        if fixed_cut is not None or unseen - {None}:
             raise ValueError("the model has rounded points, and no scale")
         return
     classes, before = state.classes or [], model.unrounded

@@ -101,6 +101,7 @@ def _with_unseen(rules: Sequence[Rule], exact: np.ndarray, chances: np.ndarray) 
     left_by_others = float(((exact - weights) * chances)[~shared].sum())
     running = np.round(left_by_others + np.cumsum((exact * chances)[shared]))
     dealt = list(rules)
-    for at, step in zip(np.flatnonzero(shared), np.diff(running, prepend=0.0), strict=True):
+    steps = np.diff(running, prepend=0.0)
+    for at, step in zip(np.flatnonzero(shared).tolist(), steps, strict=True):
         dealt[at] = replace(rules[at], unseen=float(step) + 0.0)
     return dealt
