@@ -4,7 +4,7 @@ A column's bands come from its own values, since a model's may be too few to sho
 """
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,6 +19,9 @@ from lpmodels.inputs.quantities import measured, spelled
 
 _BANDS = 10  # of a quantity
 _MOST_LEVELS = 20  # with a band each; more would raise the index by chance alone
+_ENOUGH = FEWEST_ROWS - 1e-6  # observations, which are sums of fractions
+_NEAR = 0.0151  # the share of the rows by which a decile may move to a rounder number
+_SINGLE = 1e-6  # of a value: the most that a float32 moves it, with room to spare
 _NOISE = 1e-9  # of the largest score: sums that lie closer differ by rounding only
 
 
@@ -69,7 +72,7 @@ class Category:
     def histogram(self, column: pd.Series, rows: Rows) -> Histogram:
         weights, observations = self._by_level(column, *rows)
         largest = np.argsort(-weights[:-2], kind="stable")[:_MOST_LEVELS]
-        common = sorted(at for at in largest if round(observations[at], 6) >= FEWEST_ROWS)
+        common = sorted(at for at in largest if observations[at] >= _ENOUGH)
         levels = tuple(self.levels[at] for at in common)
         return Histogram(name=self.name, levels=levels, counts=self._pooled(weights, levels))
 
@@ -163,19 +166,28 @@ def _distinct(values: np.ndarray, rows: Rows, kept: np.ndarray) -> tuple[np.ndar
 
 
 def _deciles(distinct: np.ndarray, rows: Rows, noise: float) -> list[float]:
-    """Round numbers in the gaps nearest to the deciles. No band is left with only a few rows."""
-    gaps = np.flatnonzero(np.diff(distinct) > noise)  # gap g follows the value at g
+    """Round numbers near the deciles. No band is left with only a few rows."""
+    gaps = np.flatnonzero(distinct[1:] - noise > distinct[:-1])  # gap g follows the value at g
+    lows, highs = distinct[gaps], distinct[gaps + 1]
     shares = rows.weights.cumsum()[gaps] / rows.weights.sum()
     below, total = rows.observations.cumsum()[gaps], rows.observations.sum()
     whole = bool((distinct == distinct.round()).all())
-    edges, passed, enough = [], 0.0, FEWEST_ROWS - 1e-6
+    edges, passed = [], 0.0
     for decile in np.arange(1, _BANDS) / _BANDS if len(gaps) else ():
         near = max(int(np.searchsorted(shares, decile)) - 1, 0)
         near += int(np.abs(shares[near : near + 2] - decile).round(9).argmin())
-        if min(below[near] - passed, total - below[near]) >= enough:
-            low, high = distinct[gaps[near] : gaps[near] + 2].tolist()
-            edges.append(_edge(low, high, whole))
-            passed = below[near]
+        # The nearest gap may be so narrow that a number within it gives two rows' values away.
+        for edge in _roundings(_edge(float(lows[near]), float(highs[near]), whole)):
+            gap = max(int(np.searchsorted(lows, edge)) - 1, 0)
+            room = 0.0 if whole else max(noise, _SINGLE * abs(edge))
+            inside = lows[gap] + room < edge <= highs[gap] - room
+            if inside and abs(shares[gap] - shares[near]) < _NEAR:
+                break
+        else:
+            gap = near
+        if min(below[gap] - passed, total - below[gap]) >= _ENOUGH:
+            edges.append(edge)
+            passed = below[gap]
     return edges
 
 
@@ -186,9 +198,8 @@ def _fences(distinct: np.ndarray, observations: np.ndarray) -> list[float]:
     """
     if observations.sum() < 2 * FEWEST_ROWS:
         return []
-    enough = FEWEST_ROWS - 1e-6
-    low = float(distinct[np.searchsorted(observations.cumsum(), enough)])
-    high = float(distinct[::-1][np.searchsorted(observations[::-1].cumsum(), enough)])
+    low = float(distinct[np.searchsorted(observations.cumsum(), _ENOUGH)])
+    high = float(distinct[::-1][np.searchsorted(observations[::-1].cumsum(), _ENOUGH)])
     span = high - low or max(abs(low), 1.0) / 100
     if not math.isfinite(abs(low) + abs(high) + 4 * span):
         return []
@@ -205,9 +216,16 @@ def _edge(low: float, high: float, whole: bool) -> float:
         least, most = low + 1, high
     else:
         least, most = 0.75 * low + 0.25 * high, 0.25 * low + 0.75 * high
-    middle = least / 2 + most / 2
-    for digits in range(17):
-        rounded = float(f"{middle:.{digits}e}")
+    for rounded in _roundings(least / 2 + most / 2):
         if least <= rounded <= most and rounded > low:
-            return rounded + 0.0
+            return rounded
     return high
+
+
+def _roundings(value: float) -> Iterator[float]:
+    """The value to one significant digit, to two, and so on until it is itself."""
+    for digits in range(17):
+        rounded = float(f"{value:.{digits}e}") + 0.0
+        yield rounded
+        if rounded == value:
+            return
