@@ -23,7 +23,6 @@ from lpmodels.core.estimator import (
     warn_unproved,
 )
 from lpmodels.core.histograms import (
-    Rows,
     Watched,
     check_histograms,
     column_histograms,
@@ -48,7 +47,7 @@ from lpmodels.lad.result.linear import listed_terms
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.sql import NEED_CALIBRATION, model_sql
 from lpmodels.lad.result.summary import rule_lines, training_note
-from lpmodels.lad.result.watching import shown_scale, watched_columns, watched_scores
+from lpmodels.lad.result.watching import rows_of, shown_scale, watched_columns, watched_scores
 from lpmodels.lad.spec import Spec
 from lpmodels.lad.tasks import Task, target_of, task_of
 from lpmodels.lad.training import RuleTraining
@@ -189,7 +188,7 @@ class RuleEstimator(Estimator):
     def _count_columns(self, frame: pd.DataFrame) -> Self:
         """Count the training table for ``drift``. The scores can wait until they are needed."""
         task = self._known_training().task
-        columns = column_histograms(self._watched_columns(), frame, Rows(task.weights, task.counts))
+        columns = column_histograms(self._watched_columns(), frame, rows_of(task))
         self._statistics = self._statistics.model_copy(update={"columns": columns})
         return self
 
@@ -198,7 +197,7 @@ class RuleEstimator(Estimator):
             return self._statistics
         task = self._training.task
         scores = watched_scores(self._complete(), task.table)
-        counted = score_histograms(scores, Rows(task.weights, task.counts))
+        counted = score_histograms(scores, rows_of(task))
         return self._statistics.model_copy(update={"scores": counted})
 
     def _watched_columns(self) -> list[Watched]:

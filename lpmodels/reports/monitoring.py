@@ -71,7 +71,7 @@ def plot_cutoffs(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         lines.append(ax.axvline(cut, color=INK, linestyle="--", linewidth=1, label="Model's cut"))
     ax.set(xlabel="Cut: the riskiest total that is accepted", ylim=(-0.02, 1.02))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.18)}
+    below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.18)}
     ax.legend(handles=lines, ncols=3, frameon=False, fontsize="small", **below)
     return ax
 

@@ -224,6 +224,7 @@ def test_the_counts_tell_of_no_single_row_and_outlive_the_table(name, tmp_path):
     stored = json.loads((tmp_path / "model.json").read_text())["statistics"]
     [score], [debt, *_] = stored["scores"], stored["columns"]
     assert min(n for n in score["counts"] + debt["counts"] if n) >= 5
+    assert max(len(f"{edge:g}") for edge in debt["edges"]) <= 4
     assert not set(debt["edges"]) & set(X.debt) and "judge" not in json.dumps(stored)
 
 
@@ -313,6 +314,7 @@ def test_the_report_has_cuts_drift_and_a_verdict_in_costs(tmp_path):
     assert f"{lp.drift(model, later).psi['job']:.3f}</td><td>large" in page
 
 
+@pytest.mark.slow
 def test_the_report_of_a_rounded_model_has_its_points_and_claims_no_optimum(model, tmp_path):
     X, y, _ = loans()
     rounded = reloaded(model, tmp_path).rounded()
@@ -325,6 +327,21 @@ def test_the_report_of_a_rounded_model_has_its_points_and_claims_no_optimum(mode
     assert "is the cut or higher" in page
 
 
+@pytest.mark.slow
+def test_a_report_in_the_costs_of_three_classes_needs_no_stored_counts(tmp_path):
+    X, _, risk = loans()
+    y = pd.qcut(risk, 3, ["a", "b", "c"]).astype(str)
+    lp.save(CLASSIFIERS["logistic"](class_weight={"b": 2}).fit(X, y), path := tmp_path / "m.json")
+    document = json.loads(path.read_text())
+    del document["statistics"]["scores"], document["statistics"]["columns"]
+    path.write_text(json.dumps(document))
+    lp.write_report(lp.load(path), X, y, tmp_path / "report.html", test=(X, y))
+    page = (tmp_path / "report.html").read_text()
+    assert "always b, costs 0.6667" in page and "Choosing a cut" not in page
+    assert 'score of c</td><td class="number">0.000' in page
+
+
+@pytest.mark.slow
 def test_a_model_that_saves_nothing_in_costs_is_told_so(tmp_path):
     X, y, _ = loans()
     model = CLASSIFIERS["choquet"](class_weight={"late": 1000}).fit(X, y)
