@@ -116,13 +116,18 @@ def test_special_codes_and_groups_get_whole_points_and_reasons_from_the_card():
     assert lp.verify(whole, rows, Y).ok
 
 
-def test_sql_gives_the_same_scores_on_blanks_that_training_never_had():
+def test_sql_agrees_on_blanks_that_training_never_had():
     model, grid = staircase()
     whole, database = model.rounded(), sqlite3.connect(":memory:")
     grid.to_sql("t", database)
-    scores = pd.read_sql(f"SELECT {whole.to_sql(output='score')} AS x FROM t", database).x
+    asked = [{"output": "score"}, {"output": "points"}, {"output": "reason", "adverse": True}]
+    query = f"SELECT {', '.join(whole.to_sql(**each) for each in asked)} FROM t"
+    scores, points, reasons = zip(*database.execute(query), strict=True)
     database.close()
-    assert (scores == whole.decision_function(grid)).all()
+    assert list(scores) == whole.decision_function(grid).tolist()
+    assert list(points) == exact_totals(whole, grid, True).round().tolist()
+    first = whole.reasons(grid, adverse=True).reason_1
+    assert [x or "" for x in reasons] == first.fillna("").tolist()
 
 
 @pytest.mark.parametrize("name", NAMES)
