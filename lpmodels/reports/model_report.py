@@ -149,14 +149,9 @@ def _rules(estimator: Estimator, test: Table | None) -> dict[str, Any]:
     heads = card[["kind", "column"]]
     entries = card.assign(opens=(heads != heads.shift()).any(axis=1))
     owners = estimator.classes_.tolist() if "class" in rules else [None]
-    numbers = [
-        estimator.intercept_,
-        getattr(estimator, "cut_", 0.0),
-        estimator.objective_,
-        estimator.bound_,
-    ]
+    numbers = [estimator.objective_, estimator.bound_]
     lists: list[dict[str, Any]] = []
-    for owner, intercept, cut, objective, bound in np.broadcast(np.array(owners, object), *numbers):
+    for owner, objective, bound in np.broadcast(np.array(owners, object), *numbers):
         own, own_entries = (
             x if owner is None else x[x["class"] == owner] for x in (rules, entries)
         )
@@ -168,8 +163,6 @@ def _rules(estimator: Estimator, test: Table | None) -> dict[str, Any]:
                 "heaviest": own["weight"].abs().max(),
                 "terms": [(str(t), term_note(t), w / t.span) for t, w in terms.items()],
                 "card": own_entries.to_dict("records"),
-                "intercept": intercept,
-                "cut": cut,
                 "objective": objective,
                 "bound": bound,
             }

@@ -230,6 +230,7 @@ def test_the_counts_tell_of_no_single_row_and_outlive_the_table(name, tmp_path):
 
 @pytest.mark.parametrize("method", ["fit_pyomo", "from_pyomo"])
 @pytest.mark.parametrize("name", ["rules", "scores"])
+@pytest.mark.slow
 def test_the_score_is_counted_again_after_an_edit(name, method, tmp_path):
     X, _, risk = loans()
     model = reloaded(fitted(name), tmp_path)
@@ -296,6 +297,7 @@ def test_a_rounded_model_has_whole_cuts_and_keeps_its_counts(model, event, tmp_p
 # The report and the command line
 
 
+@pytest.mark.slow
 def test_the_report_has_cuts_drift_and_a_verdict_in_costs(tmp_path):
     (X, y, _), (later, outcome, _) = loans(), loans(200, seed=3)
     later.loc[:49, "job"] = "<pilot>"
@@ -349,6 +351,7 @@ def test_a_model_that_saves_nothing_in_costs_is_told_so(tmp_path):
     assert "not clearly better than always deciding late" in (tmp_path / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_the_commands_print_the_same_tables(model, tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     X, y, _ = loans(100, seed=4)

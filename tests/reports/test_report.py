@@ -39,7 +39,7 @@ def report(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "pictures"),
-    [("margin", 3), ("rest", 2), ("lar", 2), ("choquistic", 6), ("ordered", 5)],
+    [("margin", 4), ("rest", 2), ("lar", 2), ("choquistic", 7), ("ordered", 5)],
 )
 def test_a_page_stands_alone_and_leaves_no_trace(name, pictures, fitted, report, caplog):
     model, X, y = fitted[name]

@@ -9,11 +9,10 @@ from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.scale import Line, card_scale, event_odds, scaled_points, whole_points
 from lpmodels.lad.tasks import Task
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.tuning.observations import row_counts
 
 
 def rows_of(task: Task) -> Rows:
-    return Rows(task.weights, row_counts(task.weights) if task.counts is None else task.counts)
+    return Rows(task.weights, task.observed)
 
 
 def watched_columns(model: RuleModel) -> list[Watched]:
