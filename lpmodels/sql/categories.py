@@ -65,7 +65,9 @@ def _words(
         constants = {level: dialect.text(level.lower()) for level in levels}
 
     blank = f"{x} IS NULL"
-    if blanks:
+    if blanks == [""] and not padded:
+        blank += f" OR TRIM({x}) = ''"
+    elif blanks:
         blank += f" OR {_among(trimmed, [*map(dialect.text, blanks)])}"
     spellings = {*named, *known.missing, *map(level_text, known.by_number)}
     spellings |= {word for word, truth in TRUTH.items() if truth in known.by_number}

@@ -6,6 +6,7 @@ from lpmodels.common.limits import SQL_TEXT
 
 BREAK = "\0"  # ends a line until the text is finished, since a column's name may hold a newline
 _WIDTH = 100  # characters, past which the parts of an expression get a line each
+_MOST_ON_A_LINE = 2  # branches of a CASE, however long they are
 _MOST_OPERANDS = 50  # far below any database's limit on depth or on a function's arguments
 
 
@@ -14,17 +15,21 @@ def case(branches: Sequence[tuple[str, str]], otherwise: str, subject: str = "")
     if not branches:
         return otherwise
     lines = [f"WHEN {condition} THEN {value}" for condition, value in branches]
-    return _block(f"CASE {subject}".rstrip(), [*lines, f"ELSE {otherwise}"], "END", " ")
+    lines.append(f"ELSE {otherwise}")
+    if len(branches) <= _MOST_ON_A_LINE and not any(BREAK in line for line in [subject, *lines]):
+        return " ".join([f"CASE {subject}".rstrip(), *lines, "END"])
+    return _block(f"CASE {subject}".rstrip(), lines, "END", " ")
 
 
 def total(terms: Sequence[str]) -> str:
-    """A sum, nested so that its depth grows as the logarithm of its length."""
+    """A sum of products, nested so that its depth grows as the logarithm of its length."""
     if len(terms) <= 1:
         return terms[0] if terms else "0"
     if len(terms) > _MOST_OPERANDS:
         terms = [total(group) for group in _groups(terms)]
         return total(terms)
-    return _block("(", [terms[0], *(f"+ {term}" for term in terms[1:])], ")")
+    signed = [f"- {term[1:]}" if term.startswith("-") else f"+ {term}" for term in terms[1:]]
+    return _block("(", [terms[0], *signed], ")")
 
 
 def product(factors: Sequence[str]) -> str:

@@ -22,8 +22,8 @@ def reason(row: Row, effects: Mapping[str, str], bound: float, rank: int) -> str
     slots = len(effects) + 1
     if rank >= slots or not bound:
         return "NULL"
-    scale = min(_STEPS, _LARGEST_KEY // (2 * slots)) / bound
-    scale = row.dialect.double(2.0 ** math.floor(math.log2(scale)))
+    steps = min(_STEPS, _LARGEST_KEY // (2 * slots))
+    scale = row.dialect.double(2.0 ** math.floor(math.log2(steps / bound)))
     keys = [
         f"{row.dialect.whole(f'ROUND({scale} * {effect})')} * {slots} + {slots - place}"
         for place, effect in enumerate(effects.values(), start=1)

@@ -35,6 +35,8 @@ class Row:
         return self.dialect.number(value)
 
     def times(self, factor: float, expression: str) -> str:
+        if factor == -1 and not expression.startswith("-"):  # since -- begins a comment
+            return f"-{expression}"
         return expression if factor == 1 else f"{self.number(factor)} * {expression}"
 
     def least(self, values: Sequence[str]) -> str:

@@ -126,6 +126,7 @@ def mariadb(need):
         command = [program, "--no-defaults", "--skip-networking", "--skip-grant-tables"]
         command += [f"--datadir={folder}", f"--tmpdir={folder}", f"--socket={socket}"]
         command += [f"--log-error={log}.txt", "--skip-innodb", "--default-storage-engine=MyISAM"]
+        command += ["--max-connections=10", "--table-open-cache=100"]
         with subprocess.Popen(command, user=USER, cwd=folder) as server:
             try:
                 deadline = time.monotonic() + 120
@@ -141,6 +142,9 @@ def mariadb(need):
                 server.kill()
 
 
-@pytest.fixture(params=["sqlite", "duckdb", "postgres", "mariadb"])
+SLOWER = [pytest.param(name, marks=pytest.mark.slow) for name in ("duckdb", "postgres", "mariadb")]
+
+
+@pytest.fixture(params=["sqlite", *SLOWER])
 def database(request):
     return Database(request.param, request.getfixturevalue(request.param))

@@ -483,6 +483,7 @@ def test_a_collation_makes_no_two_levels_one(database):
         assert database(model) == approx(model.predict(X).tolist())
 
 
+@pytest.mark.slow
 def test_a_backslash_in_mariadb_is_text_in_either_mode(mariadb):
     with mariadb.cursor() as cursor:
         for mode in ("'NO_BACKSLASH_ESCAPES'", "DEFAULT"):

@@ -29,7 +29,7 @@ class RuleReasons:
     ) -> None:
         self._model, self._names, self._row, self._rank = model, names, row, rank
         self._shares = [own.shares for own in counts] or [
-            shares_from_coverage(model, rules) for rules in model.sets
+            tuple(shares_from_coverage(model, rules)) for rules in model.sets
         ]
 
     def towards(self, signs: Sequence[float], slope: float = 1.0) -> str:

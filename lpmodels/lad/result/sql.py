@@ -62,7 +62,7 @@ def score_sql(model: RuleModel, output: int, line: Line, row: sql.Row) -> str:
     terms += [columns.source(name).case_sql(of_bins, row) for name, of_bins in points.items()]
     terms += [term_sql(term, line.slope * weight, row) for term, weight in rules.terms.items()]
     joint = [rule for rule in rules.rules if len(columns.tests(rule.conjunction)) > 1]
-    terms += [_interaction(model, rules, rule, line.slope, row) for rule in joint]
+    terms += [_interaction(model, rules, rule, line.slope, row) for rule in joint if rule.weight]
     return sql.total(terms)
 
 

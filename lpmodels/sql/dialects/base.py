@@ -139,6 +139,7 @@ class Dialect(ABC):
         """None if ``spells`` is an error on any other type."""
 
     def as_text(self, x: str) -> str:
+        """The whole cell, for ``exact_text``."""
         return x
 
     @abstractmethod

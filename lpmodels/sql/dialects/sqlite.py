@@ -51,8 +51,11 @@ class SQLite(Dialect):
     def unfit_text(self, x: str) -> str:
         return f"TYPEOF({x}) NOT IN ('text', 'null')"
 
-    def exact_text(self, x: str, levels: Sequence[str]) -> str:
+    def as_text(self, x: str) -> str:
         return f"{x} COLLATE BINARY"
+
+    def exact_text(self, x: str, levels: Sequence[str]) -> str:
+        return x  # a function's result does not take its column's collation
 
     def spells(self, x: str, words: Collection[str], numbers: bool) -> str:
         cell = f"LOWER(TRIM({x}, {_PADDING}))"
