@@ -243,18 +243,23 @@ def test_a_damaged_file_is_refused_or_gives_a_model_that_works(estimator, X, y, 
     path, rng, refused = Path(tmp_path, "model.json"), random.Random(0), 0
     lp.save(clone(estimator).fit(X, y), path)
     whole = json.loads(path.read_text())
+
+    def use_the_file():
+        loaded = lp.load(path)
+        assert not pd.isna(loaded.predict(X)).any()
+        assert loaded.summary() and loaded.to_sql()
+        assert loaded.explain(X).shape[0] == len(X)
+        assert set(loaded.reasons(X[:3]).index) <= {0, 1, 2}
+        assert not hasattr(loaded, "scorecard") or str(loaded.scorecard())
+        assert str(lp.verify(loaded, X, y, time_limit=5))
+
+    use_the_file()  # which is not refused while it is whole
     for _ in range(CASES):
         document = copy.deepcopy(whole)
         damage(document, rng)
         path.write_text(json.dumps(document))
         try:
-            loaded = lp.load(path)
-            assert not pd.isna(loaded.predict(X)).any()
-            assert loaded.summary() and loaded.to_sql()
-            assert loaded.explain(X).shape[0] == len(X)
-            assert set(loaded.reasons(X[:3]).index) <= {0, 1, 2}
-            assert not hasattr(loaded, "scorecard") or str(loaded.scorecard())
-            assert str(lp.verify(loaded, X, y, time_limit=5))
+            use_the_file()
         except ValueError:
             refused += 1
-    assert CASES / 4 < refused < CASES
+    assert refused > CASES / 4

@@ -21,7 +21,7 @@ from lpmodels.choquet.features.table import ChoquetTable, RankedTable
 from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.fitted import ChoquetModel
-from lpmodels.core.reasons import main_reasons
+from lpmodels.core.reasons import above_typical, main_reasons
 from lpmodels.core.totals import Totals
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.classes import class_position, encode_classes, known_classes
@@ -250,8 +250,7 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
                     f"{order.tolist()[0]!r} or {order.tolist()[-1]!r}."
                 )
         highest = ranks == len(order) - 1
-        above_typical = effects.sum(axis=1) > 0
-        high = highest | ((ranks > 0) & above_typical)
+        high = highest | ((ranks > 0) & above_typical(effects))
         signed = np.where(high[:, None], effects, -effects)
         return main_reasons(signed, input_names(self), order[np.where(high, -1, 0)], top, X)
 

@@ -122,6 +122,20 @@ def cases(folder):
                 .necessary_preferences(rng.random((10**5, 3)))
             )
         ],
+        "SQL_TEXT": [
+            lambda: (
+                lp.LADRegressor(penalty=1, max_degree=1)
+                .fit(pd.DataFrame({"x" * 10**6: range(99)}), range(99))
+                .to_sql()
+            )
+        ],
+        "SQL_CRITERIA": [
+            lambda: (
+                lp.ChoquisticClassifier(constraints="observed", penalty=0.01, scale=None)
+                .fit(np.vstack([np.eye(13), np.zeros((1, 13))]), [1] * 13 + [0])
+                .to_sql()
+            )
+        ],
         "COMPACT_MODEL": [
             lambda: lp.random_assignment(10**5, 10**5),
             lambda: lp.random_bin_packing(10**6),

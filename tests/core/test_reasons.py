@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import lpmodels as lp
+from lpmodels.core.reasons import quantity_reasons
 
 RANDOM = np.random.default_rng(0)
 X = pd.DataFrame(RANDOM.integers(0, 3, (240, 3)), columns=["a", "b", "c"], index=range(240, 0, -1))
@@ -154,3 +155,10 @@ def test_shapley_values_and_several_classes_under_resampling():
     )
     with pytest.raises(ValueError, match="classes"):
         lp.stability(model, X, Z > 3)
+
+
+def test_effects_that_differ_by_rounding_are_tied():
+    effects = np.array([[0.3, 0.1 + 0.2, -0.6]])
+    found = quantity_reasons(effects, ["a", "b", "c"], "high", 2, None)
+    assert [found.reason_1[0], found.reason_2[0]] == ["a", "b"]
+    assert quantity_reasons(effects, ["a", "b", "c"], None, 2, None).towards[0] == "low"
