@@ -11,22 +11,22 @@ from sklearn.utils.validation import check_is_fitted
 
 from lpmodels import sql
 from lpmodels.choquet.base import ChoquetEstimator
-from lpmodels.choquet.features.classes import (
-    REGRESSOR,
-    order_of_bare_arrays,
-    ranked_classes,
-    warn_of_scores,
-)
 from lpmodels.choquet.features.table import ChoquetTable, RankedTable
-from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.core.reasons import above_typical, main_reasons
 from lpmodels.core.totals import Totals
 from lpmodels.inputs.arrays import row_weights
+from lpmodels.inputs.class_order import (
+    REGRESSOR,
+    order_of_bare_arrays,
+    ranked_classes,
+    warn_of_scores,
+)
 from lpmodels.inputs.classes import class_position, encode_classes, known_classes
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.groups import group_numbers
+from lpmodels.losses.likelihood import log_probabilities
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

@@ -9,6 +9,7 @@ from numba.extending import intrinsic
 from lpmodels.solvers.compiled import kernel, summing_kernel
 
 _MANY_ROWS = 768
+_NEARLY_ALL = 0.995
 _ROWS_AT_ONCE, _WORDS_AT_ONCE = 4096, 256  # of each cover, so that they stay in the cache
 _LOWEST_BITS, _GATHER = np.uint64(0x0101010101010101), np.uint64(0x0102040810204080)
 
@@ -69,12 +70,18 @@ class SignedCovers:
     def __rmatmul__(self, values: np.ndarray) -> np.ndarray:
         return self._signs * gather(self._covers, values)
 
-    def gram(self, curvatures: np.ndarray) -> np.ndarray:
+    def gram(self, curvatures: np.ndarray, absorbed: np.ndarray | None = None) -> np.ndarray:
         """A' diag(curvatures) A. With many rows, each 64 of like curvature count with their mean.
 
-        That is still a Gram matrix of these columns, and takes one population count a word.
+        That is still a Gram matrix of these columns, and takes one population count a word. With
+        the rows U in ``absorbed``, nearly all of A'U'UA is taken off, which leaves it definite.
         """
-        return self._gram(curvatures)[0]
+        H, used = self._gram(curvatures)
+        if absorbed is None:
+            return H
+        ratios = np.divide(used, curvatures, out=np.zeros(len(used)), where=curvatures > 0)
+        products = np.array([row @ self for row in absorbed * np.sqrt(ratios)])
+        return H - _NEARLY_ALL * products.T @ products
 
     def _gram(self, curvatures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """That matrix, and the curvature with which each row counted."""

@@ -7,6 +7,7 @@ extra curvature, more after a short step, and each column a little. So rows may 
 their own, and columns may be linearly dependent.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -52,6 +53,7 @@ def minimise(
     *,
     tolerance: float,
     free: np.ndarray | None = None,
+    absorbed: Callable[[np.ndarray], np.ndarray | None] = lambda _: None,
     time_limit: float | None = None,
     max_iter: int | None = None,
 ) -> Descent:
@@ -59,6 +61,7 @@ def minimise(
 
     The status is ``optimal`` once no weight can move with a slope steeper than ``tolerance``,
     which is absolute, and ``stalled`` if rounding prevents that. Ctrl-C is left to the caller.
+    For a loss that is no sum over rows, ``absorbed`` gives the argument of ``SignedCovers.gram``.
     """
     clock = Clock(time_limit)
     A = A if isinstance(A, SignedCovers) else np.asarray(A, dtype=float)
@@ -81,7 +84,13 @@ def minimise(
             status = Status.TIME_LIMIT
         else:
             typical = curvatures.mean() + np.abs(slopes).mean() / (1 + np.abs(scores).max())
-            d = _direction(A, curvatures + damping * typical, gradient, floor - w, tolerance)
+            damped = curvatures + damping * typical
+            H = (
+                A.gram(damped, absorbed(scores))
+                if isinstance(A, SignedCovers)
+                else _gram(A, damped)
+            )
+            d = _direction(H, gradient, floor - w, tolerance)
             length, value = _search(
                 loss, scores, A @ d, cost @ w, cost @ d, objective, gradient @ d
             )
@@ -101,14 +110,12 @@ def minimise(
 
 
 def _direction(
-    A: np.ndarray | SignedCovers,
-    curvatures: np.ndarray,
+    H: np.ndarray,
     gradient: np.ndarray,
     lower: np.ndarray,
     tolerance: float,
 ) -> np.ndarray:
     """The quadratic model's minimiser, found with the columns scaled to a curvature of 1."""
-    H = A.gram(curvatures) if isinstance(A, SignedCovers) else _gram(A, curvatures)
     diagonal = H.diagonal() * (1 + _LEAST_DAMPING)
     scale = np.sqrt(np.where(diagonal > 0, diagonal, 1e-30))  # 0: only the cost acts
     H /= scale * scale[:, None]

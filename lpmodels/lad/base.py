@@ -319,7 +319,7 @@ class RuleEstimator(Estimator):
         weights = row_weights(sample_weight, table.rows)
         limits = spec.restrictions.on(pd.Index(input_names(self)))
         usable = prediction_frame(self, X, ()).drop(columns=list(limits.exclude))
-        counts = observation_counts(usable, target_of(spec, y, weights), weights)
+        counts = observation_counts(usable, target_of(spec, y, weights).values, weights)
         rows = {"table": table, "attributes": fitted.attributes, "counts": counts}
         return task_of(spec, y, weights, fitted.classes, restrictions=limits, **rows)
 

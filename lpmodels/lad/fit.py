@@ -24,7 +24,7 @@ from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, RuleWei
 from lpmodels.lad.policy import POLICY
 from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.lad.spec import Spec
-from lpmodels.lad.tasks import Classification, Task, huber_delta, target_of, task_of
+from lpmodels.lad.tasks import Classification, Task, huber_delta, response_of, target_of, task_of
 from lpmodels.lad.training import RuleTraining
 from lpmodels.pricing.histogram import sweep_work
 from lpmodels.pricing.linear import LinearTerm
@@ -74,11 +74,12 @@ def binarise(
     weights = row_weights(sample_weight, len(frame))
     limits, target = spec.restrictions.on(frame.columns), target_of(spec, y, weights)
     usable = frame.drop(columns=list(limits.exclude)) if limits.exclude else frame
-    counts = observation_counts(usable, target, weights)
+    counts = observation_counts(usable, target.values, weights)
     rows = round(counts.sum())
     spec, literals = spec.for_rows(rows), spec.literals.on(frame, rows)
 
-    attributes = learn_attributes(usable, weights, literals, limits.directions, target, counts)
+    response = response_of(spec, target.values, weights)
+    attributes = learn_attributes(usable, weights, literals, limits.directions, response, counts)
     terms = learn_terms(attributes, frame, weights) if spec.linear else ()
     table = with_terms(binary_table(attributes, frame), terms, frame)
     task = task_of(
@@ -217,6 +218,7 @@ def finish(
         terms=task.table.terms,
         discount=spec.discount or 0.0,
         log_odds=spec.log_odds,
+        labels=task.labels,
         balanced=isinstance(spec.class_weight, str),
     )
     model = training.with_cut(model)

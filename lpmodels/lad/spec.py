@@ -64,6 +64,7 @@ class Spec:
     class_weight: Any = None
     positive_class: Any = None
     points: int | None = None
+    class_order: Any = None
     # Of a regressor
     signed: bool = True
     quantile: float | None = None
@@ -71,6 +72,7 @@ class Spec:
 
     @property
     def classifies(self) -> bool:
+        """Whether each score sets one class against the rest."""
         return self.loss in _CLASS_LOSSES
 
     @property
@@ -157,6 +159,12 @@ def regressor_spec(given: Mapping[str, Any]) -> Spec:
     loss = regression_loss_name(given["loss"], given["quantile"], given["delta"], "huber")
     spec = _shared_spec(given, loss, "penalty", _unless_auto(given["penalty"]))
     return replace(spec, signed=given["signed"], quantile=given["quantile"], delta=given["delta"])
+
+
+def cox_spec(given: Mapping[str, Any]) -> Spec:
+    """The problem of a ``LADSurvival``."""
+    check_number("penalty", given["penalty"], least=0, also=["auto"])
+    return _shared_spec(given, "cox", "penalty", _unless_auto(given["penalty"]))
 
 
 def _unless_auto(value: Any) -> Any:

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
 
-from lpmodels.inputs.arrays import finite_vector
 from lpmodels.inputs.classes import class_factors, encode_classes, known_classes, positive_position
 from lpmodels.lad.features.attributes import Attribute
 from lpmodels.lad.features.level_order import regrouped
@@ -21,9 +20,8 @@ from lpmodels.lad.result.calibration import Calibration, calibrate
 from lpmodels.lad.result.decision import Decision
 from lpmodels.lad.spec import Spec
 from lpmodels.losses import REGRESSION_LOSSES
-from lpmodels.losses.base import Loss, RegressionLoss
+from lpmodels.losses.base import Loss, RegressionLoss, Target
 from lpmodels.losses.logistic import Logistic
-from lpmodels.losses.spread import wild_distance
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning.observations import row_counts
@@ -38,6 +36,7 @@ class _Task:
     y: np.ndarray
     weights: np.ndarray
     counts: np.ndarray | None = None  # of ``observation_counts``; None reads them off the weights
+    labels: tuple[Any, ...] = ()  # those of a ``Target``
     share: float = 1.0  # of the whole table's weight
 
     def merged(self) -> Self:
@@ -53,7 +52,8 @@ class _Task:
         left = self.weights - held_out
         left[left <= 1e-9 * self.weights] = 0.0
         counts = self.observations_in(left)
-        own = replace(self, table=regrouped(self.table, self.attributes, self.y, left, counts))
+        response = response_of(self.spec, self.y, left)
+        own = replace(self, table=regrouped(self.table, self.attributes, response, left, counts))
         rows, share = np.flatnonzero(left), left.sum() / self.weights.sum()
         training = replace(own._on(rows, left[rows], counts[rows]), share=share)
         return training, own.table.take(np.flatnonzero(held_out))
@@ -109,25 +109,30 @@ class _Task:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Regression(_Task):
-    """``loss`` has the settings that the whole table gave it."""
+    """One score, under a loss that owns the target. It has the settings of the whole table."""
 
     loss: RegressionLoss
 
     @classmethod
     def of(cls, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Self:
-        y = finite_vector(y, len(weights), "y")
+        y, labels = target_of(spec, y, weights)
         loss = REGRESSION_LOSSES[spec.loss].of(y, weights, spec.quantile, spec.delta)
-        return cls(spec=spec, y=y, weights=weights, loss=loss, **rows)
+        return cls(spec=spec, y=y, weights=weights, loss=loss, labels=labels, **rows)
 
     def _losses(self) -> list[RegressionLoss]:
-        return [replace(self.loss, y=self.y, weights=self.weights)]
+        return [self.own_loss]
+
+    @cached_property
+    def own_loss(self) -> RegressionLoss:
+        """The loss on this task's rows."""
+        return replace(self.loss, y=self.y, weights=self.weights)
 
     @property
     def metric(self) -> str:
         return f"negative mean {self.loss.metric}"
 
     def strata(self) -> np.ndarray:
-        return np.zeros(len(self.y), int)
+        return self.own_loss.strata()
 
     def limits(self, output: int, degree: int | None) -> dict[int, Admissible]:
         return self.restrictions.limits(self.attributes, degree, self.weights, None)
@@ -135,21 +140,18 @@ class Regression(_Task):
     def outputs(
         self, value: float, models: Sequence[RuleWeights], table: BinaryTable
     ) -> np.ndarray:
-        return scores_of(table, models[0])[:, None]
+        own_scores = partial(scores_of, self.table, models[0])
+        return self.own_loss.outputs(scores_of(table, models[0]), own_scores)
 
     def score_weights(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
         return weights
 
     def row_scores(self, outputs: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        return -self.loss.errors(y, outputs[:, 0])
+        return -replace(self.loss, y=y, weights=weights).held_out_errors(outputs)
 
     def errors(self, row_scores: np.ndarray) -> np.ndarray:
-        """What is left to gain on each row. No model gains a wild target's, so it is capped."""
-        return np.minimum(-row_scores, self._wild)
-
-    @cached_property
-    def _wild(self) -> float:
-        return wild_distance(self.y, self.weights)
+        """What is left to gain on each row."""
+        return self.own_loss.room_to_gain(-row_scores)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -295,9 +297,16 @@ class Classification(_Task):
 Task = Regression | Classification
 
 
-def target_of(spec: Spec, y: Any, weights: np.ndarray) -> np.ndarray:
-    """y as each row's position among the classes, or as floats."""
-    return encode_classes(y, weights)[1] if spec.classifies else finite_vector(y, len(weights), "y")
+def target_of(spec: Spec, y: Any, weights: np.ndarray) -> Target:
+    """y as each row's position among the classes, or as its loss reads it."""
+    if spec.classifies:
+        return Target(encode_classes(y, weights)[1])
+    return REGRESSION_LOSSES[spec.loss].read(y, weights, spec.class_order)
+
+
+def response_of(spec: Spec, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """What the levels of a category are sorted by, from a target's values."""
+    return y if spec.classifies else REGRESSION_LOSSES[spec.loss](y, weights).response()
 
 
 def task_of(

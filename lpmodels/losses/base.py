@@ -1,7 +1,8 @@
 """What a loss provides.
 
-A loss is a weighted sum over the rows of a convex function of each row's score f, and is never
-negative. Its dual vector v is minus its gradient in the scores. For every v within the limits,
+A loss is a convex function of the rows' scores f. It may have free variables of its own, such as
+thresholds, and is then taken at their best values. Its dual vector v is minus its gradient in the
+scores. For every v within the limits,
 
     value(f) >= dual(v) - v.f
 
@@ -9,11 +10,16 @@ so ``dual(v)`` bounds a penalised optimum once no column gains more from v than 
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pyomo.environ as pyo
+
+from lpmodels.inputs.arrays import finite_vector
+from lpmodels.losses.spread import wild_distance
 
 _DAMPING = 0.05  # of the mean curvature, given to rows that have none
 
@@ -26,6 +32,13 @@ class Units(NamedTuple):
     dual: float = 1.0
 
 
+class Target(NamedTuple):
+    """A user's y as one number a row. ``labels`` are what the free variables belong to."""
+
+    values: np.ndarray
+    labels: tuple[Any, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Loss(ABC):
     y: np.ndarray
@@ -33,6 +46,7 @@ class Loss(ABC):
 
     kind: ClassVar[str]  # of its Pyomo model: "linear", "quadratic" or "nonlinear"
     model_name: ClassVar[str] = "lar_master"
+    has_intercept: ClassVar[bool] = True  # if not, its free variables take up any constant
 
     @abstractmethod
     def value(self, scores: np.ndarray) -> float:
@@ -50,6 +64,18 @@ class Loss(ABC):
     def dual(self, v: np.ndarray) -> float:
         """The least of ``value(f) + v.f`` over all f, which is minus the conjugate at -v."""
 
+    def least(self) -> float:
+        """A bound on ``value`` over all scores."""
+        return 0.0
+
+    def free_values(self, scores: np.ndarray) -> np.ndarray:
+        """The best values of its free variables, which a fitted model keeps."""
+        return np.zeros(0)
+
+    def free_in(self, m: pyo.ConcreteModel, scores: np.ndarray) -> np.ndarray:
+        """Those values in a solved model with these scores, where an edit may have bound them."""
+        return self.free_values(scores)
+
     @abstractmethod
     def add_to(self, m: pyo.ConcreteModel) -> list[Any]:
         """Add rows on the scores ``m.f`` and targets ``m.y``. Returns each row's loss.
@@ -59,8 +85,8 @@ class Loss(ABC):
         """
 
     @abstractmethod
-    def values_at(self, scores: np.ndarray) -> dict[str, np.ndarray]:
-        """The best values of the variables of ``add_to``, by name."""
+    def values_at(self, scores: np.ndarray) -> Mapping[str, Any]:
+        """The best values of the variables of ``add_to``, by name: an array, or a dict by index."""
 
     def slope(self) -> float:
         """The size of a typical v for a unit of weight. It sets tolerances and the tuning grid."""
@@ -73,6 +99,14 @@ class Loss(ABC):
     def without_outliers(self) -> Self:
         """The same loss with wild targets moved in, if it is one that resists them."""
         return self
+
+    def gap_share(self, scores: np.ndarray) -> float:
+        """The part of the loss of these constant scores on which a relative gap is taken."""
+        return self.without_outliers().value(scores) / (self.value(scores) or 1) or 1
+
+    def in_units_of(self, weight: float) -> Self:
+        """The loss divided by this weight."""
+        return replace(self, weights=self.weights / weight)
 
     def standardised(self, signed: bool) -> tuple[Self, Units]:
         """The same loss on scores of about 1, since solvers' tolerances are absolute.
@@ -97,7 +131,14 @@ class Smooth(Loss):
 
     @abstractmethod
     def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each row's gradient and curvature."""
+        """Each row's gradient and curvature, with the free variables held at their best values."""
+
+    def absorbed(self, scores: np.ndarray) -> np.ndarray | None:
+        """A few rows U, such that the Hessian is at most diag(curvatures) - U'U.
+
+        That is the curvature that the free variables take up by moving with the scores.
+        """
+        return None
 
     def quadratic(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         gradients, curvatures = self.derivatives(scores)
@@ -106,15 +147,33 @@ class Smooth(Loss):
 
 
 class RegressionLoss(Loss):
-    """A loss that ``LADRegressor`` and ``lar_master`` take by name."""
+    """A loss that is taken by name. It reads its own target, and scores held-out rows."""
 
     metric: ClassVar[str] = "absolute error"
     prediction_words: ClassVar[str] = "the sum"
     prediction_sql: ClassVar[str] = "{}"
 
     @classmethod
+    def read(cls, y: Any, weights: np.ndarray, class_order: Any = None) -> Target:
+        """A user's target, checked."""
+        return Target(finite_vector(y, len(weights), "y"))
+
+    @staticmethod
+    def outcomes(y: np.ndarray) -> np.ndarray:
+        """What is averaged over a rule's rows, to say how they turned out."""
+        return y
+
+    def response(self) -> np.ndarray:
+        """A number for each row, which is high where a high score suits it."""
+        return self.y
+
+    def strata(self) -> np.ndarray:
+        """The groups of rows that each fold should have its share of."""
+        return np.zeros(len(self.y), int)
+
+    @classmethod
     def of(cls, y: np.ndarray, weights: np.ndarray, quantile: Any, delta: Any) -> Self:
-        """From a user's target and options. Refuses a target that the loss cannot take."""
+        """From the values that ``read`` gave. Refuses a target that the loss cannot take."""
         return cls(y, weights)
 
     @staticmethod
@@ -125,6 +184,22 @@ class RegressionLoss(Loss):
     def errors(self, y: np.ndarray, scores: np.ndarray) -> np.ndarray:
         """The ``metric`` on other rows, by which tuning compares models."""
         return np.abs(y - scores)
+
+    def outputs(self, scores: np.ndarray, own_scores: Callable[[], np.ndarray]) -> np.ndarray:
+        """For other rows, what ``held_out_errors`` needs of a model that was fitted to these."""
+        return scores[:, None]
+
+    def held_out_errors(self, outputs: np.ndarray) -> np.ndarray:
+        """The ``metric`` on each of its own rows, from the ``outputs`` of the folds' models."""
+        return self.errors(self.y, outputs[:, 0])
+
+    def room_to_gain(self, errors: np.ndarray) -> np.ndarray:
+        """What a better model might save of those. None gains a wild target's, so it is capped."""
+        return np.minimum(errors, self._wild_distance)
+
+    @cached_property
+    def _wild_distance(self) -> float:
+        return wild_distance(self.y, self.weights)
 
     def caution(self, scores: np.ndarray) -> str | None:
         """A warning, if the fitted scores show that the loss does not suit the target."""

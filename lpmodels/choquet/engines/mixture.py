@@ -25,11 +25,11 @@ from lpmodels.choquet.models.bound import (
     strict_bound,
     threshold_gains,
 )
-from lpmodels.choquet.models.likelihood import Likelihood
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.term_search import TermPrices
 from lpmodels.kernels.newton import Descent, minimise
+from lpmodels.losses.likelihood import Likelihood
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced
 from lpmodels.solvers.result import Status
 

@@ -10,12 +10,12 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from lpmodels.choquet.features.classes import class_positions, declared_order
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.features.learning import Learner, warn_of_unused
 from lpmodels.choquet.features.table import counts_of
 from lpmodels.common.limits import CRITERIA
 from lpmodels.inputs.arrays import one_per_row, row_weights
+from lpmodels.inputs.class_order import class_positions, declared_order
 from lpmodels.inputs.frames import (
     forget,
     prediction_frame,

@@ -12,7 +12,6 @@ from scipy.special import expit, log_expit
 
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.models.classes import ClassProblem
-from lpmodels.choquet.models.likelihood import log_probabilities
 from lpmodels.choquet.models.pairs import PairProblem
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
 from lpmodels.choquet.models.rows import distinct_rows
@@ -21,6 +20,7 @@ from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.variance import VarianceProblem
 from lpmodels.inputs.classes import class_factors
 from lpmodels.inputs.pairs import Pairs
+from lpmodels.losses.likelihood import log_probabilities
 from lpmodels.tuning.observations import observation_counts, row_counts, whole_counts
 from lpmodels.tuning.trends import mid_ranks
 

@@ -24,6 +24,7 @@ from lpmodels.common.exceptions import ModelWarning
 from lpmodels.inputs.arrays import finite_vector, numeric_matrix, row_weights
 from lpmodels.inputs.classes import check_class_count
 from lpmodels.inputs.parameters import check_number
+from lpmodels.losses.likelihood import add_widths
 from lpmodels.solvers.model.building import building
 
 
@@ -165,7 +166,7 @@ def build_model(
         _convex_form(model, problem, point)
     add_normalisation(model, problem)
     if problem.cuts > 1:
-        _ordered_thresholds(model, problem, point)
+        add_widths(model, _b(model, problem), point.b)
     _objective(model, problem)
     return model
 
@@ -320,28 +321,6 @@ def _statements(model: pyo.ConcreteModel, problem: ChoquetProblem, total: Any) -
     for kind, rows in kinds.items():
         doc = "a statement on Shapley values or on an interaction index"
         model.add_component(kind, pyo.Constraint(list(rows), rule=rows, doc=doc))
-
-
-def _ordered_thresholds(model: pyo.ConcreteModel, problem: ChoquetProblem, point: Solution) -> None:
-    """Each middle class has a positive width between its two thresholds."""
-    b = _b(model, problem)
-    model.middle = pyo.RangeSet(1, problem.cuts - 1, doc="the classes between two thresholds")
-    model.width = pyo.Var(
-        model.middle,
-        domain=pyo.NonNegativeReals,
-        initialize=dict(enumerate(np.diff(point.b).tolist(), start=1)),
-        doc="distance between a class's thresholds, in log-odds",
-    )
-    model.ordered = pyo.Constraint(
-        model.middle,
-        rule=lambda _, c: model.width[c] == b[c] - b[c - 1],
-        doc="the thresholds rise",
-    )
-    start = {c: -np.log(-np.expm1(-model.width[c].value)) for c in model.middle}
-    model.narrowness = pyo.Var(model.middle, initialize=start, doc="-log(1 - exp(-width))")
-    model.narrow = pyo.Constraint(  # in this shape, solve can prove the model convex
-        model.middle, rule=lambda m, c: pyo.exp(-m.narrowness[c]) + pyo.exp(-m.width[c]) <= 1
-    )
 
 
 def _objective(model: pyo.ConcreteModel, problem: ChoquetProblem) -> None:

@@ -9,11 +9,11 @@ import numpy as np
 import pyomo.environ as pyo
 from scipy import sparse
 
-from lpmodels.choquet.models.likelihood import Likelihood, logistic_terms
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
 from lpmodels.choquet.models.rows import distinct_rows
 from lpmodels.choquet.models.solution import Solution
 from lpmodels.core.proof import balanced
+from lpmodels.losses.likelihood import Likelihood, logistic_terms
 from lpmodels.losses.logistic import Logistic
 
 

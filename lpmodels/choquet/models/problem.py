@@ -21,11 +21,11 @@ from lpmodels.choquet.capacity.levels import RowLevelSets
 from lpmodels.choquet.capacity.mobius import Subset
 from lpmodels.choquet.capacity.terms import Term, all_terms, term_count
 from lpmodels.choquet.models.cone import Cone
-from lpmodels.choquet.models.likelihood import Likelihood
 from lpmodels.choquet.models.solution import Scaled, Solution
 from lpmodels.choquet.models.statements import Knowledge
 from lpmodels.common.limits import CHOQUISTIC_MODEL, LEVEL_SETS
 from lpmodels.core.proof import balanced
+from lpmodels.losses.likelihood import Likelihood
 from lpmodels.solvers.clock import Clock
 
 _TERM_SIZE = 100  # a term's own variables take as much memory as this many coefficients

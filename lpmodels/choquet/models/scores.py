@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 import pyomo.environ as pyo
 
-from lpmodels.choquet.models.likelihood import Likelihood
 from lpmodels.choquet.models.problem import ChoquetProblem, Formulation
 from lpmodels.choquet.models.rows import distinct_rows
 from lpmodels.choquet.models.solution import Solution
+from lpmodels.losses.likelihood import Likelihood
 from lpmodels.losses.residual import Absolute, Squared
 from lpmodels.tuning.observations import unit_weight
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.models.bound import Fit
-from lpmodels.choquet.models.likelihood import turning_points
 from lpmodels.choquet.models.scores import LOSSES
 from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.utilities import Learned
+from lpmodels.losses.likelihood import turning_points
 from lpmodels.solvers.result import Status
 from lpmodels.tuning.search import Tuned
 

@@ -112,7 +112,8 @@ class EditedMaster:
         self._thresholds, literal_cost = self._charges(-of_sums)
         if min(literal_cost, *self._thresholds.values()) < -max(100 * self._tolerance, 1e-7):
             raise ValueError(_REWARD)
-        floors = {s: max(0.0, s * v.sum(), x) for s, x in self._thresholds.items()}
+        of_empty = v.sum() if self._problem.has_intercept else 0.0
+        floors = {s: max(0.0, s * of_empty, x) for s, x in self._thresholds.items()}
         worst = -math.inf if self.maximize else math.inf
         return MasterSolution(
             objective=found.objective if found.feasible else worst,

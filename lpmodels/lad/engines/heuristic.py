@@ -95,9 +95,11 @@ def _stronger(problem: PenalisedProblem) -> list[int]:
 
 
 def unproved(master: Engine, run: Progress) -> tuple[RuleWeights, Proof]:
-    """The best model of a run that proves nothing. No loss is negative, so 0 is a bound."""
+    """The best model of a run that proves nothing."""
     problem = master.problem
     weights = problem.baseline() if run.best is None else run.best.values
     objective = problem.objective(weights, master.pool.scores(weights))
     status = run.status if run.status in (Status.TIME_LIMIT, Status.INTERRUPTED) else None
-    return weights, Proof(objective=objective, bound=0.0, status=status or Status.FEASIBLE)
+    return weights, Proof(
+        objective=objective, bound=problem.least, status=status or Status.FEASIBLE
+    )

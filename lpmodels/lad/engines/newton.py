@@ -80,6 +80,7 @@ class NewtonMaster(DescentMaster):
                 self.last_point(),
                 tolerance=tolerance,
                 free=rows.lower == rows.upper,
+                absorbed=problem.loss.absorbed,
                 time_limit=time_limit,
                 max_iter=self._steps if np.count_nonzero(self._point) > _MANY_COLUMNS else _STEPS,
             )
@@ -97,8 +98,11 @@ class NewtonMaster(DescentMaster):
         assert isinstance(problem, PenalisedProblem) and isinstance(problem.loss, Smooth)
         self.move_to(self.last_point(), np.zeros(len(self.pool.columns), bool))
         A, point = self._matrix(cover_rows(problem, self.pool)), self.last_point()
-        curvatures = problem.loss.derivatives(A @ point)[1]
-        H = A.gram(curvatures + _FLATTEST * (curvatures.mean() or 1.0))
+        scores = A @ point
+        curvatures = problem.loss.derivatives(scores)[1]
+        H = A.gram(
+            curvatures + _FLATTEST * (curvatures.mean() or 1.0), problem.loss.absorbed(scores)
+        )
         steps = eliminations(H + 1e-6 * np.diag(H.diagonal()), point, fixed=self._own)
         left, dropped = allowance / self.units.score / self.units.dual, []
         for j, cost in steps:

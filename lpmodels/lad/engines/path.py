@@ -110,9 +110,8 @@ class RulePath:
         closer = replace(self._effort, gap=gap * _PROVED_SHARE)
         weights, proof = self._generated(master, closer, cold, final)
         if proof.status != Status.INTERRUPTED:  # a limit may have ended it within the gap
-            proof = replace(
-                proof, status=judged(problem, weights, proof, gap, proof.status)[1].status
-            )
+            within = judged(problem, weights, proof, gap * problem.gap_share, proof.status)[1]
+            proof = replace(proof, status=within.status)
         # With a discount, the last tenths of a percent take a great many rules of little weight.
         thins = problem.discount > 0 and is_smooth(problem)
         if thins and proof.status in (Status.OPTIMAL, Status.FEASIBLE):
@@ -175,7 +174,9 @@ class RulePath:
 
         def search(posed: RuleProblem) -> RuleWeights:
             refit = partial(self._refit, posed, searching)
-            return budget.improve(posed, weights, refit, rounds, gap, effort.clock)
+            return budget.improve(
+                posed, weights, refit, rounds, gap * posed.gap_share, effort.clock
+            )
 
         searched, found = problem, search(problem)
         if has_no_margin(problem, found):
@@ -186,7 +187,7 @@ class RulePath:
             return self._kept
         self.candidates = budget.candidates
         found = centred(problem, searched, self._refit(searched, effort, rule_columns(found)))
-        return judged(problem, found, proof, effort.gap, status)
+        return judged(problem, found, proof, effort.gap * problem.gap_share, status)
 
     def _refit(
         self, problem: RuleProblem, effort: Effort, columns: Sequence[Column]

@@ -46,7 +46,10 @@ def exact_pricer(
     table, name = problem.table, normal_name(pricing)
     shallow = (limits[1].max_degree or np.inf) <= _DEEPEST_SWEEP
     large = name in ("auto", "bnb") and shallow and table.rows >= _MANY_ROWS
-    if problem.discount or degree or name == BEAM or (large and is_guessed(problem, limits)):
+    # bnb counts the empty conjunction, which an edit can make worth having.
+    never_empty = edited and not problem.has_intercept and name in ("auto", "bnb")
+    guessed = large and is_guessed(problem, limits)
+    if problem.discount or degree or name == BEAM or guessed or never_empty:
         pricer = HistogramPricer(table, limits, problem.discount, degree)
         pricer.relative = not edited and getattr(problem, "signed", False)
         return pricer

@@ -31,6 +31,8 @@ class ConjunctionProblem(ABC):
     resolution: float  # differences in the objective below this are rounding error
     maximize: ClassVar[bool]
     discount = 0.0  # on the charge of a narrow rule: see pricing.coverage
+    least = 0.0  # a bound on the objective of a problem that minimises, which takes no search
+    has_intercept = True  # whether the empty conjunction may have weight
     start: ClassVar[Sequence[Column]] = ()  # columns that make the master feasible
 
     # The Pyomo model
@@ -90,6 +92,10 @@ class ConjunctionProblem(ABC):
         """r and s: the classes should score at least r and at most -s. The cut lies between."""
         return 0.0, 0.0
 
+    def free_values(self, scores: np.ndarray, m: pyo.ConcreteModel | None = None) -> np.ndarray:
+        """Those of its loss, such as thresholds: the best for these scores, or those in ``m``."""
+        return np.zeros(0)
+
     def allowed_gap(self, objective: float, gap: float) -> float:
         return max(gap * abs(objective), self.resolution)
 
@@ -97,7 +103,7 @@ class ConjunctionProblem(ABC):
 class RuleProblem(ConjunctionProblem):
     """One whose weights are continuous, and so has duals that prove its optimum."""
 
-    gap_share = 1.0  # of the objective, the part that does not come from wild targets
+    gap_share = 1.0  # of the objective, the part that a better model could change
     rule_parts: ClassVar[tuple[str, ...]]  # the model's components that pricing depends on
 
     @abstractmethod

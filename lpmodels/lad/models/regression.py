@@ -197,16 +197,15 @@ class PenalisedProblem(RuleProblem):
         self.kind, self.model_name = loss.kind, loss.model_name
         standard, units = loss.standardised(self.signed)
         weight = float(loss.weights.mean())
-        self._standard = replace(standard, weights=standard.weights / weight)
+        self._standard = standard.in_units_of(weight)
         self._units = units._replace(dual=units.dual * weight)
         self._balanced = self.signed or units.centre > 0  # whether v sums to 0
         self._constant = loss.constant() if self.signed else max(loss.constant(), 0.0)
         self.slope = loss.slope() * weight  # the size of a typical v
         rounding = 1e-15 * float(np.abs(loss.y).max())
         self.resolution = (1e-8 * loss.spread() + rounding) * self.slope * rows
-        constant = np.full(rows, self._constant)
-        with_outliers = loss.value(constant) or 1
-        self.gap_share = loss.without_outliers().value(constant) / with_outliers or 1
+        self.gap_share = loss.gap_share(np.full(rows, self._constant))
+        self.least, self.has_intercept = loss.least(), loss.has_intercept
 
     def charging(self, penalty: float, literal_cost: float) -> Self:
         """The same problem under other charges."""
@@ -223,6 +222,8 @@ class PenalisedProblem(RuleProblem):
         m.penalty = pyo.Param(initialize=self.penalty, mutable=True, doc="of a unit of weight")
         m.literal_cost = pyo.Param(initialize=self.literal_cost, mutable=True, doc="of a literal")
         m.beta0 = pyo.Var(domain=self._domain, doc="intercept")
+        if not self.has_intercept:
+            m.beta0.fix(0)
 
         m.f = pyo.Expression(m.Omega, doc="fitted value")
         m.total_weight = pyo.Expression(doc="sum of |beta|, less any discount for coverage")
@@ -306,12 +307,18 @@ class PenalisedProblem(RuleProblem):
 
     def values_at(self, m: pyo.ConcreteModel, weights: RuleWeights) -> dict[str, dict[Any, float]]:
         of_loss = self.loss.values_at(scores_of(self.table, weights))
-        values: dict[str, Any] = {name: dict(enumerate(x.tolist())) for name, x in of_loss.items()}
+        values: dict[str, Any] = {
+            name: x if isinstance(x, dict) else dict(enumerate(x.tolist()))
+            for name, x in of_loss.items()
+        }
         values["beta0"] = {None: weights.get(ALWAYS, 0.0)}
         values["beta"] = {j: weights.get(m.conjunction[j], 0.0) for j in m.J}
         if self.signed:
             values["magnitude"] = {j: abs(beta) for j, beta in values["beta"].items()}
         return values
+
+    def free_values(self, scores: np.ndarray, m: pyo.ConcreteModel | None = None) -> np.ndarray:
+        return self.loss.free_values(scores) if m is None else self.loss.free_in(m, scores)
 
     def links(self, m: pyo.ConcreteModel) -> list[Any]:
         return [*m.f.values(), m.total_weight, m.total_literals]
@@ -342,7 +349,7 @@ class PenalisedProblem(RuleProblem):
             size = abs(weight) if self.signed else weight
             if size > ZERO_WEIGHT:
                 kept[conjunction] = unit * weight
-        return kept | {ALWAYS: centre + kept.get(ALWAYS, 0.0)}
+        return kept | {ALWAYS: centre + kept.get(ALWAYS, 0.0) if self.has_intercept else 0.0}
 
     def baseline(self) -> RuleWeights:
         return {ALWAYS: self._constant}
@@ -379,7 +386,9 @@ class PenalisedProblem(RuleProblem):
             excess = 0.0  # which with next to no charge would scale v down to 0
         points = self._within_constraints(v, excess, least) if excess else [v]
         _, score, dual = self._units
-        return max(0.0, *(score * dual * self._standard.dual(point / dual) for point in points))
+        return max(
+            self.least, *(score * dual * self._standard.dual(point / dual) for point in points)
+        )
 
     def _within_constraints(self, v: np.ndarray, excess: float, least: float) -> list[np.ndarray]:
         """Points near v that no conjunction violates: v scaled down, and perhaps v lowered."""

@@ -14,6 +14,7 @@ from lpmodels.core.records import Counts, Tally
 from lpmodels.lad.features.attributes.base import BinShares
 from lpmodels.lad.result.bands import Band, bands_of
 from lpmodels.lad.result.rules import RuleModel, RuleSet
+from lpmodels.losses import REGRESSION_LOSSES
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.tuning.observations import row_counts
 
@@ -63,7 +64,11 @@ def count(
     If ``discreet``, no outcome is given from which that of a few rows could be worked out.
     """
     observations = row_counts(weights) if observations is None else observations
-    targets = [y == c for c in model.decision.positives] if model.decision else [y]
+    if model.loss in REGRESSION_LOSSES:
+        targets = [REGRESSION_LOSSES[model.loss].outcomes(y)]
+    else:
+        assert model.decision is not None
+        targets = [y == c for c in model.decision.positives]
     bin_shares = model.columns.shares_in(table, weights)
     return tuple(
         _counts(model, rules, table, Outcomes(target, weights, observations), bin_shares, discreet)

@@ -1,12 +1,11 @@
 """What a user should be told about a fitted rule model."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from lpmodels.lad.result.rules import RuleModel, RuleSet
-from lpmodels.lad.tasks import Regression, Task
+from lpmodels.lad.tasks import Regression, Task, response_of
 from lpmodels.solvers.result import Status
 from lpmodels.tuning.trends import CLEAR_TREND, mid_ranks, trend
 
@@ -27,9 +26,8 @@ def concerns(task: Task, fitted: RuleModel) -> Iterator[str]:
                 "max_degree or max_cuts, or lower min_purity."
             )
     if isinstance(task, Regression):
-        loss = replace(task.loss, y=task.y, weights=task.weights)
-        if caution := loss.caution(fitted.scores(task.table)[:, 0]):
-            yield caution
+        caution = task.own_loss.caution(fitted.scores(task.table)[:, 0])
+        yield from [caution] if caution else []
 
 
 def _without_rules(task: Task, fitted: RuleModel) -> Iterator[str]:
@@ -69,7 +67,11 @@ def _opposed_directions(task: Task, rules: RuleSet) -> Iterator[str]:
     """The duals are what the model leaves unexplained. The other columns may explain the trend."""
     if rules.proof.duals is None or not task.restrictions.directions:
         return
-    y, what, cure = task.y, "the prediction", "Check the sign."
+    y, what, cure = (
+        response_of(task.spec, task.y, task.weights),
+        "the prediction",
+        "Check the sign.",
+    )
     if not isinstance(task, Regression):
         y, cure = 1.0 * (y == task.positives[0]), "Check the sign, or set positive_class."
         what = f"the chance of class {task.classes.tolist()[task.positives[0]]!r}"

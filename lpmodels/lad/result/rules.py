@@ -54,6 +54,7 @@ class RuleSet:
     edit: Edit | None = None
     points: tuple[float, float] | None = None  # the log-odds of one point, and of a total of 0
     terms: dict[LinearTerm, float] = field(default_factory=dict)
+    free: tuple[float, ...] = ()  # the loss's own variables: thresholds, or a baseline hazard
 
     @property
     def middle(self) -> float:
@@ -120,7 +121,10 @@ def rule_set(
     edit: Edit | None = None,
 ) -> RuleSet:
     table, shares = problem.table, row_weights / row_weights.sum()
-    r, s = problem.margins(scores_of(table, weights))
+    if not problem.has_intercept:  # merging rules may have left one, which changes nothing
+        weights = {c: w for c, w in weights.items() if c != ALWAYS}
+    scores = scores_of(table, weights)
+    r, s = problem.margins(scores)
     if edit and edit.model is not None and isinstance(problem, MarginProblem):
         r, s = edit.model.r.value, edit.model.s.value
     terms = {c: w for c, w in weights.items() if isinstance(c, LinearTerm)}
@@ -131,7 +135,14 @@ def rule_set(
     )
     intercept = weights.get(ALWAYS, 0.0)
     return RuleSet(
-        rules=tuple(rules), intercept=intercept, r=r, s=s, proof=proof, edit=edit, terms=terms
+        rules=tuple(rules),
+        intercept=intercept,
+        r=r,
+        s=s,
+        proof=proof,
+        edit=edit,
+        terms=terms,
+        free=tuple(problem.free_values(scores, edit and edit.model).tolist()),
     )
 
 
@@ -158,6 +169,7 @@ class RuleModel:
     discount: float = 0.0
     log_odds: bool = False
     shares: BinShares = field(default_factory=dict)  # which older files lack
+    labels: tuple[Any, ...] = ()  # of the loss's target: classes in order, or the times of events
     balanced: bool = False  # whether each class's errors cost the same in all
     rounding: Rounding | None = None
 

@@ -151,4 +151,5 @@ def _rule_set(saved: SavedRuleSet) -> RuleSet:
         edit=edit,
         terms=terms,
         points=saved.points,
+        free=saved.free,
     )

@@ -77,6 +77,7 @@ class SavedRuleSet(Record):
     edit: SavedEdit | None = None
     terms: tuple[tuple[SavedTerm, float], ...] = ()
     points: tuple[float, float] | None = None
+    free: tuple[FiniteFloat, ...] = ()
     partial: tuple[PositiveInt, float] | None = None
 
 
@@ -116,6 +117,7 @@ class SavedModel(Record):
     literals: SavedLiterals | None = None
     discount: Annotated[float, Field(ge=0, lt=1)] = 0.0
     log_odds: bool = False
+    labels: tuple[bool | int | FiniteFloat | str, ...] = ()
     balanced: bool
     shares: tuple[tuple[str, tuple[Share, ...]], ...] = ()
     terms: tuple[SavedTerm, ...] = ()

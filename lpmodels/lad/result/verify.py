@@ -126,7 +126,7 @@ def _fitted_checks(
             continue
         if rules.proof.partial:
             yield _partial_bound(rules.proof.partial, fresh, objective, problem.resolution)
-            fresh = 0.0  # no loss is negative
+            fresh = problem.least
         yield from proof_checks(
             sense=1 if problem.maximize else -1,
             objective=objective,

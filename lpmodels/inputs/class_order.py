@@ -67,8 +67,8 @@ def class_positions(classes: np.ndarray, y: Any, given: Any) -> np.ndarray:
     if order is None:
         if _unordered(labels):
             raise ValueError(
-                f"y has {len(labels)} classes with no order, such as {labels[:3]}, and the "
-                "choquistic model needs one. List them from lowest to highest in class_order, or "
+                f"y has {len(labels)} classes with no order, such as {labels[:3]}, and this "
+                "model needs one. List them from lowest to highest in class_order, or "
                 "make y an ordered categorical."
             )
         return np.arange(len(labels))

@@ -10,11 +10,13 @@ of one threshold and negative rows of the next, and its width adds a convex term
 A vector of scores, or of residuals, has an entry for each such row and then one for each width.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pyomo.environ as pyo
 from scipy.special import entr, log_expit
 
 from lpmodels.losses.logistic import Logistic
@@ -74,13 +76,38 @@ def logistic_terms(scores: Any, positives: np.ndarray, negatives: np.ndarray) ->
     ]
 
 
+def add_widths(model: pyo.ConcreteModel, thresholds: Sequence[Any], start: np.ndarray) -> None:
+    """Each middle class has a positive width between its thresholds, which begin at ``start``."""
+    model.middle = pyo.RangeSet(1, len(start) - 1, doc="the classes between two thresholds")
+    model.width = pyo.Var(
+        model.middle,
+        domain=pyo.NonNegativeReals,
+        initialize=dict(enumerate(np.diff(start).tolist(), start=1)),
+        doc="distance between a class's thresholds, in log-odds",
+    )
+    model.ordered = pyo.Constraint(
+        model.middle,
+        rule=lambda _, c: model.width[c] == thresholds[c] - thresholds[c - 1],
+        doc="the thresholds rise",
+    )
+    first = {c: -np.log(-np.expm1(-model.width[c].value)) for c in model.middle}
+    model.narrowness = pyo.Var(model.middle, initialize=first, doc="-log(1 - exp(-width))")
+    model.narrow = pyo.Constraint(  # in this shape, solve can prove the model convex
+        model.middle, rule=lambda m, c: pyo.exp(-m.narrowness[c]) + pyo.exp(-m.width[c]) <= 1
+    )
+
+
 def log_probabilities(utilities: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """A column for each class, lowest first, from gamma * C(x) and the thresholds."""
-    z = utilities[:, None] - b
-    logs = np.zeros((len(z), len(b) + 1))
+    """A column for each class, lowest first, from the scores and the thresholds."""
+    return class_log_probabilities(utilities[:, None] - b, np.diff(b))
+
+
+def class_log_probabilities(z: np.ndarray, widths: np.ndarray | None = None) -> np.ndarray:
+    """The same from z, with a column for each threshold. ``widths`` spare a loss of digits."""
+    logs = np.zeros((len(z), z.shape[1] + 1))
     logs[:, 1:] += log_expit(z)
     logs[:, :-1] += log_expit(-z)
-    logs[:, 1:-1] += np.log(-np.expm1(-np.diff(b)))
+    logs[:, 1:-1] += np.log(-np.expm1(np.diff(z) if widths is None else -widths))
     return logs
 
 
