@@ -60,7 +60,7 @@ GROUPS = {
         "loss": _flag(
             "NAME",
             "classifier",
-            "logistic, hinge, squared_hinge, or hamming for an OR of ANDs.",
+            "logistic, ordinal, hinge, squared_hinge, or hamming for an OR of ANDs.",
             regressor="huber, absolute, squared, quantile or poisson.",
             margin="hinge or squared_hinge.",
             lar="absolute.",
@@ -84,7 +84,9 @@ GROUPS = {
     },
     "Classes": {
         "positive_class": _flag(LABEL, _CLASSIFIERS, "The class that a high score means."),
-        "class_order": _flag(LABELS, "choquistic", "The classes from lowest to highest."),
+        "class_order": _flag(
+            LABELS, ("classifier", "choquistic"), "The classes from lowest to highest."
+        ),
         "class_weight": _flag(WEIGHTS, _CLASSIFIERS, "A class's weight. Repeatable."),
         "threshold": _flag(
             "NAME", _RULE_CLASSIFIERS, "middle or zero.", choquistic="bounded or free."

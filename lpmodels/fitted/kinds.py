@@ -54,7 +54,7 @@ KINDS = {
             "rules",
             "classes",
             losses=("hinge", "squared_hinge"),
-            lacks=("penalty", "points", "linear", "log_odds", "coverage_discount"),
+            lacks=("penalty", "points", "linear", "log_odds", "coverage_discount", "class_order"),
         ),
         Kind(
             "lar",

@@ -7,20 +7,21 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.common.exceptions import ModelWarning
-from lpmodels.inputs.classes import positive_position
+from lpmodels.inputs.arrays import one_per_row
+from lpmodels.inputs.classes import class_position, positive_position
 from lpmodels.inputs.libraries import as_pandas
 
 REGRESSOR = "ChoquetRegressor (lpmodels fit choquet-scores)"
 _MANY_CLASSES = 8  # more than a rating scale has
 
 
-def warn_of_scores(classes: np.ndarray, y: Any, rows: int) -> None:
+def warn_of_scores(classes: np.ndarray, y: Any, rows: int, regressor: str = REGRESSOR) -> None:
     """Warn of whole numbers that are overall scores rather than classes."""
     many = len(classes) >= max(_MANY_CLASSES, rows / 2)
     if many and classes.dtype.kind in "iuf" and not declared_order(y):
         warnings.warn(
             f"y has {len(classes)} classes in {rows} rows, and each gets a threshold of its own. "
-            f"If it holds scores, use {REGRESSOR}.",
+            f"If it holds scores, use {regressor}.",
             ModelWarning,
             stacklevel=5,
         )
@@ -34,6 +35,24 @@ def declared_order(y: Any) -> list[Any] | None:
     dtype = getattr(y, "dtype", None)
     ordered = isinstance(dtype, pd.CategoricalDtype) and dtype.ordered
     return y.dtype.categories.tolist() if ordered else None
+
+
+def in_order(labels: np.ndarray, order: list[Any]) -> pd.Categorical:
+    """The labels as an ordered categorical. Any that ``order`` lacks come last."""
+    others = [label for label in pd.unique(labels).tolist() if label not in order]
+    return pd.Categorical(labels, [*order, *others], ordered=True)
+
+
+def is_highest(order: np.ndarray, adverse: Any) -> bool:
+    """Whether the class that reasons are asked for is the highest, and not the lowest."""
+    rank = class_position(order, adverse, "adverse")
+    if 0 < rank < len(order) - 1:
+        lowest, *_, highest = order.tolist()
+        raise ValueError(
+            "The classes are ordered, so adverse must be the lowest or the highest: "
+            f"{lowest!r} or {highest!r}."
+        )
+    return rank > 0
 
 
 def ranked_classes(classes: np.ndarray, y: Any, class_order: Any, positive: Any) -> np.ndarray:
@@ -58,6 +77,14 @@ def order_of_bare_arrays(classes: np.ndarray, X: Any, y: Any) -> list[str] | Non
         stacklevel=5,
     )
     return labels
+
+
+def with_order_of_bare_arrays(X: Any, y: Any) -> Any:
+    """y, with the order that ``order_of_bare_arrays`` gives it, if any."""
+    if not isinstance(y, np.ndarray) or not all(isinstance(label, str) for label in y.flat):
+        return y
+    order = order_of_bare_arrays(np.unique(y), X, y)
+    return y if order is None else in_order(one_per_row(y, len(X), "y"), order)
 
 
 def class_positions(classes: np.ndarray, y: Any, given: Any) -> np.ndarray:

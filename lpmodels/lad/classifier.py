@@ -15,42 +15,47 @@ from lpmodels import sql
 from lpmodels.core.reasons import main_reasons
 from lpmodels.core.totals import Totals
 from lpmodels.inputs.arrays import one_per_row
-from lpmodels.inputs.classes import class_position
-from lpmodels.inputs.frames import input_names
+from lpmodels.inputs.class_order import with_order_of_bare_arrays
+from lpmodels.inputs.frames import input_names, prediction_frame
+from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.base import RuleEstimator
-from lpmodels.lad.result.calibration import Calibration
-from lpmodels.lad.result.decision import TIE, Decision
+from lpmodels.lad.result.deciders import Decider, decider_of
 from lpmodels.lad.result.overview import overview_lines
 from lpmodels.lad.result.rounding import require_roundable, rounded_model
 from lpmodels.lad.result.rules import RuleModel
-from lpmodels.lad.result.scale import checked_scale, event_of, log_odds, whole_points
-from lpmodels.lad.result.scorecard import Scorecard, class_card
-from lpmodels.lad.result.summary import disjunction_lines, rounded_lines
-from lpmodels.lad.result.watching import card_totals
-from lpmodels.lad.spec import classifier_spec
+from lpmodels.lad.result.scale import checked_scale, event_of
+from lpmodels.lad.result.scorecard import Scorecard
+from lpmodels.lad.result.sql import NEED_CALIBRATION
+from lpmodels.lad.spec import ORDERED_LOSSES, classifier_spec
+from lpmodels.lad.tasks import Task
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LADClassifier(ClassifierMixin, RuleEstimator):
     """Weighted rules for classes, learned by column generation.
 
-    The loss is logistic, or that of the large-margin problem (MP) of Bonates (2009).
+    The loss is logistic, ordinal, or that of the large-margin problem (MP) of Bonates (2009).
 
     Parameters
     ----------
     C, nu : float or None
         Either asks for (MP): the cost of a violation, or the share of each class that may fall
         inside its margin. ``nu="auto"`` is tuned.
-    loss : "auto", "hinge", "squared_hinge", "logistic" or "hamming"
+    loss : "auto", "hinge", "squared_hinge", "logistic", "ordinal" or "hamming"
         "auto" is "hinge" given C or nu, else "logistic". "hamming" gives an OR of ANDs.
+        "ordinal" gives ordered classes one score f, with P(y <= c) = expit(threshold_c - f).
     penalty : float or "auto"
-        The price of a unit of weight under the logistic loss, or of a rule under Hamming's.
+        The price of a unit of weight under a smooth loss, or of a rule under Hamming's.
     threshold : "middle" or "zero"
         Where the discriminant is cut: in the middle of the margin, or at 0 as in Bonates (2009).
     class_weight : "auto", "balanced", dict or None
         What an error on a row of each class costs. "auto" is "balanced" with nu, else None.
+        Under the ordinal loss it is a factor on the weights of the class's rows.
     positive_class : label or None
         Of two classes, the one for which positive weights speak. None is the last.
+    class_order : list or None
+        Under the ordinal loss, the classes from lowest to highest. None takes an ordered
+        categorical's order, or sorts.
     max_degree : int, "auto" or None
         The most literals in a rule. "auto" is tuned, and None is no limit.
     max_cuts : int, "coarse", "fine", "auto" or None
@@ -99,6 +104,9 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     ----------
     rules_, terms_, intercept_, cut_
         The model.
+    class_order_, thresholds_
+        Under the ordinal loss, the classes from lowest to highest and the thresholds between them.
+        ``cut_`` then holds the scores past which a higher class is the likeliest. Otherwise None.
     objective_, bound_, status_, history_
         Its objective, the proven bound, why the fit stopped, and a row for each round.
     best_params_, path_
@@ -122,6 +130,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     threshold: Literal["middle", "zero"] = "middle"
     class_weight: Mapping[Any, float] | str | None = "auto"
     positive_class: Any = None
+    class_order: Any = None
     points: int | None = None
     min_purity: float = 0.0
 
@@ -144,6 +153,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         self
             The fitted estimator.
         """
+        if self.loss in ORDERED_LOSSES and self.class_order is None:
+            y = with_order_of_bare_arrays(X, y)
         return self._fit(X, y, sample_weight, groups)
 
     def discriminant(self, X: Any) -> np.ndarray:
@@ -157,10 +168,11 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         Returns
         -------
         ndarray
-            A number a row, for ``positive_class_``. With more classes, a column for each.
+            A number a row, for ``positive_class_`` or the higher classes. With more than two
+            classes in no order, a column for each.
         """
         scores = self._scores(X)
-        return scores[:, 0] if self._decision.binary else scores
+        return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def decision_function(self, X: Any) -> np.ndarray:
         """The discriminant less the cut.
@@ -173,9 +185,11 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         Returns
         -------
         ndarray
-            A number a row, positive for ``classes_[1]``. With more classes, a column for each.
+            A number a row, positive for ``classes_[1]``. With more classes, a column for each,
+            which under the ordinal loss is its log-probability.
         """
-        return self._decided(self._scores(X))
+        scores = self._scores(X)
+        return self._decider.decision_function(scores)
 
     def predict(self, X: Any) -> np.ndarray:
         """The side of the cut, or the class of the highest score. A tie goes to the first.
@@ -190,8 +204,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         ndarray
             A label of ``classes_`` for each row.
         """
-        scores = self.decision_function(X)
-        return self.classes_[self._decision.winners(scores)]
+        scores = self._scores(X)
+        return self.classes_[self._decider.winners(scores)]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Probabilities calibrated on held-out rows, with the classes as common as in training.
@@ -221,8 +235,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         ndarray
             A row for each row of X, and a column for each of ``classes_``.
         """
-        outputs = self._scores(X) - [rules.middle for rules in self._fitted.sets]
-        return self._calibration().log_probabilities(outputs)[:, self._decision.order]
+        scores = self._scores(X)
+        return self._calibrated().log_probabilities(scores)
 
     def decide(self, X: Any) -> np.ndarray:
         """Like ``predict``, but a row in a tie stays unclassified, as in Bonates (2009).
@@ -237,9 +251,9 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         ndarray
             A label or None for each row.
         """
-        scores = self.decision_function(X)
-        decisions = self.classes_[self._decision.winners(scores)].astype(object)
-        decisions[self._decision.ties(scores)] = None
+        scores = self._scores(X)
+        decisions = self.classes_[self._decider.winners(scores)].astype(object)
+        decisions[self._decider.ties(scores)] = None
         return decisions
 
     def explain(self, X: Any, *, for_class: Any = None) -> pd.DataFrame:
@@ -250,27 +264,17 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         X : DataFrame or array
             Rows with the columns of the fit.
         for_class : label, optional
-            Among more than two classes, the one to explain. By default it is the predicted one.
+            Where each class has its own rules, the one to explain. By default the predicted one.
 
         Returns
         -------
         DataFrame
-            A column for each part. A row's entries sum to its discriminant less the cut.
+            A column for each part. A row's entries sum to its discriminant less the cut, or under
+            the ordinal loss less the first threshold.
         """
-        check_is_fitted(self)
-        cuts = np.atleast_1d(self.cut_)
-        if self._decision.binary or for_class is not None:
-            output = self._output(for_class)
-            return self._parts(X, output, -cuts[output])
-
-        predicted = self.predict(X)
-        tables = []
-        for output, label in enumerate(self.classes_):
-            parts = self._parts(X, output, -cuts[output])
-            tables.append(parts.mul(predicted == label, axis=0))  # 0 on the other classes' rows
-        # The intercept, and a rule that several classes have, each become one column.
-        side_by_side = pd.concat(tables, axis=1)
-        return side_by_side.T.groupby(level=0, sort=False).sum().T
+        table = self._table(X)
+        parts = self._decider.parts(table, for_class)
+        return parts.set_axis(X.index) if isinstance(X, pd.DataFrame) else parts
 
     def scorecard(
         self,
@@ -298,8 +302,11 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
             The table of points, which prints as a card.
         """
         check_is_fitted(self)
+        check_number("pdo", pdo, above=0, also=[None])
+        check_number("base_score", base_score)
+        check_number("base_odds", base_odds, above=0)
         counts = self._statistics.counts
-        return class_card(self._complete(), counts, for_class, pdo, base_score, base_odds)
+        return self._calibrated().card(counts, for_class, pdo, base_score, base_odds)
 
     def rounded(
         self,
@@ -358,7 +365,9 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         top : int
             The most reasons for a row.
         adverse : label, optional
-            The class to give reasons for. By default it is each row's predicted class.
+            The class to give reasons for. By default it is each row's predicted class. Of ordered
+            classes it is the lowest or the highest, and a row predicted in between goes by the side
+            of typical that it is on.
         against : DataFrame or array, optional
             The table whose rows count as typical. By default it is the training table.
 
@@ -368,16 +377,14 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
             For each row ``towards``, then ``reason_1``, ``effect_1``, ``reason_2`` and so on, from
             the greatest effect down. They are blank where a row has fewer reasons.
         """
-        table, decision = self._table(X), self._decision
+        table, decider = self._table(X), self._calibrated()
+        of_sets = list(self._effects(table, against))
         if adverse is None:
-            at = decision.winners(self._decided(self._fitted.scores(table)))
+            at = decider.towards(self._fitted.scores(table), of_sets)
         else:
-            at = np.full(table.rows, class_position(self.classes_, adverse, "adverse"))
-        other = -1 / (len(self.classes_) - 1)  # a class stands against the mean of the others
-        effects = np.zeros((table.rows, self.n_features_in_))
-        for positive, own in zip(decision.positives, self._effects(table, against), strict=True):
-            effects += np.where(at == positive, 1.0, other)[:, None] * own
-        effects *= log_odds(self._complete())[0].slope
+            at = np.full(table.rows, decider.adverse(adverse))
+        signs = np.array([decider.signs(towards) for towards in range(len(self.classes_))])[at]
+        effects = decider.slope * sum(signs[:, [k]] * own for k, own in enumerate(of_sets))
         return main_reasons(effects, input_names(self), self.classes_[at], top, X)
 
     def to_sql(
@@ -400,7 +407,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
             ``scorecard()``, or the column that ``reasons`` names.
         for_class : label, optional
             Whose score, probability or points, among more than two classes. Of two, the score is
-            that of ``positive_class_``, and so by default are the others.
+            that of ``positive_class_``, and so by default are the others. Ordered classes share
+            their score and points.
         rank : int
             Which reason. 1 is the greatest.
         adverse : label, optional
@@ -430,7 +438,7 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
             Those of the fit. Only a loaded or unpickled model needs them, and it keeps them for
             ``from_pyomo`` and ``fit_pyomo``.
         for_class : label, optional
-            Whose rules are meant. Give it if there are more than two classes, and only then.
+            Whose rules are meant. Give it if each class has its own rules, and only then.
         budget : bool
             Whether to include all candidate rules, with ``max_rules`` and ``points`` as rows.
 
@@ -492,82 +500,50 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
             Text to print.
         """
         check_is_fitted(self)
-        if self.loss_ == "hamming":
-            positive, negative = self.classes_[self._decision.order[::-1]].tolist()
-            lines = disjunction_lines(self._fitted.sets[0], self.rules_, positive, negative)
-        elif self._fitted.rounding is not None:
-            lines = rounded_lines(self._fitted, self.rules_)
-        else:
-            cuts = np.atleast_1d(self.cut_).round(12) + 0.0  # adding 0 turns -0 into 0
-            lines = [*self._weight_lines(cuts), self._probability_line()]
+        lines = self._decider.lines(self._listed(self._statistics.counts), self._complete)
         return "\n".join([*overview_lines(self._fitted), *lines, *self._closing_lines()])
 
-    def _weight_lines(self, cuts: np.ndarray) -> list[str]:
-        """Each set of rules, under a heading that says how its sum decides."""
-        if self._decision.binary:
-            negative, positive = self.classes_[self._decision.order]
-            heading = f"{positive} if the weights sum to more than {cuts[0]:.4g}, else {negative}"
-            return [heading, *self._rule_lines()[0]]
-        lines = ["The prediction is the class whose weights exceed its cut by the most.\n"]
-        labels = self.classes_[list(self._decision.positives)]
-        for label, cut, rules in zip(labels, cuts, self._rule_lines(), strict=True):
-            lines += [f"Class {label}, with the cut {cut:.4g}", *rules]
-        return lines
-
-    def _probability_line(self) -> str:
-        """How the sum becomes a probability, unless that would take folds that are not fitted."""
-        decision, fitted = self._decision, self._fitted
-        known = decision.needs_calibration or fitted.log_odds or whole_points(fitted)
-        if decision.binary and known:
-            z = log_odds(self._complete())[0].words("sum")
-            return f"P({self.positive_class_}) = 1 / (1 + exp(-z)), where z = {z}"
-        return "scorecard() turns the weights into probabilities."
-
-    def _decided(self, scores: np.ndarray) -> np.ndarray:
-        """``decision_function``, from a column for each rule set."""
-        scores = scores - self.cut_
-        if self._decision.binary:
-            scores = np.where(np.abs(scores) < TIE, 0.0, scores)[:, 0]
-        if self._decision.positives == (0,):  # scikit-learn's sign speaks for classes_[1]
-            return 0.0 - scores
-        return scores
+    def _sql(self, dialect: str, request: sql.Request) -> str:
+        check_is_fitted(self)
+        row = sql.Row(dialect, self._source)
+        decider = self._calibrated() if request.output in NEED_CALIBRATION else self._decider
+        return decider.to_sql(self._statistics.counts, input_names(self), row, request)
 
     def _totals(self, X: Any, for_class: Any) -> Totals:
         """Of two classes, the totals on the card of this one."""
-        event, sums = event_of(self._fitted, for_class), self._scores(X)
-        refused = self._decision.winners(self._decided(sums)) == event
-        return card_totals(self._complete(), sums[:, 0], refused, event)
+        scores = self._scores(X)
+        return self._calibrated().totals(scores, for_class)
 
     _spec = staticmethod(classifier_spec)
 
     def _known_target(self, y: Any, weights: np.ndarray) -> np.ndarray:
         at, labels = pd.factorize(one_per_row(y, len(weights), "y"))
-        return np.array([class_position(self.classes_, x, "This y") for x in labels.tolist()])[at]
+        return self._decider.coded(labels.tolist())[at]
+
+    def _task_on(self, X: Any, y: Any, sample_weight: Any) -> Task:
+        rows = len(prediction_frame(self, X, ()))
+        return super()._task_on(X, self._decider.declared(y, rows), sample_weight)
 
     @property
-    def _decision(self) -> Decision:
-        assert self._fitted.decision is not None
-        return self._fitted.decision
+    def _decider(self) -> Decider:
+        return decider_of(self._fitted)
+
+    def _calibrated(self) -> Decider:
+        return decider_of(self._complete())
 
     def _keep(self, fitted: RuleModel) -> Self:
         super()._keep(fitted)
-        decision, sets = self._decision, fitted.sets
-        self.classes_: np.ndarray = np.asarray(fitted.classes)
+        decider, sets = self._decider, fitted.sets
+        self.classes_: np.ndarray = decider.classes
         self.nu_ = fitted.value if fitted.parameter == "nu" else None
-        labels = self.classes_.tolist()
-        self.positive_class_ = labels[decision.positives[0]] if decision.binary else None
+        self.positive_class_, self.class_order_ = decider.positive_class, decider.class_order
         self.r_, self.s_ = self._each([s.r for s in sets]), self._each([s.s for s in sets])
-        self.cut_ = self._each(decision.cuts([s.middle for s in sets]))
+        self.cut_, self.thresholds_ = self._each(decider.cuts), decider.thresholds
         return self
 
     def _output(self, for_class: Any) -> int:
-        """The position of a class's set of rules. Two classes share one."""
         check_is_fitted(self)
-        if self._decision.binary and for_class is None:
-            return 0
-        if self._decision.binary or for_class is None:
-            raise ValueError("Give for_class if there are more than two classes, and only then.")
-        return class_position(self.classes_, for_class, "for_class")
+        return self._decider.output(for_class)
 
     def _require_unrounded(self, method: str) -> None:
         check_is_fitted(self)
@@ -577,13 +553,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
                 "and round it afterwards."
             )
 
-    def _calibration(self) -> Calibration:
-        decision = self._complete().decision
-        assert decision is not None and decision.calibration is not None
-        return decision.calibration
-
     def _complete(self) -> RuleModel:
         """Where nothing was tuned, the first call fits the folds that calibrate."""
-        if self._decision.calibration is not None:
+        if self._decider.calibrated:
             return self._fitted
         return self._known_training().calibrated(self._fitted)

@@ -24,7 +24,15 @@ from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, RuleWei
 from lpmodels.lad.policy import POLICY
 from lpmodels.lad.result.rules import RuleModel, RuleSet
 from lpmodels.lad.spec import Spec
-from lpmodels.lad.tasks import Classification, Task, huber_delta, response_of, target_of, task_of
+from lpmodels.lad.tasks import (
+    Classification,
+    Grading,
+    Task,
+    huber_delta,
+    response_of,
+    target_of,
+    task_of,
+)
 from lpmodels.lad.training import RuleTraining
 from lpmodels.pricing.histogram import sweep_work
 from lpmodels.pricing.linear import LinearTerm
@@ -196,9 +204,8 @@ def finish(
 ) -> RuleModel:
     """Step 5: the rules with the problem that they solve, and for classes with their cut."""
     task, spec = training.merged, training.task.spec
-    classes, decision = None, None
-    if isinstance(task, Classification):
-        classes, decision = task.classes, task.decision(sets[0].points)
+    classes = task.classes if isinstance(task, Classification | Grading) else None
+    decision = task.decision(sets[0].points) if isinstance(task, Classification) else None
     model = RuleModel(
         attributes=task.attributes,
         classes=classes,

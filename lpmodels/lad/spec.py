@@ -24,6 +24,7 @@ from lpmodels.solvers.registry import normal_name
 
 _MOST_POINTS = 1000
 _CLASS_LOSSES = [*MARGIN_PROBLEMS, "logistic", "hamming"]
+ORDERED_LOSSES = ("ordinal",)
 
 
 class LossTraits(NamedTuple):
@@ -128,7 +129,7 @@ class Spec:
 
 def classifier_spec(given: Mapping[str, Any]) -> Spec:
     """The problem of a ``LADClassifier``. Only the hinges have C and nu, so those name one."""
-    check_choice("loss", given["loss"], ["auto", *_CLASS_LOSSES])
+    check_choice("loss", given["loss"], ["auto", *_CLASS_LOSSES, *ORDERED_LOSSES])
     loss = given["loss"]
     if is_auto(loss):
         loss = "logistic" if given["C"] is None and given["nu"] is None else "hinge"
@@ -136,6 +137,7 @@ def classifier_spec(given: Mapping[str, Any]) -> Spec:
 
     check_choice("threshold", given["threshold"], ["middle", "zero"])
     check_choice("log_odds", given["log_odds"], ["auto", False, True])
+    _check_order(given, loss)
     if given["log_odds"] is True and loss != "logistic":
         raise ValueError(f"log_odds is for the logistic loss, and the loss is {loss!r}.")
     spec = replace(
@@ -145,6 +147,7 @@ def classifier_spec(given: Mapping[str, Any]) -> Spec:
         class_weight=_class_weight(given, spec),
         positive_class=given["positive_class"],
         points=given["points"],
+        class_order=given["class_order"],
     )
     _check_points(spec)
     if loss == "hamming" and not spec.solving.warm:
@@ -182,8 +185,8 @@ def _regularisation(given: Mapping[str, Any], loss: str) -> tuple[str, float | N
         raise ValueError(f"Give one of {named[0]} and {named[1]}, and not both.")
     if named and (named == ["penalty"]) == (loss in MARGIN_PROBLEMS):
         raise ValueError(
-            f"loss={loss!r} has no {named[0]}: penalty belongs to 'logistic' and 'hamming', and C "
-            "and nu to the other losses."
+            f"loss={loss!r} has no {named[0]}: penalty belongs to 'logistic', 'ordinal' and "
+            "'hamming', and C and nu to the other losses."
         )
     if loss in MARGIN_PROBLEMS:
         return ("nu", _unless_auto(nu)) if C is None else ("C", C)
@@ -204,6 +207,20 @@ def _class_weight(given: Mapping[str, Any], spec: Spec) -> Any:
             "class_weight moves the cut, and threshold='zero' holds it at 0. Leave one out."
         )
     return weight
+
+
+def _check_order(given: Mapping[str, Any], loss: str) -> None:
+    """Ordered classes have thresholds of their own, and no one class that a rule speaks for."""
+    if loss not in ORDERED_LOSSES:
+        if given["class_order"] is not None:
+            raise ValueError(f"class_order is for loss='ordinal', and the loss is {loss!r}.")
+        return
+    unused = {"threshold": "middle", "log_odds": "auto", "points": None, "min_purity": 0}
+    for name, default in unused.items():
+        if given[name] != default:
+            raise ValueError(
+                f"{name} is for one class against the rest, and the loss is {loss!r}. Leave it out."
+            )
 
 
 def _check_points(spec: Spec) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from lpmodels.inputs.class_order import ranked_classes, warn_of_scores
 from lpmodels.inputs.classes import class_factors, encode_classes, known_classes, positive_position
 from lpmodels.lad.features.attributes import Attribute
 from lpmodels.lad.features.level_order import regrouped
@@ -18,7 +19,7 @@ from lpmodels.lad.models.restrictions import Restrictions
 from lpmodels.lad.policy import POLICY
 from lpmodels.lad.result.calibration import Calibration, calibrate
 from lpmodels.lad.result.decision import Decision
-from lpmodels.lad.spec import Spec
+from lpmodels.lad.spec import ORDERED_LOSSES, Spec
 from lpmodels.losses import REGRESSION_LOSSES
 from lpmodels.losses.base import Loss, RegressionLoss, Target
 from lpmodels.losses.logistic import Logistic
@@ -103,6 +104,10 @@ class _Task:
         rest = signed, 0, directed, self.spec.discount or 0.0, self.weights
         return [PenalisedProblem(self.table, loss, 0, *rest) for loss in self._losses()]
 
+    def free_cost(self, scores: np.ndarray, free: Sequence[float]) -> float:
+        """What these values of the loss's free variables add to it, over their best ones."""
+        return 0.0
+
     def _losses(self) -> Sequence[Loss]:
         raise NotImplementedError
 
@@ -152,6 +157,36 @@ class Regression(_Task):
     def errors(self, row_scores: np.ndarray) -> np.ndarray:
         """What is left to gain on each row."""
         return self.own_loss.room_to_gain(-row_scores)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Grading(Regression):
+    """Ordered classes. ``y`` holds positions in ``labels``, which has the lowest class first."""
+
+    classes: np.ndarray  # sorted, as scikit-learn has them
+    factors: np.ndarray  # the class weights, for each of ``labels``
+
+    @classmethod
+    def among(
+        cls, classes: np.ndarray, spec: Spec, y: Any, weights: np.ndarray, **rows: Any
+    ) -> Self:
+        warn_of_scores(classes, y, int(np.count_nonzero(weights)), "LADRegressor")
+        positions = known_classes(y, weights, classes)
+        factors = class_factors(spec.class_weight, classes, np.bincount(positions, weights))
+        order = ranked_classes(classes, y, spec.class_order, spec.positive_class)
+        return cls.of(spec, y, weights, classes=classes, factors=factors[order], **rows)
+
+    @cached_property
+    def own_loss(self) -> RegressionLoss:
+        return replace(self.loss, y=self.y, weights=self.score_weights(self.y, self.weights))
+
+    def score_weights(self, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return weights * self.factors[y.astype(int)]
+
+    def free_cost(self, scores: np.ndarray, free: Sequence[float]) -> float:
+        loss = self.own_loss
+        errors = loss.held_out_errors(scores[:, None] - np.array(free))
+        return float(loss.weights @ errors) - loss.value(scores)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -301,7 +336,11 @@ def target_of(spec: Spec, y: Any, weights: np.ndarray) -> Target:
     """y as each row's position among the classes, or as its loss reads it."""
     if spec.classifies:
         return Target(encode_classes(y, weights)[1])
-    return REGRESSION_LOSSES[spec.loss].read(y, weights, spec.class_order)
+    order = spec.class_order
+    if spec.positive_class is not None:  # which is then the higher of two
+        classes = encode_classes(y, weights)[0]
+        order = classes[ranked_classes(classes, y, order, spec.positive_class)].tolist()
+    return REGRESSION_LOSSES[spec.loss].read(y, weights, order)
 
 
 def response_of(spec: Spec, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -313,9 +352,12 @@ def task_of(
     spec: Spec, y: Any, weights: np.ndarray, classes: np.ndarray | None = None, **rows: Any
 ) -> Task:
     """``rows`` are the other fields of a task. A fitted model gives its ``classes``."""
-    if not spec.classifies:
+    ordered = spec.loss in ORDERED_LOSSES
+    if not (spec.classifies or ordered):
         return Regression.of(spec, y, weights, **rows)
     classes = encode_classes(y, weights)[0] if classes is None else classes
+    if ordered:
+        return Grading.among(classes, spec, y, weights, **rows)
     return Classification.of(spec, y, weights, classes, **rows)
 
 

@@ -11,6 +11,12 @@ from lpmodels.lad.result.calibration import Calibration
 TIE = 1e-9  # scores closer than this are equal
 
 
+def lead_of_second(leads: np.ndarray, positive: int) -> np.ndarray:
+    """From the positive class's lead to that of ``classes_[1]``, which scikit-learn asks for."""
+    leads = np.where(np.abs(leads) < TIE, 0.0, leads)
+    return leads if positive else 0.0 - leads
+
+
 @dataclass(frozen=True)
 class Decision:
     """``positives`` holds, for each rule set, the position of the class for which it speaks.

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 from lpmodels.lad.features.attributes import attributes_in, sources
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.schema import SavedDecision, State
+from lpmodels.lad.spec import ORDERED_LOSSES
 from lpmodels.losses import REGRESSION_LOSSES
 
 
@@ -23,6 +25,9 @@ def check_saved(state: State, model: RuleModel, classifier: bool) -> None:
 
 def _check_outputs(state: State, model: RuleModel, classifier: bool) -> None:
     classes = state.classes or []
+    if model.loss in ORDERED_LOSSES:
+        _check_order(state, model, classifier)
+        return
     if classifier:
         fits = state.decision is not None and _decides_among(state.decision, classes)
     else:
@@ -34,6 +39,18 @@ def _check_outputs(state: State, model: RuleModel, classifier: bool) -> None:
         raise ValueError("there is not one set of rules for each output")
     if not classifier and model.loss not in REGRESSION_LOSSES:
         raise ValueError("the loss is unknown")
+
+
+def _check_order(state: State, model: RuleModel, classifier: bool) -> None:
+    classes = state.classes or []
+    each_once = set(model.labels) == set(classes) and len(set(classes)) == len(classes)
+    if not (classifier and each_once and len(model.labels) == len(classes) > 1) or state.decision:
+        raise ValueError("the classes do not fit the model")
+    if len(model.sets) != 1 or model.sets[0].intercept or model.sets[0].points:
+        raise ValueError("ordered classes have one set of rules, with no intercept and no points")
+    thresholds = model.sets[0].free
+    if len(thresholds) != len(classes) - 1 or any(a >= b for a, b in pairwise(thresholds)):
+        raise ValueError("there is not one threshold between each two classes, in rising order")
 
 
 def _decides_among(decision: SavedDecision, classes: Sequence[Any]) -> bool:

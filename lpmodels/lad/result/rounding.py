@@ -22,6 +22,10 @@ _MOST_POINTS = 999_999  # up to which a card prints every digit of a total and o
 
 
 def require_roundable(model: RuleModel) -> None:
+    if model.decision is None:
+        raise ValueError(
+            f"rounded is not for loss={model.loss!r}. Fit two classes with the logistic loss."
+        )
     if len(model.sets) > 1:
         raise ValueError(
             f"rounded is for two classes, and this model has {len(model.sets)}, so no one total "

@@ -57,8 +57,9 @@ def model_of(state: State, columns: Sequence[str], classifier: bool) -> RuleMode
     fields["sets"] = tuple(map(_rule_set, state.model.sets))
     fields["path"] = tuple(Candidate(**dict(candidate)) for candidate in state.model.path)
     fields["terms"] = tuple(LinearTerm(**dict(term)) for term in state.model.terms)
-    if state.classes and state.decision:
+    if state.classes:
         fields["classes"] = stored_classes(state.classes)
+    if state.decision:
         fields["decision"] = _decision(state.decision)
     fields["rounding"] = state.model.rounding and _rounding(state.model.rounding)
     fields["shares"] = dict(state.model.shares)

@@ -10,7 +10,6 @@ from scipy.special import expit
 
 from lpmodels.common.limits import FEWEST_ROWS
 from lpmodels.core.records import Counts
-from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.features.conditions import rule_text
 from lpmodels.lad.result.bands import bands_of
 from lpmodels.lad.result.counts import complement, tally_array
@@ -73,17 +72,21 @@ class Scorecard(pd.DataFrame):
 
 
 def regression_card(model: RuleModel, counts: Sequence[Counts]) -> Scorecard:
-    card = Scorecard(_entries(model, 0, counts, Line(), "mean"))
     words = REGRESSION_LOSSES[model.loss].prediction_words
-    card.notes = (
-        _adding(model),
-        f"The prediction is {words} of the points.",
-        _counted(counts, "mean is their mean target"),
-    )
+    notes = [f"The prediction is {words} of the points."]
+    return card_of_means(model, counts, notes, "mean is their mean target")
+
+
+def card_of_means(
+    model: RuleModel, counts: Sequence[Counts], notes: Sequence[str], mean: str
+) -> Scorecard:
+    """The points are the weights. ``notes`` say what a total means, and ``mean`` what that is."""
+    card = Scorecard(_entries(model, 0, counts, Line(), "mean"))
+    card.notes = (_adding(model), *notes, _counted(counts, mean))
     return card
 
 
-def class_card(
+def card_of_two(
     model: RuleModel,
     counts: Sequence[Counts],
     for_class: Any,
@@ -93,17 +96,6 @@ def class_card(
 ) -> Scorecard:
     """The points are log-odds, unless they are scaled or the weights are whole numbers."""
     assert model.decision is not None and model.classes is not None
-    check_number("pdo", pdo, above=0, also=[None])
-    check_number("base_score", base_score)
-    check_number("base_odds", base_odds, above=0)
-    if not model.decision.binary:
-        if pdo is not None or for_class is not None:
-            raise ValueError(
-                "pdo and for_class are for two classes. With more, a probability needs the points "
-                "of every class, so leave them out."
-            )
-        return _card_of_classes(model, counts)
-
     event = event_of(model, for_class)
     odds, label = event_odds(model, event), model.classes[event]
     asked = None if pdo is None else checked_scale(event, pdo, base_score, base_odds)
@@ -132,7 +124,7 @@ def class_card(
     return card
 
 
-def _card_of_classes(model: RuleModel, counts: Sequence[Counts]) -> Scorecard:
+def card_of_classes(model: RuleModel, counts: Sequence[Counts]) -> Scorecard:
     assert model.decision is not None and model.classes is not None
     labels, odds = model.classes.tolist(), log_odds(model)
     points = [card_scale(model, output) for output in range(len(odds))]

@@ -1,25 +1,18 @@
 """A rule model in SQL. A score is laid out as its card is: base, bands, terms, interactions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from lpmodels import sql
 from lpmodels.core.records import Counts
-from lpmodels.inputs.classes import class_position
 from lpmodels.lad.result.bands import bands_of
-from lpmodels.lad.result.decision import TIE
 from lpmodels.lad.result.linear import term_sql
 from lpmodels.lad.result.reasons_sql import RuleReasons
 from lpmodels.lad.result.rules import Rule, RuleModel, RuleSet
 from lpmodels.lad.result.scale import (
     Line,
-    card_scale,
-    event_odds,
-    event_of,
-    log_odds,
-    whole_points,
 )
 from lpmodels.losses import REGRESSION_LOSSES
 
@@ -33,21 +26,18 @@ def model_sql(
     row: sql.Row,
     request: sql.Request,
 ) -> str:
-    """What ``to_sql`` gives. ``names`` are those of the table's columns, in their order."""
-    request.check(has_classes=model.decision is not None)
+    """``to_sql`` of a model without classes. ``names`` are the table's columns, in their order."""
+    request.check(has_classes=False)
+    if request.for_class is not None:
+        raise ValueError("Give for_class if there are more than two classes, and only then.")
+    score, link = score_sql(model, 0, Line(), row), REGRESSION_LOSSES[model.loss].prediction_sql
     if request.output == "reason":
         reasons = RuleReasons(model, counts, names, row, request.rank)
-        expression = _reason(model, reasons, request.adverse, row)
-    elif request.output == "points":
-        expression = _points(model, request.for_class, row)
-    elif request.output == "probability":
-        expression = _probability(model, request.for_class, row)
-    elif request.output == "score":
-        output = _output(model, request.for_class)
-        cut = 0.0 if model.decision is None else model.cuts[output]
-        expression = score_sql(model, output, Line(offset=-cut), row)
+        expression = _reason(score, reasons, request.adverse, row)
+    elif request.output == "prediction" and link != "{}":
+        expression = link.format(row.exponent(score))
     else:
-        expression = _prediction(model, row)
+        expression = score
     return row.checked(expression)
 
 
@@ -76,77 +66,8 @@ def _interaction(model: RuleModel, rules: RuleSet, rule: Rule, slope: float, row
     return row.times(slope * rule.weight, cover)
 
 
-def _prediction(model: RuleModel, row: sql.Row) -> str:
-    if model.classes is not None:
-        labels = model.classes.tolist()
-        return _by_class(model, lambda at: row.dialect.label(labels[at]), row)
-    score, link = score_sql(model, 0, Line(), row), REGRESSION_LOSSES[model.loss].prediction_sql
-    return score if link == "{}" else link.format(row.exponent(score))
-
-
-def _by_class(model: RuleModel, result: Callable[[int], str], row: sql.Row) -> str:
-    """``Decision.winners``: the result for the position of the predicted class."""
-    assert model.decision is not None
-    if not model.decision.binary:
-        step = TIE / len(model.sets)  # which gives a tie to the earlier class
-        scores = [
-            score_sql(model, at, Line(offset=-cut - at * step), row)
-            for at, cut in enumerate(model.cuts)
-        ]
-        return sql.best_class(row, scores, [result(at) for at in range(len(scores))])
-    [positive], [cut] = model.decision.positives, model.cuts
-    score = score_sql(model, 0, Line(offset=-cut), row)
-    second_wins = f">= {row.number(TIE)}" if positive == 1 else f"<= {row.number(-TIE)}"
-    return sql.case([(f"{score} {second_wins}", result(1))], result(0))
-
-
-def _probability(model: RuleModel, for_class: Any, row: sql.Row) -> str:
-    assert model.decision is not None
-    if model.decision.binary:
-        [positive] = model.decision.positives
-        event = positive if for_class is None else event_of(model, for_class)
-        return row.odds_share([score_sql(model, 0, event_odds(model, 1 - event), row)])
-    own = _output(model, for_class)
-    odds = [score_sql(model, at, line, row) for at, line in enumerate(log_odds(model))]
-    return row.odds_share([f"{z} - {odds[own]}" for at, z in enumerate(odds) if at != own])
-
-
-def _points(model: RuleModel, for_class: Any, row: sql.Row) -> str:
-    """The total of ``scorecard()``, and of two classes that of ``scorecard(for_class=)``."""
-    whole = model.rounding is not None or (model.decision is not None and whole_points(model))
-    if model.decision is not None and model.decision.binary:
-        odds = event_odds(model, event_of(model, for_class))
-        total = score_sql(model, 0, card_scale(model) if whole else odds, row)
-    else:
-        output = _output(model, for_class)
-        total = score_sql(model, output, card_scale(model, output), row)
-    # Unless the model rounds them, a cell that training never had earns a share of the points.
-    return row.dialect.whole(total) if whole and model.sets[0].points is not None else total
-
-
-def _reason(model: RuleModel, reasons: RuleReasons, adverse: Any, row: sql.Row) -> str:
-    if model.decision is None:
-        if adverse is not None:
-            return reasons.towards([1.0 if adverse == "high" else -1.0])
-        above = f"{score_sql(model, 0, Line(), row)} > {row.number(reasons.typical_score())}"
-        return sql.case([(above, reasons.towards([1.0]))], reasons.towards([-1.0]))
-
-    assert model.classes is not None
-    positives, slope = model.decision.positives, log_odds(model)[0].slope
-    other = -1 / (len(model.classes) - 1)  # a class stands against the mean of the others
-
-    def towards(at: int) -> str:
-        return reasons.towards([1.0 if at == own else other for own in positives], slope)
-
-    if adverse is None:
-        return _by_class(model, towards, row)
-    return towards(class_position(model.classes, adverse, "adverse"))
-
-
-def _output(model: RuleModel, for_class: Any) -> int:
-    """The position of a class's set of rules. Two classes share one."""
-    if (len(model.sets) == 1) != (for_class is None):
-        raise ValueError("Give for_class if there are more than two classes, and only then.")
-    if model.classes is None or for_class is None:
-        return 0
-    return class_position(model.classes, for_class, "for_class")
+def _reason(score: str, reasons: RuleReasons, adverse: Any, row: sql.Row) -> str:
+    if adverse is not None:
+        return reasons.towards([1.0 if adverse == "high" else -1.0])
+    above = f"{score} > {row.number(reasons.typical_score())}"
+    return sql.case([(above, reasons.towards([1.0]))], reasons.towards([-1.0]))
