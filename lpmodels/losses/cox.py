@@ -21,7 +21,7 @@ from lpmodels.inputs.events import events_and_times
 from lpmodels.losses.base import RegressionLoss, Smooth, Target
 
 _WIDEST = 600.0  # range of the scores; beyond it, exp underflows
-_PERIODS = 6  # in each of which Newton's method lets the baseline hazard move as a whole
+_PERIODS = 4  # in each of which Newton's method lets the baseline hazard move as a whole
 _ROUNDING = 1e-9  # of the events' weight
 _ROOM = 0.5  # for an event: a typical held-out loss of a row, against which a gain is measured
 
@@ -197,9 +197,12 @@ class Cox(RegressionLoss, Smooth):
         return replace(self, weights=self.weights / weight, weight_unit=self.weight_unit * weight)
 
     def gap_share(self, scores: np.ndarray) -> float:
-        """Most of this loss is the logarithm of the risk sets' sizes, which no model changes."""
-        events = float(self._observed.sum())
-        return events / max(abs(self.value(scores)), events)
+        """Most of this loss is the logarithm of the risk sets' sizes, which no model changes.
+
+        So the gap is taken on the loss of placing each event in its tenth of the time.
+        """
+        of_tenths = float(self._observed.sum() * np.log(10))
+        return of_tenths / max(abs(self.value(scores)), of_tenths)
 
     # Tuning
 

@@ -24,7 +24,7 @@ from lpmodels.losses.logistic import Logistic
 from lpmodels.solvers.model.convexity import softplus
 
 _STEPS = 100  # Newton's, for the thresholds
-_SOLVED = 1e-17  # of the rows' weight: what a further step would gain
+_SHORT, _ROUNDING = 3e-5, 1e-15  # a step that is not evaluated; a relative gain that is none
 _FLATTEST = 1e-12  # of the rows' weight, added to each threshold's curvature
 _WIDTHS = 1e-12, 700.0  # the range in which the dual seeks a class's width
 
@@ -102,19 +102,23 @@ class Ordinal(RegressionLoss, Smooth):
             return last["answer"]
         mean = self.weights @ scores / total
         thresholds = last["thresholds"] + mean
-        value = likelihood.value(self._arguments(scores, thresholds))
+        arguments = self._arguments(scores, thresholds)
+        value = likelihood.value(arguments)
         for _ in range(_STEPS):
-            slopes, curvatures = likelihood.derivatives(self._arguments(scores, thresholds))
+            slopes, curvatures = likelihood.derivatives(arguments)
             gradient, hessian = self._in_thresholds(slopes, curvatures)
             step = -np.linalg.solve(hessian, gradient)
-            if -gradient @ step <= _SOLVED * total:
+            if np.abs(step).max() <= _SHORT or -gradient @ step <= _ROUNDING * total:
                 break
-            rounding = 1e-14 * value
-            while (tried := likelihood.value(self._arguments(scores, thresholds + step))) > (
-                value + rounding
-            ):
+            while (
+                tried := likelihood.value(self._arguments(scores, thresholds + step))
+            ) > value * (1 + _ROUNDING):
                 step /= 2
             thresholds, value = thresholds + step, tried
+            arguments = self._arguments(scores, thresholds)
+        if np.abs(step).max() <= _SHORT:  # so that the quadratic model is exact
+            slopes = slopes + curvatures * self._arguments(0 * scores, step)
+            thresholds, value = thresholds + step, value + float(gradient @ step) / 2
         answer = thresholds, value, slopes, curvatures
         last.update(scores=scores.copy(), answer=answer, thresholds=thresholds - mean)
         return answer

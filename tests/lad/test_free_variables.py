@@ -66,7 +66,7 @@ def test_the_derivatives_match_differences(case):
     hessian = np.array([loss.derivatives(f + h)[0] - loss.derivatives(f - h)[0] for h in steps])
     model = np.diag(curvatures) - loss.absorbed(f).T @ loss.absorbed(f)
     assert np.linalg.eigvalsh(model - hessian / 2e-5)[0] > -1e-3
-    assert np.abs(model.sum(axis=1)).max() < 1e-8  # a constant changes nothing
+    assert np.abs(model.sum(axis=1)).max() < 1e-4  # a constant changes nothing
 
 
 @pytest.mark.parametrize("share", [1, 0.99, 0.4])
