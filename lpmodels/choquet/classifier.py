@@ -19,6 +19,7 @@ from lpmodels.core.totals import Totals
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.class_order import (
     REGRESSOR,
+    is_highest,
     order_of_bare_arrays,
     ranked_classes,
     warn_of_scores,
@@ -243,12 +244,7 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         order = self.class_order_
         effects, ranks = self._effects(rows, against), self._ranks(self._fitted.scores(rows))
         if adverse is not None:
-            ranks[:] = at = class_position(order, adverse, "adverse")
-            if 0 < at < len(order) - 1:
-                raise ValueError(
-                    f"The classes are ordered, so adverse must be the lowest or the highest: "
-                    f"{order.tolist()[0]!r} or {order.tolist()[-1]!r}."
-                )
+            ranks[:] = len(order) - 1 if is_highest(order, adverse) else 0
         highest = ranks == len(order) - 1
         high = highest | ((ranks > 0) & above_typical(effects))
         signed = np.where(high[:, None], effects, -effects)

@@ -23,9 +23,11 @@ def nonlinear_kind(estimator: "Estimator") -> str:
     return posed.loss if posed.kind == "nonlinear" else ""
 
 
-def require_two_classes(y: Any) -> None:
-    """More classes make a model each, and a file holds one."""
-    if y.nunique() > 2:
+def require_two_classes(estimator: "Estimator", y: Any) -> None:
+    """Unless they share one score, more classes make a model each, and a file holds one."""
+    from lpmodels.lad.spec import ORDERED_LOSSES
+
+    if y.nunique() > 2 and estimator._posed().loss not in ORDERED_LOSSES:
         raise ValueError(
             f"Column {y.name!r} has {y.nunique()} classes, and this export takes two. Merge them, "
             "or use to_pyomo in Python."

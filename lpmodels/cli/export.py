@@ -71,7 +71,7 @@ def export(
     else:
         X, y = training_rows(cells, target, drop, regression=not kind.classifies)
     if kind.classifies:
-        require_two_classes(y)
+        require_two_classes(estimator, y)
     estimator.set_params(**with_labels(estimator.get_params(), X, y))
     if problem == "pricing":
         model = _pricing(estimator, X, y, form or "tight")

@@ -105,7 +105,7 @@ def fit(
     check_report_tables(cells, later, y, by)
     estimator.set_params(**with_labels(estimator.get_params(), X, y))
     if export and KINDS[model].estimator == "LADClassifier":
-        require_two_classes(y)
+        require_two_classes(estimator, y)
     estimator.fit(X, y, groups=subjects)
     remember_reading(estimator, cells)
     if save:  # first, so that a closed pipe does not lose the fit

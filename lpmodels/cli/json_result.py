@@ -40,6 +40,8 @@ def to_json(estimator: "Estimator", model: str) -> str:
         result["positive_class"] = estimator.positive_class_
     if kind_of(estimator).estimator == "LADClassifier":
         result["cut"] = estimator.cut_
+        if estimator.thresholds_ is not None:
+            result |= {"class_order": estimator.class_order_, "thresholds": estimator.thresholds_}
     result |= _capacity(estimator) if kind_of(estimator).family == "choquet" else _rules(estimator)
     return json.dumps(_plain(result), indent=2)
 

@@ -75,7 +75,8 @@ def predict(
 
 def _warn_of_less_likely(estimator: "Estimator", predicted: Any, chances: Any) -> None:
     likeliest = estimator.classes_[chances.argmax(axis=1)]
-    if hasattr(estimator, "cut_") and (count := (likeliest != predicted).sum()):
+    has_cuts = hasattr(estimator, "cut_") and estimator.thresholds_ is None
+    if has_cuts and (count := (likeliest != predicted).sum()):
         warnings.warn(
             f"In {count} rows the prediction is not the likeliest class, since the fit weighs the "
             "classes. Fit with --class-weight none for the fewest errors.",

@@ -180,7 +180,7 @@ def stability(
             same=(likeness >= _SAME).mean(axis=0),
             similar=(likeness >= min(similarity, _SAME)).mean(axis=0),
         )
-        if is_classifier(model):
+        if "purity" in model.rules_:
             found["purity"] = _purity(pd.concat([each.purities for each in refits]))
     else:
         own = model.capacity_.shapley()
@@ -244,7 +244,7 @@ def _refit(
         if not isinstance(fitted, RuleEstimator):
             return refit._replace(shapley=fitted.capacity_.shapley())
         refit = refit._replace(likeness=_likeness(model, fitted, X, weights))
-        if not is_classifier(fitted):
+        if "purity" not in fitted.rules_:
             return refit
         left_out = weights * (times == 0)
         new = fitted.score_rules(X, y, left_out) if left_out.any() else fitted.rules_.assign(rows=0)

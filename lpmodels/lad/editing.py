@@ -6,6 +6,7 @@ from typing import Any
 
 import pyomo.environ as pyo
 
+from lpmodels.core.edits import Edit
 from lpmodels.core.proof import Proof
 from lpmodels.inputs.solved import require_solved
 from lpmodels.kernels.threads import one_blas_thread
@@ -14,12 +15,15 @@ from lpmodels.lad.engines.generation import Effort, judged
 from lpmodels.lad.fit import require_solvers
 from lpmodels.lad.folds import path_for
 from lpmodels.lad.models.budget import add_budget, add_points, solved_points, used_weights
-from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem
+from lpmodels.lad.models.problem import ConjunctionProblem, RuleProblem, scores_of
 from lpmodels.lad.result.rules import RuleModel, RuleSet, rule_set
 from lpmodels.lad.spec import Spec
+from lpmodels.lad.tasks import Task
 from lpmodels.lad.training import RuleTraining
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import Status
+
+_SOLVED = 1e-10  # of the objective: thresholds that cost less differ by a solver's tolerance
 
 
 def to_pyomo(training: RuleTraining, model: RuleModel, output: int) -> pyo.ConcreteModel:
@@ -60,7 +64,22 @@ def from_pyomo(training: RuleTraining, model: RuleModel, output: int, solved: An
         proof = replace(proof, status=Status.FEASIBLE)  # the proof is not about such rules
     points = solved_points(solved)
     found = training.rule_set(problem, weights, proof, task.weights, model.gap, points)
-    return _with_rules(training, model, output, found)
+    return _with_rules(training, model, output, _with_free_values(task, problem, found, solved))
+
+
+def _with_free_values(
+    task: Task, problem: ConjunctionProblem, rules: RuleSet, solved: pyo.ConcreteModel
+) -> RuleSet:
+    """Thresholds that an edit kept from their best values stay as they were solved."""
+    scores, proof = scores_of(problem.table, rules.solution), rules.proof
+    free = tuple(problem.free_values(scores, solved).tolist())
+    cost = task.free_cost(scores, free)
+    if cost <= _SOLVED * abs(proof.objective):
+        return rules
+    objective = proof.objective + cost
+    proof = replace(proof, objective=objective, status=Status.FEASIBLE, duals=None)
+    edit = Edit(("its thresholds were set",), objective, solved.clone())
+    return replace(rules, free=free, proof=proof, edit=edit)
 
 
 @one_blas_thread()
@@ -89,6 +108,10 @@ def fit_pyomo(
     if master.changes:
         weights, proof, edit, solver = master.fit()
         rules = rule_set(problem, weights, proof, task.weights, edit)
+        cost = task.free_cost(scores_of(problem.table, rules.solution), rules.free)
+        rules = replace(
+            rules, edit=replace(edit, unedited_objective=edit.unedited_objective + cost)
+        )
     else:  # the fit goes on as it would have, and so with a certificate
         task, problem = training.merged, training.merged.problems(model.value)[output]
         path = path_for(task, output, model.degree, effort)

@@ -33,6 +33,16 @@ MODELS = {
         ),
         2,
     ),
+    "ordinal": (
+        lp.LADClassifier(
+            loss="ordinal", penalty=0.4, max_degree=2, linear=True, class_order=[*LABELS]
+        ),
+        3,
+    ),
+    "two grades": (
+        lp.LADClassifier(loss="ordinal", penalty=0.5, max_degree=1, class_order=[*LABELS[:2]]),
+        2,
+    ),
     "no rules": (lp.LADClassifier(penalty=1e4, max_degree=1), 2),
     "poisson": (lp.LADRegressor(loss="poisson", penalty=1, max_degree=2, linear=True), None),
     "minmax": (lp.ChoquisticClassifier(penalty=0.1, scale="minmax"), 2),
@@ -93,7 +103,8 @@ def test_reasons(database, name):
     model, X = fitted(name), awkward(1, 40)[0]
     X.loc[:2, "select"] = "never seen"
     database.load(X)
-    lowest = getattr(model, "class_order_", getattr(model, "classes_", ["low"]))[0]
+    order = getattr(model, "class_order_", None)
+    lowest = getattr(model, "classes_", ["low"])[0] if order is None else order[0]
     for rank, adverse in [(1, None), (2, lowest), (3, lowest), (7, None)]:
         found = database(model, output="reason", rank=rank, adverse=adverse)
         assert found == reasons(model, X, rank, adverse)

@@ -16,6 +16,7 @@ from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.result.effects import MOST_ENUMERATED, median_row
 from lpmodels.choquet.result.fitted import ChoquetModel
 from lpmodels.common.limits import SQL_CRITERIA
+from lpmodels.inputs.class_order import is_highest
 from lpmodels.inputs.classes import class_position
 
 _ROUNDING = 1e-9  # how far an unscaled cell may lie outside [0, 1]
@@ -153,15 +154,7 @@ def _reason(
 def _is_high(model: ChoquetModel, adverse: Any) -> bool:
     if not len(model.classes):
         return bool(adverse == "high")
-    labels = model.classes[model.order]
-    at = class_position(labels, adverse, "adverse")
-    if 0 < at < len(labels) - 1:
-        lowest, *_, highest = labels.tolist()
-        raise ValueError(
-            "The classes are ordered, so adverse must be the lowest or the highest: "
-            f"{lowest!r} or {highest!r}."
-        )
-    return at > 0
+    return is_highest(model.classes[model.order], adverse)
 
 
 def _scaled(criterion: Criterion, row: sql.Row) -> str:

@@ -18,7 +18,7 @@ from lpmodels.inputs.frames import named_column
 from lpmodels.lad.features.attributes import DERIVED_KINDS, sources
 from lpmodels.lad.policy import POLICY
 from lpmodels.lad.result.rules import RuleModel
-from lpmodels.lad.tasks import Classification, Task, huber_delta
+from lpmodels.lad.tasks import Classification, Grading, Task, huber_delta
 
 Compared = dict[str, tuple[Any, Any]]
 """For each setting, what was asked and what is stored."""
@@ -58,6 +58,8 @@ def _of_problem(task: Task, fitted: RuleModel) -> Compared:
 
 def _of_decision(task: Task, fitted: RuleModel) -> Compared:
     """How a classifier goes from scores to classes."""
+    if isinstance(task, Grading):
+        return {"class_order": (task.labels, fitted.labels)}
     if not isinstance(task, Classification) or fitted.decision is None:
         return {}
     asked = asdict(task.decision(fitted.sets[0].points))

@@ -27,6 +27,9 @@ from lpmodels.pricing.problem import Admissible
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import Status
 
+# A threshold that is slightly off costs only the square of that, so the objective would hide it.
+_BEST = 1e-11
+
 
 class Claims(NamedTuple):
     """What the estimator shows: its rules' weights, and each score's objective and bound."""
@@ -109,7 +112,8 @@ def _fitted_checks(
     outputs = zip(task.problems(fitted.value), fitted.sets, *claimed, strict=True)
     for output, (problem, rules, claimed_objective, claimed_bound) in enumerate(outputs):
         limits, scores = task.limits(output, fitted.degree), scores_of(task.table, rules.solution)
-        objective = problem.objective(rules.solution, scores)
+        free_cost = task.free_cost(scores, rules.free)
+        objective = problem.objective(rules.solution, scores) + free_cost
         if most := task.spec.points:
             whole = rules.points and set(rules.weights.values()) <= set(range(-most, most + 1))
             yield Check("points", bool(whole), f"each weight is whole, and at most {most} in size")
@@ -119,6 +123,8 @@ def _fitted_checks(
             yield replace(check, detail=f"{check.detail}, without the edit")
             yield from edit_checks(str(rules.edit))
             continue
+        if not free_cost <= _BEST * (objective + task.weights.sum()):
+            yield Check("thresholds", False, "not the best ones for these rules on this data")
         yield objective_check(claimed_objective, objective, problem.resolution)
         fresh = fresh_bound(problem, rules, objective, limits, clock)
         if isinstance(fresh, Check):
