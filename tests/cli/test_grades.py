@@ -26,7 +26,7 @@ def grades(loans, tmp_path):
 
 def test_a_fit_is_that_of_python(run, grades):
     model, X = grades
-    assert "--class-order" in run(f"fit classifier grades.csv {FLAGS}", 2).err
+    assert "class_order" in run(f"fit classifier grades.csv {FLAGS}", 2).err
     result = json.loads(run(f"fit classifier grades.csv {ORDERED} --save m.json --json").out)
     assert result["class_order"] == ORDER and result["thresholds"] == approx(model.thresholds_)
     predicted = pd.read_csv(io.StringIO(run("predict m.json grades.csv").out))
