@@ -46,6 +46,7 @@ class Stability:
         For each rule of a rule model, the shares of refits with the same rule, and a similar one.
     purity : DataFrame or None
         For a rule classifier, the purity of the refits' rules in training and on left-out rows.
+        Rules for ordered classes have none.
     shapley : DataFrame or None
         A Choquet model's Shapley values and their spread. Few pairs cannot show by resampling what
         they leave open, so their ends also span the ``shapley_ranges``.

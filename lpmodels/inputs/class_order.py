@@ -55,6 +55,15 @@ def is_highest(order: np.ndarray, adverse: Any) -> bool:
     return rank > 0
 
 
+def untied(turns: np.ndarray, order: np.ndarray, tie: float) -> np.ndarray:
+    """The scores at which a higher class is predicted, moved to give a tie to the earlier label.
+
+    Turns coincide around a class that is never the likeliest, and then move together.
+    """
+    below, above = (np.searchsorted(turns, turns + side * tie) for side in (-1, 1))
+    return turns + tie * np.sign(order[above] - order[below])
+
+
 def ranked_classes(classes: np.ndarray, y: Any, class_order: Any, positive: Any) -> np.ndarray:
     """``class_positions``, with the positive one of two classes as the higher."""
     order = class_positions(classes, y, class_order)

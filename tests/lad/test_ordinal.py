@@ -107,6 +107,14 @@ def test_probabilities_follow_classes_and_the_likeliest_is_predicted():
     assert model.decision_function(X) == approx(np.log(chances.to_numpy()))
 
 
+@pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
+@pytest.mark.parametrize("order", ["abc", "cba", "bac", "acb"])
+def test_a_tie_does_not_go_to_a_rare_class_in_between(order):
+    y, given = np.repeat(list(order), [40, 10, 40]), {"penalty": 1e4, "class_order": list(order)}
+    for model in (ordinal(**given), lp.ChoquisticClassifier(**given)):
+        assert set(model.fit(X, y).predict(X)) == {min(order[0], order[2])}
+
+
 def test_the_order_is_declared_or_numeric_and_never_guessed():
     model = ordinal(class_order=None)
     for y in (RANKS, pd.Categorical(Y, ["unused", *GRADES], ordered=True)):
@@ -204,6 +212,17 @@ def test_stability_and_drift():
     assert found.predictions.prediction.tolist() == fitted().predict(X).tolist()
     assert found.rules.rule.tolist() == fitted().rules_.rule.tolist()
     assert lp.drift(fitted(), X).psi.max() < 1e-9 < lp.drift(fitted(), X.assign(a=2)).psi.iloc[0]
+
+
+@pytest.mark.slow
+def test_a_study_fits_it(tmp_path):
+    X.assign(grade=Y).to_csv(tmp_path / "grades.csv", index=False)
+    parameters = {"loss": "ordinal", "class_order": GRADES, "penalty": 0.7, "literal_cost": 0.2}
+    grid = {"problem": "classifier", "data": {"file": str(tmp_path / "grades.csv")}}
+    grid["parameters"] = parameters | {"max_degree": 2}
+    [run] = lp.run_study({"gap": 1e-6, "grid": grid}, tmp_path / "out").to_dict("records")
+    assert (run["loss"], run["status"], run["flag"]) == ("ordinal", "optimal", "")
+    assert run["objective"] == approx(optimum(), rel=1e-5)
 
 
 def stored(tmp_path, model, change=None):

@@ -11,6 +11,7 @@ from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.scores import LOSSES
 from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.utilities import Learned
+from lpmodels.inputs.class_order import untied
 from lpmodels.losses.likelihood import turning_points
 from lpmodels.solvers.result import Status
 from lpmodels.tuning.search import Tuned
@@ -86,4 +87,4 @@ class ChoquetModel:
     def turns(self) -> np.ndarray:
         """The scores past which the next class is predicted. A tie goes to the earlier label."""
         b = self.solution.b
-        return turning_points(b) - b[0] + _ROUNDING * np.sign(np.diff(self.order))
+        return untied(turning_points(b) - b[0], self.order, _ROUNDING)

@@ -12,7 +12,7 @@ from lpmodels.core.reasons import above_typical
 from lpmodels.core.records import Counts
 from lpmodels.core.totals import Totals
 from lpmodels.inputs.arrays import one_per_row
-from lpmodels.inputs.class_order import in_order, is_highest
+from lpmodels.inputs.class_order import in_order, is_highest, untied
 from lpmodels.inputs.classes import class_position
 from lpmodels.lad.result.deciders.base import Decider
 from lpmodels.lad.result.decision import TIE, lead_of_second
@@ -50,8 +50,7 @@ class OrderedClasses(Decider):
 
     @property
     def _turns(self) -> np.ndarray:
-        """The cuts, moved so that a tie goes to the earlier of ``classes``."""
-        return self.cuts + TIE * np.sign(np.diff(self._order))
+        return untied(np.array(self.cuts), self._order, TIE)
 
     @property
     def positive_class(self) -> Any:
@@ -142,7 +141,8 @@ class OrderedClasses(Decider):
 
     def _prediction_lines(self, total: str) -> list[str]:
         *lower, highest = self.class_order.tolist()
-        cuts = zip(lower, [-np.inf, *self.cuts], self.cuts, strict=False)
+        shown = np.round(self.cuts, 10)
+        cuts = zip(lower, [-np.inf, *shown], shown, strict=False)
         steps = [f"{label} up to {cut:z.7g}" for label, below, cut in cuts if cut > below + TIE]
         return [f"The likeliest class, by the {total}: {', then '.join(steps)}, then {highest}."]
 
