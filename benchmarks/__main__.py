@@ -13,10 +13,12 @@ from benchmarks import (
     cutting_stock,
     limits,
     milp,
+    outcomes,
     peers,
     ranges,
     scorecards,
     size,
+    survival,
     utilities,
 )
 from benchmarks.measure import HEADER, Row, hardware
@@ -30,6 +32,9 @@ BENCHMARKS: dict[str, Callable[..., Iterator[Row]]] = {
     "budget": budgets.budget,
     "points": budgets.points,
     "scorecards": scorecards.scorecards,
+    "survival": survival.survival,
+    "ordinal": outcomes.ordinal,
+    "outcomes-time": outcomes.times,
     "classifier": peers.classifier,
     "regressor": peers.regressor,
     "logistic": peers.logistic,
@@ -58,11 +63,21 @@ def main() -> None:
         metavar="PYTHON",
         help="for scorecards, a Python that has optbinning; by default LPMODELS_OPTBINNING",
     )
+    parser.add_argument(
+        "--sksurv",
+        default=os.environ.get("LPMODELS_SKSURV"),
+        metavar="PYTHON",
+        help="for survival, a Python that has scikit-survival and lifelines; by default "
+        "LPMODELS_SKSURV",
+    )
     options = parser.parse_args()
     names = options.names or list(BENCHMARKS)
     if unknown := [name for name in names if name not in BENCHMARKS]:
         parser.error(f"there is no benchmark {unknown[0]!r}. Choose from {known}.")
-    chosen = BENCHMARKS | {"scorecards": partial(scorecards.scorecards, options.optbinning)}
+    chosen = BENCHMARKS | {
+        "scorecards": partial(scorecards.scorecards, options.optbinning),
+        "survival": partial(survival.survival, options.sksurv),
+    }
     warnings.simplefilter("ignore", ModelWarning)  # the rows give each status that matters
     print(hardware(), HEADER, sep="\n\n")
     for name in names:

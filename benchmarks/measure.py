@@ -1,11 +1,13 @@
-"""Timing, and the rows of the table."""
+"""Timing, running a peer, and the rows of the table."""
 
+import json
 import os
 import platform
 import re
 import statistics
+import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -45,6 +47,29 @@ def timed(work: Callable[..., Any], *args: Any, **options: Any) -> Timed:
         run = once(work, *args, **options)
         seconds.append(run.seconds)
     return Timed(statistics.median(seconds), run.result)
+
+
+def ask_peer(python: str, script: Path, job: dict[str, Any]) -> Any:
+    """Run a script with another environment's Python, on one thread. Both ways it is JSON."""
+    reply = subprocess.run(
+        [python, script],
+        input=json.dumps(job),
+        stdout=subprocess.PIPE,
+        env=os.environ | ONE_THREAD,
+        text=True,
+        check=True,
+    )
+    return json.loads(reply.stdout)
+
+
+def mean_and_error(differences: Sequence[float], folds: int) -> tuple[float, float]:
+    """The mean of paired differences over repeats of so many folds, and its standard error.
+
+    The folds share training rows, so the variance has Nadeau and Bengio's correction: the ratio of
+    held-out rows to training rows is added to 1 / n.
+    """
+    variance = statistics.variance(differences) * (1 / len(differences) + 1 / (folds - 1))
+    return statistics.fmean(differences), variance**0.5
 
 
 def figure(value: float) -> str:

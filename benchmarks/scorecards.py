@@ -6,9 +6,6 @@ optbinning runs in an environment of its own:
     python -m benchmarks scorecards --optbinning optbinning/bin/python
 """
 
-import json
-import os
-import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,7 +19,7 @@ from threadpoolctl import threadpool_limits
 
 import lpmodels as lp
 from benchmarks.data import two_classes
-from benchmarks.measure import ONE_THREAD, Row, duration, verdict
+from benchmarks.measure import Row, ask_peer, duration, mean_and_error, verdict
 
 FOLDS = 5
 REPEATS = {"credit-a": 5, "adult": 1, "bank": 1}
@@ -80,14 +77,8 @@ def fit_within(X: pd.DataFrame, y: pd.Series, most_bands: int) -> lp.LADClassifi
 
 
 def paired_difference(first: list[Result], second: list[Result]) -> tuple[float, float]:
-    """The mean difference in AUC, and its standard error.
-
-    The folds share training rows, so the variance has Nadeau and Bengio's correction: the ratio of
-    held-out rows to training rows is added to 1 / n.
-    """
-    differences = np.array([a.auc - b.auc for a, b in zip(first, second, strict=True)])
-    variance = differences.var(ddof=1) * (1 / len(differences) + 1 / (FOLDS - 1))
-    return float(differences.mean()), float(np.sqrt(variance))
+    """The mean difference in AUC, and its standard error."""
+    return mean_and_error([a.auc - b.auc for a, b in zip(first, second, strict=True)], FOLDS)
 
 
 def _compare(name: str, python: str) -> Iterator[Row]:
@@ -150,16 +141,8 @@ def _optbinning(
         "scale": SCALE,
         "fine": fine,
     }
-    reply = subprocess.run(
-        [python, _RIVAL],
-        input=json.dumps(job),
-        stdout=subprocess.PIPE,
-        env=os.environ | ONE_THREAD,
-        text=True,
-        check=True,
-    )
     results = []
-    for (_, test), card in zip(folds, json.loads(reply.stdout), strict=True):
+    for (_, test), card in zip(folds, ask_peer(python, _RIVAL, job), strict=True):
         auc = roc_auc_score(y.iloc[test], -np.array(card["totals"]))  # a high total is a low risk
         results.append(Result(auc, count_bands(pd.DataFrame(card["bands"])), 0, card["seconds"]))
     return results
