@@ -15,7 +15,7 @@ class Kind(NamedTuple):
     name: str  # on the command line and in a study
     estimator: str  # in ``lpmodels`` and in a saved file
     family: Literal["choquet", "rules"]
-    target: Literal["classes", "scores", "pairs"]
+    target: Literal["classes", "scores", "events", "pairs"]
     losses: tuple[str, ...] = ()  # the first is the default
     lacks: tuple[str, ...] = ()  # the estimator's parameters that only other losses have
 

@@ -18,7 +18,11 @@ _FORMS = (
 
 def events_and_times(y: Any, rows: int) -> tuple[np.ndarray, np.ndarray]:
     """A truth value and a time for each row. Durations are counted in days."""
-    event, time = _columns(y)
+    return read_columns(*_columns(y), rows)
+
+
+def read_columns(event: pd.Series, time: pd.Series, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The same from two columns, whose names the messages use."""
     return _events(event, rows), times_of(time, rows, f"The time column {time.name!r}")
 
 
@@ -31,25 +35,28 @@ def times_of(column: pd.Series, rows: int, what: str) -> np.ndarray:
     times = finite_vector(column, rows, what)
     if (times < 0).any():
         raise ValueError(
-            f"{what} is negative ({times.min():g}) at position {times.argmin()}. A time counts "
-            "from the start, so correct or drop that row."
+            f"{what} is negative ({times.min():g}) in row {column.index[times.argmin()]}. A time "
+            "counts from the start, so correct or drop it."
         )
     return times
 
 
 def _columns(y: Any) -> tuple[pd.Series, pd.Series]:
-    """By name. Of two with other names, the one of truth values is the event."""
+    """By name. Only in scikit-survival's array is a truth value of any name the event.
+
+    In a table it may as well mean "censored" or "alive".
+    """
     y = as_pandas(y)
-    if isinstance(y, np.ndarray) and y.dtype.names:
+    structured = isinstance(y, np.ndarray) and bool(y.dtype.names)
+    if structured:
         y = pd.DataFrame(y)
     if not isinstance(y, pd.DataFrame):
         raise ValueError(f"{_FORMS}, not {'None' if y is None else f'a {type(y).__name__}'}.")
     names = [str(name).strip().lower() for name in y.columns]
     if names.count("event") == names.count("time") == 1:
         return y.iloc[:, names.index("event")], y.iloc[:, names.index("time")]
-    is_truth = [dtype.kind == "b" for dtype in y.dtypes]
-    if sorted(is_truth) == [False, True]:
-        return y.iloc[:, is_truth.index(True)], y.iloc[:, is_truth.index(False)]
+    if structured and [dtype.kind == "b" for dtype in y.dtypes] == [True, False]:
+        return y.iloc[:, 0], y.iloc[:, 1]
     raise ValueError(f"{_FORMS}. It has the columns {y.columns.tolist()[:5]}, so rename them.")
 
 

@@ -1,4 +1,4 @@
-"""What the two LAD estimators share. The fit itself is in ``fit.py``."""
+"""What the LAD estimators share. The fit itself is in ``fit.py``."""
 
 import warnings
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence

@@ -167,6 +167,7 @@ def regressor_spec(given: Mapping[str, Any]) -> Spec:
 def cox_spec(given: Mapping[str, Any]) -> Spec:
     """The problem of a ``LADSurvival``."""
     check_number("penalty", given["penalty"], least=0, also=["auto"])
+    check_choice("loss", given["loss"], ["auto", "cox"])
     return _shared_spec(given, "cox", "penalty", _unless_auto(given["penalty"]))
 
 
@@ -233,7 +234,7 @@ def _check_points(spec: Spec) -> None:
 
 
 def _shared_spec(given: Mapping[str, Any], loss: str, parameter: str, value: float | None) -> Spec:
-    """From the parameters that both estimators have."""
+    """From the parameters that every rule model has."""
     check_number("max_degree", given["max_degree"], least=1, whole=True, also=["auto", None])
     check_number("max_rules", given["max_rules"], least=1, whole=True, also=[None])
     check_number("gap", given["gap"], least=0, also=["auto"])

@@ -150,7 +150,10 @@ class RegressionLoss(Loss):
     """A loss that is taken by name. It reads its own target, and scores held-out rows."""
 
     metric: ClassVar[str] = "absolute error"
+    prediction_name: ClassVar[str] = "prediction"
     prediction_words: ClassVar[str] = "the sum"
+    outcome_name: ClassVar[str] = "mean"  # of the average of ``outcomes``, as a column
+    outcome_words: ClassVar[str] = "their mean target"
     prediction_sql: ClassVar[str] = "{}"
 
     @classmethod

@@ -44,12 +44,15 @@ class Cox(RegressionLoss, Smooth):
     model_name = "cox_master"
     metric = "log partial likelihood loss"
     has_intercept = False
+    prediction_name = "log hazard ratio"
+    outcome_name = "event_share"
+    outcome_words = "the share of them that had the event"
 
     # The target
 
     @classmethod
     def read(cls, y: Any, weights: np.ndarray, class_order: Any = None) -> Target:
-        """Its labels are the times of the events."""
+        """Its labels are the times of the events, and then the end of follow-up."""
         events, times = events_and_times(y, len(weights))
         event_times = np.unique(times[events & (weights > 0)])
         if not len(event_times):
@@ -58,7 +61,8 @@ class Cox(RegressionLoss, Smooth):
                 "that event is true, or 1, where the event happened."
             )
         passed = np.searchsorted(event_times, times, side="right")
-        return Target(2.0 * passed + ~events, tuple(event_times.tolist()))
+        end = float(times[weights > 0].max())
+        return Target(2.0 * passed + ~events, (*event_times.tolist(), end))
 
     @staticmethod
     def outcomes(y: np.ndarray) -> np.ndarray:

@@ -15,6 +15,7 @@ from lpmodels.inputs.frames import prediction_frame
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.lad.regressor import LADRegressor
 from lpmodels.lad.result.scale import card_scale
+from lpmodels.lad.survival import LADSurvival
 from lpmodels.reports.figures import INK, colour, label, prepared
 from lpmodels.reports.proof import is_rounded
 from lpmodels.solvers.generation.rounds import Outcome
@@ -120,7 +121,7 @@ def plot_rounds(estimator: Estimator | Outcome, *, ax: Axes | None = None) -> Ax
 
     Parameters
     ----------
-    estimator : LADClassifier, LADRegressor or Outcome
+    estimator : LADClassifier, LADRegressor, LADSurvival or Outcome
         A fitted rule model, or what ``generate_columns`` returned.
     ax : matplotlib Axes, optional
         Where to draw. By default, on a new figure.
@@ -142,7 +143,7 @@ def plot_rounds(estimator: Estimator | Outcome, *, ax: Axes | None = None) -> Ax
     if isinstance(estimator, Outcome):
         history = pd.DataFrame(map(vars, estimator.history))
     else:
-        require_fitted(estimator, "plot_rounds", LADClassifier, LADRegressor)
+        require_fitted(estimator, "plot_rounds", LADClassifier, LADRegressor, LADSurvival)
         history = estimator.history_
     history = history.replace([-np.inf, np.inf], np.nan)
     if history.empty:

@@ -169,7 +169,8 @@ def counted_rules(model: RuleModel, output: int, counts: Counts | None) -> pd.Da
 
     Purity is the share of the rows that are on the side for which the rule's weight speaks.
     """
-    listed, name = model.listed(output), "purity" if model.decision else "mean"
+    listed = model.listed(output)
+    name = "purity" if model.decision else REGRESSION_LOSSES[model.loss].outcome_name
     tallies = tally_array(counts.rules if counts else None, len(listed))
     if model.decision:
         tallies = np.where(listed.weight.to_numpy()[:, None] < 0, complement(tallies), tallies)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from lpmodels.lad.features.attributes import attributes_in, sources
+from lpmodels.lad.result.baseline import Baseline
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.result.schema import SavedDecision, State
 from lpmodels.lad.spec import ORDERED_LOSSES
@@ -39,6 +40,8 @@ def _check_outputs(state: State, model: RuleModel, classifier: bool) -> None:
         raise ValueError("there is not one set of rules for each output")
     if not classifier and model.loss not in REGRESSION_LOSSES:
         raise ValueError("the loss is unknown")
+    if model.loss == "cox":
+        Baseline.of(model).check()
 
 
 def _check_order(state: State, model: RuleModel, classifier: bool) -> None:

@@ -72,16 +72,16 @@ class Scorecard(pd.DataFrame):
 
 
 def regression_card(model: RuleModel, counts: Sequence[Counts]) -> Scorecard:
-    words = REGRESSION_LOSSES[model.loss].prediction_words
-    notes = [f"The prediction is {words} of the points."]
-    return card_of_means(model, counts, notes, "mean is their mean target")
+    loss = REGRESSION_LOSSES[model.loss]
+    notes = [f"The {loss.prediction_name} is {loss.prediction_words} of the points."]
+    return card_of_means(model, counts, notes, f"{loss.outcome_name} is {loss.outcome_words}")
 
 
 def card_of_means(
     model: RuleModel, counts: Sequence[Counts], notes: Sequence[str], mean: str
 ) -> Scorecard:
     """The points are the weights. ``notes`` say what a total means, and ``mean`` what that is."""
-    card = Scorecard(_entries(model, 0, counts, Line(), "mean"))
+    card = Scorecard(_entries(model, 0, counts, Line(), REGRESSION_LOSSES[model.loss].outcome_name))
     card.notes = (_adding(model), *notes, _counted(counts, mean))
     return card
 
@@ -248,7 +248,8 @@ def _printed(frame: pd.DataFrame) -> str:
 
 
 def _cells(name: str, column: pd.Series) -> Iterator[str]:
-    formats = {"points": "+.7g", "rows": ".10g", "risk": "#.4g", "rate": ".1%", "mean": ".5g"}
+    formats = {"points": "+.7g", "rows": ".10g", "risk": "#.4g", "mean": ".5g"}
+    formats |= dict.fromkeys(["rate", "event"], ".1%")
     spec = formats.get(name.split("_", maxsplit=1)[0], "")
     cells = [name, *("" if pd.isna(x) else format(x, spec) for x in column.tolist())]
     width = max(map(len, cells))

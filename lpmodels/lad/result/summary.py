@@ -13,6 +13,8 @@ _TRAINING = {
     "purity": "Purity is the share of a rule's training rows on its side, with a 95% interval.\n"
     "Expect less on new rows: see score_rules and stability.",
     "mean": "The mean is of the target on a rule's training rows, with a 95% interval.",
+    "event_share": "A hazard ratio is that of a rule when the other rules stay as they are.\n"
+    "event_share is the share of its training rows that had the event, with a 95% interval.",
 }
 
 
@@ -34,6 +36,9 @@ def rule_lines(rules: RuleSet, listed: pd.DataFrame, points: Line | None = None)
     lines = [f"{w:{form}}  {share:6.1%}{cell:>{width}}  {text}" for w, share, cell, text in rows]
     edit = [*rules.edit.lines(), ""] if rules.edit else []
     heading = f"{amount:>10}  {'covers':>6}{heading:>{width}}  rule"
+    if "hazard_ratio" in listed:  # such a model has no intercept
+        heading = f"hazard ratio{heading}"
+        lines = [f"{x:#12.3g}{line}" for x, line in zip(listed.hazard_ratio, lines, strict=True)]
     return ["", heading, *lines, "", *term_lines(rules.terms), *edit]
 
 
@@ -72,7 +77,8 @@ def training_note(listed: pd.DataFrame) -> list[str]:
 
 def _outcomes(listed: pd.DataFrame) -> tuple[str, list[str]]:
     """Such as ``81% (72% to 88%) of 94``, or nothing where the rows are not known."""
-    name, spec = ("purity", ".0%") if "purity" in listed else ("mean", ".4g")
+    name = next(name for name in _TRAINING if name in listed)
+    spec = ".4g" if name == "mean" else ".0%"
     tallies = listed[["rows", name, f"{name}_low", f"{name}_high"]].to_numpy()
     known = pd.notna(listed[name]).tolist()
     counts = [
