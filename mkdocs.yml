@@ -68,6 +68,7 @@ nav:
       - models/margin.md
       - models/regression.md
       - models/losses.md
+      - models/outcomes.md
       - models/rule-sets.md
       - models/pricing.md
       - models/rules.md

@@ -27,8 +27,8 @@ from .lad.models.problem import pricing_weights as pricing_weights
 from .lad.models.regression import lar_master as lar_master
 from .lad.models.regression import logistic_master as logistic_master
 from .lad.regressor import LADRegressor as LADRegressor
-from .lad.survival import LADSurvival as LADSurvival
 from .lad.result.scorecard import Scorecard as Scorecard
+from .lad.survival import LADSurvival as LADSurvival
 from .pricing.conjunction import Conjunction as Conjunction
 from .pricing.model import pricing_model as pricing_model
 from .pricing.pricer import BestConjunction as BestConjunction

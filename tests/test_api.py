@@ -54,6 +54,8 @@ def surface():
         yield from members(name, thing) if inspect.isclass(thing) else arguments(name, thing)
         if hasattr(thing, "fit"):
             y = [(i + 6, i) for i in range(6)] if name == "ChoquetRanker" else [0] * 6 + [1] * 6
+            if name == "LADSurvival":
+                y = pd.DataFrame({"event": y, "time": range(12)})
             fitted = thing().fit(pd.DataFrame({"a": range(12)}), y)
             learned = (key for key in vars(fitted) if re.fullmatch(r"[a-z].*_", key))
             yield from (f"{name}.{key}" for key in learned)

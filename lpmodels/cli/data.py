@@ -107,17 +107,29 @@ def training_rows(
     cells: "Cells", target: str | None, drop: list[str] | None, *, regression: bool = False
 ) -> tuple["pd.DataFrame", "pd.Series"]:
     """X and y, less the rows that have no target. The index is the file's row numbers."""
-    dropped = require_columns(cells, listed(drop, cells.frame), "--drop")
-    names = [name for name in cells.frame if name not in dropped]
+    names = _kept(cells, drop)
     if len(names) < 2:
         raise ValueError(
             f"DATA has one column only or none, {names}. If it was misread, give --separator."
         )
     target = names[-1] if target is None else target
     y = training_target(cells, target, regression=regression)
-    X = cells.table([name for name in names if name != target])
-    cells.check_no_totals(X.assign(**{target: y}), y.index)
-    return X.loc[y.index], y
+    return training_table(cells, drop, {target: y}), y
+
+
+def _kept(cells: "Cells", drop: list[str] | None) -> list[str]:
+    dropped = require_columns(cells, listed(drop, cells.frame), "--drop")
+    return [name for name in cells.frame if name not in dropped]
+
+
+def training_table(
+    cells: "Cells", drop: list[str] | None, targets: dict[str, "pd.Series"]
+) -> "pd.DataFrame":
+    """The other columns, on the rows that the targets share."""
+    rows = next(iter(targets.values())).index
+    X = cells.table([name for name in _kept(cells, drop) if name not in targets])
+    cells.check_no_totals(X.assign(**targets), rows)
+    return X.loc[rows]
 
 
 def training_target(cells: "Cells", target: str, *, regression: bool) -> "pd.Series":
@@ -128,12 +140,18 @@ def training_target(cells: "Cells", target: str, *, regression: bool) -> "pd.Ser
         y = (cells.numbers(target) if regression else cells.inferred(target)).rename(target)
     except ValueError as error:
         raise ValueError(f"{error} If {target!r} is not the target, give --target.") from None
-    y = with_one_spelling(y)
-    absent = y.index[y.isna()].tolist()
+    known = without_blanks(with_one_spelling(y), "--target")
+    whole = known.dtype.kind == "f" and not regression and not (known % 1).any()  # 1, not 1.0
+    return known.astype(int) if whole and len(known) < len(y) else known
+
+
+def without_blanks(y: "pd.Series", flag: str) -> "pd.Series":
+    """The target that this flag names, with a warning if rows are left out."""
+    target, absent = y.name, y.index[y.isna()].tolist()
     if not absent:
         return y
     if len(absent) == len(y):
-        raise ValueError(f"The target {target!r} is empty. Name another column with --target.")
+        raise ValueError(f"The target {target!r} is empty. Name another column with {flag}.")
     rows = ", ".join(map(str, absent[:10])) + ", ..." * (len(absent) > 10)
     warnings.warn(
         f"The target {target!r} is missing in {len(absent)} of {len(y)} rows, which are left "
@@ -141,6 +159,4 @@ def training_target(cells: "Cells", target: str, *, regression: bool) -> "pd.Ser
         lpmodels.ModelWarning,
         stacklevel=2,
     )
-    y = y.dropna()
-    whole = y.dtype.kind == "f" and not regression and not (y % 1).any()  # 1, not 1.0
-    return y.astype(int) if whole else y.astype(getattr(y.dtype, "numpy_dtype", y.dtype))
+    return y.dropna().astype(getattr(y.dtype, "numpy_dtype", y.dtype))

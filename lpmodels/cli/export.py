@@ -13,6 +13,7 @@ from lpmodels.cli.estimators import (
     nonlinear_kind,
     require_two_classes,
 )
+from lpmodels.cli.events import Event, Time, follow_up
 from lpmodels.cli.flags import GROUPS, listed, spelling, with_flags
 from lpmodels.cli.outputs import check_outputs, export_files
 from lpmodels.cli.pairs import Id, PairsFile, check_pairs_flags, judged_rows
@@ -36,6 +37,8 @@ def export(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Ends in .lp, .mps or .nl.")],
     options: Options,
     target: Target = None,
+    time: Time = None,
+    event: Event = None,
     drop: Drop = None,
     pairs: PairsFile = None,
     key: Id = None,
@@ -64,10 +67,13 @@ def export(
     files = export_files(file, "" if problem == "pricing" else nonlinear_kind(estimator))
     check_outputs(files, data)
     check_pairs_flags(kind.target == "pairs", pairs, key, target)
+    followed = follow_up(kind.target == "events", time, event, target)
     cells = open_data(data, options)
     if pairs:
         check_outputs(files, pairs)
         X, y, _ = judged_rows(cells, pairs, key, listed(drop, cells.frame))
+    elif followed:
+        X, y = followed.training_rows(cells, drop)
     else:
         X, y = training_rows(cells, target, drop, regression=not kind.classifies)
     if kind.classifies:

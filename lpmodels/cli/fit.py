@@ -20,6 +20,7 @@ from lpmodels.cli.estimators import (
     nonlinear_kind,
     require_two_classes,
 )
+from lpmodels.cli.events import Event, Time, follow_up
 from lpmodels.cli.flags import listed, with_flags
 from lpmodels.cli.json_result import AsJson, to_json
 from lpmodels.cli.outputs import check_outputs, export_files
@@ -36,6 +37,8 @@ def fit(
     data: Data,
     options: Options,
     target: Target = None,
+    time: Time = None,
+    event: Event = None,
     drop: Drop = None,
     pairs: PairsFile = None,
     key: Id = None,
@@ -70,10 +73,10 @@ def fit(
 ) -> None:
     """Fit a model to a table and print it.
 
-    classifier and regressor are made of rules. So are margin, the large-margin classifier, and lar,
-    the regression by least absolute residuals. choquistic is a monotone classifier built on the
-    Choquet integral, choquet-scores fits that integral to overall scores, and choquet-pairs to
-    pairwise judgements.
+    classifier and regressor are made of rules. So are survival, for the time to an event, margin,
+    the large-margin classifier, and lar, the regression by least absolute residuals. choquistic is
+    a monotone classifier built on the Choquet integral, choquet-scores fits that integral to
+    overall scores, and choquet-pairs to pairwise judgements.
 
     'lpmodels fit MODEL --help' shows the flags of one model.
     """
@@ -90,6 +93,7 @@ def fit(
     if (test or by) and not report:
         raise ValueError("--test and --by shape the report. Give --report PAGE.html too.")
     check_pairs_flags(KINDS[model].target == "pairs", pairs, key, target)
+    followed = follow_up(KINDS[model].target == "events", time, event, target)
     if pairs and (test or by):
         raise ValueError("--test and --by need a target, and choquet-pairs has none.")
     for source in filter(None, (data, test, pairs)):
@@ -99,15 +103,19 @@ def fit(
         X, y, subjects = judged_rows(cells, pairs, key, listed(drop, cells.frame), groups)
     else:
         left_out = [*(drop or []), *require_columns(cells, [groups] if groups else [], "--groups")]
-        X, y = training_rows(cells, target, left_out, regression=not KINDS[model].classifies)
+        if followed:
+            X, y = followed.training_rows(cells, left_out)
+        else:
+            X, y = training_rows(cells, target, left_out, regression=not KINDS[model].classifies)
         subjects = cells.inferred(groups).loc[y.index] if groups else None
     later = open_data(test, options) if test else None
-    check_report_tables(cells, later, y, by)
+    if report and not pairs:
+        check_report_tables(cells, later, followed or [y.name], by)
     estimator.set_params(**with_labels(estimator.get_params(), X, y))
     if export and KINDS[model].estimator == "LADClassifier":
         require_two_classes(estimator, y)
     estimator.fit(X, y, groups=subjects)
-    remember_reading(estimator, cells)
+    remember_reading(estimator, cells, followed)
     if save:  # first, so that a closed pipe does not lose the fit
         lpmodels.save(estimator, save, certificate=certificate)
     typer.echo(to_json(estimator, model) if as_json else estimator.summary())
@@ -116,6 +124,6 @@ def fit(
     if estimator.status_ == Status.INTERRUPTED:
         raise typer.Exit(130)
     if report:
-        rows = None if later is None else scored_rows(estimator, later, y, by)
+        rows = None if later is None else scored_rows(estimator, later, followed or y.name, by)
         X = with_column(X, cells, by)
         lpmodels.write_report(estimator, X, y, report, groups=subjects, test=rows, by=by)

@@ -33,7 +33,7 @@ RULES = tuple(name for name in KINDS if KINDS[name].family == "rules")
 _CLASSIFIERS = tuple(name for name in KINDS if KINDS[name].classifies)
 _RULE_CLASSIFIERS = ("classifier", "margin")
 _WITH_PENALTY = tuple(name for name in KINDS if "penalty" not in KINDS[name].lacks)
-_PENALISED_RULES = ("classifier", "regressor", "lar")
+_PENALISED_RULES = ("classifier", "regressor", "survival", "lar")
 
 
 class Flag(NamedTuple):
@@ -63,6 +63,7 @@ GROUPS = {
             "logistic, ordinal, hinge, squared_hinge, or hamming for an OR of ANDs.",
             regressor="huber, absolute, squared, quantile or poisson.",
             margin="hinge or squared_hinge.",
+            survival="cox.",
             lar="absolute.",
             choquet_scores="squared or absolute.",
         ),

@@ -75,6 +75,8 @@ def _capacity(estimator: "Estimator") -> dict[str, Any]:
 
 
 def _rules(estimator: "Estimator") -> dict[str, Any]:
-    rules = estimator.rules_.filter(["class", "rule", "weight", "coverage", "degree"])
+    rules = estimator.rules_.filter(
+        ["class", "rule", "weight", "hazard_ratio", "coverage", "degree"]
+    )
     terms = {"terms": estimator.terms_.to_dict("records")} if estimator.linear else {}
     return {"intercept": estimator.intercept_, "rules": rules.to_dict("records")} | terms

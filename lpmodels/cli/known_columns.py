@@ -8,6 +8,7 @@ import pandas as pd
 
 from lpmodels.choquet.features.criterion import in_use
 from lpmodels.choquet.features.scaler import criteria_of
+from lpmodels.cli.events import FollowUp
 from lpmodels.core.estimator import Estimator, set_source, source_of
 from lpmodels.inputs.frames import input_names
 from lpmodels.inputs.quantities import DATES
@@ -26,9 +27,12 @@ class _Column(NamedTuple):
     levels: tuple[str, ...]
 
 
-def remember_reading(estimator: Estimator, cells: Cells) -> None:
+def remember_reading(estimator: Estimator, cells: Cells, followed: FollowUp | None) -> None:
     """Keep with the model what the training file showed, or its flags said, of how cells read."""
-    set_source(estimator, replace(source_of(estimator), **cells.spelling()))
+    source = replace(source_of(estimator), **cells.spelling())
+    if followed:
+        source = replace(source, target=followed.time, event=followed.event)
+    set_source(estimator, source)
 
 
 def as_in_training(estimator: Estimator, cells: Cells) -> Cells:
@@ -39,10 +43,10 @@ def as_in_training(estimator: Estimator, cells: Cells) -> Cells:
     return replace(cells, options=options, usual=usual)
 
 
-def known_columns(estimator: Estimator, cells: Cells, target: str | None = None) -> pd.DataFrame:
+def known_columns(estimator: Estimator, cells: Cells, *targets: str | None) -> pd.DataFrame:
     """The model's input. A column that the fit left out need not be in the file."""
     names, used = input_names(estimator), _columns_used(estimator)
-    headings = [heading for heading in cells.frame if heading != target]
+    headings = [heading for heading in cells.frame if heading not in targets]
     if not hasattr(estimator, "feature_names_in_") and len(headings) == len(names):
         source = dict(zip(names, headings, strict=True))
     else:

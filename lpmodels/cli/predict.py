@@ -27,6 +27,10 @@ def predict(
     probabilities: Annotated[
         bool, typer.Option("--probabilities", help="Add each class's probability.")
     ] = False,
+    times: Annotated[
+        list[str] | None,
+        typer.Option(metavar="TIME,...", help="survival: add the chance of no event by each time."),
+    ] = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the parts that sum to each row's score.")
     ] = False,
@@ -52,6 +56,8 @@ def predict(
     estimator = lpmodels.load(model)
     if probabilities and not hasattr(estimator, "predict_proba"):
         raise ValueError(f"--probabilities needs a classifier, and {model} holds none.")
+    if times and not hasattr(estimator, "predict_survival"):
+        raise ValueError(f"--times needs a survival model, and {model} holds none.")
     cells = as_in_training(estimator, open_data(data, options, keep_empty=True))
     kept = require_columns(cells, listed(keep, cells.frame), "--keep")
     X = known_columns(estimator, cells)
@@ -61,6 +67,10 @@ def predict(
         chances = estimator.predict_proba(X)
         _warn_of_less_likely(estimator, predicted, chances)
         parts.append(pd.DataFrame(chances, X.index, [f"P({c})" for c in estimator.classes_]))
+    if times:
+        asked = list(dict.fromkeys(listed(times, ())))
+        survival = estimator.predict_survival(X, _numbers(asked))
+        parts.append(survival.set_axis([f"survival({time})" for time in asked], axis=1))
     if explain:
         parts.append(estimator.explain(X).set_axis(X.index).rename(columns="score({})".format))
     if reasons or top is not None or adverse is not None:
@@ -71,6 +81,13 @@ def predict(
         twice = output.columns[output.columns.duplicated()][0]
         raise ValueError(f"The output would have two columns {twice!r}. Leave it out of --keep.")
     typer.echo(csv_text(output).encode(), nl=False)
+
+
+def _numbers(times: list[str]) -> list[float]:
+    try:
+        return [float(time) for time in times]
+    except ValueError:
+        raise ValueError(f"--times takes numbers, as in 12,60, not {','.join(times)!r}.") from None
 
 
 def _warn_of_less_likely(estimator: "Estimator", predicted: Any, chances: Any) -> None:

@@ -7,6 +7,7 @@ import typer
 
 import lpmodels
 from lpmodels.cli.data import Data, open_data, training_target, with_reading_flags
+from lpmodels.cli.events import Event, Time, follow_up
 from lpmodels.cli.json_result import AsJson, to_json
 from lpmodels.cli.pairs import Id, PairsFile, check_pairs_flags, read_pairs, row_names
 from lpmodels.fitted.kinds import kind_of, model_name
@@ -99,6 +100,8 @@ def verify(
     target: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="The target; by default that of the fit.")
     ] = None,
+    time: Time = None,
+    event: Event = None,
     pairs: PairsFile = None,
     key: Id = None,
     time_limit: Annotated[
@@ -112,7 +115,12 @@ def verify(
     estimator = lpmodels.load(model)
     cells, known = as_in_training(estimator, open_data(data, options)), source_of(estimator).target
     check_pairs_flags(kind_of(estimator).target == "pairs", pairs, key, target)
-    if pairs:
+    if survival := kind_of(estimator).target == "events":
+        time, event = time or known or "time", event or source_of(estimator).event or "event"
+    if followed := follow_up(survival, time, event, target):
+        y = followed.target(cells)
+        X = known_columns(estimator, cells, *followed).loc[y.index]
+    elif pairs:
         names = row_names(cells, key)
         X, y = known_columns(estimator, cells, names.name), read_pairs(pairs, names, options)[0]
     else:

@@ -43,6 +43,7 @@ class Source:
     """The target's name and, for a file fitted on the command line, how its cells were spelled."""
 
     target: str | None = None
+    event: str | None = None  # of a survival model, whose target is the time
     missing: tuple[str, ...] = ()
     decimal: Literal[".", ","] | None = None
     day_first: bool | None = None

@@ -48,6 +48,7 @@ KINDS = {
     for kind in (
         Kind("classifier", "LADClassifier", "rules", "classes"),
         Kind("regressor", "LADRegressor", "rules", "scores"),
+        Kind("survival", "LADSurvival", "rules", "events"),
         Kind(
             "margin",
             "LADClassifier",

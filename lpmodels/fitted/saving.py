@@ -34,6 +34,7 @@ S = TypeVar("S", bound=Record)
 
 class SavedSource(Record):
     target: str | None
+    event: str | None = None
     missing: tuple[str, ...]
     decimal: Literal[".", ","] | None
     day_first: bool | None
@@ -57,7 +58,7 @@ def save(estimator: Estimator, path: str | os.PathLike[str], *, certificate: boo
     Parameters
     ----------
     estimator : estimator
-        Any fitted estimator of this package.
+        Any fitted estimator of this package. A survival model's file holds the event times.
     path : str or path
         The file to write or replace.
     certificate : bool

@@ -17,6 +17,7 @@ from lpmodels.core.estimator import Estimator, Solving, as_fitted, require_fitte
 from lpmodels.fitted.kinds import kind_of
 from lpmodels.inputs.arrays import one_per_row, row_weights
 from lpmodels.inputs.classes import known_classes
+from lpmodels.inputs.events import events_and_times
 from lpmodels.inputs.groups import group_numbers
 from lpmodels.inputs.libraries import as_pandas
 from lpmodels.inputs.pairs import checked_pairs
@@ -150,12 +151,16 @@ def stability(
     predicted, values = _predictions(model, X)
     if kind_of(model).target == "pairs":
         labels = checked_pairs(y, X, len(values), sample_weight).tied
+    elif kind_of(model).target == "events":
+        labels = events_and_times(y, len(values))[0]
     else:
         labels = one_per_row(y, len(values), "y")
     weights = row_weights(sample_weight, len(labels))
     strata = np.zeros(len(labels), int)
     if is_classifier(model):
         strata = known_classes(labels, weights, model.classes_)
+    elif kind_of(model).target == "events":  # so that every resample has events
+        strata = labels.astype(int)
     units = group_numbers(groups, weights)
     draws = _draws(strata, weights, units, check_random_state(random_state), resamples)
     blank = clone(as_fitted(model)).set_params(
@@ -242,6 +247,9 @@ def _refit(
         warnings.simplefilter("ignore", ModelWarning)  # of one resample's data, not the user's
         fitted = clone(blank).fit(X, y, weights * times, units)
         refit = _Refit(str(fitted.status_), *_predictions(fitted, X))
+        if kind_of(model).target == "events":  # only differences of log hazards have a meaning
+            shift = np.average(model.predict(X) - refit.values, weights=weights)
+            refit = refit._replace(values=refit.values + shift)
         if not isinstance(fitted, RuleEstimator):
             return refit._replace(shapley=fitted.capacity_.shapley())
         refit = refit._replace(likeness=_likeness(model, fitted, X, weights))

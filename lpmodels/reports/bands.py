@@ -83,10 +83,15 @@ def _without_small(numbers: np.ndarray) -> np.ndarray:
     return np.minimum(joined, max(band - 1, 0))[numbers]
 
 
+def bands_of(values: np.ndarray, weights: np.ndarray, most: int) -> np.ndarray:
+    """Each row's band, counted from the lowest values. None has only a few rows."""
+    rounded = values.astype(np.float32)  # equal sums may differ by rounding
+    return _without_small(_band_numbers(rounded, weights, most))
+
+
 def score_bands(rows: Scored, positive: int | None) -> list[Part]:
     """From the highest forecasts down."""
-    rounded = forecasts(rows, positive)[0].astype(np.float32)  # equal sums may differ by rounding
-    numbers = _without_small(_band_numbers(rounded, rows.weights, _BANDS))
+    numbers = bands_of(forecasts(rows, positive)[0], rows.weights, _BANDS)
     return [part_of(rows.take(numbers == each), positive) for each in np.unique(numbers)[::-1]]
 
 
@@ -117,16 +122,20 @@ def _spelled(value: object) -> str:
 
 
 def by_segment(rows: Scored, labels: pd.Categorical, positive: int | None) -> dict[str, Part]:
+    return {name: part_of(rows.take(own), positive) for name, own in members(labels).items()}
+
+
+def members(labels: pd.Categorical) -> dict[str, np.ndarray]:
     """Values of few rows are pooled, with the next smallest ones until the pool has enough."""
     sizes = pd.Series(labels.remove_unused_categories()).value_counts(sort=False)
     pooled: list[str] = []
     for name, size in sizes.sort_values(kind="stable").items():
         if size < FEWEST_ROWS or 0 < sizes[pooled].sum() < FEWEST_ROWS:
             pooled.append(name)
-    members = {name: labels == name for name in sizes.index if name not in pooled}
+    found = {name: labels == name for name in sizes.index if name not in pooled}
     if pooled:
-        members[_OTHERS] = labels.isin([*pooled, _OTHERS])
-    return {name: part_of(rows.take(own), positive) for name, own in members.items()}
+        found[_OTHERS] = labels.isin([*pooled, _OTHERS])
+    return found
 
 
 def plot_calibration(bands: Mapping[str, list[Part]], ax: Axes) -> None:

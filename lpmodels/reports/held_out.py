@@ -41,6 +41,17 @@ class Sample:
     def predictions(self, model: Any, chosen: np.ndarray, classes: Any) -> np.ndarray:
         return predictions(model, self.X.iloc[chosen], classes)
 
+    def strata(self, classes: Any) -> np.ndarray:
+        """The groups of observations that each fold should have its share of."""
+        return np.zeros(len(self.truth), int) if classes is None else self.truth
+
+    def guess(self, train: np.ndarray, test: np.ndarray, classes: Any) -> np.ndarray:
+        """The training part's median, or its commonest class with the classes' shares."""
+        dummy = DummyRegressor(strategy="median") if classes is None else DummyClassifier()
+        dummy.fit(train[:, None], self.truth[train], sample_weight=self.weights[train])
+        positions = None if classes is None else np.arange(len(classes))
+        return predictions(dummy, test[:, None], positions)
+
 
 @dataclass(frozen=True, kw_only=True)
 class HeldOut:
@@ -70,7 +81,7 @@ def predictions(model: Any, X: Any, classes: np.ndarray | None) -> np.ndarray:
 def cross_validate(model: Estimator, sample: Sample, time_limit: float | None) -> HeldOut:
     """Refit clones, tuning included. Raises ValueError if the rows do not allow that."""
     classes = model.classes_ if is_classifier(model) else None
-    strata = np.zeros(len(sample.truth), int) if classes is None else sample.truth
+    strata = sample.strata(classes)
     folds = (
         held_out_weights(
             strata, 1.0 * (sample.weights > 0), 0, groups=sample.groups, every_fold=True
@@ -91,7 +102,7 @@ def cross_validate(model: Estimator, sample: Sample, time_limit: float | None) -
         train, test = np.flatnonzero(~folds[fold]), np.flatnonzero(folds[fold])
         fitted = _refit(model, sample, train, clock)
         predicted = sample.predictions(fitted, test, classes)
-        parts.append((test, predicted, _baseline(sample, train, test, classes)))
+        parts.append((test, predicted, sample.guess(train, test, classes)))
         statuses.append(fitted.status_)
     rows, predicted, baseline = map(np.concatenate, zip(*parts, strict=True))
     cautions = _cautions(statuses, int(np.count_nonzero(sample.weights[~scored])))
@@ -122,15 +133,6 @@ def _refit(model: Estimator, sample: Sample, rows: np.ndarray, clock: Clock) -> 
     return fresh.rounded(
         pdo=scale.pdo, base_score=scale.base_score, base_odds=scale.base_odds, for_class=event
     )
-
-
-def _baseline(
-    sample: Sample, train: np.ndarray, test: np.ndarray, classes: np.ndarray | None
-) -> np.ndarray:
-    """The training part's median, or its commonest class with the classes' shares."""
-    dummy = DummyRegressor(strategy="median") if classes is None else DummyClassifier()
-    dummy.fit(train[:, None], sample.truth[train], sample_weight=sample.weights[train])
-    return predictions(dummy, test[:, None], None if classes is None else np.arange(len(classes)))
 
 
 def _cautions(statuses: list[Status], alone: int) -> list[str]:

@@ -22,8 +22,11 @@ from lpmodels.reports.monitoring import cutoff_values, drift_values
 from lpmodels.reports.pages import write_page
 from lpmodels.reports.pairs import PairSample, pair_sample, pair_validation
 from lpmodels.reports.proof import headline, proof_in_words
+from lpmodels.reports.survival import survival_sample, survival_validation
 from lpmodels.reports.validation import TEST, Table, sample_of, tables_of, validation
 from lpmodels.solvers.files import expanded
+
+_READERS: dict[str, Callable[..., Sample]] = {"pairs": pair_sample, "events": survival_sample}
 
 
 def write_report(
@@ -75,10 +78,10 @@ def write_report(
     kind = kind_of(estimator)
     if kind.target == "pairs" and by is not None:
         raise ValueError("by breaks down rows, and a ranker is scored on pairs. Leave it out.")
-    read = pair_sample if kind.target == "pairs" else sample_of
+    read = _READERS.get(kind.target, sample_of)
     sample = read(estimator, X, y, sample_weight, groups)
     require_training_data(estimator, X, y, sample_weight, "write_report")
-    tables = {} if kind.target == "pairs" else tables_of(estimator, sample, X, test, by)
+    tables = {} if kind.target == "pairs" else tables_of(estimator, sample, X, test, by, read)
     target = getattr(y, "name", None)
     with progress.showing(estimator.verbose, "Writing the report"):
         if isinstance(estimator, ChoquetEstimator):
@@ -89,7 +92,8 @@ def write_report(
             values |= pair_validation(estimator, sample, X, test, time_limit)
             later: Sample | None = None if test is None else pair_sample(estimator, *test)
         else:
-            values |= validation(estimator, tables, time_limit)
+            account = survival_validation if kind.target == "events" else validation
+            values |= account(estimator, tables, time_limit)
             later = tables[TEST].sample if TEST in tables else None
         values |= cutoff_values(estimator, sample, later) | drift_values(estimator, sample, later)
         write_page(
@@ -171,5 +175,6 @@ def _rules(estimator: Estimator, test: Table | None) -> dict[str, Any]:
     return {
         "problems": lists,
         "scorecard": card,
+        "outcome_name": loss.outcome_name if loss else "mean",
         "prediction_words": loss and loss.prediction_words,
     }

@@ -1,6 +1,7 @@
 """The report's account of rows that the fit has not seen: held out in turn, or a test table."""
 
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -57,14 +58,21 @@ def sample_of(
     return Sample(X=frame, y=y, truth=truth, weights=weights, groups=group_numbers(groups, weights))
 
 
-def tables_of(estimator: Estimator, sample: Sample, X: Any, test: Any, by: Any) -> dict[str, Table]:
+def tables_of(
+    estimator: Estimator,
+    sample: Sample,
+    X: Any,
+    test: Any,
+    by: Any,
+    read: Callable[..., Sample] = sample_of,
+) -> dict[str, Table]:
     """The training rows, whose table as the user gave it is X, and any test table."""
     classes = estimator.classes_ if is_classifier(estimator) else None
     tables, given = {TRAINING: Table(sample, predictions(estimator, X, classes))}, {TRAINING: X}
     if test is not None:
         try:
             predicted = predictions(estimator, test[0], classes)
-            tables[TEST], given[TEST] = Table(sample_of(estimator, *test), predicted), test[0]
+            tables[TEST], given[TEST] = Table(read(estimator, *test), predicted), test[0]
         except ValueError as error:
             raise ValueError(f"In the test table: {error}") from None
     if by is None:
@@ -104,25 +112,36 @@ def held_out_rows(
     return held, held.cautions
 
 
-def validation(
-    estimator: Estimator, tables: dict[str, Table], time_limit: float | None
-) -> dict[str, Any]:
-    """The values that ``validation.html`` shows."""
-    training, unseen, labels, guess = tables[TRAINING], dict[str, Scored](), {}, None
-    sample = training.sample
-    costs = error_costs(estimator) if is_classifier(estimator) else None
-    held, cautions = held_out_rows(estimator, sample, time_limit)
+def unseen_rows(
+    tables: dict[str, Table], held: HeldOut | None
+) -> tuple[dict[str, Scored], dict[str, pd.Categorical]]:
+    """The held-out rows and the test table, and their values of the column ``by``."""
+    training, unseen, labels = tables[TRAINING], {}, {}
     if held:
+        sample = training.sample
         unseen[HELD_OUT] = Scored(sample.truth[held.rows], held.model, sample.weights[held.rows])
-        guess = replace(unseen[HELD_OUT], predicted=held.baseline)
-        if costs is not None:
-            guess = performance.best_constant(guess, costs)
         if training.segments is not None:
             labels[HELD_OUT] = training.segments[held.rows]
     if test := tables.get(TEST):
         unseen[TEST] = test.scored
         if test.segments is not None:
             labels[TEST] = test.segments[test.counted]
+    return unseen, labels
+
+
+def validation(
+    estimator: Estimator, tables: dict[str, Table], time_limit: float | None
+) -> dict[str, Any]:
+    """The values that ``validation.html`` shows."""
+    training, guess = tables[TRAINING], None
+    sample = training.sample
+    costs = error_costs(estimator) if is_classifier(estimator) else None
+    held, cautions = held_out_rows(estimator, sample, time_limit)
+    unseen, labels = unseen_rows(tables, held)
+    if held:
+        guess = replace(unseen[HELD_OUT], predicted=held.baseline)
+        if costs is not None:
+            guess = performance.best_constant(guess, costs)
     measures = performance.measures(training.scored, costs)
     results = {name: {m.name: m.of(rows) for m in measures} for name, rows in unseen.items()}
     if guess:

@@ -15,6 +15,7 @@ from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 from lpmodels.common.exceptions import ModelWarning
 from lpmodels.datasets import generated
 from lpmodels.datasets.loading import NAMES, load_dataset
+from lpmodels.inputs.events import read_columns
 from lpmodels.studies.runs import Skip, Split, digest
 from lpmodels.studies.schema import Data
 from lpmodels.tables.reading import read_table
@@ -25,13 +26,15 @@ NO_ROWS = Split(pd.DataFrame(), pd.Series(), [], np.zeros(0, int), np.zeros(0, i
 @dataclass(frozen=True)
 class Table:
     X: pd.DataFrame
-    y: pd.Series
+    y: pd.Series | pd.DataFrame
     id: str
 
 
 def data_name(data: Data) -> str:
     source = data.name or str(data.file or f"{data.generate} {data.rows}x{data.attributes}")
-    changes = data.model_dump(include={"seed", "target", "drop", "above"}, exclude_defaults=True)
+    changes = data.model_dump(
+        include={"seed", "target", "event", "drop", "above"}, exclude_defaults=True
+    )
     return data.label or " ".join([source, *(f"{key}={value}" for key, value in changes.items())])
 
 
@@ -43,21 +46,31 @@ def table_seed(data: Data, seed: int) -> int:
 def load(data: Data, folder: Path, seed: int) -> Table:
     """The table less its rows without a target."""
     frame = _frame(data, folder, seed)
-    require_columns(frame, [*data.drop, *filter(None, [data.target])])
+    require_columns(frame, [*data.drop, *filter(None, [data.target, data.event])])
     frame = frame.drop(columns=data.drop)
     if frame.shape[1] < 2:
         raise ValueError("it needs a target and at least one more column")
     target = data.target or frame.columns[-1]
-    if absent := frame[target].isna().sum():
-        message = f"{data_name(data)}: {absent} rows have no {target!r}, and are left out."
-        warnings.warn(message, ModelWarning, stacklevel=2)
-        frame = frame.dropna(subset=target)
+    frame = _with_value(frame, target, data)
+    if data.event:
+        frame = _with_value(frame, data.event, data)
+        events, times = read_columns(frame[data.event], frame[target], len(frame))
+        X = frame.drop(columns=[target, data.event])
+        y = pd.DataFrame({"event": events, "time": times}, X.index)
+        return Table(X, y, digest(list(X), [column_id(x[name]) for x in (X, y) for name in x]))
     X, y = frame.drop(columns=target), frame[target]
     if data.above is not None:
         if not pd.api.types.is_numeric_dtype(y):
             raise ValueError(f"above needs a target of numbers, which {target!r} is not")
         y = (y > data.above).astype(int)
     return Table(X, y, digest(list(X), [*(column_id(X[name]) for name in X), column_id(y)]))
+
+
+def _with_value(frame: pd.DataFrame, target: str, data: Data) -> pd.DataFrame:
+    if absent := frame[target].isna().sum():
+        message = f"{data_name(data)}: {absent} rows have no {target!r}, and are left out."
+        warnings.warn(message, ModelWarning, stacklevel=3)
+    return frame.dropna(subset=target) if absent else frame
 
 
 def column_id(column: pd.Series) -> str:
@@ -112,10 +125,12 @@ def splits(
     if isinstance(attributes, int):
         chosen = _sampled(table.X.shape[1], attributes, for_columns, "attributes")
         columns = list(table.X.columns[chosen])
+    if stratified and table.y.ndim > 1:
+        raise Skip("The data has an event, and a classifier needs classes.")
     pairs = [(sample, np.delete(np.arange(len(table.X)), sample))]
     if folds:
         cutter = (StratifiedKFold if stratified else KFold)(folds, shuffle=True, random_state=seed)
-        labels = pd.factorize(table.y.iloc[sample])[0]
+        labels = pd.factorize(table.y.iloc[sample])[0] if stratified else None
         try:
             pairs = [(sample[train], sample[test]) for train, test in cutter.split(sample, labels)]
         except ValueError as error:

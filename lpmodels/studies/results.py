@@ -39,6 +39,7 @@ COLUMNS = {
     **dict.fromkeys(["algorithm", "loss", "hardware"], _TEXT),
     "log_loss": _REAL,
     "common_rule_balanced_accuracy": _REAL,  # format 2 ends before this
+    "concordance": _REAL,
 }
 _UNSHOWN = {"own_gap": _REAL, "tuned": _TEXT, "known_bound": _REAL, "known_status": _TEXT}
 

@@ -107,6 +107,7 @@ class Data(Section):
     seed: Seed | None = None
     read: dict[str, Value] = {}
     target: str | None = None
+    event: str | None = None
     drop: Levels[str] = []
     above: float | None = None
     label: str | None = None
@@ -121,6 +122,8 @@ class Data(Section):
             raise ValueError(
                 "rows, attributes and seed go with generate; to sample, use the grid's"
             )
+        if self.event and (self.target in (None, self.event) or self.above is not None):
+            raise ValueError("event needs target, the column of times, and takes no above")
         if self.read and not self.file:
             raise ValueError("read goes with file")
         return self

@@ -7,6 +7,8 @@ import pandas as pd
 from sklearn.base import is_classifier
 
 from lpmodels.choquet.ranker import ChoquetRanker
+from lpmodels.core.censored import concordance
+from lpmodels.inputs.events import events_and_times
 from lpmodels.studies.runs import Row, Run, Skip
 
 _LEAST_PROBABILITY = np.finfo(float).eps  # as in scikit-learn, so that no row costs infinity
@@ -27,6 +29,9 @@ def scores(estimator: Any, run: Run) -> Row:
     if not len(run.split.test):
         return {}
     X, y = run.split.part(run.split.test)
+    if y.ndim > 1:
+        share = concordance(*events_and_times(y, len(y)), estimator.predict(X), np.ones(len(y)))
+        return {} if np.isnan(share) else {"concordance": share}
     truth, predicted = np.asarray(y), np.ravel(estimator.predict(X))
     if isinstance(estimator, ChoquetRanker):
         X, pairs = X.reset_index(drop=True), pairs_of(y)

@@ -40,6 +40,7 @@ class _Stored(BaseModel, strict=True):
     balanced_accuracy: float | None = None
     mean_absolute_error: float | None = None
     correlation: float | None = None
+    concordance: float | None = None
     solver_version: str | None = None
     versions: str | None = None
     # Format 2 adds these.

@@ -46,5 +46,5 @@ def test_a_models_help_has_exactly_its_own_flags_in_groups(run, model):
     page = run(f"fit {model} --help").out
     shown = {flag.replace("-", "_") for flag in re.findall(r"^  --([\w-]+)", page, re.MULTILINE)}
     assert shown & {*FLAGS} == KINDS[model].load()().get_params().keys() - set(KINDS[model].lacks)
-    assert ("pairs" in shown) != ("target" in shown)
+    assert sum(name in shown for name in ("pairs", "target", "event")) == 1
     assert re.search(r"^Solving:\n  --solver NAME", page, re.MULTILINE)

@@ -98,7 +98,7 @@ def test_format_1_with_a_source_opens_whole(run, german, model):
     assert "confirmed  optimality" in run(f"verify '{sample}' train.csv").out
     lp.save(lp.load(sample), "again.json")
     again, stored = (json.loads(Path(path).read_text()) for path in ("again.json", sample))
-    assert again["source"] == stored["source"]
+    assert again["source"] == stored["source"] | {"event": None}
     renamed = {"monotone": "directions"}
     for name, value in stored["parameters"].items():
         if value not in ("auto", None):  # which the upgrade spells out

@@ -71,7 +71,7 @@ def test_the_strongest_of_200_criteria_are_drawn_with_their_names_as_text(plot):
 @pytest.mark.parametrize(
     ("plot", "name", "message"),
     [
-        (lp.plot_rounds, "choquistic", "LADClassifier or LADRegressor, not a Choquistic"),
+        (lp.plot_rounds, "choquistic", "LADRegressor or LADSurvival, not a Choquistic"),
         (lp.plot_shapley, "margin", "needs a fitted ChoquisticClassifier"),
         (lp.plot_interactions, "lar", "needs a fitted ChoquisticClassifier"),
         (lp.plot_path, "lar", "nothing was tuned"),

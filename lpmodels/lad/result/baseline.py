@@ -14,7 +14,7 @@ from lpmodels.lad.tasks import Regression
 
 @dataclass(frozen=True, eq=False)
 class Baseline:
-    """The log of the cumulative hazard at each event time, and the last time that a row was seen."""
+    """The log of the cumulative hazard at each event time, and the end of follow-up."""
 
     times: np.ndarray
     log_hazard: np.ndarray

@@ -9,7 +9,7 @@ import pandas as pd
 TOLERANCE = 2e-5  # relative to 1 + |objective|: twice what ``optimal`` allows a single run
 SCORES = (
     *("log_loss", "common_rule_balanced_accuracy", "error_rate", "balanced_accuracy"),
-    *("mean_absolute_error", "correlation"),
+    *("mean_absolute_error", "correlation", "concordance"),
 )
 OUTCOMES = ("solved", "local match", "fitted", "unproved", "flagged", "limit", "failed", "skipped")
 _SUCCESSES = OUTCOMES[:3]

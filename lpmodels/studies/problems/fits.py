@@ -155,6 +155,8 @@ def models(run: Run) -> list[Any]:
 
 def _training(run: Run) -> tuple[Any, Any]:
     X, y = run.training()
+    if (KINDS[run.problem].target == "events") != (y.ndim > 1):
+        raise Skip("The problem survival, and no other, takes data with an event.")
     if KINDS[run.problem].target == "pairs":
         return X.reset_index(drop=True), pairs_of(y)
     return X, y
@@ -197,4 +199,6 @@ def _warm_up(problem: str, solver: str, pricing: str, **path: Any) -> None:
     with suppress(ValueError, SolverError):
         estimator = KINDS[problem].load()(solver=solver, max_iter=3, **small, **path)
         X, y = table.iloc[:, :-1], table.iloc[:, -1]
+        if KINDS[problem].target == "events":
+            y = y.to_frame("time").assign(event=True)
         estimator.fit(X, pairs_of(y) if KINDS[problem].target == "pairs" else y)
