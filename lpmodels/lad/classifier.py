@@ -384,7 +384,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         else:
             at = np.full(table.rows, decider.adverse(adverse))
         signs = np.array([decider.signs(towards) for towards in range(len(self.classes_))])[at]
-        effects = decider.slope * sum(signs[:, [k]] * own for k, own in enumerate(of_sets))
+        signed = (signs[:, [k]] * own for k, own in enumerate(of_sets))
+        effects = decider.slope * sum(signed, np.zeros_like(of_sets[0]))
         return main_reasons(effects, input_names(self), self.classes_[at], top, X)
 
     def to_sql(

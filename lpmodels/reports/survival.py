@@ -41,7 +41,10 @@ class SurvivalSample(Sample):
 
     def strata(self, classes: Any) -> np.ndarray:
         events = self.truth[:, 0].astype(int)
-        return events if np.bincount(events, self.weights > 0).min() >= FOLDS else 0 * events
+        censored, happened = np.bincount(events, self.weights > 0, 2)
+        if happened < FOLDS:
+            raise ValueError(f"There are too few events for {FOLDS} folds.")
+        return events if censored >= FOLDS else np.zeros_like(events)
 
     def predictions(self, model: Any, chosen: np.ndarray, classes: Any) -> np.ndarray:
         """Centred, since each fold's model has its own row that meets no rule."""

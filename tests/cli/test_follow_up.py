@@ -90,3 +90,9 @@ def test_the_report_is_not_flattered_by_rules_of_noise(tmp_path):
     page = (tmp_path / "r.html").read_text()
     held_out = float(re.search(r"Held-out concordance</span><b>([\d.]+)", page)[1])
     assert held_out < 0.58 < 0.65 < model.score(X, y) and "not clearly better" in page
+
+
+@pytest.mark.slow
+def test_a_report_says_when_events_are_too_few_to_hold_out(run, trial):
+    trial.assign(died=trial.index < 3).to_csv("few.csv", index=False)
+    assert "too few events" in run(f"fit survival few.csv {FLAGS} --report r.html").err

@@ -217,7 +217,7 @@ def test_stability_and_drift():
 @pytest.mark.slow
 def test_a_study_fits_it(tmp_path):
     X.assign(grade=Y).to_csv(tmp_path / "grades.csv", index=False)
-    parameters = {"loss": "ordinal", "class_order": GRADES, "penalty": 0.7, "literal_cost": 0.2}
+    parameters = {"loss": "ordinal", "class_order": [GRADES], "penalty": 0.7, "literal_cost": 0.2}
     grid = {"problem": "classifier", "data": {"file": str(tmp_path / "grades.csv")}}
     grid["parameters"] = parameters | {"max_degree": 2}
     [run] = lp.run_study({"gap": 1e-6, "grid": grid}, tmp_path / "out").to_dict("records")

@@ -222,6 +222,18 @@ def test_rules_are_generated_under_an_edit():
 
 
 @pytest.mark.slow
+def test_a_study_skips_a_model_of_another_target(tmp_path):
+    X.join(Y).to_csv(tmp_path / "trial.csv", index=False)
+    data = {"file": str(tmp_path / "trial.csv"), "target": "time", "event": "event"}
+    grids = [
+        {"problem": ["regressor", "classifier"], "data": data},
+        {"problem": "estimator", "estimator": "sklearn.linear_model:Ridge", "data": data},
+    ]
+    runs = lp.run_study({"grid": grids}, tmp_path / "out")
+    assert list(runs.status) == ["skipped"] * 3 and runs.reason.str.contains("an event").all()
+
+
+@pytest.mark.slow
 def test_a_study_fits_and_scores_it(tmp_path):
     X.join(Y).to_csv(tmp_path / "trial.csv", index=False)
     data = {"file": str(tmp_path / "trial.csv"), "target": "time", "event": "event"}

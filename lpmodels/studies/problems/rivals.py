@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import pandas as pd
-from sklearn.base import is_classifier
+from sklearn.base import is_classifier, is_regressor
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
@@ -16,7 +16,7 @@ from lpmodels.core.estimator import Estimator
 from lpmodels.datasets.generated import monotone_table
 from lpmodels.fitted.kinds import KINDS
 from lpmodels.studies.measuring import Meter
-from lpmodels.studies.runs import Run
+from lpmodels.studies.runs import Run, Skip
 from lpmodels.studies.scores import scores
 
 _warm: set[str] = set()
@@ -48,6 +48,8 @@ def perform(run: Run, meter: Meter) -> None:
         with suppress(Exception):  # its parameters may suit the real table alone
             _pipeline(run, table.iloc[:, :-1]).fit(table.iloc[:, :-1], table.iloc[:, -1])
     X, y = run.training()
+    if y.ndim > 1 and (is_classifier(own := _estimator(run)) or is_regressor(own)):
+        raise Skip("The data has an event, and the estimator predicts no time to an event.")
     pipeline = _pipeline(run, X)
     with meter.timing():
         pipeline.fit(X, y)
