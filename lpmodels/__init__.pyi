@@ -46,6 +46,7 @@ from .reports.monitoring import plot_cutoffs as plot_cutoffs
 from .reports.plots import plot_discriminant as plot_discriminant
 from .reports.plots import plot_path as plot_path
 from .reports.plots import plot_rounds as plot_rounds
+from .reports.ranks import plot_acceptability as plot_acceptability
 from .solvers.checks.conflicts import Conflict as Conflict
 from .solvers.checks.conflicts import find_conflict as find_conflict
 from .solvers.formats.export import export as export

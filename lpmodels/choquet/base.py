@@ -325,6 +325,8 @@ class ChoquetEstimator(KeepsModel):
 
     def _posed(self) -> Posed:
         spec = ChoquetSpec.of(self.get_params(deep=False))
+        if getattr(self, "_fitted", None) and self._fitted.loss == "variance":
+            spec = spec.for_observations(0)  # with a margin, or for want of pairs
         posed = spec.outline
         kind = SETS.get(getattr(self, "constraints_", ""), posed.capacities).rivals
         stated = " that meets the statements" if any(spec.statements.values()) else ""

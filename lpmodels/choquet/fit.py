@@ -4,6 +4,7 @@ The estimator brings its parameters as a ``ChoquetSpec``, and X and y as a ``Cho
 """
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import pyomo.environ as pyo
@@ -85,6 +86,16 @@ def starting_model(spec: ChoquetSpec, rows: ChoquetTable) -> pyo.ConcreteModel:
     return build_model(plan.problem, plan.problem.equal_weights())
 
 
+def problem_of(spec: ChoquetSpec, rows: ChoquetTable) -> tuple[ChoquetProblem, Sequence[Criterion]]:
+    """The capacities that a fit would allow, and its criteria in use. The penalty plays no part."""
+    if spec.tunes_k or spec.scale == "learned":
+        done = fit_choquet(spec, rows)
+        return done.problem.without_floor(), in_use(done.model.criteria)
+    plan = _table_to_problem(spec, _check_parameters(spec, rows), rows)
+    binding = spec.margin is not None  # then a floor can make the fit fail, and so it counts
+    return plan.problem if binding else plan.problem.without_floor(), in_use(plan.criteria)
+
+
 def _check_parameters(spec: ChoquetSpec, rows: ChoquetTable) -> Learner:
     """Check those that name columns. ``ChoquetSpec.of`` has checked the rest."""
     if len(rows.frame) == 1:
@@ -95,6 +106,9 @@ def _check_parameters(spec: ChoquetSpec, rows: ChoquetTable) -> Learner:
 def _table_to_problem(spec: ChoquetSpec, learner: Learner, rows: ChoquetTable) -> Plan:
     """Turn each column into a criterion in [0, 1], pose the problem, and choose its solver."""
     identifiers = learner.identifiers(rows.columns)
+    spec = spec.for_observations(len(rows.weights))
+    if not len(rows.weights):
+        learner.require_directions(rows.columns, identifiers)
     rows = rows.counted(identifiers)
     criteria = learner.criteria(
         rows.columns, rows.ranks, rows.row_weights, rows.row_unit, identifiers

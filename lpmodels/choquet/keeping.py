@@ -37,7 +37,7 @@ from lpmodels.tuning.search import path_frame
 
 NO_ROWS = (
     "A loaded or unpickled model holds no training rows. Give them again: to_pyomo(X, y), or "
-    "training=(X, y) for ranges and necessary preferences."
+    "training=(X, y) for ranges, ranks and necessary preferences."
 )
 
 

@@ -5,24 +5,28 @@ from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.utils.metadata_routing import UNUSED
 
-from lpmodels.choquet.base import ChoquetEstimator
 from lpmodels.choquet.features.criterion import in_use
-from lpmodels.choquet.features.scaler import criteria_frame, scaled_rows
 from lpmodels.choquet.features.table import ChoquetTable, PairedTable
+from lpmodels.choquet.fit import problem_of
 from lpmodels.choquet.models.pairs import PairProblem
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.policy import TUNING
 from lpmodels.choquet.result.fitted import ChoquetModel
-from lpmodels.choquet.result.preferences import necessary_table
+from lpmodels.choquet.result.ranks import Alternatives, naming_pairs_to_drop
+from lpmodels.choquet.robust import RobustRanking
+from lpmodels.choquet.spec import ChoquetSpec
+from lpmodels.common.limits import CRITERIA
+from lpmodels.inputs.frames import training_frame
 from lpmodels.inputs.groups import group_numbers
-from lpmodels.inputs.pairs import checked_pairs
+from lpmodels.inputs.pairs import checked_pairs, row_labels
 from lpmodels.tuning.observations import row_counts
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class ChoquetRanker(ChoquetEstimator):
+class ChoquetRanker(RobustRanking):
     """Score rows by a Choquet integral, so that the better row of each given pair scores higher.
 
     The probability that x is preferred to x' is 1 / (1 + exp(-gamma (C(x) - C(x')))), and a tie
@@ -87,7 +91,8 @@ class ChoquetRanker(ChoquetEstimator):
         pairs : list or DataFrame
             (better, worse), or (i, j, "=") for a tie; or a table with the columns better, worse and
             relation. A row is named by its label in a frame's index, or by its position in an
-            array.
+            array. With none, ``[]``, the fit is the capacity of least variance that meets the
+            statements, and needs every column in ``directions``.
         sample_weight : array or None
             A weight for each pair.
         groups : array or None
@@ -98,7 +103,8 @@ class ChoquetRanker(ChoquetEstimator):
         self
             The fitted estimator.
         """
-        return self._fit(X, pairs, sample_weight, groups)
+        with naming_pairs_to_drop(self.time_limit):
+            return self._fit(X, pairs, sample_weight, groups)
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Score each row.
@@ -148,34 +154,47 @@ class ChoquetRanker(ChoquetEstimator):
             The share of pairs, other than ties, in which the better row scores higher.
         """
         scores = self._scores(X)
-        return checked_pairs(pairs, X, len(scores), sample_weight).in_order(scores)
+        judged = checked_pairs(pairs, X, len(scores), sample_weight)
+        if not len(judged):
+            raise ValueError("pairs is empty, so there is nothing to score. Give at least one.")
+        return judged.in_order(scores)
 
-    def necessary_preferences(self, X: Any, *, training: Any = None) -> pd.DataFrame:
-        """List the pairs of rows that every capacity that meets the fitted pairs puts in order.
+    def conflicting_pairs(
+        self,
+        X: Any,
+        pairs: Any,
+        sample_weight: Any = None,
+        *,
+        solver: str = "auto",
+        solver_options: Any = None,
+        time_limit: float | None = None,
+    ) -> pd.DataFrame:
+        """Find a smallest set of pairs without which some capacity meets all the others.
 
-        If no capacity meets the fitted pairs, the error names some that conflict.
+        It needs no fit, and uses the parameters as they stand. Other sets may be as small.
 
         Parameters
         ----------
-        X : DataFrame or array
-            Rows with the columns of the fit.
-        training : tuple or None
-            The (X, pairs) of the fit. Only a loaded model needs it.
+        X, pairs
+            As in ``fit``.
+        sample_weight : array or None
+            A weight for each pair. The set is then one of the least total weight.
+        solver, solver_options, time_limit
+            As in ``rank_ranges``. When time runs out, a warning says that a smaller set may do.
 
         Returns
         -------
         DataFrame
-            ``better`` is at least as good as ``worse``, and both are labels of X's index.
-            ``because`` is "stated", "dominance" or "implied".
+            ``better``, ``worse`` and ``relation``, indexed by position in ``pairs``. It is empty if
+            all can be met. ``attrs["smallest"]`` is whether it is proved to be a smallest set.
         """
-        problem = cast(PairProblem, self._given_training(training)._known_problem())
-        if edits := self._edits():
-            raise ValueError(f"These preferences would ignore the model's edits ({edits}).")
-        criteria = in_use(self._fitted.criteria)
-        frame = criteria_frame(self, self._fitted.criteria, X)
-        labels = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(frame))
-        rows = scaled_rows(criteria, frame)
-        return necessary_table(problem, criteria, frame.set_axis(labels), rows)
+        solving = self._milp_solving(solver, solver_options, time_limit)
+        frame = training_frame(clone(self), X, CRITERIA)
+        rows = self._table(frame, X, pairs, sample_weight, None)
+        problem, criteria = problem_of(ChoquetSpec.of(self.get_params()), rows.weighted())
+        labels = row_labels(X, len(frame))
+        compared = Alternatives(cast(PairProblem, problem), rows.scaled(criteria), labels)
+        return compared.conflicts(rows.y, solving)
 
     def _has_few_pairs(self, X: Any, pairs: Any, sample_weight: Any) -> bool:
         count = self._known_rows(X, pairs, sample_weight).counted(()).counts.sum()

@@ -129,6 +129,18 @@ class ChoquetSpec:
             margin=self.margin,
         )
 
+    def for_observations(self, observations: int) -> Self:
+        """A ranker with no pairs has no likelihood, and takes the least variance."""
+        if observations or self.margin is not None:
+            return self
+        unused = self.penalty or self.tunes_k or self.interaction_cost or self.scale == "learned"
+        if unused or not self.capacities.has_indices:
+            raise ValueError(
+                "With no pairs the fit is the least variance, which takes no penalty, k='auto', "
+                "interaction_cost, scale='learned' or constraints='observed'. Leave that out."
+            )
+        return replace(self, margin=0.0, penalty=0.0, min_importance=self.min_importance or 0.0)
+
     def for_pairs(self, names: Sequence[str], pairs: float) -> Self:
         """With ``min_importance`` decided. It falls from an equal share to 0 as pairs accrue."""
         if self.min_importance is not None:

@@ -68,6 +68,12 @@ def fit(
     certificate: Annotated[
         bool, typer.Option(help="With --save, keep the duals, which tell of each training row.")
     ] = False,
+    ranks: Annotated[
+        bool,
+        typer.Option(
+            "--ranks", help="choquet-pairs: also print each row's possible ranks, and what to ask."
+        ),
+    ] = False,
     as_json: AsJson = False,
     **flags: Any,
 ) -> None:
@@ -94,6 +100,8 @@ def fit(
         raise ValueError("--test and --by shape the report. Give --report PAGE.html too.")
     check_pairs_flags(KINDS[model].target == "pairs", pairs, key, target)
     followed = follow_up(KINDS[model].target == "events", time, event, target)
+    if ranks and not pairs:
+        raise ValueError("--ranks applies to choquet-pairs only.")
     if pairs and (test or by):
         raise ValueError("--test and --by need a target, and choquet-pairs has none.")
     for source in filter(None, (data, test, pairs)):
@@ -118,7 +126,10 @@ def fit(
     remember_reading(estimator, cells, followed)
     if save:  # first, so that a closed pipe does not lose the fit
         lpmodels.save(estimator, save, certificate=certificate)
-    typer.echo(to_json(estimator, model) if as_json else estimator.summary())
+    if ranks and estimator.status_ != Status.INTERRUPTED:
+        _print_with_ranks(estimator, model, X, y, as_json)
+    else:
+        typer.echo(to_json(estimator, model) if as_json else estimator.summary())
     if export:
         lpmodels.export(estimator.to_pyomo(), export)
     if estimator.status_ == Status.INTERRUPTED:
@@ -127,3 +138,13 @@ def fit(
         rows = None if later is None else scored_rows(estimator, later, followed or y.name, by)
         X = with_column(X, cells, by)
         lpmodels.write_report(estimator, X, y, report, groups=subjects, test=rows, by=by)
+
+
+def _print_with_ranks(ranker: Any, model: str, X: Any, pairs: Any, as_json: bool) -> None:
+    from lpmodels.cli.ranks import ranks_json, ranks_text
+    from lpmodels.reports.ranks import rank_findings
+
+    if not as_json:
+        typer.echo(ranker.summary())  # before the searches, which may be long
+    found = rank_findings(ranker, X, pairs, None, ranker.time_limit)
+    typer.echo(to_json(ranker, model, ranks=ranks_json(found)) if as_json else ranks_text(found))

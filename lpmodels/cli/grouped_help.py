@@ -14,14 +14,15 @@ _DATA, _OUTPUT, _READING = "The data", "Output", "How DATA is read, where the fi
 _TITLES = {
     **dict.fromkeys(["target", "time", "event", "drop", "pairs", "key", "groups"], _DATA),
     **{name: title for title, flags in GROUPS.items() for name in flags},
-    **dict.fromkeys(["save", "certificate", "report", "test", "by", "export", "as_json"], _OUTPUT),
+    **dict.fromkeys(["save", "certificate", "report", "test", "by", "export"], _OUTPUT),
+    **dict.fromkeys(["ranks", "as_json"], _OUTPUT),
     **dict.fromkeys((field.name for field in fields(Options)), _READING),
 }
 _ORDER = dict.fromkeys(["Arguments", _DATA, _OUTPUT, *GROUPS, _READING, "Other"])
 _NOT_FOR = {
     "pairs": ("target", "time", "event", "test", "by"),
-    "events": ("target", "pairs", "key"),
-    **dict.fromkeys(["classes", "scores"], ("time", "event", "pairs", "key")),
+    "events": ("target", "pairs", "key", "ranks"),
+    **dict.fromkeys(["classes", "scores"], ("time", "event", "pairs", "key", "ranks")),
 }
 
 

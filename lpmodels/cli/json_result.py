@@ -22,7 +22,7 @@ _OFFSETS = {"classes": ["beta"], "scores": ["intercept"], "pairs": []}
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 
-def to_json(estimator: "Estimator", model: str) -> str:
+def to_json(estimator: "Estimator", model: str, **further: Any) -> str:
     from lpmodels.core.estimator import source_of
 
     fitted = vars(estimator)
@@ -43,7 +43,7 @@ def to_json(estimator: "Estimator", model: str) -> str:
         if estimator.thresholds_ is not None:
             result |= {"class_order": estimator.class_order_, "thresholds": estimator.thresholds_}
     result |= _capacity(estimator) if kind_of(estimator).family == "choquet" else _rules(estimator)
-    return json.dumps(_plain(result), indent=2)
+    return json.dumps(_plain(result | further), indent=2)
 
 
 def _plain(value: Any) -> Any:

@@ -17,7 +17,8 @@ PairsFile = Annotated[
     typer.Option(
         "--pairs",
         metavar="FILE",
-        help="choquet-pairs: a table with the columns better, worse and perhaps relation (> or =).",
+        help="choquet-pairs: a table with the columns better, worse and perhaps relation (> or =). "
+        "'none' is no pairs, for a fit from statements alone.",
     ),
 ]
 Id = Annotated[
@@ -57,6 +58,10 @@ def read_pairs(
 
     from lpmodels.tables.levels import matching_levels
 
+    if path == "none":
+        if groups:
+            raise ValueError("--groups names a column of --pairs, which is none. Leave it out.")
+        return pd.DataFrame(columns=["better", "worse"]), None
     table = open_data(path, Options(encoding=options.encoding))
     headings = {str(heading).casefold(): heading for heading in table.frame}
     for name in filter(None, ("better", "worse", groups)):

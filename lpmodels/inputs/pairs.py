@@ -70,9 +70,14 @@ class Pairs:
         return pd.DataFrame(dict(zip(_COLUMNS, columns, strict=True)))
 
 
+def row_labels(X: Any, rows: int) -> pd.Index:
+    """What names the rows of X in a pair."""
+    return X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(rows)
+
+
 def checked_pairs(pairs: Any, X: Any, rows: int, sample_weight: Any = None) -> Pairs:
     """From a list, an array or a table, for the table X, which has so many rows."""
-    index = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(rows)
+    index = row_labels(X, rows)
     once = zip(index, index.duplicated(keep=False), strict=True)
     places = {label: None if shared else at for at, (label, shared) in enumerate(once)}
     pairs = as_pandas(pairs)
@@ -82,14 +87,14 @@ def checked_pairs(pairs: Any, X: Any, rows: int, sample_weight: Any = None) -> P
     if isinstance(pairs, str | dict) or not hasattr(pairs, "__iter__"):
         raise ValueError(f"pairs must be a list or a table, not {pairs!r}. {_SHAPE}")
     listed = pairs.tolist() if isinstance(pairs, np.ndarray) else list(pairs)
-    if not listed:
-        raise ValueError(f"pairs is empty. {_SHAPE}")
     read = np.array([_pair(entry, at, places) for at, entry in enumerate(listed)])
     if np.ndim(sample_weight) == 1 and len(sample_weight) != len(read):
         raise ValueError(
             f"sample_weight has {len(sample_weight)} values for {len(read)} pairs; give one for "
             "each pair."
         )
+    if not listed:
+        return Pairs(np.zeros((0, 2), int), np.zeros(0, bool), np.zeros(0))
     found = Pairs(read[:, :2], read[:, 2] == 1, row_weights(sample_weight, len(read)))
     if found.tied[found.weights > 0].all():
         raise ValueError("Every pair is a tie. Give at least one pair (better, worse).")

@@ -95,7 +95,8 @@ def plot_interactions(
 
 
 def range_name(estimator: Any, level: float | None) -> str:
-    return f"{level:.0%} range" if level and not getattr(estimator, "margin", None) else "range"
+    by_likelihood = isinstance(estimator, Capacity) or estimator._fitted.loss != "variance"
+    return f"{level:.0%} range" if level and by_likelihood else "range"
 
 
 def shown_criteria(capacity: Capacity) -> list[tuple[str, ...]]:

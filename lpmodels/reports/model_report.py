@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import is_classifier
 
 from lpmodels.choquet.base import ChoquetEstimator
+from lpmodels.choquet.ranker import ChoquetRanker
 from lpmodels.common import progress
 from lpmodels.core.estimator import Estimator, as_fitted, require_fitted, require_training_data
 from lpmodels.fitted.kinds import kind_of
@@ -22,6 +23,7 @@ from lpmodels.reports.monitoring import cutoff_values, drift_values
 from lpmodels.reports.pages import write_page
 from lpmodels.reports.pairs import PairSample, pair_sample, pair_validation
 from lpmodels.reports.proof import headline, proof_in_words
+from lpmodels.reports.ranks import rank_values
 from lpmodels.reports.survival import survival_sample, survival_validation
 from lpmodels.reports.validation import TEST, Table, sample_of, tables_of, validation
 from lpmodels.solvers.files import expanded
@@ -85,7 +87,10 @@ def write_report(
     target = getattr(y, "name", None)
     with progress.showing(estimator.verbose, "Writing the report"):
         if isinstance(estimator, ChoquetEstimator):
-            values = capacity_values(estimator._with_rows(X, y, sample_weight))
+            with_rows = estimator._with_rows(X, y, sample_weight)
+            values = capacity_values(with_rows)
+            if isinstance(with_rows, ChoquetRanker):
+                values |= rank_values(with_rows, X, y, sample_weight)
         else:
             values = _rules(estimator, tables.get(TEST))
         if isinstance(sample, PairSample):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from lpmodels.core.estimator import Estimator
 from lpmodels.inputs.groups import group_numbers
-from lpmodels.inputs.pairs import Pairs, checked_pairs
+from lpmodels.inputs.pairs import Pairs, checked_pairs, row_labels
 from lpmodels.reports import performance
 from lpmodels.reports.held_out import Sample, model_columns
 from lpmodels.reports.performance import Estimate, Measure, Scored
@@ -64,7 +64,7 @@ def pair_validation(
     estimator: Estimator, sample: PairSample, X: Any, test: Any, time_limit: float | None
 ) -> dict[str, Any]:
     """The values that ``pairs.html`` shows."""
-    held, cautions = held_out_rows(estimator, sample, time_limit)
+    held, cautions = held_out_rows(estimator, sample, time_limit) if len(sample.y) else (None, [])
     unseen = {}
     if held:
         unseen[HELD_OUT] = Scored(sample.truth[held.rows], held.model, sample.weights[held.rows])
@@ -74,7 +74,7 @@ def pair_validation(
     found |= {GUESS: Estimate(0.5), TRAINING: _in_order(training := sample.scored(estimator))}
     if held and not found[HELD_OUT].value - 2 * found[HELD_OUT].error > 0.5:
         cautions.append("The model is not clearly better than a toss of a coin.")
-    labels = X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(len(sample.X))
+    labels = row_labels(X, len(sample.X))
     scores = pd.Series(estimator.predict(X), labels).round(9)
     ranking = pd.DataFrame({"rank": scores.rank(method="min", ascending=False), "score": scores})
     leads = training.predicted[:, 0]

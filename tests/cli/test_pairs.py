@@ -74,3 +74,34 @@ def test_an_export_has_the_optimum_of_the_fit(run, words):
     run(f"export {words.format('m.lp')}")
     fitted = json.loads(run(f"fit {words.format('--json')}").out)
     assert lp.solve(lp.read_model("m.lp")).objective == pytest.approx(fitted["objective"], abs=1e-5)
+
+
+def test_ranks_are_printed_and_reported_as_python_gives_them(run):
+    found = json.loads(run(f"{FIT} --ranks --json --save m.json --report page.html").out)["ranks"]
+    X, pairs = pd.read_csv("sites.csv", index_col=0), pd.read_csv("pairs.csv")
+    own = lp.load("m.json").rank_ranges(X, training=(X, pairs))
+    assert own.loc[["Park", "Mill", "Harbour"]].to_numpy().tolist() == [[1, 1], [2, 2], [2, 2]]
+    assert [[row["best"], row["worst"]] for row in found["rows"]] == own.to_numpy().tolist()
+    assert (found["tight"], found["questions"], found["notes"]) == (True, [], [])
+    assert "nothing left to ask" in Path("page.html").read_text(encoding="utf-8")
+    assert "choquet-pairs only" in run("fit choquet-scores sites.csv --ranks", 2).err
+
+
+def test_statements_alone_are_fitted_verified_and_reported(run):
+    line = "fit choquet-pairs sites.csv --pairs none --more-important rent,access"
+    assert "whether more of 'rent' is better" in run(line, 2).err
+    line += " --directions rent=-1 --directions access=1 --ranks --save m.json --report page.html"
+    assert "Ask next" in run(line).out
+    run("verify m.json sites.csv --pairs none")
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert "Ask next" in page
+    assert "likelihood" not in page
+
+
+def test_pairs_that_conflict_are_named_in_place_of_the_ranks(run):
+    Path("pairs.csv").write_text(CLEAN + "Quay,Park,>\n")
+    line = FIT.replace("--margin 0.05", "--penalty 0.01 --directions access=1")
+    found = json.loads(run(f"{line} --ranks --json --report page.html").out)["ranks"]
+    assert found["drop"] == [{"better": "Quay", "worse": "Park", "relation": ">"}]
+    assert found["rows"] is None
+    assert "<td>Quay</td><td>better</td><td>Park</td>" in Path("page.html").read_text("utf-8")

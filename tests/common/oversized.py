@@ -24,6 +24,10 @@ def classes(rows):
     return np.arange(rows) % 2
 
 
+def ranker(criteria, **parameters):
+    return lp.ChoquetRanker(penalty=0.01, **parameters).fit(np.tri(criteria), [(2, 0)])
+
+
 def sparse_file(path, size):
     with path.open("wb") as file:
         file.truncate(size)
@@ -121,6 +125,17 @@ def cases(folder):
                 .fit(np.tri(3), [(2, 0)])
                 .necessary_preferences(rng.random((10**5, 3)))
             )
+        ],
+        "RANGED_ROWS": [lambda: ranker(3).rank_ranges(np.tile(np.tri(3), (100, 1)))],
+        "RANGED_TERMS": [lambda: ranker(30, k=3).rank_ranges(np.tri(30))],
+        "DROPPED_PAIRS": [
+            lambda: lp.ChoquetRanker().conflicting_pairs(
+                rng.random((3000, 3)), [(i, i + 1) for i in range(2999)]
+            )
+        ],
+        "SAMPLED_MASSES": [lambda: ranker(30).rank_acceptability(np.tri(30))],
+        "SAMPLED_COEFFICIENTS": [
+            lambda: ranker(10, k=3, constraints="orig").rank_acceptability(np.tri(10))
         ],
         "SQL_TEXT": [
             lambda: (

@@ -71,6 +71,18 @@ class Learner:
         named = self.given | self.knots | (self.special or {})
         return identifier_columns(columns, named)
 
+    def require_directions(
+        self, columns: Mapping[Any, pd.Series], identifiers: Collection[str]
+    ) -> None:
+        """For a fit with nothing to infer them from."""
+        varied = [name for name, column in columns.items() if column.nunique(dropna=False) > 1]
+        lacking = [name for name in varied if name not in self.given and name not in identifiers]
+        if lacking and self.scale is not None:
+            raise ValueError(
+                f"pairs is empty, so nothing says whether more of {lacking[0]!r} is better. Give "
+                "pairs, or every column in directions."
+            )
+
     def criteria(
         self,
         columns: Mapping[Any, pd.Series],

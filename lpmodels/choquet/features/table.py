@@ -80,7 +80,7 @@ class ChoquetTable(ABC):
     @property
     def unit(self) -> float:
         """One observation's weight in the loss."""
-        return float(self.importance.sum() / self.counts.sum())
+        return float(self.importance.sum() / self.counts.sum()) if len(self.counts) else 1.0
 
     @property
     def row_unit(self) -> float:
@@ -242,6 +242,8 @@ class PairedTable(ChoquetTable):
 
     def counted(self, identifiers: Collection[str]) -> Self:
         """A judgement is made on two rows, whichever is named first, and is its outcome."""
+        if not len(self.y):
+            return self
         ends = pd.DataFrame(np.sort(self.y.ends, axis=1))
         outcomes = np.sign(self.y.ends[:, 0] - self.y.ends[:, 1]) * ~self.y.tied
         return replace(self, counts=observation_counts(ends, outcomes, self.weights))

@@ -41,6 +41,7 @@ class PairProblem(ChoquetProblem):
         """Merge equal rows and equal pairs, and drop the rows that are in no pair."""
         pairs = pairs.reweighted(pairs.weights)
         compared, ends = np.unique(pairs.ends, return_inverse=True)
+        compared = compared if len(pairs) else np.zeros(1, int)  # a model needs some row
         first, group = distinct_rows(X[compared])
         merged, examples = replace(pairs, ends=group[ends.reshape(-1, 2)]).merged()
         return cls(

@@ -59,7 +59,7 @@ class VarianceProblem(PairProblem):
         """Infinite for a capacity that misses a pair."""
         found = self.scores(solution)
         misses = np.where(self.pairs.tied, np.abs(found), self.formulation.margin - found)
-        if misses.max() > _MISS:
+        if misses.max(initial=0.0) > _MISS:
             return np.inf
         terms = solution.capacity._terms
         w = np.array([*terms.values()])

@@ -9,32 +9,28 @@ from lpmodels.choquet.features.criterion import Criterion
 from lpmodels.choquet.models.compatible import dominates, necessary
 from lpmodels.choquet.models.pairs import PairProblem
 from lpmodels.choquet.models.rows import distinct_rows
-from lpmodels.common.limits import COMPARED_ROWS
 
 
 def necessary_table(
     problem: PairProblem, criteria: Sequence[Criterion], frame: pd.DataFrame, X: np.ndarray
 ) -> pd.DataFrame:
     """Of the raw rows, whose ``criteria`` are X. A row that equals a stated one stands for it."""
-    COMPARED_ROWS.check(len(X), "necessary_preferences is given", "Give it a shortlist.")
     place = distinct_rows(np.vstack([problem.X, X]))[1]
     stated, ends = np.zeros((place.max() + 1,) * 2, bool), place[problem.pairs.ends]
     stated[*ends.T] = stated[*ends[problem.pairs.tied].T[::-1]] = True
     own = place[len(problem.X) :]
-    behind, unmeasured = _shortfalls(criteria, frame)
+    behind, unmeasured = shortfalls(criteria, frame)
     because = np.select(
         [stated[np.ix_(own, own)], dominates(X) & ~behind], ["stated", "dominance"], "implied"
     )
-    holds = necessary(problem.without_floor(), X) & ~unmeasured
+    holds = necessary(problem, X) & ~unmeasured
     better, worse = np.nonzero(holds & ~np.eye(len(X), dtype=bool))
     labels = frame.index
     columns = {"better": labels[better], "worse": labels[worse], "because": because[better, worse]}
     return pd.DataFrame(columns)
 
 
-def _shortfalls(
-    criteria: Sequence[Criterion], frame: pd.DataFrame
-) -> tuple[np.ndarray, np.ndarray]:
+def shortfalls(criteria: Sequence[Criterion], frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Whether row a is behind row b in some raw column; and whether it is so beyond the training
     range, where the scale is level and so cannot say what the shortfall costs."""
     behind, unmeasured = np.zeros((2, len(frame), len(frame)), bool)

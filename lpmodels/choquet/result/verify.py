@@ -35,7 +35,7 @@ from lpmodels.solvers.result import Status
 def posed_problem(spec: ChoquetSpec, fitted: ChoquetModel, rows: ChoquetTable) -> ChoquetProblem:
     """The problem that the model claims to solve on these rows, as its fit resolved it."""
     resolved = replace(
-        spec,
+        spec.for_observations(len(rows.weights)),
         constraints=fitted.constraints,
         k=fitted.k,
         threshold=fitted.threshold,
