@@ -75,6 +75,7 @@ nav:
       - models/choquistic.md
       - models/choquistic-orders.md
       - models/scores-and-pairs.md
+      - models/ranks.md
       - models/utilities.md
       - models/capacity.md
   - Reference:

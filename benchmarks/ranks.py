@@ -13,7 +13,7 @@ import lpmodels as lp
 from benchmarks.measure import Row, slower, verdict
 
 _ROWS, _CRITERIA, _PAIRS = 30, 8, 15
-_TIMED_TABLES, _JUDGES = 5, 20
+_TIMED_TABLES, _JUDGES = 5, 24
 _MARGIN = 1e-5  # the least there is, since the judge notices any difference
 _EVERY_PAIR = list(combinations(range(_ROWS), 2))
 
@@ -70,7 +70,9 @@ def times() -> Iterator[Row]:
 
 def _questions_needed(X: np.ndarray, worth: np.ndarray, ask: Callable[..., Any]) -> int:
     """Until the fitted model's top three are the judge's, in any order."""
-    ranker, pairs = lp.ChoquetRanker(scale=None, margin=_MARGIN), list[tuple[int, int]]()
+    # HiGHS's active-set method can cycle at so small a margin.
+    ranker = lp.ChoquetRanker(scale=None, margin=_MARGIN, solver="ipopt")
+    pairs: list[tuple[int, int]] = []
     while {*ranker.fit(X, pairs).predict(X).argsort()[-3:]} != {*worth.argsort()[-3:]}:
         pairs.append(_answer(worth, *ask(ranker, len(pairs))))
     return len(pairs)
