@@ -151,6 +151,8 @@ def stability(
     predicted, values = _predictions(model, X)
     if kind_of(model).target == "pairs":
         labels = checked_pairs(y, X, len(values), sample_weight).tied
+        if not len(labels):
+            raise ValueError("There are no pairs to resample. Use shapley_ranges or rank_ranges.")
     elif kind_of(model).target == "events":
         labels = events_and_times(y, len(values))[0]
     else:

@@ -15,6 +15,6 @@ def group_numbers(groups: Any, weights: np.ndarray) -> np.ndarray | None:
     if np.ndim(groups) == 0:
         raise ValueError(f"groups must hold a label for each row, not {groups!r}.")
     numbers = pd.factorize(one_per_row(groups, len(weights), "groups").astype(str), sort=True)[0]
-    if np.ptp(numbers[weights > 0]) == 0:
+    if len(numbers) and np.ptp(numbers[weights > 0]) == 0:
         raise ValueError("groups puts every row in one group. Folds need at least two.")
     return numbers

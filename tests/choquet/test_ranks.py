@@ -226,6 +226,22 @@ def test_ranges_under_a_time_limit_hold_the_exact_ones_and_say_so():
         assert shares.loc[row, best:worst].sum() == pytest.approx(1)
 
 
+@pytest.mark.slow
+def test_a_solver_that_stops_at_its_first_point_still_bounds_the_ranges():
+    X, pairs = case(20, 3, 1, seed=0)
+    fitted = ranker(penalty=0.01).fit(X, pairs)
+    exact = fitted.rank_ranges(X)
+    with pytest.warns(ConvergenceWarning, match="not proved tight"):
+        early = fitted.rank_ranges(X, solver="highs", solver_options={"mip_max_improving_sols": 1})
+    assert (early.best <= exact.best).all() and (early.worst >= exact.worst).all()
+
+
+def test_a_lead_that_a_solver_only_claims_is_cut_off(monkeypatch):
+    monkeypatch.setattr("lpmodels.choquet.models.ranks.LEAD", 0.0)  # so that ties pass as leads
+    assert ranker(k=1).fit(CORNERS, []).rank_ranges(CORNERS).loc["c"].tolist() == [2, 2]
+    assert len(ranker().conflicting_pairs(CORNERS, [("a", "b"), ("b", "a")])) == 1
+
+
 def test_the_milp_can_be_exported_and_a_solver_is_never_swapped(tmp_path):
     fitted = ranker().fit(CORNERS, [])
     model = fitted.rank_model(CORNERS, "c", end="worst")
@@ -271,6 +287,8 @@ def test_statements_alone_give_the_nearest_capacity_to_the_mean():
     assert fitted.shapley_ranges().loc["p", ["low", "high"]].tolist() == pytest.approx([0.6, 1])
     with pytest.raises(ValueError, match="whether more of 'q' is better"):
         lp.ChoquetRanker(directions={"p": 1}).fit(CORNERS, [])
+    with pytest.raises(ValueError, match="no pairs to resample"):
+        lp.stability(fitted, CORNERS, [])
     with pytest.raises(ValueError, match="takes no penalty"):
         ranker(penalty=1).fit(CORNERS, [])
 

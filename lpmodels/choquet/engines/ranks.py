@@ -16,6 +16,7 @@ from lpmodels.choquet.models.ranks import Rivals, add_rank, compatible_model, dr
 from lpmodels.common.limits import DROPPED_PAIRS
 from lpmodels.common.progress import report
 from lpmodels.core.estimator import Solving
+from lpmodels.core.proof import CUT_SHORT
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import Result, SolverError, Status
 from lpmodels.solvers.solve import solve
@@ -55,7 +56,7 @@ class RankSearch:
             rivals = self._rivals(row)
             self.outer[row] = 1 + rivals.above.sum() + np.array([0, rivals.undecided.sum()])
         # One hard end must not take the time of all: each first gets an equal share of it.
-        for shared in (True, False):
+        for shared in (False,) if clock.left is None else (True, False):
             for row, side in product(rows, range(2)):
                 unproved = self.inner != self.outer
                 if unproved[row, side] and not clock.expired:
@@ -159,9 +160,14 @@ def _keep_most(
     """
     block.refuted = pyo.ConstraintList(doc="one of these must be given up")
     while True:
-        options = {"solver_options": solving.solver_options, "time_limit": clock.left}
-        result = solve(model, solving.solver, gap=0.0, **options)  # type: ignore[arg-type]
-        if result.status not in (Status.OPTIMAL, Status.TIME_LIMIT) and result.objective is None:
+        result = solve(
+            model,
+            solving.solver,
+            gap=0.0,
+            time_limit=clock.left,
+            solver_options=solving.solver_options,
+        )
+        if result.objective is None and result.status not in CUT_SHORT:
             raise SolverError(
                 f"{result.solver} ended as {result.status} with no point, on a MILP that is "
                 f"feasible. Try another solver. {result.message}"

@@ -48,7 +48,7 @@ class Alternatives:
         if unproved:
             message = (
                 f"The search stopped early. The ranges hold every possible rank, but {unproved} of "
-                f"their {table.size} ends are not proved tight. Raise time_limit."
+                f"their {table.size} ends are not proved tight. Allow it more time."
             )
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
         return table
