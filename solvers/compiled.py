@@ -38,5 +38,5 @@ def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
 
 
 def summing_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A kernel that may add in any order, so that its sums are vectorised."""
-    return kernel(function, fastmath={"reassoc", "nsz"})
+    """A kernel that may add in any order, and divides unchecked, so that it is vectorised."""
+    return kernel(function, fastmath={"reassoc", "nsz", "contract"}, error_model="numpy")

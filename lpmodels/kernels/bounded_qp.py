@@ -4,36 +4,64 @@ The Cholesky factor of the moving variables is updated as one joins or leaves, i
 """
 
 import numpy as np
+from scipy.linalg.lapack import dpotrf
 
-from lpmodels.kernels.conjunction_kernels import sort_both
+from lpmodels.kernels.squares import scaled_square
 from lpmodels.solvers.compiled import kernel, summing_kernel
 
-_FEW, _SWEEPS = (
-    50,
-    25,
-)  # with more variables, coordinate descent first finds most of those that move
+_FEW = 50  # with more variables, coordinate descent first finds most of those that move
+_SWEEPS = 12
 
 
-@kernel
 def bounded_step(H: np.ndarray, g: np.ndarray, lower: np.ndarray, tolerance: float) -> np.ndarray:
     """Minimise g.d + d'Hd/2 over d >= lower, from d = 0, where lower <= 0 and H has diagonal 1.
 
     A variable leaves its bound only for a slope below ``-tolerance``.
     """
-    count = len(g)
-    d, slope, step = np.zeros(count), g.copy(), np.zeros(count)
-    for _ in range(_SWEEPS if count > _FEW else 0):
-        for j in range(count):
+    count, factored = len(g), 0
+    d, slope = np.zeros(count), g.copy()
+    if count > _FEW:
+        _coordinate_descent(H, lower, d, slope)
+    # Those likely to leave go last, where that is cheap.
+    moving, size = np.argsort(lower - d), int(np.count_nonzero(d > lower))
+    L = np.empty((count, count))
+    if size > _FEW:
+        square = scaled_square(H, moving[:size])
+        upper, failed_at = dpotrf(square.T, clean=False, overwrite_a=True)
+        L[:size, :size], factored = upper.T, 0 if failed_at else size
+    _active_set(H, g, lower, tolerance, d, slope, np.zeros(count), L, moving, factored, size)
+    return d
+
+
+@kernel
+def _coordinate_descent(H: np.ndarray, lower: np.ndarray, d: np.ndarray, slope: np.ndarray) -> None:
+    for _ in range(_SWEEPS):
+        for j in range(len(d)):
             moved = max(d[j] - slope[j], lower[j])
             if moved != d[j]:
-                _add(slope, moved - d[j], H[j])
+                _add(slope, moved - d[j], H[j], len(d))
                 d[j] = moved
-    order, room = np.arange(count), lower - d
-    sort_both(order, room, True)
-    L, moving, size = np.empty((count, count)), np.zeros(count, np.int64), 0
-    for a in range(count):  # those likely to leave go last, where that is cheap
-        if room[a] < 0:
-            size = _join(H, L, moving, size, order[a])
+
+
+@kernel
+def _active_set(
+    H: np.ndarray,
+    g: np.ndarray,
+    lower: np.ndarray,
+    tolerance: float,
+    d: np.ndarray,
+    slope: np.ndarray,
+    step: np.ndarray,
+    L: np.ndarray,
+    moving: np.ndarray,
+    factored: int,
+    size: int,
+) -> None:
+    """Move d to the minimum. The first ``size`` of ``moving`` are off their bounds, and L is the
+    factor of the first ``factored``."""
+    count = len(g)
+    for a in range(factored, size):
+        _join(H, L, moving, a, moving[a])
     for _ in range(10 * count + 10):  # every pass descends, so the last one is usable too
         _descent(L, moving, size, slope, step)
         length, blocking = 1.0, -1
@@ -60,7 +88,6 @@ def bounded_step(H: np.ndarray, g: np.ndarray, lower: np.ndarray, tolerance: flo
         if not slope[steepest] < -tolerance:
             break
         size = _join(H, L, moving, size, steepest)
-    return d
 
 
 @summing_kernel
@@ -72,8 +99,8 @@ def _dot(x: np.ndarray, y: np.ndarray, count: int) -> float:
 
 
 @kernel
-def _add(x: np.ndarray, factor: float, y: np.ndarray) -> None:
-    for k in range(len(y)):
+def _add(x: np.ndarray, factor: float, y: np.ndarray, count: int) -> None:
+    for k in range(count):
         x[k] += factor * y[k]
 
 
@@ -112,4 +139,4 @@ def _descent(
         step[a] = (-slope[moving[a]] - _dot(L[a], step, a)) / L[a, a]
     for a in range(size - 1, -1, -1):
         step[a] /= L[a, a]
-        _add(step, -step[a], L[a, :a])
+        _add(step, -step[a], L[a], a)

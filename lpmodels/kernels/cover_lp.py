@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from lpmodels.kernels.covers import gather_groups, spread
+from lpmodels.kernels.bits import gather_groups, spread
 from lpmodels.solvers.backends.warm_highs import BASIC, LOWER, UPPER, WarmHighs
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import SolverError, Status
@@ -43,9 +43,9 @@ class Observations:
 
 @dataclass(frozen=True, kw_only=True)
 class CoverRows:
-    """The rows' data. ``theta`` is k(j), or -1 for a row without one."""
+    """The rows' data, with the covers as bits. ``theta`` is k(j), or -1 for a row without one."""
 
-    covers: np.ndarray
+    words: np.ndarray
     sign: np.ndarray
     lower: np.ndarray
     upper: np.ndarray
@@ -71,7 +71,7 @@ class CoverLP:
         scale = data.scale / unit
         matrix = np.empty((len(rows.sign), thetas + groups))
         matrix[:, :thetas] = -1.0 * (rows.theta[:, None] == np.arange(thetas))
-        matrix[:, thetas:] = gather_groups(rows.covers, scale, group, groups)
+        matrix[:, thetas:] = gather_groups(rows.words, scale, group, groups)
         matrix[:, thetas:] *= rows.sign[:, None]
         low, high = np.zeros(thetas + groups), np.full(thetas + groups, np.inf)
         low[thetas + group], high[thetas + group] = data.low, data.high
@@ -116,7 +116,7 @@ class CoverLP:
         group, groups = self._group, len(self._status) - self._thetas
         if groups == len(group):
             return False
-        residuals = data.reward - spread(rows.covers, rows.sign * multipliers)
+        residuals = data.reward - spread(rows.words, rows.sign * multipliers, len(group))
         residuals[np.abs(residuals) < 1e-10] = 0.0
         up = np.bincount(group, data.scale * np.maximum(residuals, 0))
         down = np.bincount(group, data.scale * np.maximum(-residuals, 0))

@@ -15,11 +15,15 @@ import numpy as np
 
 from lpmodels.kernels.bounded_qp import bounded_step
 from lpmodels.kernels.covers import SignedCovers
+from lpmodels.kernels.squares import scaled_square
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import Status
 
-_LEAST_DAMPING = 1e-11
+# Extra curvature, as a share of a typical row's: the least, and the least after a short step
+_LEAST_DAMPING, _FIRST_DAMPING = 1e-11, 0.04
+_MORE, _LESS = 3.0, 2.0  # the factors by which a short step raises it, and a full one lowers it
 _ROUNDING = 1e-14  # of the objective
+_KEPT_STEPS = 3  # of a descent, in which an earlier Gram matrix may serve
 _BLOCK = 4096  # rows that are scaled at a time, so that A is never copied whole
 
 
@@ -35,12 +39,16 @@ class Loss(Protocol):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Descent:
-    """The last point, which is feasible and the best, with the loss's gradient in each row."""
+    """The last point, which is feasible and the best, with the loss's derivatives in each row."""
 
     w: np.ndarray
     scores: np.ndarray
+    loss: float
     row_gradients: np.ndarray
+    row_curvatures: np.ndarray
     objective: float
+    gradient: np.ndarray  # of the objective, in w
+    damping: float
     status: Status
     steps: int
 
@@ -54,6 +62,7 @@ def minimise(
     tolerance: float,
     free: np.ndarray | None = None,
     absorbed: Callable[[np.ndarray], np.ndarray | None] = lambda _: None,
+    after: Descent | None = None,
     time_limit: float | None = None,
     max_iter: int | None = None,
 ) -> Descent:
@@ -62,16 +71,19 @@ def minimise(
     The status is ``optimal`` once no weight can move with a slope steeper than ``tolerance``,
     which is absolute, and ``stalled`` if rounding prevents that. Ctrl-C is left to the caller.
     For a loss that is no sum over rows, ``absorbed`` gives the argument of ``SignedCovers.gram``.
+    It may go on ``after`` a descent of this loss that ended on the scores that ``start`` gives.
     """
     clock = Clock(time_limit)
     A = A if isinstance(A, SignedCovers) else np.asarray(A, dtype=float)
     floor = np.zeros(len(start)) if free is None else np.where(free, -np.inf, 0.0)
     w = np.maximum(start, floor)
-    scores = A @ w
-    objective = loss.value(scores) + float(cost @ w)
-    steps, damping, gained, least = 0, _LEAST_DAMPING, True, np.inf
+    scores, damping = (after.scores, after.damping) if after else (A @ w, _LEAST_DAMPING)
+    objective = (after.loss if after else loss.value(scores)) + float(cost @ w)
+    slopes, curvatures = (
+        (after.row_gradients, after.row_curvatures) if after else loss.derivatives(scores)
+    )
+    steps, length, gained, least = 0, 1.0, True, np.inf
     while True:
-        slopes, curvatures = loss.derivatives(scores)
         gradient = slopes @ A + cost
         steepest = np.where(w > floor, np.abs(gradient), -gradient).max(initial=0.0)
         if steepest <= tolerance:
@@ -85,28 +97,40 @@ def minimise(
         else:
             typical = curvatures.mean() + np.abs(slopes).mean() / (1 + np.abs(scores).max())
             damped = curvatures + damping * typical
-            H = (
-                A.gram(damped, absorbed(scores))
-                if isinstance(A, SignedCovers)
-                else _gram(A, damped)
-            )
+            if isinstance(A, SignedCovers):
+                H = A.gram(damped, absorbed(scores), afresh=steps >= _KEPT_STEPS or length < 1)
+            else:
+                H = _gram(A, damped)
             d = _direction(H, gradient, floor - w, tolerance)
+            change = A @ d
             length, value = _search(
-                loss, scores, A @ d, cost @ w, cost @ d, objective, gradient @ d
+                loss, scores, change, cost @ w, cost @ d, objective, gradient @ d
             )
             gained, least = value < objective - _ROUNDING * abs(objective), min(least, steepest)
             w, objective, steps = np.maximum(w + length * d, floor), value, steps + 1
-            scores = A @ w
-            damping = max(damping / 10, _LEAST_DAMPING) if length > 0.2 else max(damping * 10, 1e-4)
+            # Adding the change is quicker, but loses digits if weights move far and cancel.
+            scores = scores + length * change if length * np.abs(d).max() <= 1 else A @ w
+            slopes, curvatures = loss.derivatives(scores)
+            damping = _damping_after(length, damping)
             continue
         return Descent(
             w=w,
             scores=scores,
+            loss=objective - float(cost @ w),
             row_gradients=slopes,
+            row_curvatures=curvatures,
             objective=objective,
+            gradient=gradient,
+            damping=damping,
             status=status,
             steps=steps,
         )
+
+
+def _damping_after(length: float, damping: float) -> float:
+    if length == 1:
+        return max(damping / _LESS, _LEAST_DAMPING)
+    return max(_MORE * damping, _FIRST_DAMPING)
 
 
 def _direction(
@@ -118,7 +142,7 @@ def _direction(
     """The quadratic model's minimiser, found with the columns scaled to a curvature of 1."""
     diagonal = H.diagonal() * (1 + _LEAST_DAMPING)
     scale = np.sqrt(np.where(diagonal > 0, diagonal, 1e-30))  # 0: only the cost acts
-    H /= scale * scale[:, None]
+    H = scaled_square(H, np.arange(len(H)), 1 / scale)
     np.fill_diagonal(H, 1.0)
     bounds = lower * scale
     d = bounded_step(H, gradient / scale, bounds, 0.1 * tolerance / scale.max())

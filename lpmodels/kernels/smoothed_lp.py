@@ -58,8 +58,9 @@ def solve_smoothed(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """v, the multipliers w, and each observation's residual. The rows of a theta share a sign."""
     members = rows.theta[:, None] == np.arange(rows.theta.max() + 1)
+    count = len(data.reward)
     descent = minimise(
-        SignedCovers(np.hstack([rows.covers, members]), rows.sign),
+        SignedCovers(rows.words, count, rows.sign).with_rows(members),
         _Smoothed(data, width, penalty),
         rows.upper,
         start,
@@ -68,5 +69,4 @@ def solve_smoothed(
         time_limit=time_limit,
         max_iter=30,
     )
-    count = len(data.reward)
     return -descent.row_gradients[:count], descent.w, data.reward - descent.scores[:count]

@@ -1,14 +1,17 @@
-"""One BLAS thread during a fit. Its matrices are small, so more threads mostly wait."""
+"""The threads of a fit. Its matrices are small, so BLAS gets one, and kernels the cores."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 _libraries = cache(ThreadpoolController)
 _owner = threading.Lock()
+_threads = ContextVar("threads", default=1)  # a new thread starts with the default
 
 
 @contextmanager
@@ -25,3 +28,7 @@ def one_blas_thread() -> Iterator[None]:
             yield
     finally:
         _owner.release()
+
+
+def in_threads(work: Callable[..., Any], calls: Iterable[tuple], worth_it: bool) -> list[Any]:
+    return [work(*call) for call in calls]

@@ -34,7 +34,7 @@ from lpmodels.lad.tasks import (
     task_of,
 )
 from lpmodels.lad.training import RuleTraining
-from lpmodels.pricing.histogram import sweep_work
+from lpmodels.pricing.exhaustive import sweep_work
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.pricer import require_pricer
 from lpmodels.solvers.clock import Clock

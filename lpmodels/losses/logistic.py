@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
-from scipy.special import entr, expit, logit
+from scipy.special import entr, logit
 
 from lpmodels.losses.base import Smooth
 from lpmodels.solvers.model.convexity import softplus
@@ -28,8 +28,11 @@ class Logistic(Smooth):
         )
 
     def derivatives(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        (ones, zeros), p, q = self._by_class, expit(scores), expit(-scores)
-        return zeros * p - ones * q, self.weights * p * q
+        odds = np.exp(-np.abs(scores))  # of the less likely class
+        likelier = 1 / (1 + odds)
+        rarer, (ones, zeros) = odds * likelier, self._by_class
+        gradients = np.where(scores > 0, zeros - self.weights * rarer, self.weights * rarer - ones)
+        return gradients, self.weights * likelier * rarer
 
     def constant(self) -> float:
         return float(logit(np.average(self.y, weights=self.weights)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -38,7 +38,14 @@ class Conjunction:
                 raise ValueError(f"{name} must hold column positions from 0, not {columns!r}.")
             object.__setattr__(self, name, tuple(sorted(set(map(int, columns)))))
 
-    @property
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:  # each round of column generation looks up every rule several times
+        return hash((self.ones, self.zeros))
+
+    @cached_property
     def degree(self) -> int:
         return len(self.ones) + len(self.zeros)
 

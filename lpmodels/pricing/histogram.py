@@ -5,33 +5,25 @@ They take a charge that follows coverage, and no condition on purity. With many 
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from lpmodels.kernels.histograms import Terms, add_rows, extend, packed, sweep
+from lpmodels.kernels.histograms import Terms, add_rows, extend, packed
 from lpmodels.pricing.conjunction import Conjunction, conjunction_of, literals_of
+from lpmodels.pricing.exhaustive import SWEPT, ExhaustiveSearch
+from lpmodels.pricing.finds import Finds, Likeness, stacked
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
+from lpmodels.pricing.words import NO_LITERAL, CoverWords, literal_matrix
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.rounds import Priced
 
-_LEAST_WIDTH, _MOST_WIDTH = 32, 200  # conjunctions that are extended in a step, and columns a round
+_LEAST_WIDTH, _MOST_WIDTH = 32, 200  # conjunctions that are extended in a step
+_COLUMNS = 3  # that a round may add, for each of those
 _CHILDREN = 2  # of one parent
-_NEAR, _MOST_WAITING = 0.1, 2000  # a sweep also lists what comes within this share of its charge
-_SWEPT = 3  # the literals that one sweep adds
-
-Literals = tuple[int, ...]
-Finds = dict[tuple[int, ...], tuple[float, int, Literals]]  # a value, 1 if it lowers, the literals
-
-
-def sweep_work(table: BinaryTable, degree: int) -> float:
-    """Roughly the steps of one exhaustive search, each of about a nanosecond."""
-    attributes, literals, swept = len(table.widths), 2 * len(table.names), min(degree, _SWEPT)
-    rows = 2.0 * table.rows * math.comb(attributes + degree - 1, degree)
-    rows *= (literals / max(attributes, 1) / 2) ** (degree - swept)
-    return rows + math.comb(literals + degree - 1, degree)
+_MOST_WAITING = 2000
 
 
 class HistogramPricer:
@@ -52,23 +44,19 @@ class HistogramPricer:
         self._table, self._bins, self._discount = table, table.encoded(), discount
         if len(table.names) + 2 * len(table.widths) < 2**16:  # memory's speed is the limit
             self._bins = self._bins._replace(codes=self._bins.codes.astype(np.uint16))
-        self._by_attribute = table.bins.astype(np.int16)
+        self._words, self._likeness = CoverWords(table), Likeness(table)
         self._limits, literals = limits, 2 * len(table.names)
         mass = np.ones(table.rows) if limits[1].mass is None else limits[1].mass
         self._shares, self._longest = mass / mass.sum(), limits[1].max_degree or literals
         self._degree = min(literals, self._longest if degree is None else degree)
-        self._waiting, self._width, self._ordered = (
-            list[Literals](),
-            _LEAST_WIDTH,
-            table.ordered.tolist(),
-        )
-        self._random, self._attribute = np.random.default_rng(0), table.attribute.tolist()
+        self._waiting, self._width = literal_matrix([]), _LEAST_WIDTH
+        self._random = np.random.default_rng(0)
 
     def _terms(self, prices: Prices) -> Terms:
-        allowed = np.zeros((2, 2 * len(self._table.names)), bool)
+        allowed = np.zeros((2, 2 * len(self._table.names) + 1), bool)
         for sign in prices.floors:
             own = self._limits[sign].literals
-            allowed[int(sign < 0)] = True if own is None else own
+            allowed[int(sign < 0)] = True if own is None else np.append(own, True)
         least = self._limits[1].min_coverage - 1e-9 / self._table.rows
         return Terms((1.0 - self._discount) ** 2, float(prices.literal_cost), least, allowed)
 
@@ -80,123 +68,77 @@ class HistogramPricer:
         table, terms = self._table, self._terms(prices)
         rows, unit = packed(prices.weights, self._shares)
         whole = np.zeros(len(table.names) + 2 * len(table.widths), np.int64)
-        add_rows(self._bins.codes, rows, np.arange(table.rows, dtype=np.uint32), whole)
-        restarts = [literals_of(c) for c in rules if isinstance(c, Conjunction)]
-        self._width = width = int(np.clip(len(restarts) // 3, _LEAST_WIDTH, _MOST_WIDTH))
-        restarts = [restarts[at] for at in self._random.permutation(len(restarts))[: width // 2]]
-        restarts += self._waiting[: width // 2]
-        del self._waiting[: width // 2]
-        parents = list(dict.fromkeys([(), *(x for c in restarts for x in self._parents(c))]))
-        finds = Finds()
-        seen = set(parents)
-        for _ in range(min(self._longest, 2 * _SWEPT) + 1):
-            padded = np.full((len(parents), max(map(len, parents))), -1, np.int32)
-            for at, parent in enumerate(parents):
-                padded[at, : len(parent)] = parent
-            values, choices = extend(
-                self._bins, self._by_attribute, rows, whole, unit, padded, terms
-            )
-            ranked = np.argsort(-values, axis=1)
-            for parent, best, value, choice in zip(parents, ranked, values, choices, strict=True):
-                for a in best[: _CHILDREN if parent else width].tolist():
-                    literal, lowers = divmod(int(choice[a]), 2)
-                    self._record(finds, float(value[a]), lowers, (*parent, literal))
-            parents = []
-            for _, _, literals in sorted(finds.values(), reverse=True):
-                parents += [x for x in self._parents(literals) if x not in seen]
-                seen.update(self._parents(literals))
-                if len(parents) >= width:
-                    break
-            if not parents:
+        add_rows(self._bins.codes, rows, np.arange(table.rows, dtype=np.uint32), len(rows), whole)
+        restarts = [c for c in rules if type(c) is Conjunction]
+        self._width = width = min(max(len(restarts) // 3, _LEAST_WIDTH), _MOST_WIDTH)
+        drawn = self._random.permutation(len(restarts))[: width // 2].tolist()
+        own = literal_matrix([(), *(literals_of(restarts[at]) for at in drawn)])
+        starts = stacked(own, self._waiting[: width // 2])
+        self._waiting = self._waiting[width // 2 :]
+
+        parents, seen = self._likeness.parents(starts, self._longest, np.zeros(0, np.int64))
+        finds = Finds.none()
+        for _ in range(min(self._longest, 2 * SWEPT) + 1):
+            if not len(parents):
                 break
+            children = self._children(parents, rows, whole, unit, terms)
+            finds = self._likeness.best_of_each(Finds.joined([finds, children]))
+            parents, seen = self._likeness.parents(finds.literals, self._longest, seen, width)
         found = self._priced(prices, finds, -math.inf)
         admitted = found.columns
         if terms.least_share > 0:  # fixed point may round a share up to the limit
             admitted = [x for x in admitted if self._limits[x.sign].admit(x.conjunction, table)]
         return Priced(columns=admitted, bounds=found.bounds)
 
-    def _parents(self, literals: Literals) -> Iterator[Literals]:
-        if len(literals) < self._longest:
-            yield literals
-        for at in range(len(literals)):
-            yield literals[:at] + literals[at + 1 :]
-
-    def _record(self, finds: Finds, value: float, lowers: int, literals: Iterable[int]) -> None:
-        """Of conjunctions that differ only in their thresholds, the best is kept."""
-        kinds: dict[int, int] = {}
-        for literal in sorted(literals):
-            a = self._attribute[literal >> 1]
-            kind = ~(2 * a + (literal & 1)) if self._ordered[a] else literal
-            kinds[kind] = kinds.get(kind, literal) if literal & 1 else literal  # the tighter
-        key = (lowers, *sorted(kinds))
-        if value > finds.get(key, (-math.inf,))[0]:
-            finds[key] = value, lowers, tuple(sorted(kinds.values()))
+    def _children(
+        self, parents: np.ndarray, rows: np.ndarray, whole: np.ndarray, unit: float, terms: Terms
+    ) -> Finds:
+        """Each parent with its best further literals. The empty one has more than the others."""
+        signs = np.ascontiguousarray(terms.allowed[:, parents].all(axis=2).T)
+        words, degrees = self._words.of_literals(parents), 1 + (parents != NO_LITERAL).sum(axis=1)
+        values, choices = extend(self._bins, words, signs, rows, whole, terms)
+        ranked = np.argsort(-values, axis=1, kind="stable")
+        wanted = np.arange(values.shape[1]) < np.where(degrees > 1, _CHILDREN, self._width)[:, None]
+        parent, rank = np.nonzero(wanted)
+        attribute = ranked[parent, rank]
+        value, choice = values[parent, attribute], choices[parent, attribute]
+        children = Finds(
+            unit * value - terms.cost * degrees[parent],
+            choice & 1,
+            np.column_stack([parents[parent], choice >> 1]),
+        )
+        return self._likeness.simplified(children.take(value > 0))
 
     def price(self, duals: Prices, time_limit: float | None) -> Priced:
         """Value every conjunction. If time runs out, the bound is that of covering any rows."""
-        clock, terms, finds = Clock(time_limit), self._terms(duals), Finds()
-        floor, rows = min(duals.floors.values()), np.column_stack([duals.weights, self._shares])
-        for prefix, inside in self._prefixes((), np.flatnonzero(rows.any(axis=1)), floor, rows):
-            signs = terms.allowed[:, list(prefix)].all(axis=1)
-            for bins, own, starts, a, b in self._sweeps(prefix, inside, rows):
-                if clock.expired:
-                    most = np.abs(duals.weights).sum() / (1 - self._discount)
-                    return self._priced(duals, finds, float(most))
-                degree = len(prefix) + 1 + (a >= 0) + (b >= 0)
-                least = floor - _NEAR * (floor + terms.cost * degree)
-                slots = self._table.widths[a] if a >= 0 else 1
-                best, found = np.full(slots, least), np.full((slots, 4), -1)
-                sweep(bins, own, starts, a, b, degree, signs, terms, best, found)
-                for value, (*path, lowers) in zip(best.tolist(), found.tolist(), strict=True):
-                    if lowers >= 0:
-                        self._record(finds, value, lowers, [*prefix, *(x for x in path if x >= 0)])
-        return self._priced(duals, finds, floor)
-
-    def _prefixes(
-        self, prefix: Literals, inside: np.ndarray, floor: float, rows: np.ndarray
-    ) -> Iterator[tuple[Literals, np.ndarray]]:
-        """The first literals of the longer conjunctions, and the rows that they cover."""
-        yield prefix, inside
-        if len(prefix) + _SWEPT < self._degree:
-            for literal in range(prefix[-1] + 1 if prefix else 0, 2 * len(self._table.names)):
-                fewer = inside[self._table.holds(literal)[inside]]
-                most = np.abs(rows[fewer, 0]).sum() / (1 - self._discount)
-                if len(fewer) < len(inside) and most > floor:
-                    yield from self._prefixes((*prefix, literal), fewer, floor, rows)
-
-    def _sweeps(self, prefix: Literals, inside: np.ndarray, rows: np.ndarray) -> Iterator[tuple]:
-        """The first arguments of ``sweep``. After a prefix, it always adds three literals."""
-        table, attributes = self._table, len(self._table.widths)
-        if not prefix and self._degree:
-            bins = self._bins._replace(codes=self._bins.codes[inside])
-            own, starts = rows[inside], np.array([0, len(inside)])
-            for b in range(-1, attributes if self._degree > 1 else 0):
-                yield bins, own, starts, -1, b
-        first = self._attribute[prefix[-1] >> 1] if prefix else 0
-        for a in range(first, attributes if self._degree >= _SWEPT else 0):
-            own_bins = self._by_attribute[a, inside]
-            order = inside[np.argsort(own_bins, kind="stable")]
-            starts = np.append(0, np.bincount(own_bins, minlength=table.widths[a] + 1).cumsum())
-            bins, own = self._bins._replace(codes=self._bins.codes[order]), rows[order]
-            for b in range(a, attributes):
-                yield bins, own, starts, a, b
+        clock, floor = Clock(time_limit), min(duals.floors.values())
+        finds = ExhaustiveSearch(
+            table=self._table,
+            bins=self._bins,
+            rows=np.column_stack([duals.weights, self._shares]),
+            terms=self._terms(duals),
+            floor=floor,
+            degree=self._degree,
+            clock=clock,
+        ).finds()
+        if clock.expired:
+            floor = float(np.abs(duals.weights).sum() / (1 - self._discount))
+        return self._priced(duals, self._likeness.simplified(finds), floor)
 
     def _priced(self, prices: Prices, finds: Finds, least: float) -> Priced:
         """The finds that are not taken are kept for the next beam search to start from."""
         floor, cost = min(prices.floors.values()), prices.literal_cost
-        best = sorted(finds.values(), reverse=True)
+        values = finds.values
+        if self.relative and floor + cost:
+            values = floor + (values - floor) * (floor + cost) / (floor + cost * finds.degrees)
+        bound = float(values.max(initial=least))
+        best = self._likeness.best_of_each(finds)
         columns = [
-            Column(1 - 2 * lowers, conjunction_of(literals))
-            for value, lowers, literals in best[: self._width]
+            Column(1 - 2 * lowers, conjunction_of([x for x in literals if x != NO_LITERAL]))
+            for value, lowers, literals in zip(
+                *(x[: _COLUMNS * self._width].tolist() for x in best), strict=True
+            )
             if value > prices.floors[1 - 2 * lowers]
         ]
-        self._waiting = [literals for _, _, literals in best[len(columns) :]] + self._waiting
-        del self._waiting[_MOST_WAITING:]
-        values = (
-            floor + (value - floor) * (floor + cost) / (floor + cost * len(literals))
-            if self.relative and floor + cost
-            else value
-            for value, _, literals in best
-        )
-        bound = max(least, max(values, default=least))
+        self._waiting = stacked(best.literals[len(columns) :], self._waiting)[:_MOST_WAITING]
         return Priced(columns=columns, bounds=[max(bound, x) for x in prices.floors.values()])

@@ -8,7 +8,6 @@ from sklearn.datasets import load_iris
 
 import lpmodels as lp
 from lpmodels.datasets.generated import classification_table
-from lpmodels.kernels.covers import SignedCovers
 from lpmodels.lad.engines import searches
 from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import Prices
@@ -19,11 +18,13 @@ from lpmodels.pricing.table import BinaryTable
 def random_table(rng, rows=60):
     widths = rng.integers(1, 4, 3)
     bins = rng.integers(0, widths[:, None] + 2, (3, rows)).astype(np.int32)
+    for own in bins:  # some get one bin with most of the rows, which the sweep goes round
+        own[rng.random(rows) < rng.choice([0, 0.6])] = own[0]
     names = [f"x{j}" for j in range(widths.sum())]
     return BinaryTable(bins, widths, rng.random(3) < 0.6, names, str)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(40))
 def test_the_sweep_finds_the_best_of_all_conjunctions(seed):
     rng = np.random.default_rng(seed)
     table, degree, discount = random_table(rng), 1 + seed % 5, [0, 0.5, 0.99][seed % 3]
@@ -56,12 +57,13 @@ def test_the_sweep_finds_the_best_of_all_conjunctions(seed):
         assert limits[sign].admit(c, table) and value(sign, c) > 0.5 - 1e-4
 
 
-def test_the_gram_matrix_of_many_rows_is_exact_where_curvatures_agree():
-    rng = np.random.default_rng(0)
-    covers, signs = rng.random((13, 1000)) < 0.3, rng.choice([-1.0, 1.0], 13)
-    curvatures = rng.permutation(np.repeat([0.0, 0.25, 2.0], [128, 512, 360]))
-    A = covers.T * signs
-    assert SignedCovers(covers, signs).gram(curvatures) == pytest.approx(A.T * curvatures @ A)
+def test_one_sweep_finds_every_single_literal_that_would_improve():
+    """With only the best of them a round, a proof took a round for each."""
+    table = BinaryTable.from_matrix(np.eye(6))
+    limits = dict.fromkeys((1, -1), Admissible(max_degree=1))
+    prices = Prices(np.array([3.0, -3, 2, -2, 0.1, -0.1]), {1: 1.0}, 0.0)
+    found = HistogramPricer(table, limits, 0.0).price(prices, None)
+    assert {str(c) for _, c in found.columns} == {"x1", "x3", "not x2", "not x4"}
 
 
 def binary_case(rows=120):

@@ -8,7 +8,9 @@ the value of that variable in the master.
 import numpy as np
 
 from lpmodels.core.estimator import Solving
+from lpmodels.kernels.bits import as_words
 from lpmodels.kernels.cover_lp import CoverRows, Observations
+from lpmodels.kernels.gram import CoverGram
 from lpmodels.lad.engines.pool import ColumnPool, Engine
 from lpmodels.lad.models.margin import MarginProblem
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, net_weights
@@ -37,7 +39,7 @@ def cover_rows(problem: RuleProblem, pool: ColumnPool) -> CoverRows:
     signs, free = pool.signs, np.full(len(pool.signs), -np.inf)
     if isinstance(problem, MarginProblem):
         return CoverRows(
-            covers=np.vstack([problem.y, ~problem.y, pool.covers]),
+            words=np.vstack([as_words(problem.y), as_words(~problem.y), pool.words]),
             sign=np.r_[-1.0, 1.0, signs],
             lower=np.r_[-np.inf, -np.inf, free],
             upper=np.r_[-1.0, -1.0, problem.literal_cost * pool.degrees],
@@ -45,7 +47,7 @@ def cover_rows(problem: RuleProblem, pool: ColumnPool) -> CoverRows:
         )
     assert isinstance(problem, PenalisedProblem)
     return CoverRows(
-        covers=np.vstack([np.ones(problem.table.rows, bool), pool.covers]),
+        words=pool.with_intercept(),
         sign=np.append(1.0, signs),
         lower=np.append(0.0 if problem.signed else -np.inf, free),
         upper=np.append(0.0, problem.charges(pool.degrees) * pool.factors),
@@ -68,6 +70,7 @@ class DescentMaster(Engine):
         super().__init__(problem, solving)
         self._point = 0.5 * (cover_rows(problem, self.pool).theta >= 0)  # which meets (3)
         self._own = len(self._point) - len(self.pool.columns)
+        self._gram = CoverGram()
 
     def last_point(self) -> np.ndarray:
         """With no weight on the columns added since."""
@@ -76,4 +79,6 @@ class DescentMaster(Engine):
     def move_to(self, point: np.ndarray, promising: np.ndarray) -> None:
         """Keep the point, and of the columns those that have weight or are ``promising``."""
         kept = self.pool.keep((point[self._own :] > 0) | promising)
-        self._point = point[np.append(np.ones(self._own, bool), kept)]
+        kept = np.append(np.ones(self._own, bool), kept)
+        self._point = point[kept]
+        self._gram.keep(kept)

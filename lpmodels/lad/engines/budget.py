@@ -96,7 +96,7 @@ class BudgetSearch:
             return
         # The margin is stood in for by least squares on the classes.
         v, curvatures = self._quadratic(0 * scores if problem.maximize else scores)
-        A = pool.matrix(np.ones((1, len(v)), bool), first)
+        A = pool.matrix(first)
         H, b = A.gram(curvatures), v @ A
         if isinstance(problem, PenalisedProblem):
             b += curvatures * scores @ A
@@ -166,7 +166,7 @@ class BudgetSearch:
             held = [j for j in own if pool.columns[order[j]] in chosen][: self._most - 1] or own[:1]
             np.add.at(start, np.resize(held[: self._most - np.count_nonzero(start)], total), 1)
         squared, draws = problem.kind == "quadratic", random.random((_MOVES, 5))
-        rows = pool.covers[order], signs, problem.y, problem.costs, squared
+        rows = pool.covers(order), signs, problem.y, problem.costs, squared
         found = anneal(*rows, start, self._most, _TEMPERATURE * self._scale, draws)
         yield [pool.columns[j] for j in order[found > 0]]
 

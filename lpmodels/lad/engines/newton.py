@@ -9,8 +9,7 @@ import numpy as np
 from lpmodels.core.engines import Accepts, Need
 from lpmodels.kernels.cover_lp import CoverRows
 from lpmodels.kernels.covers import SignedCovers
-from lpmodels.kernels.newton import minimise
-from lpmodels.kernels.real_columns import WithRealColumns
+from lpmodels.kernels.newton import Descent, minimise
 from lpmodels.lad.engines.arrays import DescentMaster, cover_rows, weights_from
 from lpmodels.lad.engines.pool import WARM, greatest_gain
 from lpmodels.lad.engines.sparsify import eliminations
@@ -58,6 +57,7 @@ class NewtonMaster(DescentMaster):
     )
     solver = "newton"
     _steps = _FEW_STEPS
+    _last: Descent | None = None  # which ended on the present point
 
     def retarget(self, problem: RuleProblem) -> None:
         super().retarget(problem)
@@ -69,35 +69,44 @@ class NewtonMaster(DescentMaster):
     def solve(self, time_limit: float | None) -> MasterSolution:
         problem, rows = self.standard, cover_rows(self.standard, self.pool)
         tolerance = self._tolerance * self._threshold / self.units.dual
+        provisional = self._tolerance > _FINEST
         if isinstance(problem, SquaredMarginProblem):
             v, point = self._widest_margin(problem, rows, tolerance, time_limit)
+            found = self.solution(weights_from(self.pool, point, 0.0), v, provisional=provisional)
+            gains = self.pool.gains(found.duals)
         else:
-            assert isinstance(problem, PenalisedProblem) and isinstance(problem.loss, Smooth)
-            descent = minimise(
-                self._matrix(rows),
-                problem.loss,
-                rows.upper,
-                self.last_point(),
-                tolerance=tolerance,
-                free=rows.lower == rows.upper,
-                absorbed=problem.loss.absorbed,
-                time_limit=time_limit,
-                max_iter=self._steps if np.count_nonzero(self._point) > _MANY_COLUMNS else _STEPS,
-            )
-            v, point = -descent.row_gradients, descent.w
-        weights = weights_from(self.pool, point, zero=0.0)
-        found = self.solution(weights, v, provisional=self._tolerance > _FINEST)
-        gains = np.where(point[self._own :] > 0, -np.inf, self.pool.gains(found.duals))
+            self._last = last = self._descent(rows, tolerance, time_limit)
+            point, (_, score, dual) = last.w, self.units
+            weights, objective = weights_from(self.pool, point, 0.0), score * dual * last.objective
+            found = self.solution(weights, -last.row_gradients, objective, provisional=provisional)
+            gains = -dual * last.gradient[self._own :] / self.pool.factors
+        gains = np.where(point[self._own :] > 0, -np.inf, gains)
         least = np.sort(gains)[-_MOST_IDLE:].min(initial=0.0)
         self.move_to(point, gains >= max(least, -_PROMISING * self._threshold))
         return found
+
+    def _descent(self, rows: CoverRows, tolerance: float, time_limit: float | None) -> Descent:
+        problem = self.standard
+        assert isinstance(problem, PenalisedProblem) and isinstance(problem.loss, Smooth)
+        return minimise(
+            self.pool.matrix(kept=self._gram),
+            problem.loss,
+            rows.upper,
+            self.last_point(),
+            tolerance=tolerance,
+            free=rows.lower == rows.upper,
+            absorbed=problem.loss.absorbed,
+            after=self._last,
+            time_limit=time_limit,
+            max_iter=self._steps if np.count_nonzero(self._point) > _MANY_COLUMNS else _STEPS,
+        )
 
     def with_fewer_rules(self, allowance: float) -> Self | None:
         """A copy without as many as should cost no more than this; None if that is none."""
         problem = self.standard
         assert isinstance(problem, PenalisedProblem) and isinstance(problem.loss, Smooth)
         self.move_to(self.last_point(), np.zeros(len(self.pool.columns), bool))
-        A, point = self._matrix(cover_rows(problem, self.pool)), self.last_point()
+        A, point = self.pool.matrix(), self.last_point()
         scores = A @ point
         curvatures = problem.loss.derivatives(scores)[1]
         H = A.gram(
@@ -110,9 +119,9 @@ class NewtonMaster(DescentMaster):
                 break
             dropped.append(j)
         other, point[dropped] = copy.copy(self), 0.0
-        other.pool = copy.copy(self.pool)
+        other.pool, other._gram = copy.copy(self.pool), copy.copy(self._gram)
         other.move_to(point, np.zeros(len(self.pool.columns), bool))
-        other._steps = _STEPS
+        other._steps, other._last = _STEPS, None
         return other if dropped else None
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
@@ -120,17 +129,12 @@ class NewtonMaster(DescentMaster):
         self._tolerance = max(np.clip(wanted, *np.multiply(_SHRINKING, self._tolerance)), _FINEST)
         return super().bound(solution, priced)
 
-    def _matrix(self, rows: CoverRows) -> SignedCovers:
-        if not self.pool.linear.any():
-            return SignedCovers(rows.covers, rows.sign)
-        positions = self._own + np.flatnonzero(self.pool.linear)
-        return WithRealColumns(rows.covers, rows.sign, positions, self.pool.numbers)
-
     def _widest_margin(
         self, problem: SquaredMarginProblem, rows: CoverRows, tolerance: float, limit: float | None
     ) -> tuple[np.ndarray, np.ndarray]:
         """v and the point, with the method of multipliers for (3), whose sums are two more rows."""
-        A = SignedCovers(np.hstack([rows.covers, rows.theta[:, None] == [0, 1]]), rows.sign)
+        A = SignedCovers(rows.words, problem.table.rows, rows.sign)
+        A = A.with_rows(rows.theta[:, None] == [0, 1])
         point, penalty = self.last_point(), _PENALTY * float(problem.costs.sum())
         for _ in range(_UPDATES):
             loss = _SquaredHinge(2.0 * problem.y - 1, problem.costs, self._targets, penalty)

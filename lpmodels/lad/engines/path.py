@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from lpmodels.core.estimator import Solving
-from lpmodels.core.proof import CUT_SHORT, Proof
+from lpmodels.core.proof import Proof
 from lpmodels.lad.engines.budget import BudgetSearch, rule_columns
 from lpmodels.lad.engines.choose import engine_for
 from lpmodels.lad.engines.generation import Effort, generate, generate_in_part, judged, report
-from lpmodels.lad.engines.heuristic import BeamStage, approach, descend
+from lpmodels.lad.engines.heuristic import BeamBeforeExact, approach, descend
 from lpmodels.lad.engines.linear import with_term_pricing
 from lpmodels.lad.engines.newton import NewtonMaster, is_smooth
 from lpmodels.lad.engines.pool import Engine
@@ -132,10 +132,9 @@ class RulePath:
 
         heuristics = []
         if self._beam and isinstance(search, HistogramPricer) and not effort.solving.max_iter:
-            weights, proof = approach(master, pricer, effort.gap, effort.clock, cold)
-            if proof.status in CUT_SHORT:
-                return weights, proof
-            heuristics.append(BeamStage.between_exact_rounds(master, pricer, effort.gap))
+            if cold and (cut_short := approach(master, pricer, effort.clock)):
+                return cut_short
+            heuristics.append(BeamBeforeExact(pricer, effort.gap, problem.table))
         stages = Stages(heuristics=heuristics, exact=[pricer])
         if degree is None or degree == longest:
             return generate(master, stages, effort, report if final else None)

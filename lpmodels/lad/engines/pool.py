@@ -1,18 +1,21 @@
 """The columns that a master holds, with their covers, and what all the masters share."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
 
 from lpmodels.core.engines import Accepts, Need
 from lpmodels.core.estimator import Solving
-from lpmodels.kernels.covers import SignedCovers, gather, spread
-from lpmodels.kernels.real_columns import WithRealColumns
+from lpmodels.kernels.bits import as_booleans, gather, spread
+from lpmodels.kernels.covers import SignedCovers, WithRealColumns
+from lpmodels.kernels.gram import CoverGram
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights
 from lpmodels.pricing.conjunction import charged_degree
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.pricer import Column, Prices
+from lpmodels.pricing.words import CoverWords
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced
 
 WARM = Need[RuleProblem](lambda _, solving: solving.warm)  # or else the Pyomo model is solved
@@ -21,64 +24,76 @@ WARM = Need[RuleProblem](lambda _, solving: solving.warm)  # or else the Pyomo m
 class ColumnPool:
     """At most one column for each sign, cover and charge. ``problem`` may change, but no row.
 
-    A linear term's row of ``covers`` is empty. ``linear`` marks it, and ``numbers`` has its values.
+    ``words`` has their covers as bits. A linear term's is empty: ``linear`` marks it, and
+    ``numbers`` has its values.
     """
 
     def __init__(self, problem: RuleProblem) -> None:
         self.problem, self.columns = problem, list[Column]()
-        self.covers = np.empty((0, problem.table.rows), bool)
-        self.numbers = np.empty((0, problem.table.rows))
+        self._bits, self._rows = CoverWords(problem.table), problem.table.rows
+        self.words, self.numbers = self._bits.of([]), np.empty((0, self._rows))
+        self.signs, self.factors = np.zeros(0), np.zeros(0)
+        self.degrees, self.linear = np.zeros(0, int), np.zeros(0, bool)
         self._keys: list[tuple[int, int, bytes]] = []
         self._starters = self.add(problem.start)
 
     def add(self, columns: Sequence[Column], by_degree: bool = False) -> int:
-        known, listed, covers = set(self._keys), set(self.columns), []
-        numbers = []
-        for column in (column for column in columns if column not in listed):
-            cover = self.problem.table.cover(column.conjunction)
-            degree = column.conjunction.degree if self.problem.literal_cost or by_degree else 0
-            linear = isinstance(column.conjunction, LinearTerm)
-            content = repr(column.conjunction).encode() if linear else np.packbits(cover).tobytes()
-            key = (column.sign, degree, content)
+        known, taken = set(self._keys), []
+        words = self._bits.of([conjunction for _, conjunction in columns])
+        for at, (sign, conjunction) in enumerate(columns):
+            degree = conjunction.degree if self.problem.literal_cost or by_degree else 0
+            linear = isinstance(conjunction, LinearTerm)
+            key = sign, degree, repr(conjunction).encode() if linear else words[at].tobytes()
             if key not in known:
                 known.add(key)
                 self._keys.append(key)
-                self.columns.append(column)
-                covers.append(np.zeros(len(cover), bool) if linear else cover)
-                numbers += [cover] * linear
-        self.covers = np.vstack([self.covers, *covers])
-        self.numbers = np.vstack([self.numbers, *numbers])
-        self.linear = np.array([isinstance(c, LinearTerm) for _, c in self.columns], bool)
-        self.signs = np.array([column.sign for column in self.columns], float)
-        self.degrees = np.array([charged_degree(column.conjunction) for column in self.columns])
-        self.factors = self.problem.factors([column.conjunction for column in self.columns])
-        return len(covers)
+                taken.append(at)
+        if taken:
+            self._append([columns[at] for at in taken], words[taken])
+        return len(taken)
+
+    def _append(self, columns: list[Column], words: np.ndarray) -> None:
+        signs, conjunctions = zip(*columns, strict=True)
+        linear = [isinstance(conjunction, LinearTerm) for conjunction in conjunctions]
+        self.columns = self.columns + columns
+        self.words = np.vstack([self.words, words])
+        if any(linear):
+            terms = self.problem.table.covers(compress(conjunctions, linear))
+            self.numbers = np.vstack([self.numbers, terms])
+        self.linear, self.signs = np.append(self.linear, linear), np.append(self.signs, signs)
+        self.degrees = np.append(self.degrees, [charged_degree(c) for c in conjunctions])
+        self.factors = np.append(self.factors, self.problem.factors(conjunctions, words))
 
     def keep(self, kept: np.ndarray) -> np.ndarray:
         """Drop the others, but for those that make the master feasible. Returns the mask used."""
         kept = kept | (np.arange(len(kept)) < self._starters)
-        self.columns = [self.columns[j] for j in np.flatnonzero(kept)]
-        self._keys = [self._keys[j] for j in np.flatnonzero(kept)]
-        self.covers, self.signs = self.covers.compress(kept, axis=0), self.signs[kept]
+        marks = kept.tolist()
+        self.columns, self._keys = [*compress(self.columns, marks)], [*compress(self._keys, marks)]
+        self.words, self.signs = self.words[kept], self.signs[kept]
         self.degrees, self.factors = self.degrees[kept], self.factors[kept]
         self.numbers, self.linear = self.numbers[kept[self.linear]], self.linear[kept]
         return kept
 
-    def matrix(self, ahead: np.ndarray, first: int = 0) -> SignedCovers:
-        """These covers, and then the signed columns from the ``first`` on."""
-        covers, signs = (
-            np.vstack([ahead, self.covers[first:]]),
-            np.r_[[1.0] * len(ahead), self.signs[first:]],
-        )
+    def covers(self, positions: Any) -> np.ndarray:
+        """Those of these columns, as booleans."""
+        return as_booleans(self.words[positions], self._rows)
+
+    def with_intercept(self, first: int = 0) -> np.ndarray:
+        """The words of the cover of all rows, and then of the columns from the ``first`` on."""
+        return np.vstack([self._bits.every_row, self.words[first:]])
+
+    def matrix(self, first: int = 0, kept: CoverGram | None = None) -> SignedCovers:
+        """The same with their signs, and with the values of the linear terms."""
+        signs = np.append(1.0, self.signs[first:])
+        covers = self.with_intercept(first), self._rows, signs, kept
         if not self.linear.any():
-            return SignedCovers(covers, signs)
-        return WithRealColumns(
-            covers, signs, len(ahead) + np.flatnonzero(self.linear[first:]), self.numbers
-        )
+            return SignedCovers(*covers)
+        positions = 1 + np.flatnonzero(self.linear[first:])
+        return WithRealColumns(*covers, positions=positions, values=self.numbers)
 
     def values(self, v: np.ndarray) -> np.ndarray:
         """Each column's value in its pricing problem."""
-        covered = gather(self.covers, v)
+        covered = gather(self.words, v)
         covered[self.linear] = self.numbers @ v
         return self.signs * covered / self.factors - self.problem.literal_cost * self.degrees
 
@@ -99,11 +114,11 @@ class ColumnPool:
         others = sum(weight * self.problem.table.cover(c) for c, weight in rest.items())
         if self.linear.any():
             others = others + known[self.linear] @ self.numbers
-        return spread(self.covers, known) + others
+        return spread(self.words, known, self._rows) + others
 
 
 class Engine:
-    """A ``Master`` that solves the standardised problem, and trusts nothing of the answer.
+    """A ``Master`` that solves the standardised problem, and trusts no solver's answer.
 
     The objective is recomputed from the weights, and the bound from duals made feasible first.
     """
@@ -123,10 +138,14 @@ class Engine:
     def solve(self, time_limit: float | None) -> MasterSolution | None:
         raise NotImplementedError
 
-    def solution(self, weights: RuleWeights, v: np.ndarray, **more: Any) -> MasterSolution:
-        """From the weights and duals of the standardised problem."""
+    def solution(
+        self, weights: RuleWeights, v: np.ndarray, objective: float | None = None, **more: Any
+    ) -> MasterSolution:
+        """From the weights and duals of the standardised problem. Only an engine that has itself
+        evaluated the loss gives the ``objective``."""
         weights, v = self.problem.from_standard(weights), self.problem.feasible(self.units.dual * v)
-        objective = self.problem.objective(weights, self.pool.scores(weights))
+        if objective is None:
+            objective = self.problem.objective(weights, self.pool.scores(weights))
         return MasterSolution(
             objective=objective, duals=self.pool.prices(v), values=weights, **more
         )

@@ -48,7 +48,7 @@ def solve_over(
     sums = (pool.problem.sums(pool.signs, pool.degrees) * pool.factors).T
     numbers = iter(pool.numbers)
     for j, (column, own) in enumerate(zip(pool.columns, sums, strict=True)):
-        cover = next(numbers) if pool.linear[j] else pool.covers[j]
+        cover = next(numbers) if pool.linear[j] else pool.covers(j)
         master.add(column, np.append(column.sign * cover, own))
     if (answer := master.solve(time_limit)) is None:
         return None

@@ -7,7 +7,8 @@ import numpy as np
 from lpmodels.lad.models.problem import ConjunctionProblem
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.losses.base import Smooth
-from lpmodels.pricing.histogram import HistogramPricer, sweep_work
+from lpmodels.pricing.exhaustive import sweep_work
+from lpmodels.pricing.histogram import HistogramPricer
 from lpmodels.pricing.pricer import TablePricer
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable

@@ -114,8 +114,13 @@ class RuleProblem(ConjunctionProblem):
     def sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
         """What a unit of each column adds to each of those sums. The last counts literals."""
 
-    def factors(self, conjunctions: Sequence[Conjunction]) -> np.ndarray:
-        """By which each one's part in those sums, and so its charge, is multiplied."""
+    def factors(
+        self, conjunctions: Sequence[Conjunction], words: np.ndarray | None = None
+    ) -> np.ndarray:
+        """By which each one's part in those sums, and so its charge, is multiplied.
+
+        A caller who has their covers as bits gives those ``words``, which saves time.
+        """
         return np.ones(len(conjunctions))
 
     def standardised(self) -> tuple[Self, Units]:
