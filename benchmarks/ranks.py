@@ -13,7 +13,7 @@ import lpmodels as lp
 from benchmarks.measure import Row, slower, verdict
 
 _ROWS, _CRITERIA, _PAIRS = 30, 8, 15
-_TIMED_TABLES, _JUDGES = 5, 24
+_TIMED_TABLES, _JUDGES = 5, 20
 _MARGIN = 1e-5  # the least there is, since the judge notices any difference
 _EVERY_PAIR = list(combinations(range(_ROWS), 2))
 
