@@ -55,10 +55,15 @@ class Conjunction:
 
 ALWAYS = Conjunction()
 NEVER = Conjunction((0,), (0,))  # stands for every conjunction that covers no row, at any degree
+NO_LITERAL = -1  # fills up the row of a short conjunction, in a matrix of literals
+
+
+def is_never(conjunction: Conjunction) -> bool:
+    return conjunction.ones == conjunction.zeros == NEVER.ones
 
 
 def charged_degree(conjunction: Conjunction) -> int:
-    return 0 if conjunction == NEVER else conjunction.degree
+    return 0 if is_never(conjunction) else conjunction.degree
 
 
 @lru_cache(maxsize=1 << 14)
@@ -67,14 +72,27 @@ def literals_of(conjunction: Conjunction) -> tuple[int, ...]:
     return tuple(sorted([2 * j for j in conjunction.ones] + [2 * j + 1 for j in conjunction.zeros]))
 
 
+def literal_matrix(conjunctions: Sequence[Sequence[int]]) -> np.ndarray:
+    """A row of literals for each conjunction, with at least one column."""
+    filler = (NO_LITERAL,) * max([1, *map(len, conjunctions)])
+    rows = [(*filler[len(literals) :], *literals) for literals in conjunctions]
+    return np.array(rows, np.intp).reshape(-1, len(filler))
+
+
 def conjunction_of(literals: Iterable[int]) -> Conjunction:
     return _conjunction_of(tuple(literals))
 
 
 @lru_cache(maxsize=1 << 14)  # pricing meets the same ones round after round
 def _conjunction_of(numbers: tuple[int, ...]) -> Conjunction:
-    ones = tuple(number >> 1 for number in numbers if not number & 1)
-    return Conjunction(ones, tuple(number >> 1 for number in numbers if number & 1))
+    distinct, conjunction = sorted({int(number) for number in numbers}), object.__new__(Conjunction)
+    ones = tuple([number >> 1 for number in distinct if not number & 1])
+    zeros = tuple([number >> 1 for number in distinct if number & 1])
+    # As the constructor would, without its checks.
+    vars(conjunction).update(
+        ones=ones, zeros=zeros, degree=len(distinct), _hash=hash((ones, zeros))
+    )
+    return conjunction
 
 
 def wording(conjunction: Conjunction, names: Sequence[str] | None) -> str:

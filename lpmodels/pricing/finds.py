@@ -4,8 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from lpmodels.pricing.conjunction import NO_LITERAL, literal_matrix
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.pricing.words import NO_LITERAL, literal_matrix
 
 _PARTS = 4  # of an attribute's thresholds; those within one part count as near
 

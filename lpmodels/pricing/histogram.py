@@ -10,18 +10,24 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from lpmodels.kernels.histograms import Terms, add_rows, extend, packed
-from lpmodels.pricing.conjunction import Conjunction, conjunction_of, literals_of
+from lpmodels.pricing.conjunction import (
+    NO_LITERAL,
+    Conjunction,
+    conjunction_of,
+    literal_matrix,
+    literals_of,
+)
 from lpmodels.pricing.exhaustive import SWEPT, ExhaustiveSearch
 from lpmodels.pricing.finds import Finds, Likeness, stacked
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
-from lpmodels.pricing.words import NO_LITERAL, CoverWords, literal_matrix
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.rounds import Priced
 
 _LEAST_WIDTH, _MOST_WIDTH = 32, 200  # conjunctions that are extended in a step
 _COLUMNS = 3  # that a round may add, for each of those
+_EXTRA = 1
 _CHILDREN = 2  # of one parent
 _MOST_WAITING = 2000
 
@@ -44,7 +50,7 @@ class HistogramPricer:
         self._table, self._bins, self._discount = table, table.encoded(), discount
         if len(table.names) + 2 * len(table.widths) < 2**16:  # memory's speed is the limit
             self._bins = self._bins._replace(codes=self._bins.codes.astype(np.uint16))
-        self._words, self._likeness = CoverWords(table), Likeness(table)
+        self._likeness = Likeness(table)
         self._limits, literals = limits, 2 * len(table.names)
         mass = np.ones(table.rows) if limits[1].mass is None else limits[1].mass
         self._shares, self._longest = mass / mass.sum(), limits[1].max_degree or literals
@@ -78,7 +84,7 @@ class HistogramPricer:
 
         parents, seen = self._likeness.parents(starts, self._longest, np.zeros(0, np.int64))
         finds = Finds.none()
-        for _ in range(min(self._longest, 2 * SWEPT) + 1):
+        for _ in range(min(self._longest, 2 * SWEPT) + _EXTRA):
             if not len(parents):
                 break
             children = self._children(parents, rows, whole, unit, terms)
@@ -95,7 +101,10 @@ class HistogramPricer:
     ) -> Finds:
         """Each parent with its best further literals. The empty one has more than the others."""
         signs = np.ascontiguousarray(terms.allowed[:, parents].all(axis=2).T)
-        words, degrees = self._words.of_literals(parents), 1 + (parents != NO_LITERAL).sum(axis=1)
+        words, degrees = (
+            self._table.words_of_literals(parents),
+            1 + (parents != NO_LITERAL).sum(axis=1),
+        )
         values, choices = extend(self._bins, words, signs, rows, whole, terms)
         ranked = np.argsort(-values, axis=1, kind="stable")
         wanted = np.arange(values.shape[1]) < np.where(degrees > 1, _CHILDREN, self._width)[:, None]

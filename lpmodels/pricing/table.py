@@ -12,8 +12,18 @@ import numpy as np
 from lpmodels.common.limits import BINARY_MATRIX, CONJUNCTIONS
 from lpmodels.inputs.arrays import numeric_matrix
 from lpmodels.inputs.parameters import check_number
+from lpmodels.kernels.bits import as_booleans, as_words
 from lpmodels.kernels.conjunction_kernels import Bins
-from lpmodels.pricing.conjunction import NEVER, Conjunction, conjunction_of, literals_of, wording
+from lpmodels.pricing.conjunction import (
+    NEVER,
+    NO_LITERAL,
+    Conjunction,
+    conjunction_of,
+    is_never,
+    literal_matrix,
+    literals_of,
+    wording,
+)
 from lpmodels.pricing.linear import LinearTerm
 
 
@@ -112,12 +122,36 @@ class BinaryTable:
         """The rows on which every literal is true. A linear term covers each row in part."""
         if isinstance(conjunction, LinearTerm):
             return conjunction.values(self.numbers)
-        if conjunction == NEVER:
+        if is_never(conjunction):
             return np.zeros(self.rows, bool)
-        covered = np.ones(self.rows, bool)
+        words = self._literal_words(NO_LITERAL)
         for literal in literals_of(conjunction):
-            covered &= self.holds(literal)
-        return covered
+            words = words & self._literal_words(literal)
+        return as_booleans(words, self.rows)
+
+    def words(self, conjunctions: Sequence[Conjunction]) -> np.ndarray:
+        """The covers as bits, in the words of ``kernels.bits``. A linear term's is left empty."""
+        empty = [isinstance(c, LinearTerm) or is_never(c) for c in conjunctions]
+        literals = [() if no else literals_of(c) for c, no in zip(conjunctions, empty, strict=True)]
+        words = self.words_of_literals(literal_matrix(literals))
+        words[np.array(empty, bool)] = 0
+        return words
+
+    def words_of_literals(self, literals: np.ndarray) -> np.ndarray:
+        """The same for each row of a matrix of literals."""
+        words = np.tile(self._literal_words(NO_LITERAL), (len(literals), 1))
+        for column in literals.T.tolist() if len(literals) else ():
+            words &= np.array([self._literal_words(literal) for literal in column])
+        return words
+
+    def _literal_words(self, literal: int) -> np.ndarray:
+        if (words := self._known_words.get(literal)) is None:
+            words = self._known_words[literal] = as_words(self.holds(literal))
+        return words
+
+    @cached_property
+    def _known_words(self) -> dict[int, np.ndarray]:
+        return {NO_LITERAL: as_words(np.ones(self.rows, bool))}
 
     def covers(self, conjunctions: Iterable[Conjunction]) -> np.ndarray:
         """A row for each conjunction: of booleans, unless there is a linear term among them."""

@@ -12,10 +12,9 @@ from lpmodels.kernels.bits import as_booleans, gather, spread
 from lpmodels.kernels.covers import SignedCovers, WithRealColumns
 from lpmodels.kernels.gram import CoverGram
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights
-from lpmodels.pricing.conjunction import charged_degree
+from lpmodels.pricing.conjunction import ALWAYS, charged_degree
 from lpmodels.pricing.linear import LinearTerm
 from lpmodels.pricing.pricer import Column, Prices
-from lpmodels.pricing.words import CoverWords
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced
 
 WARM = Need[RuleProblem](lambda _, solving: solving.warm)  # or else the Pyomo model is solved
@@ -30,8 +29,8 @@ class ColumnPool:
 
     def __init__(self, problem: RuleProblem) -> None:
         self.problem, self.columns = problem, list[Column]()
-        self._bits, self._rows = CoverWords(problem.table), problem.table.rows
-        self.words, self.numbers = self._bits.of([]), np.empty((0, self._rows))
+        self._every_row, self._rows = problem.table.words([ALWAYS]), problem.table.rows
+        self.words, self.numbers = self.problem.table.words([]), np.empty((0, self._rows))
         self.signs, self.factors = np.zeros(0), np.zeros(0)
         self.degrees, self.linear = np.zeros(0, int), np.zeros(0, bool)
         self._keys: list[tuple[int, int, bytes]] = []
@@ -39,7 +38,7 @@ class ColumnPool:
 
     def add(self, columns: Sequence[Column], by_degree: bool = False) -> int:
         known, taken = set(self._keys), []
-        words = self._bits.of([conjunction for _, conjunction in columns])
+        words = self.problem.table.words([conjunction for _, conjunction in columns])
         for at, (sign, conjunction) in enumerate(columns):
             degree = conjunction.degree if self.problem.literal_cost or by_degree else 0
             linear = isinstance(conjunction, LinearTerm)
@@ -62,7 +61,7 @@ class ColumnPool:
             self.numbers = np.vstack([self.numbers, terms])
         self.linear, self.signs = np.append(self.linear, linear), np.append(self.signs, signs)
         self.degrees = np.append(self.degrees, [charged_degree(c) for c in conjunctions])
-        self.factors = np.append(self.factors, self.problem.factors(conjunctions, words))
+        self.factors = np.append(self.factors, self.problem.factors(conjunctions))
 
     def keep(self, kept: np.ndarray) -> np.ndarray:
         """Drop the others, but for those that make the master feasible. Returns the mask used."""
@@ -80,7 +79,7 @@ class ColumnPool:
 
     def with_intercept(self, first: int = 0) -> np.ndarray:
         """The words of the cover of all rows, and then of the columns from the ``first`` on."""
-        return np.vstack([self._bits.every_row, self.words[first:]])
+        return np.vstack([self._every_row, self.words[first:]])
 
     def matrix(self, first: int = 0, kept: CoverGram | None = None) -> SignedCovers:
         """The same with their signs, and with the values of the linear terms."""

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg.blas import dger
 from scipy.optimize import nnls
 
+from lpmodels.kernels.squares import scaled_square
 from lpmodels.lad.engines.pool import ColumnPool
 from lpmodels.lad.models.problem import RuleProblem, RuleWeights, columns_of, net_weights, scores_of
 from lpmodels.lad.models.regression import PenalisedProblem
@@ -16,6 +17,7 @@ from lpmodels.pricing.table import BinaryTable
 from lpmodels.solvers.generation.rounds import Priced
 
 _INTERIOR_ZERO = 1e-7  # of the largest weight: what an interior-point method leaves of a 0
+_SHRINK_AT = 0.9
 _NEGLIGIBLE = 0.01  # of the heaviest rule's weight
 
 
@@ -29,7 +31,9 @@ def tidy(table: BinaryTable, weights: RuleWeights) -> RuleWeights:
     terms: RuleWeights = {c: w for c, w in weights.items() if isinstance(c, LinearTerm) and w}
     for conjunction, weight in weights.items():
         if not isinstance(conjunction, LinearTerm) and (cover := table.cover(conjunction)).any():
-            alike.setdefault(cover.tobytes(), []).append((_shortened(table, conjunction), weight))
+            alike.setdefault(np.packbits(cover).tobytes(), []).append(
+                (_shortened(table, conjunction), weight)
+            )
     merged: RuleWeights = {}
     for pairs in alike.values():
         if total := sum(weight for _, weight in pairs):
@@ -41,10 +45,10 @@ def tidy(table: BinaryTable, weights: RuleWeights) -> RuleWeights:
 
 def _shortened(table: BinaryTable, conjunction: Conjunction) -> Conjunction:
     """Without the literals that exclude no row."""
-    literals, covered = list(literals_of(conjunction)), table.cover(conjunction).sum()
+    literals, covered = list(literals_of(conjunction)), np.count_nonzero(table.cover(conjunction))
     for literal in list(literals):
         rest = [other for other in literals if other != literal]
-        if table.cover(conjunction_of(rest)).sum() == covered:
+        if np.count_nonzero(table.cover(conjunction_of(rest))) == covered:
             literals = rest
     return conjunction_of(literals)
 
@@ -144,12 +148,16 @@ def eliminations(H: np.ndarray, weights: np.ndarray, fixed: int = 0) -> Iterator
     Each step gives the weight whose removal costs least once the others adjust, and that cost. The
     first ``fixed`` ones stay.
     """
-    inverse, left = np.asfortranarray(np.linalg.inv(H)), np.arange(len(weights)) >= fixed
+    inverse, positions = np.asfortranarray(np.linalg.inv(H)), np.arange(len(weights))
+    left = positions >= fixed
     while left.any():
         costs = weights[left] ** 2 / inverse.diagonal()[left] / 2
         j = int(np.flatnonzero(left)[costs.argmin()])
-        yield j, float(costs.min())
+        yield int(positions[j]), float(costs.min())
         column = inverse[:, j].copy()
         weights = weights - weights[j] / column[j] * column
         inverse = dger(-1 / column[j], column, column, a=inverse, overwrite_a=True)
         left[j] = False
+        if left.sum() < _SHRINK_AT * len(left):  # the updates need only the weights that may go
+            inverse = scaled_square(inverse.T, np.flatnonzero(left)).T
+            positions, weights, left = positions[left], weights[left], left[left]

@@ -11,7 +11,7 @@ from pyomo.core.expr import LinearExpression
 from lpmodels.common.limits import MASTER_MODEL
 from lpmodels.core.edits import link_prices
 from lpmodels.losses.base import Units
-from lpmodels.pricing.conjunction import NEVER, Conjunction
+from lpmodels.pricing.conjunction import Conjunction, is_never
 from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.table import BinaryTable
 
@@ -114,13 +114,8 @@ class RuleProblem(ConjunctionProblem):
     def sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
         """What a unit of each column adds to each of those sums. The last counts literals."""
 
-    def factors(
-        self, conjunctions: Sequence[Conjunction], words: np.ndarray | None = None
-    ) -> np.ndarray:
-        """By which each one's part in those sums, and so its charge, is multiplied.
-
-        A caller who has their covers as bits gives those ``words``, which saves time.
-        """
+    def factors(self, conjunctions: Sequence[Conjunction]) -> np.ndarray:
+        """By which each one's part in those sums, and so its charge, is multiplied."""
         return np.ones(len(conjunctions))
 
     def standardised(self) -> tuple[Self, Units]:
@@ -139,8 +134,8 @@ def columns_of(weights: RuleWeights) -> list[Column]:
 def net_weights(columns: Sequence[Column], values: Any, zero: float = ZERO_WEIGHT) -> RuleWeights:
     """The columns' values as a model. A value of at most ``zero`` counts as 0."""
     weights: RuleWeights = {}
-    for (sign, conjunction), value in zip(columns, values, strict=True):
-        if value > zero and conjunction != NEVER:
+    for (sign, conjunction), value in zip(columns, np.asarray(values).tolist(), strict=True):
+        if value > zero and not is_never(conjunction):
             weights[conjunction] = weights.get(conjunction, 0.0) + sign * float(value)
     return {conjunction: weight for conjunction, weight in weights.items() if weight}
 

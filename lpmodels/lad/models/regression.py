@@ -15,7 +15,7 @@ import pyomo.environ as pyo
 from lpmodels.core.proof import balanced
 from lpmodels.inputs.arrays import binary_labels, finite_vector, row_weights
 from lpmodels.inputs.parameters import check_choice, check_number
-from lpmodels.kernels.bits import as_words, gather
+from lpmodels.kernels.bits import gather
 from lpmodels.lad.models.problem import (
     ZERO_WEIGHT,
     RuleProblem,
@@ -326,9 +326,7 @@ class PenalisedProblem(RuleProblem):
     def sums(self, signs: np.ndarray, degrees: np.ndarray) -> np.ndarray:
         return np.array([degrees > 0, degrees], float)
 
-    def factors(
-        self, conjunctions: Sequence[Conjunction], words: np.ndarray | None = None
-    ) -> np.ndarray:
+    def factors(self, conjunctions: Sequence[Conjunction]) -> np.ndarray:
         if not (self.discount or self.table.terms):
             return super().factors(conjunctions)
         factors = np.array([self._factors.get(c, 0.0) for c in conjunctions])
@@ -337,8 +335,7 @@ class PenalisedProblem(RuleProblem):
             if isinstance(conjunctions[at], LinearTerm):
                 factors[at] = term_factor(self.table.cover(conjunctions[at]), self._shares)
         if rules := np.flatnonzero(factors == 0).tolist():
-            own = (conjunctions[at] for at in rules)
-            words = as_words(self.table.covers(own)) if words is None else words[rules]
+            words = self.table.words([conjunctions[at] for at in rules])
             factors[rules] = charge_factors(gather(words, self._shares).clip(0, 1), self.discount)
         self._factors.update((conjunctions[at], float(factors[at])) for at in unknown)
         return factors
