@@ -99,9 +99,10 @@ def minimise(
             damped = curvatures + damping * typical
             if isinstance(A, SignedCovers):
                 H = A.gram(damped, absorbed(scores), afresh=steps >= _KEPT_STEPS or length < 1)
+                flattest = damping * typical  # of one row, since that matrix leaves flat ones out
             else:
-                H = _gram(A, damped)
-            d = _direction(H, gradient, floor - w, tolerance)
+                H, flattest = _gram(A, damped), 0.0
+            d = _direction(H, flattest, gradient, floor - w, tolerance)
             change = A @ d
             length, value = _search(
                 loss, scores, change, cost @ w, cost @ d, objective, gradient @ d
@@ -135,12 +136,13 @@ def _damping_after(length: float, damping: float) -> float:
 
 def _direction(
     H: np.ndarray,
+    flattest: float,
     gradient: np.ndarray,
     lower: np.ndarray,
     tolerance: float,
 ) -> np.ndarray:
     """The quadratic model's minimiser, found with the columns scaled to a curvature of 1."""
-    diagonal = H.diagonal() * (1 + _LEAST_DAMPING)
+    diagonal = np.maximum(H.diagonal() * (1 + _LEAST_DAMPING), flattest)
     scale = np.sqrt(np.where(diagonal > 0, diagonal, 1e-30))  # 0: only the cost acts
     H = scaled_square(H, np.arange(len(H)), 1 / scale)
     np.fill_diagonal(H, 1.0)

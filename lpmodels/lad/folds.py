@@ -85,7 +85,7 @@ class RuleFolds:
         task, name, first, starts = self.task, self.task.spec.parameter, 0, None
         deep = max(0, (order or 0) - POLICY.deep_degrees[0])
         if earlier:
-            best = max(earlier, key=lambda trial: trial.score)
+            best = max(earlier, key=lambda trial: trial.net_score)
             first = max(0, self._values.index(best.parameters[name]) - (0 if deep else 2))
             before = [t for t in earlier if t.parameters[name] == self._values[first]]
             starts = before[-1].models if before and task.spec.guesses else None
@@ -111,12 +111,13 @@ class RuleFolds:
             )
             row_scores = task.row_scores(outputs, self.y, self.counts)
             cost, error = task.spec.literal_cost_at(value), self._error(row_scores)
+            size = sum(c.degree > 0 for model in models for c in model) / len(self._folds)
             trial = Trial(
                 parameters={name: value, "literal_cost": cost, "max_degree": order},
-                size=sum(c.degree > 0 for model in models for c in model) / len(self._folds),
+                size=size,
                 row_scores=row_scores,
                 score=float(np.average(row_scores, weights=self.weights)),
-                handicap=self._deep_gain(earlier, error) * deep,
+                handicap=self._deep_gain(earlier, error) * deep + self._size_gain(size, error),
                 outputs=outputs,
                 models=models,
             )
@@ -138,18 +139,24 @@ class RuleFolds:
         gain, size = max(scores) - max(scores[: -POLICY.patience], default=-np.inf), path[-1].size
         few = min(POLICY.few_rules, POLICY.nearly_full * (self.task.spec.max_rules or np.inf))
         level = gain <= POLICY.gain / 2 * error and (size > few or error < POLICY.no_error)
-        return level or size > POLICY.most_rules * self.task.scores
+        outgrown = self._size_gain(size, error) > 0 and path[-1].net_score < max(
+            trial.net_score for trial in path
+        )
+        return level or outgrown or size > POLICY.most_rules * self.task.scores
 
     def ends_search(self, earlier: Sequence[Trial], path: Sequence[Trial]) -> bool:
-        best = max(path, key=lambda trial: trial.score)
-        before = max((trial.score for trial in earlier), default=-np.inf)
-        error, deep = (
-            self._error(best.row_scores),
-            (best.parameters["max_degree"] or 0) > POLICY.deep_degrees[0],
-        )
-        return best.score - before <= (
-            self._deep_gain(earlier, error) if deep else POLICY.gain * error
-        )
+        def merit(trial: Trial) -> float:
+            return trial.score - self._size_gain(trial.size, self._error(trial.row_scores))
+
+        best, before = max(path, key=merit), max(map(merit, earlier), default=-np.inf)
+        error = self._error(best.row_scores)
+        deep = (best.parameters["max_degree"] or 0) > POLICY.deep_degrees[0]
+        needed = self._deep_gain(earlier, error) if deep else POLICY.gain * error
+        return merit(best) - before <= needed
+
+    def _size_gain(self, size: float, error: float) -> float:
+        """What a large model must save, as it is harder to read and slower to prove."""
+        return POLICY.rule_gain * error * max(size / self.task.scores - POLICY.free_rules, 0)
 
     def _deep_gain(self, earlier: Sequence[Trial], error: float) -> float:
         """What a degree past 3 must save, as it may cost the proof. A share of next to no error

@@ -44,7 +44,9 @@ class Policy:
     patience: int = 2  # steps with next to no gain
     gain: float = 0.02  # of the held-out error, which a degree must save for the next to be tried
     few_rules: int = 10  # with no more, a level score says nothing yet
-    most_rules: int = 300  # for each score
+    free_rules: int = 250  # for each score. Each further one must save a share of the error:
+    rule_gain: float = 0.00025
+    most_rules: int = 600  # for each score
     nearly_full: float = 0.7  # of a budget
     no_error: float = 1e-3
 

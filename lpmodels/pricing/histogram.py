@@ -27,7 +27,6 @@ from lpmodels.solvers.generation.rounds import Priced
 
 _LEAST_WIDTH, _MOST_WIDTH = 32, 200  # conjunctions that are extended in a step
 _COLUMNS = 3  # that a round may add, for each of those
-_EXTRA = 1
 _CHILDREN = 2  # of one parent
 _MOST_WAITING = 2000
 
@@ -84,7 +83,7 @@ class HistogramPricer:
 
         parents, seen = self._likeness.parents(starts, self._longest, np.zeros(0, np.int64))
         finds = Finds.none()
-        for _ in range(min(self._longest, 2 * SWEPT) + _EXTRA):
+        for _ in range(min(self._longest, 2 * SWEPT) + 1):
             if not len(parents):
                 break
             children = self._children(parents, rows, whole, unit, terms)

@@ -36,6 +36,10 @@ class Trial:
     outputs: Any = None
     models: Any = None  # the folds' own
 
+    @property
+    def net_score(self) -> float:
+        return self.score - self.handicap
+
 
 class Search(Protocol):
     """A family's folds. An order is a degree or a k, and each has a path of penalties."""

@@ -7,10 +7,13 @@ from scipy.special import expit
 from sklearn.datasets import load_iris
 
 import lpmodels as lp
+from lpmodels.core.estimator import Solving
 from lpmodels.datasets.generated import classification_table
 from lpmodels.lad.engines import searches
+from lpmodels.lad.engines.newton import NewtonMaster
+from lpmodels.lad.models.regression import checked_lar
 from lpmodels.pricing.histogram import HistogramPricer
-from lpmodels.pricing.pricer import Prices
+from lpmodels.pricing.pricer import Column, Prices
 from lpmodels.pricing.problem import Admissible
 from lpmodels.pricing.table import BinaryTable
 
@@ -159,3 +162,17 @@ def test_a_deep_signal_is_found_and_a_partial_proof_says_so(monkeypatch, tmp_pat
 def test_what_cannot_be_combined_is_refused(given):
     with pytest.raises(ValueError, match=r"coverage_discount|beam|log_odds"):
         lp.LADClassifier(**given).fit([[0], [1]], [0, 1])
+
+
+def test_a_master_leaves_a_start_at_which_most_rules_cover_only_flat_rows():
+    """Under the Huber loss, rows far from their target have no curvature."""
+    rng = np.random.default_rng(0)
+    B = rng.random((1500, 6)) < 0.1
+    y = B @ np.arange(50.0, 56) + rng.normal(size=1500)
+    problem = checked_lar(B, y, 1.0, True, "huber", None, 1.0, 0.0, None)
+    master = NewtonMaster(problem, Solving())
+    master.add([Column(1, lp.Conjunction((j,))) for j in range(6)])
+    weights = master.solve(None).values
+    assert [weights[lp.Conjunction((j,))] for j in range(6)] == pytest.approx(
+        range(50, 56), abs=0.3
+    )

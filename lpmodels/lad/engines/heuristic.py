@@ -15,7 +15,7 @@ from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.rounds import MasterSolution, Progress, Stages, run_rounds
 from lpmodels.solvers.result import Status
 
-_ROUNDS, _LAST_ROUNDS = 3, 30  # at one penalty of a path, and the most before an exact round
+_ROUNDS, _LAST_ROUNDS = 2, 30  # at one penalty of a path, and the most before an exact round
 _FIRST_CHARGE = 0.02  # of the sum of typical duals: about where the first rules enter
 _MOST_HALVINGS = 6  # of the penalty, on the way to the final one
 _LOOSE, _TIGHT = 0.02, 0.002  # the range of the gaps that the beam search can speak for
@@ -75,12 +75,12 @@ class BeamBeforeExact(BeamStage):
 
 
 def descend(
-    master: Engine, beam: HistogramPricer, gap: float, clock: Clock, rounds: int = _ROUNDS
+    master: Engine, beam: HistogramPricer, gap: float, clock: Clock
 ) -> tuple[RuleWeights, Proof]:
     """The model after a few rounds of the beam search alone."""
     run = Progress(maximize=False, gap=0.0, absolute_gap=0.0)
     with run.kept():
-        run_rounds(master, Stages(heuristics=[BeamStage(beam, gap, rounds)]), run, clock)
+        run_rounds(master, Stages(heuristics=[BeamStage(beam, gap, _ROUNDS)]), run, clock)
     if run.best is None and run.status == Status.INTERRUPTED:
         run.best = master.solve(0.0)
     return unproved(master, run)
@@ -97,7 +97,7 @@ def approach(
     assert isinstance(problem, PenalisedProblem)
     for factor in _stronger(problem):
         master.retarget(problem.charging(factor * problem.penalty, factor * problem.literal_cost))
-        weights, proof = descend(master, beam, _LOOSE, clock, _ROUNDS - 1)
+        weights, proof = descend(master, beam, _LOOSE, clock)
         master.retarget(problem)
         if proof.status in CUT_SHORT:
             objective = problem.objective(weights, scores_of(problem.table, weights))

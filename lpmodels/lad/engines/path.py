@@ -37,7 +37,7 @@ from lpmodels.solvers.generation.rounds import Stages, SupportsPrice
 from lpmodels.solvers.registry import normal_name
 from lpmodels.solvers.result import Status
 
-_LEAST_GAP_TO_THIN, _PROVED_SHARE = 1e-3, 0.7  # of the gap; dropping rules may use the rest
+_LEAST_GAP_TO_THIN, _PROVED_SHARE = 1e-3, 0.5  # of the gap; dropping rules may use the rest
 _PATH_SEARCH, _FINAL_SEARCH = (2, 2e-3), (12, 2e-4)  # a budget's rounds, and the gain that counts
 _REFIT_GAP = 2e-3
 _LAST_REFIT = 0.1  # seconds past the time limit, since a model over its budget is no answer
