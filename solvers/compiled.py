@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numba
@@ -31,12 +32,27 @@ event.register("numba:compile", _Timer())
 
 def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile on first use, release the GIL, and cache the code wherever numba can write."""
+    options |= {"nogil": True, "no_cfunc_wrapper": True}
     try:
-        return numba.njit(function, nogil=True, cache=True, **options)
+        return numba.njit(function, **({"cache": True} | options))
     except RuntimeError:  # neither the package's folder nor the user's cache is writable
-        return numba.njit(function, nogil=True, **options)
+        return numba.njit(function, **options)
 
 
-def summing_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A kernel that may add in any order, and divides unchecked, so that it is vectorised."""
-    return kernel(function, fastmath={"reassoc", "nsz", "contract"}, error_model="numpy")
+def plain_kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+    """A kernel that makes no array and divides unchecked. It needs no counts of references and no
+    exceptions, and so compiles in about half the time."""
+    return kernel(function, _nrt=False, error_model="numpy", **options)
+
+
+def summing_kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+    """A plain kernel that may add in any order, so that its sums are vectorised."""
+    return plain_kernel(function, fastmath={"reassoc", "nsz", "contract"}, **options)
+
+
+def inner(compiler: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """For a kernel that only kernels call, and that is cached with them.
+
+    No entry from Python is compiled, so a call from there would crash.
+    """
+    return partial(compiler, no_cpython_wrapper=True, cache=False)

@@ -1,7 +1,9 @@
 """A default is useful on awkward data, or else a warning names the cure."""
 
+import threading
 import time
 import warnings
+from types import SimpleNamespace
 
 import highspy
 import numpy as np
@@ -12,6 +14,7 @@ from numba.core import event
 import lpmodels as lp
 from lpmodels.choquet.capacity import levels
 from lpmodels.cli import main
+from lpmodels.common import progress
 from lpmodels.solvers.clock import Clock
 from lpmodels.tuning.folds import held_out_weights
 
@@ -215,3 +218,14 @@ def test_ordering_the_level_sets_stops_at_the_limit_and_can_go_on(rng, monkeypat
     sliced = levels.RowLevelSets.of(X)
     assert not sliced.ordered_within(Clock(0))
     assert np.array_equal(sliced.covers, whole)
+
+
+def test_a_log_is_told_of_compiling_once(monkeypatch, capsys):
+    ticks = iter([False] * 5 + [True])
+    done = SimpleNamespace(wait=lambda seconds: next(ticks), set=lambda: None)
+    threads = SimpleNamespace(Event=lambda: done, Thread=threading.Thread)
+    monkeypatch.setattr(progress, "threading", threads)
+    monkeypatch.setattr("lpmodels.solvers.clock.Compiling.since", 1.0)
+    with progress.showing(True, "fitting"):
+        pass
+    assert capsys.readouterr().err.count("Compiling kernels") == 1

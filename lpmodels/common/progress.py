@@ -37,8 +37,12 @@ def showing(enabled: bool, title: str) -> Iterator[None]:
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
     def tick() -> None:
+        noticed = False
         while not done.wait(_SECONDS_BETWEEN_LINES):
-            doing = _COMPILING if Compiling.since else text[0]
+            compiling = Compiling.since is not None
+            if compiling and noticed and not console.is_terminal:
+                continue  # a log needs it once
+            noticed, doing = noticed or compiling, _COMPILING if compiling else text[0]
             console.print(f"[{time.perf_counter() - start:4.0f} s] {doing}", style="dim")
 
     timer = threading.Thread(target=tick, daemon=True)

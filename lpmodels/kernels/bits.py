@@ -9,8 +9,9 @@ import numba
 import numpy as np
 from numba.extending import intrinsic
 
-from lpmodels.solvers.compiled import kernel, summing_kernel
+from lpmodels.solvers.compiled import inner, plain_kernel, summing_kernel
 
+_FEW_WORDS = 2048  # in a product that is left to NumPy, which needs no compiling
 _TABLES = 16  # that are in use at a time, so that they stay in the cache
 _index = np.uint64  # spares compiled code the check for negative positions
 # For each round of the transposition of 8 x 8 bits: the bits that stay, in the upper of two rows.
@@ -36,7 +37,7 @@ def _count_ones(context: Any, word: Any) -> Any:
 population: Any = intrinsic(_count_ones)
 
 
-@kernel
+@inner(plain_kernel)
 def list_rows(words: np.ndarray, listed: np.ndarray) -> int:
     """Write the observations of one cover into ``listed``, and say how many they are."""
     size = 0
@@ -52,6 +53,8 @@ def list_rows(words: np.ndarray, listed: np.ndarray) -> int:
 
 def gather(words: np.ndarray, values: np.ndarray) -> np.ndarray:
     """``covers @ values``."""
+    if words.size <= _FEW_WORDS:
+        return as_booleans(words, len(values)) @ values
     padded, totals = np.zeros(64 * words.shape[1]), np.zeros(len(words))
     padded[: len(values)] = values
     _gather(words.view(np.uint8), padded, np.zeros((_TABLES, 256)), totals)
@@ -72,7 +75,7 @@ def _gather(octets: np.ndarray, values: np.ndarray, tables: np.ndarray, totals: 
             totals[j] += total
 
 
-@kernel
+@inner(plain_kernel)
 def _subset_sums(values: np.ndarray, first: int, table: np.ndarray) -> None:
     """For each octet, the sum of those of the eight values from ``first`` on that it marks."""
     for bit in range(4):
@@ -87,6 +90,8 @@ def _subset_sums(values: np.ndarray, first: int, table: np.ndarray) -> None:
 def spread(words: np.ndarray, weights: np.ndarray, rows: int) -> np.ndarray:
     """``weights @ covers``."""
     used = np.flatnonzero(weights)
+    if len(used) * words.shape[1] <= _FEW_WORDS:
+        return weights[used] @ as_booleans(words[used], rows)
     eights, padded = _in_eights(words[used]), np.zeros(len(used) + 7)
     padded[: len(used)] = weights[used]
     _transpose(eights)
@@ -95,7 +100,7 @@ def spread(words: np.ndarray, weights: np.ndarray, rows: int) -> np.ndarray:
     return totals.T.ravel()[:rows]
 
 
-@kernel
+@plain_kernel
 def _spread(octets: np.ndarray, weights: np.ndarray, table: np.ndarray, totals: np.ndarray) -> None:
     for group in range(len(octets)):
         _subset_sums(weights, 8 * group, table)
@@ -125,7 +130,7 @@ def _octets(eights: np.ndarray) -> np.ndarray:
     return eights.view(np.uint8).reshape(len(eights), 64 * eights.shape[2])
 
 
-@kernel
+@plain_kernel
 def _transpose(eights: np.ndarray) -> None:
     """Turn each group's bits so that an octet holds one observation's eight covers, or back.
 
@@ -152,7 +157,7 @@ def gather_groups(
     return totals
 
 
-@kernel
+@plain_kernel
 def _gather_groups(
     words: np.ndarray, values: np.ndarray, group: np.ndarray, listed: np.ndarray, totals: np.ndarray
 ) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg.lapack import dpotrf
 
 from lpmodels.kernels.squares import scaled_square
-from lpmodels.solvers.compiled import kernel, summing_kernel
+from lpmodels.solvers.compiled import inner, plain_kernel, summing_kernel
 
 _FEW = 50  # with more variables, coordinate descent first finds most of those that move
 _SWEEPS = 12
@@ -33,7 +33,7 @@ def bounded_step(H: np.ndarray, g: np.ndarray, lower: np.ndarray, tolerance: flo
     return d
 
 
-@kernel
+@plain_kernel
 def _coordinate_descent(H: np.ndarray, lower: np.ndarray, d: np.ndarray, slope: np.ndarray) -> None:
     for _ in range(_SWEEPS):
         for j in range(len(d)):
@@ -43,7 +43,7 @@ def _coordinate_descent(H: np.ndarray, lower: np.ndarray, d: np.ndarray, slope: 
                 d[j] = moved
 
 
-@kernel
+@plain_kernel
 def _active_set(
     H: np.ndarray,
     g: np.ndarray,
@@ -64,7 +64,7 @@ def _active_set(
         _join(H, L, moving, a, moving[a])
     for _ in range(10 * count + 10):  # every pass descends, so the last one is usable too
         _descent(L, moving, size, slope, step)
-        length, blocking = 1.0, -1
+        length, blocking = 1.0, np.int64(-1)
         for a in range(size):
             left = lower[moving[a]] - d[moving[a]]
             if length * step[a] < left:
@@ -81,7 +81,7 @@ def _active_set(
             slope[j] = g[j] + _dot(H[j], d, count) if d[j] == lower[j] else 0.0
         for a in range(size):
             slope[moving[a]] = 0.0
-        steepest = 0
+        steepest = np.int64(0)
         for j in range(count):
             if slope[j] < slope[steepest]:
                 steepest = j
@@ -90,7 +90,7 @@ def _active_set(
         size = _join(H, L, moving, size, steepest)
 
 
-@summing_kernel
+@inner(summing_kernel)
 def _dot(x: np.ndarray, y: np.ndarray, count: int) -> float:
     total = 0.0
     for k in range(count):
@@ -98,13 +98,13 @@ def _dot(x: np.ndarray, y: np.ndarray, count: int) -> float:
     return total
 
 
-@kernel
+@inner(plain_kernel)
 def _add(x: np.ndarray, factor: float, y: np.ndarray, count: int) -> None:
     for k in range(count):
         x[k] += factor * y[k]
 
 
-@kernel
+@inner(plain_kernel)
 def _join(H: np.ndarray, L: np.ndarray, moving: np.ndarray, size: int, j: int) -> int:
     new = L[size]
     for a in range(size):
@@ -114,7 +114,7 @@ def _join(H: np.ndarray, L: np.ndarray, moving: np.ndarray, size: int, j: int) -
     return size + 1
 
 
-@kernel
+@inner(plain_kernel)
 def _leave(L: np.ndarray, moving: np.ndarray, size: int, position: int) -> int:
     """Delete a row of the factor, and make it triangular again by Givens rotations."""
     for a in range(position, size - 1):
@@ -130,7 +130,7 @@ def _leave(L: np.ndarray, moving: np.ndarray, size: int, position: int) -> int:
     return size - 1
 
 
-@kernel
+@inner(plain_kernel)
 def _descent(
     L: np.ndarray, moving: np.ndarray, size: int, slope: np.ndarray, step: np.ndarray
 ) -> None:

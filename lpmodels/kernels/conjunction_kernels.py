@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpmodels.solvers.compiled import kernel
+from lpmodels.solvers.compiled import inner, plain_kernel
 
 MOST_SLOTS = 4096
 _index = np.uint64  # spares compiled code the check for negative positions
@@ -57,12 +57,23 @@ class Found(NamedTuple):
     listed: np.ndarray  # one number: the slots filled so far, or -1 if the search does not list
 
 
-@kernel
+class Scratch(NamedTuple):
+    """What a step works in. Nothing in it lasts to the next."""
+
+    histograms: np.ndarray  # (2, bins)
+    sums: np.ndarray  # (2, literals)
+    live: np.ndarray  # int32 (attributes)
+    buckets: np.ndarray  # int32 (rows)
+    starts: np.ndarray  # int32 (the most bins of an attribute + 2)
+
+
+@plain_kernel
 def advance(
     bins: Bins,
     weights: np.ndarray,
     tree: Tree,
     found: Found,
+    scratch: Scratch,
     floor: float,
     cost: float,
     spread: float,
@@ -72,47 +83,39 @@ def advance(
     work: int,
 ) -> int:
     """Search on from a depth, -1 at the start. Returns the depth paused at, or -1 at the end."""
-    degree = found.paths.shape[1]
-    histograms = np.empty((2, len(bins.attribute) + 2 * len(bins.ordered)))
-    sums = np.empty_like(tree.sums)
-    buckets = np.empty(len(tree.rows), np.int32)
+    degree, owner, cursor, length = found.paths.shape[1], bins.attribute, tree.cursor, tree.length
+    best, literals, size = found.best, tree.literals, tree.size
+    # A search of degree 2 is cheap enough to list the best of every pair of attributes.
+    lists, unconditional = degree <= 2 or found.listed[0] >= 0, len(tree.needs) == 0
     fresh = depth < 0
-    depth = max(depth, 0)
+    depth += fresh
     while depth >= 0 and (fresh or work > 0):
-        # A search of degree 2 is cheap enough to list the best of every pair of attributes.
-        least = found.best[0] - spread * (found.best[0] - floor)
-        cutoff = least if degree <= 2 or found.listed[0] >= 0 else found.best[0]
+        least = best[0] - spread * (best[0] - floor)
+        cutoff, at = least if lists else best[0], cursor[depth + 1]
         if fresh:
-            work -= _expand(bins, weights, tree, found, depth, cutoff, cost, histograms)
+            work -= _expand(bins, weights, tree, found, depth, cutoff, cost, scratch)
             fresh = False
-            continue
-        at = tree.cursor[depth + 1]
-        if at == tree.length[depth + 1]:
+        elif at == length[depth + 1]:
             depth -= 1
-            continue
-        literal = tree.literals[depth + 1, at]
-        if degree - depth == 2 and len(tree.needs) == 0:
-            attribute, end = bins.attribute[literal >> 1], at
-            while end < tree.length[depth + 1]:
-                if bins.attribute[tree.literals[depth + 1, end] >> 1] != attribute:
-                    break
+        elif degree - depth == 2 and unconditional:
+            attribute, end = owner[literals[depth + 1, at] >> 1], at
+            while end < length[depth + 1] and owner[literals[depth + 1, end] >> 1] == attribute:
                 end += 1
             if depth > 0 or attribute % parts == part:
-                scratch = (histograms[0], sums, buckets)
                 work -= _sweep(bins, weights, tree, found, depth, end, least, cost, scratch)
-            tree.cursor[depth + 1] = end
-            continue
-        tree.cursor[depth + 1] += 1
-        if tree.bounds[depth + 1, at] > cutoff and (depth > 0 or at // 2 % parts == part):
-            tree.path[depth] = literal
-            tree.size[depth + 1] = _keep(bins, tree.rows[: tree.size[depth]], literal)
-            work -= tree.size[depth]
-            depth += 1
-            fresh = True
+            cursor[depth + 1] = end
+        else:
+            cursor[depth + 1] = at + 1
+            if tree.bounds[depth + 1, at] > cutoff and (depth > 0 or at // 2 % parts == part):
+                tree.path[depth] = literals[depth + 1, at]
+                size[depth + 1] = _keep(bins, tree.rows, size[depth], literals[depth + 1, at])
+                work -= size[depth]
+                depth += 1
+                fresh = True
     return depth
 
 
-@kernel
+@inner(plain_kernel)
 def _expand(
     bins: Bins,
     weights: np.ndarray,
@@ -121,71 +124,68 @@ def _expand(
     depth: int,
     cutoff: float,
     cost: float,
-    histograms: np.ndarray,
+    scratch: Scratch,
 ) -> int:
     """Value every child of the node, and list those worth entering. Returns the work done."""
-    offered = tree.literals[depth, tree.cursor[depth] : tree.length[depth]]
-    live = _attributes(bins, offered)
-    histograms[:] = 0.0
-    negative = 0.0
-    for row in tree.rows[: tree.size[depth]]:
-        weight = weights[row]
-        negative += min(weight, 0.0)
-        histogram = histograms[1 if weight > 0 else 0]
-        for a in live:
-            histogram[bins.codes[row, a]] += weight
-    net, positive = tree.sums[0], tree.sums[1]
-    _literal_sums(bins, histograms[0], live, net)
-    _literal_sums(bins, histograms[1], live, positive)
-    mass = _condition_sums(bins, tree, depth, live, histograms[0])
+    first, end, size = tree.cursor[depth], tree.length[depth], tree.size[depth]
+    literals, sums, needs, path = tree.literals, tree.sums, tree.needs, tree.path
+    codes, owner, histograms, live = bins.codes, bins.attribute, scratch.histograms, scratch.live
+    lives = _attributes(owner, literals[depth], first, end, live)
 
-    left, count = found.paths.shape[1] - depth, 0
-    last = tree.path[depth - 1] if depth else -1
-    for literal in offered:
-        a = bins.attribute[literal >> 1]
-        dominated = net[literal] <= negative * (1 - 1e-13)
-        net[literal] += positive[literal]
+    # The negative and the positive weight under each literal, and then each condition's terms.
+    negative = mass = 0.0
+    for side in range(2):
+        _clear(histograms[side], np.int64(0))
+    for at in range(size):
+        row = _index(tree.rows[at])
+        weight = weights[row]
+        positive = _index(weight > 0)
+        negative += 0.0 if positive else weight
+        for b in range(lives):
+            histograms[positive, _index(codes[row, _index(live[b])])] += weight
+    for at in range(size if len(needs) else 0):
+        mass += tree.terms[0, tree.rows[at]]
+    for k in range(len(sums)):
+        histogram = histograms[1 if k else 0]
+        if k >= 2:
+            _clear(histogram, np.int64(0))
+            _accumulate(
+                codes, tree.terms[k - 2], tree.rows, np.int32(0), size, live, lives, histogram
+            )
+        _literal_sums(bins.first, bins.ordered, histogram, live, lives, sums[k])
+
+    left, count, last = found.paths.shape[1] - depth, np.int64(0), path[depth - 1]
+    for at in range(first, end):
+        literal = literals[depth, at]
+        a = owner[literal >> 1]
+        dominated = sums[0, literal] <= negative * (1 - 1e-13)
+        sums[0, literal] += sums[1, literal]  # which makes it the net weight
         admissible = True
-        if len(tree.needs):  # a literal that loses weight may yet gain purity
-            coverage = tree.sums[2, literal]
-            dominated = coverage < tree.needs[0] or coverage >= mass * (1 - 1e-13)
-            for k in range(1, len(tree.needs)):
-                admissible &= tree.sums[2 + k, literal] >= tree.needs[k]
-        previous = bins.attribute[last >> 1] if depth else a
-        if dominated or (depth and a == previous and bins.ordered[a] and (literal ^ last) & 1 == 0):
+        if len(needs):  # a literal that loses weight may yet gain purity
+            dominated = (sums[2, literal] < needs[0]) | (sums[2, literal] >= mass * (1 - 1e-13))
+            for k in range(1, len(needs)):
+                admissible &= sums[2 + k, literal] >= needs[k]
+        previous = owner[last >> 1] if depth else a
+        alike = (depth > 0) & (a == previous) & bins.ordered[a] & ((literal ^ last) & 1 == 0)
+        if dominated | alike:
             continue  # the second of two like thresholds on one attribute is found on its own
-        tree.path[depth] = literal
-        slot = _slot(found, previous, a, len(bins.ordered))
+        path[depth] = literal
         if admissible:
-            _record(found, slot, net[literal] - cost * (depth + 1), tree.path, depth + 1)
-        bound = positive[literal] - cost * (depth + 2)
+            pair = previous * len(live) + a
+            _record(found, pair, sums[0, literal] - cost * (depth + 1), path, depth + 1)
+        bound = sums[1, literal] - cost * (depth + 2)
         if left > 1 and bound > cutoff:
-            tree.literals[depth + 1, count], tree.bounds[depth + 1, count] = literal, bound
+            literals[depth + 1, count], tree.bounds[depth + 1, count] = literal, bound
             count += 1
     if left > 2:
         # Far from the leaves, weak children go first: they take the long lists and die early.
         # The sweep needs its literals by attribute.
-        sort_both(tree.literals[depth + 1, :count], tree.bounds[depth + 1, :count], left > 3)
+        _sort_both(literals[depth + 1], tree.bounds[depth + 1], count, left > 3)
     tree.length[depth + 1], tree.cursor[depth + 1] = count, 0
-    return tree.size[depth] * len(live) + histograms.size + 4 * len(offered)
+    return size * lives + histograms.size + 4 * (end - first)
 
 
-@kernel
-def _condition_sums(
-    bins: Bins, tree: Tree, depth: int, live: np.ndarray, histogram: np.ndarray
-) -> float:
-    """Sum each condition's terms under each literal. Returns the node's own coverage."""
-    rows, mass = tree.rows[: tree.size[depth]], 0.0
-    for k in range(len(tree.needs)):
-        histogram[:] = 0.0
-        _accumulate(bins, tree.terms[k], rows, live, histogram)
-        _literal_sums(bins, histogram, live, tree.sums[2 + k])
-    for row in rows[: len(rows) if len(tree.needs) else 0]:
-        mass += tree.terms[0, row]
-    return mass
-
-
-@kernel
+@inner(plain_kernel)
 def _sweep(
     bins: Bins,
     weights: np.ndarray,
@@ -195,85 +195,98 @@ def _sweep(
     end: int,
     least: float,
     cost: float,
-    scratch: tuple[np.ndarray, np.ndarray, np.ndarray],
+    scratch: Scratch,
 ) -> int:
     """Value each literal of the next attribute with each later literal, reading each row once."""
-    histogram, sums, buckets = scratch
-    inside, known = sums[0], sums[1]
-    at, count = tree.cursor[depth + 1], tree.length[depth + 1]
-    listed = tree.literals[depth + 1]
-    a = bins.attribute[listed[at] >> 1]
-    live = _attributes(bins, listed[at:count])
-    base, columns = bins.first[a] + 2 * a, bins.first[a + 1] - bins.first[a]
-    starts = _bucket(bins.codes[:, a], tree.rows[: tree.size[depth]], base, columns + 2, buckets)
+    histogram, buckets, starts = scratch.histograms[0], scratch.buckets, scratch.starts
+    inside, known, live = scratch.sums[0], scratch.sums[1], scratch.live
+    at, count, size = tree.cursor[depth + 1], tree.length[depth + 1], tree.size[depth]
+    listed, path = tree.literals[depth + 1], tree.path
+    codes, first, ordered, owner = bins
+    a, lives = owner[listed[at] >> 1], _attributes(owner, listed, at, count, live)
+    base, columns = first[a] + 2 * a, first[a + 1] - first[a]
+    _bucket(codes, a, tree.rows, size, base, columns + 2, starts, buckets)
 
-    histogram[base:] = 0.0
-    _accumulate(bins, weights, buckets[starts[columns + 1] : starts[columns + 2]], live, histogram)
-    _literal_sums(bins, histogram, live, known)
-    for other in listed[at:count]:
-        known[other] = tree.sums[0, other] - known[other]
+    _clear(histogram, base)
+    _accumulate(codes, weights, buckets, starts[columns + 1], size, live, lives, histogram)
+    _literal_sums(first, ordered, histogram, live, lives, known)
+    for position in range(at, count):
+        literal = listed[position]
+        known[literal] = tree.sums[0, literal] - known[literal]
 
-    histogram[base:] = 0.0
+    _clear(histogram, base)
     top, column, charge = columns + 1, -1, cost * (depth + 2)
     for position in range(end - 1, at - 1, -1):
         literal = listed[position]
         if literal >> 1 != column:  # make `inside` the sums over the rows that pass this test
             column = literal >> 1
-            low = column - bins.first[a]
-            if bins.ordered[a]:
-                low += 1
-            else:
+            low = column - first[a] + ordered[a]
+            if not ordered[a]:
                 top = low + 1
-                histogram[base:] = 0.0
-            _accumulate(bins, weights, buckets[starts[low] : starts[top]], live, histogram)
-            _literal_sums(bins, histogram, live, inside)
+                _clear(histogram, base)
+            _accumulate(codes, weights, buckets, starts[low], starts[top], live, lives, histogram)
+            _literal_sums(first, ordered, histogram, live, lives, inside)
             top = low
-        tree.path[depth] = literal
+        path[depth] = literal
         for later in range(position + 1, count):
             other = _index(listed[_index(later)])
             value = (known[other] - inside[other] if literal & 1 else inside[other]) - charge
             if value > least:
-                slot = _slot(found, a, bins.attribute[listed[later] >> 1], len(bins.ordered))
-                if value > found.values[slot]:
-                    tree.path[depth + 1] = listed[later]
-                    _record(found, slot, value, tree.path, depth + 2)
-    return tree.size[depth] * (len(live) + 2) + 2 * (end - at) * (count - at)
+                path[depth + 1] = other
+                _record(found, a * len(live) + owner[other >> _index(1)], value, path, depth + 2)
+    return size * (lives + 2) + 2 * (end - at) * (count - at)
 
 
-@kernel
-def _slot(found: Found, previous: int, last: int, attributes: int) -> int:
-    if found.listed[0] >= 0:
-        return min(found.listed[0], len(found.values) - 1)
-    return (previous * attributes + last) % MOST_SLOTS
-
-
-@kernel
-def _record(found: Found, slot: int, value: float, path: np.ndarray, degree: int) -> None:
-    if value > found.values[slot]:
-        found.values[slot], found.degrees[slot] = value, degree
+@inner(plain_kernel)
+def _record(found: Found, pair: int, value: float, path: np.ndarray, degree: int) -> None:
+    """Keep a conjunction if it is the best in its slot. ``pair`` numbers its last attributes."""
+    values, paths, degrees, best, listed = found
+    slot = pair % MOST_SLOTS if listed[0] < 0 else listed[0] - (listed[0] == len(values))
+    if value > values[slot]:
+        values[slot], degrees[slot] = value, degree
         for d in range(degree):
-            found.paths[slot, d] = path[d]
-        found.best[0] = max(found.best[0], value)
-        found.listed[0] += found.listed[0] >= 0
+            paths[slot, d] = path[d]
+        if value > best[0]:
+            best[0] = value
+        listed[0] += 0 <= listed[0] < len(values)
 
 
-@kernel
+@inner(plain_kernel)
+def _clear(histogram: np.ndarray, first: int) -> None:
+    for b in range(_index(first), _index(len(histogram))):
+        histogram[b] = 0.0
+
+
+@inner(plain_kernel)
 def _accumulate(
-    bins: Bins, weights: np.ndarray, rows: np.ndarray, live: np.ndarray, histogram: np.ndarray
+    codes: np.ndarray,
+    weights: np.ndarray,
+    rows: np.ndarray,
+    first: int,
+    end: int,
+    live: np.ndarray,
+    lives: int,
+    histogram: np.ndarray,
 ) -> None:
-    codes = bins.codes
-    for at in range(len(rows)):
-        row = _index(rows[at])
+    """Add ``rows[first:end]`` to the bins of the attributes ``live[:lives]``."""
+    for at in range(first, end):
+        row = _index(rows[_index(at)])
         weight = weights[row]
-        for b in range(len(live)):
+        for b in range(lives):
             histogram[_index(codes[row, _index(live[b])])] += weight
 
 
-@kernel
-def _literal_sums(bins: Bins, histogram: np.ndarray, live: np.ndarray, sums: np.ndarray) -> None:
+@inner(plain_kernel)
+def _literal_sums(
+    first: np.ndarray,
+    ordered: np.ndarray,
+    histogram: np.ndarray,
+    live: np.ndarray,
+    lives: int,
+    sums: np.ndarray,
+) -> None:
     """From the weight in each bin to the weight under each literal."""
-    first, ordered = bins.first, bins.ordered
-    for b in range(len(live)):
+    for b in range(lives):
         a = live[b]
         total = 0.0
         for column in range(first[a], first[a + 1] + 1):
@@ -286,44 +299,54 @@ def _literal_sums(bins: Bins, histogram: np.ndarray, live: np.ndarray, sums: np.
             sums[_index(2 * column)], sums[_index(2 * column + 1)] = passing, total - passing
 
 
-@kernel
-def _attributes(bins: Bins, literals: np.ndarray) -> np.ndarray:
-    """The attributes that these literals test."""
-    live = np.zeros(len(bins.ordered), np.int32)
-    for literal in literals:
-        live[bins.attribute[literal >> 1]] = 1
+@inner(plain_kernel)
+def _attributes(
+    owner: np.ndarray, literals: np.ndarray, first: int, end: int, live: np.ndarray
+) -> int:
+    """List the attributes that ``literals[first:end]`` test in ``live``, and count them."""
+    for a in range(len(live)):
+        live[a] = 0
+    for at in range(first, end):
+        live[owner[literals[at] >> 1]] = 1
     count = 0
     for a in range(len(live)):
         if live[a]:
             live[count] = a
             count += 1
-    return live[:count]
+    return count
 
 
-@kernel
+@inner(plain_kernel)
 def _bucket(
-    codes: np.ndarray, rows: np.ndarray, base: int, width: int, out: np.ndarray
-) -> np.ndarray:
-    """Sort the rows by bin into ``out``; returns where each bin starts."""
-    starts = np.zeros(width + 2, np.int32)
-    for row in rows:
-        starts[codes[row] - base + 2] += 1
+    codes: np.ndarray,
+    a: int,
+    rows: np.ndarray,
+    size: int,
+    base: int,
+    width: int,
+    starts: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Sort the first rows by their bin of a into ``out``, and write where each bin starts."""
+    for b in range(width + 2):
+        starts[b] = 0
+    for at in range(size):
+        starts[codes[rows[at], a] - base + 2] += 1
     for b in range(2, width + 2):
         starts[b] += starts[b - 1]
-    for row in rows:
-        b = codes[row] - base + 1
-        out[starts[b]] = row
+    for at in range(size):
+        b = codes[rows[at], a] - base + 1
+        out[starts[b]] = rows[at]
         starts[b] += 1
-    return starts
 
 
-@kernel
-def _keep(bins: Bins, rows: np.ndarray, literal: int) -> int:
-    """Move the rows on which the literal holds to the front, and count them."""
+@inner(plain_kernel)
+def _keep(bins: Bins, rows: np.ndarray, size: int, literal: int) -> int:
+    """Of the first rows, move those on which the literal holds to the front, and count them."""
     a = bins.attribute[literal >> 1]
     tested, unknown = (literal >> 1) + 2 * a, bins.first[a + 1] + 2 * a + 1
     count = 0
-    for at in range(len(rows)):
+    for at in range(size):
         code = bins.codes[rows[at], a]
         passes = code > tested if bins.ordered[a] else code == tested
         if code != unknown and passes != (literal & 1):
@@ -332,12 +355,12 @@ def _keep(bins: Bins, rows: np.ndarray, literal: int) -> int:
     return count
 
 
-@kernel
-def sort_both(literals: np.ndarray, bounds: np.ndarray, by_bound: bool) -> None:
-    """Shell sort of both arrays, which compiles far sooner than numpy's."""
-    step = len(literals) // 2
+@inner(plain_kernel)
+def _sort_both(literals: np.ndarray, bounds: np.ndarray, count: int, by_bound: bool) -> None:
+    """Shell sort of the first entries of both arrays, which compiles far sooner than numpy's."""
+    step = count // 2
     while step:
-        for start in range(step, len(literals)):
+        for start in range(step, count):
             i, j = start - step, start
             while i >= 0 and (bounds[i] > bounds[j] if by_bound else literals[i] > literals[j]):
                 literals[i], literals[j] = literals[j], literals[i]

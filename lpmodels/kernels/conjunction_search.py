@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lpmodels.kernels.conjunction_kernels import MOST_SLOTS, Bins, Found, Tree, advance
+from lpmodels.kernels.conjunction_kernels import MOST_SLOTS, Bins, Found, Scratch, Tree, advance
 
 
 class Search:
@@ -52,11 +52,18 @@ class Search:
             np.array([max(floor, incumbent)], float),
             np.array([0 if room else -1]),
         )
+        tests, attributes = len(bins.attribute), len(bins.ordered)
+        scratch = Scratch(
+            np.empty((2, tests + 2 * attributes)),
+            np.empty((2, 2 * tests)),
+            *(np.empty(size, np.int32) for size in (attributes, len(rows), tests + 4)),
+        )
         self._fixed = (
             bins,
             weights,
             tree,
             self._found,
+            scratch,
             float(floor),
             float(cost),
             spread,

@@ -9,7 +9,7 @@ import numpy as np
 
 from lpmodels.kernels.bits import as_booleans, population, reordered
 from lpmodels.kernels.squares import scaled_square
-from lpmodels.solvers.compiled import kernel
+from lpmodels.solvers.compiled import plain_kernel
 
 _MANY_ROWS = 768  # with fewer, the exact product is as quick
 _DRIFT = 0.25  # of the curvatures' sum: the total change at which they are sorted again
@@ -78,7 +78,7 @@ class CoverGram:
         self._words, self._H = np.zeros((0, len(means)), np.uint64), np.zeros((0, 0))
 
 
-@kernel
+@plain_kernel
 def _add_rows(words: np.ndarray, weights: np.ndarray, first: int, H: np.ndarray) -> None:
     """Add to the rows of H from ``first`` on, up to the diagonal."""
     for start in range(0, len(weights), _WORDS_AT_ONCE):

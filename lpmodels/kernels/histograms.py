@@ -13,7 +13,7 @@ import numpy as np
 
 from lpmodels.kernels.bits import list_rows, population
 from lpmodels.kernels.conjunction_kernels import Bins
-from lpmodels.solvers.compiled import kernel, summing_kernel
+from lpmodels.solvers.compiled import plain_kernel, summing_kernel
 
 ONE = 1 << 30  # in fixed point: all the rows' share, and the sum of the weights' magnitudes
 _index = np.uint64  # spares compiled code the check for negative positions
@@ -119,7 +119,7 @@ def _extend(
                 choices[p, a] = 2 * np.int64(literal) + (sums[literal] < 0)
 
 
-@kernel
+@plain_kernel
 def add_rows(
     codes: np.ndarray, rows: np.ndarray, listed: np.ndarray, size: int, sums: np.ndarray
 ) -> None:

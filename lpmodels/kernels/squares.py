@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lpmodels.solvers.compiled import kernel
+from lpmodels.solvers.compiled import plain_kernel
 
 
 def scaled_square(
@@ -17,7 +17,7 @@ def scaled_square(
     return square
 
 
-@kernel
+@plain_kernel
 def _copy(H: np.ndarray, which: np.ndarray, factors: np.ndarray, square: np.ndarray) -> None:
     for j in range(len(which)):
         row, factor = which[j], factors[j]

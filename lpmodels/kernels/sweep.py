@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 
 from lpmodels.kernels.conjunction_kernels import Bins
 from lpmodels.kernels.histograms import Terms
-from lpmodels.solvers.compiled import kernel, summing_kernel
+from lpmodels.solvers.compiled import inner, plain_kernel, summing_kernel
 
 NONE = -1  # for an attribute or a literal that is left out
 _index = np.uint64  # spares compiled code the check for negative positions
@@ -96,7 +96,7 @@ def sweep(
     _sweep(bins, rows, known, stages, b, terms, *room, squares, found)
 
 
-@kernel
+@plain_kernel
 def _sweep(
     bins: Bins,
     rows: np.ndarray,
@@ -124,7 +124,7 @@ def _sweep(
             _search(bins, inside, every, stages[at, 3], b, terms, squares, found, at)
 
 
-@kernel
+@plain_kernel
 def _add_rows(
     bins: Bins, rows: np.ndarray, start: int, end: int, sign: float, b: int, histogram: np.ndarray
 ) -> None:
@@ -138,7 +138,7 @@ def _add_rows(
             _add_pair(histogram, shift + codes[i, c], weight, share)
 
 
-@kernel
+@inner(plain_kernel)
 def _literal_sums(
     bins: Bins, histogram: np.ndarray, b: int, cell: np.ndarray, sums: np.ndarray
 ) -> None:
@@ -174,7 +174,7 @@ def _literal_sums(
                 sums[row, 1, j], sums[row, 1, j + _index(1)] = q, share - q
 
 
-@summing_kernel
+@inner(summing_kernel)
 def _search(
     bins: Bins,
     inside: np.ndarray,

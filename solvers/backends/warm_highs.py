@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from lpmodels.solvers.clock import Clock
-from lpmodels.solvers.compiled import kernel
+from lpmodels.solvers.compiled import plain_kernel
 from lpmodels.solvers.result import Status
 
 LOWER, BASIC, UPPER = 0, 1, 2  # a column's or a row's place in a basis
@@ -124,16 +124,22 @@ class WarmHighs:
         return Vertex(self._highs.getObjectiveValue(), x, duals)
 
 
-@kernel
 def _by_column(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The matrix in compressed sparse columns."""
-    rows, columns = matrix.shape
-    starts = np.zeros(columns + 1, np.int32)
+    starts = np.zeros(matrix.shape[1] + 1, np.int32)
     index, values = np.empty(matrix.size + 1, np.int32), np.empty(matrix.size + 1)
+    _compress(matrix, starts, index, values)
+    return starts, index[: starts[-1]], values[: starts[-1]]
+
+
+@plain_kernel
+def _compress(
+    matrix: np.ndarray, starts: np.ndarray, index: np.ndarray, values: np.ndarray
+) -> None:
+    rows, columns = matrix.shape
     count = 0
     for column in range(columns):
         for row in range(rows):
             index[count], values[count] = row, matrix[row, column]
             count += matrix[row, column] != 0
         starts[column + 1] = count
-    return starts, index[:count], values[:count]

@@ -9,7 +9,9 @@ from lpmodels.kernels.gram import CoverGram
 
 
 @pytest.mark.parametrize(("count", "rows"), [(0, 5), (1, 1), (7, 63), (8, 64), (19, 65), (9, 333)])
-def test_products_are_those_of_the_booleans(count, rows):
+@pytest.mark.parametrize("few_words", [0, 2048])
+def test_products_are_those_of_the_booleans(count, rows, few_words, monkeypatch):
+    monkeypatch.setattr(bits, "_FEW_WORDS", few_words)
     rng = np.random.default_rng(rows)
     covers, values = rng.random((count, rows)) < 0.4, rng.normal(size=rows)
     weights, group = rng.normal(size=count) * (rng.random(count) < 0.8), rng.integers(0, 3, rows)
