@@ -177,7 +177,7 @@ def test_a_uci_file_has_no_header(content, read):
 
 def test_a_workbook_with_a_title_and_two_sheets(tmp_path):
     path = tmp_path / "book.xlsx"
-    with pd.ExcelWriter(path) as book:
+    with pd.ExcelWriter(path, engine="openpyxl") as book:
         pd.DataFrame({"note": ["x"], "ratio": [1.234]}).to_excel(book, sheet_name="A", index=False)
         EXPECTED.to_excel(book, sheet_name="Loans", index=False, startrow=2, startcol=1)
         pd.DataFrame({"Read me": ["A note"]}).to_excel(book, sheet_name="Notes", index=False)
@@ -263,7 +263,8 @@ def test_a_formula_with_no_stored_result_is_not_taken_as_missing(tmp_path):
 
 
 def test_a_formula_gives_its_stored_result(tmp_path):
-    pd.DataFrame({"a": [1, 2], "b": [7, 8]}).to_excel(tmp_path / "old.xlsx", index=False)
+    table = pd.DataFrame({"a": [1, 2], "b": [7, 8]})
+    table.to_excel(tmp_path / "old.xlsx", index=False, engine="openpyxl")
     with ZipFile(tmp_path / "old.xlsx") as old, ZipFile(tmp_path / "t.xlsx", "w") as new:
         for name in old.namelist():
             part = old.read(name).replace(b"<v>7</v>", b"<f>A2*9</f><v>9</v>")
