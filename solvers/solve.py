@@ -214,7 +214,7 @@ def _by_blocks(
     """As ``solve_problem``, by branch-and-price."""
     name = registry.BRANCH_AND_PRICE
     backend = registry.backend(name)
-    route, node_limit = backend.locate(), backend.checked_node_limit(options or {})
+    route, node_limit = backend.locate(), backend.node_limit_option(options or {})
     structure = structure_of(problem, blocks, clock)
     if reason := answers.contradiction(problem):
         return name, route, Answer(Status.INFEASIBLE, message=reason)

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from lpmodels.solvers.generation.columns import Column, Mix
 from lpmodels.solvers.generation.formulation import Formulation
 from lpmodels.solvers.generation.master_lp import Unbounded
 from lpmodels.solvers.generation.rounds import Progress
-from lpmodels.solvers.generation.tree.search import branch_and_price
+from lpmodels.solvers.generation.tree.search import branch_and_price, checked_node_limit
 from lpmodels.solvers.model.arrays import without_objective
 from lpmodels.solvers.model.problem import Problem
 from lpmodels.solvers.result import Status
@@ -32,7 +31,7 @@ def locate() -> Route:
     return Route("lpmodels", __version__)
 
 
-def checked_node_limit(options: Mapping[str, Any]) -> int | None:
+def node_limit_option(options: Mapping[str, Any]) -> int | None:
     """The solver's one option."""
     for name, value in options.items():
         if name != "node_limit":
@@ -40,12 +39,7 @@ def checked_node_limit(options: Mapping[str, Any]) -> int | None:
                 f"branch-and-price does not accept the option {name}={value!r}. "
                 "Its one option is node_limit."
             )
-    limit = options.get("node_limit")
-    if limit is None:
-        return None
-    if isinstance(limit, bool) or not isinstance(limit, Integral) or int(limit) < 1:
-        raise ValueError(f"node_limit must be a whole number, at least 1, not {limit!r}.")
-    return int(limit)
+    return checked_node_limit(options.get("node_limit"))
 
 
 class Search:

@@ -1,7 +1,6 @@
 """Column generation for any master and pricer."""
 
 from collections.abc import Callable, Sequence
-from numbers import Integral
 from typing import Any
 
 from lpmodels.solvers.clock import Clock
@@ -18,7 +17,7 @@ from lpmodels.solvers.generation.rounds import (
     run_rounds,
 )
 from lpmodels.solvers.generation.tree.root import solve_relaxation
-from lpmodels.solvers.generation.tree.search import branch_and_price
+from lpmodels.solvers.generation.tree.search import branch_and_price, checked_node_limit
 
 
 def generate_columns(
@@ -115,9 +114,7 @@ def _check_tree(integer: bool, node_limit: Any, incumbent: Any) -> None:
     for name, value in {"node_limit": node_limit, "incumbent": incumbent}.items():
         if value is not None and not integer:
             raise ValueError(f"{name} belongs to a search for whole numbers. Add integer=True.")
-    whole = isinstance(node_limit, Integral) and not isinstance(node_limit, bool)
-    if node_limit is not None and not (whole and node_limit >= 1):
-        raise ValueError(f"node_limit must be None or a whole number from 1, not {node_limit!r}.")
+    checked_node_limit(node_limit)
 
 
 def _listed(pricer: SupportsPrice | Sequence[SupportsPrice]) -> list[SupportsPrice]:

@@ -7,7 +7,8 @@ import heapq
 import math
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import NamedTuple
+from numbers import Integral
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,6 +38,14 @@ class Node(NamedTuple):
     start: Start
     parent_objective: float
     move: tuple[int, int, float] | None
+
+
+def checked_node_limit(limit: Any) -> int | None:
+    if limit is None:
+        return None
+    if isinstance(limit, bool) or not isinstance(limit, Integral) or int(limit) < 1:
+        raise ValueError(f"node_limit must be None or a whole number from 1, not {limit!r}.")
+    return int(limit)
 
 
 def branch_and_price(
