@@ -13,6 +13,7 @@ from lpmodels.solvers.decomposition.given import in_copy, listed
 from lpmodels.solvers.formats.reading import as_model, is_path
 from lpmodels.solvers.model.admission import check_is_model
 from lpmodels.solvers.model.expressions import at_any_depth, terms_of
+from lpmodels.solvers.printing import WholeTable
 from lpmodels.solvers.registry import BRANCH_AND_PRICE, available_solvers, normal_name, require
 from lpmodels.solvers.result import SolverError, Status
 from lpmodels.solvers.solve import checked_gap, checked_seed, checked_time_limit, solve
@@ -65,7 +66,7 @@ def describe(model: Any) -> pd.DataFrame:
             size, form, nonzeros = _measure(component, kind)
             rows[component.name] = (kind, size, form, nonzeros, component.doc or "")
     columns = ["kind", "size", "form", "nonzeros", "doc"]
-    table = pd.DataFrame.from_dict(rows, orient="index", columns=columns)
+    table = WholeTable.from_dict(rows, orient="index", columns=columns)
     return table.astype({"size": "Int64", "nonzeros": "Int64"}).rename_axis("component")
 
 
@@ -137,7 +138,7 @@ def compare(
         blocks = listed(blocks)
     rows = [_outcome(model, name, options.get(name), blocks, shared) for name in names]
     columns = ["status", *_NUMBERS, "route", "version", "message", "gap", "nodes"]
-    table = pd.DataFrame(rows, index=pd.Index(names, name="solver"), columns=columns)
+    table = WholeTable(rows, index=pd.Index(names, name="solver"), columns=columns)
     return table.astype(dict.fromkeys([*_NUMBERS, "gap", "nodes"], float)).astype(
         {"iterations": "Int64", "nodes": "Int64"}
     )

@@ -254,7 +254,7 @@ def available_solvers() -> "pd.DataFrame":
     >>> lp.available_solvers().loc["highs", ["available", "integers", "nonlinear"]].to_dict()
     {'available': True, 'integers': True, 'nonlinear': False}
     """
-    import pandas as pd
+    from lpmodels.solvers.printing import WholeTable
 
     rows = {}
     for name, solver in (_SOLVERS | REGISTERED).items():
@@ -266,7 +266,7 @@ def available_solvers() -> "pd.DataFrame":
             **{ability: ability in solver.abilities for ability in ABILITIES},
             "install": "" if route else solver.install,
         }
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("name")
+    return WholeTable.from_dict(rows, orient="index").rename_axis("name")
 
 
 def _objection(name: object, key: str, needs: dict[str, str]) -> str:

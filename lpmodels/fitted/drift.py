@@ -12,6 +12,7 @@ from lpmodels.core.records import Histogram
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.frames import prediction_frame
 from lpmodels.inputs.parameters import check_choice
+from lpmodels.solvers.printing import WholeTable
 from lpmodels.tuning.observations import row_counts
 
 LEAST_SHARE = 1e-4  # that a band counts as holding, so that an empty one has a logarithm
@@ -69,7 +70,7 @@ def drift(
     require_fitted(estimator, "drift")
     check_choice("bands", bands, [False, True])
     table = band_table(estimator, X, sample_weight, against)
-    return table if bands else summed(table)
+    return WholeTable(table if bands else summed(table))
 
 
 def band_table(

@@ -15,6 +15,7 @@ from lpmodels.inputs.classes import class_factors, class_position
 from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.classifier import LADClassifier
 from lpmodels.reports.plots import class_positions
+from lpmodels.solvers.printing import WholeTable
 
 _TIE = 1e-9  # totals closer than this differ by rounding only
 
@@ -95,7 +96,7 @@ def cutoff_table(
     missed, passed, everyone = events[accepted], others[accepted], events[-1] + others[-1]
     whole = totals.whole and not (tried % 1).any()
     with np.errstate(invalid="ignore"):  # a share of no rows is NaN
-        table = pd.DataFrame(
+        table = WholeTable(
             {
                 "cut": (sign * tried).astype(int) if whole else sign * tried + 0.0,
                 "probability": expit(totals.slope * sign * tried + totals.offset),

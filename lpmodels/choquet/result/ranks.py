@@ -20,6 +20,7 @@ from lpmodels.common.limits import RANGED_ROWS, RANGED_TERMS
 from lpmodels.core.estimator import Solving
 from lpmodels.inputs.pairs import Pairs
 from lpmodels.solvers.clock import Clock, Overdue
+from lpmodels.solvers.printing import WholeTable
 
 _NAMING_SECONDS, _NAMING_PAIRS = 3.0, 200  # the most that an error spends on, to name pairs to drop
 
@@ -42,7 +43,7 @@ class Alternatives:
     def ranges(self, solving: Solving) -> pd.DataFrame:
         clock, search = Clock(solving.time_limit), self.search()
         search.run(solving, clock)
-        table = pd.DataFrame(search.outer, self.labels, list(ENDS))
+        table = WholeTable(search.outer, self.labels, list(ENDS))
         unproved = int((search.inner != search.outer).sum())
         table.attrs["tight"] = not unproved
         if unproved:
@@ -67,9 +68,9 @@ class Alternatives:
     def acceptability(self, shares: Shares) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The shares of the ranks, and their standard errors."""
         ranks = pd.RangeIndex(1, len(self.X) + 1, name="rank")
-        table = pd.DataFrame(shares.ranks, self.labels, ranks)
+        table = WholeTable(shares.ranks, self.labels, ranks)
         table.attrs["error"] = float(shares.errors.max())
-        return table, pd.DataFrame(shares.errors, self.labels, ranks)
+        return table, WholeTable(shares.errors, self.labels, ranks)
 
     def questions(self, shares: Shares, count: int) -> pd.DataFrame:
         """The pairs that were seen in both orders, the most evenly split first."""
@@ -78,7 +79,7 @@ class Alternatives:
         chosen = np.argsort(np.abs(wins[first, second] - 0.5), kind="stable")[:count]
         first, second = first[chosen], second[chosen]
         labels = {"first": self.labels[first], "second": self.labels[second]}
-        return pd.DataFrame(labels | {"share": wins[first, second]})
+        return WholeTable(labels | {"share": wins[first, second]})
 
     def conflicts(self, pairs: Pairs, solving: Solving) -> pd.DataFrame:
         """Which of the user's ``pairs`` of these rows to drop, by their positions."""
@@ -95,7 +96,7 @@ class Alternatives:
             same = (compared == ends).all(axis=(1, 2))
             same |= tied & (compared == ends[::-1]).all(axis=(1, 2))
             chosen |= same & (pairs.tied == tied) & (pairs.weights > 0)
-        table = pairs.frame()[chosen]
+        table = WholeTable(pairs.frame()[chosen])
         table = table.assign(better=self.labels[table.better], worse=self.labels[table.worse])
         table.attrs["smallest"] = found.proved
         return table
