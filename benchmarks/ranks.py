@@ -70,8 +70,7 @@ def times() -> Iterator[Row]:
 
 def _questions_needed(X: np.ndarray, worth: np.ndarray, ask: Callable[..., Any]) -> int:
     """Until the fitted model's top three are the judge's, in any order."""
-    # HiGHS's active-set method can cycle at so small a margin.
-    ranker = lp.ChoquetRanker(scale=None, margin=_MARGIN, solver="ipopt")
+    ranker = lp.ChoquetRanker(scale=None, margin=_MARGIN)
     pairs: list[tuple[int, int]] = []
     while {*ranker.fit(X, pairs).predict(X).argsort()[-3:]} != {*worth.argsort()[-3:]}:
         pairs.append(_answer(worth, *ask(ranker, len(pairs))))

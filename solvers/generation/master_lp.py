@@ -11,7 +11,7 @@ from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from lpmodels.solvers.backends.warm_highs import WarmHighs
 from lpmodels.solvers.checks.answers import objective_at
@@ -317,8 +317,7 @@ def _without_surplus_equations(problem: Problem) -> Problem:
         return problem
     entries = problem.A[rows].toarray()
     entries /= np.linalg.norm(entries, axis=1, keepdims=True)
-    triangle, order = linalg.qr(entries.T, mode="r", pivoting=True)
-    rank = np.count_nonzero(np.abs(triangle.diagonal()) > _DEPENDENT)
+    surplus = rows[arrays.dependent_rows(entries, _DEPENDENT)]
     lower, upper = problem.row_lower.copy(), problem.row_upper.copy()
-    lower[rows[order[rank:]]], upper[rows[order[rank:]]] = -np.inf, np.inf
+    lower[surplus], upper[surplus] = -np.inf, np.inf
     return replace(problem, row_lower=lower, row_upper=upper)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from lpmodels.solvers.model.problem import Problem
 
@@ -161,3 +161,10 @@ def _resized(matrix: sparse.csr_array, rows: int, columns: int) -> sparse.csr_ar
     """With more rows and columns, which are empty."""
     starts = np.r_[matrix.indptr, np.full(rows - matrix.shape[0], matrix.indptr[-1])]
     return sparse.csr_array((matrix.data, matrix.indices, starts), shape=(rows, columns))
+
+
+def dependent_rows(entries: np.ndarray, tolerance: float) -> np.ndarray:
+    """The positions of rows that lie within the tolerance of the span of the remaining rows."""
+    triangle, order = linalg.qr(entries.T, mode="r", pivoting=True)
+    rank = np.count_nonzero(np.abs(triangle.diagonal()) > tolerance)
+    return order[rank:]

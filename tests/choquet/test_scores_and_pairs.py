@@ -284,3 +284,30 @@ def test_pairs_name_rows_by_their_labels():
         ranker.score(X.set_axis(list("wxyy")), [("x", "y")])
     with pytest.raises(ValueError, match="label in the index"):
         ranker.score(named, [(0, 1)])
+
+
+@pytest.mark.parametrize("margin", [1e-5, 1e-4])
+def test_a_small_margin_is_met_by_default(margin):
+    """On this table HiGHS's method for a QP cycles at the first margin, and fails at the second."""
+    rng = np.random.default_rng(3)
+    X = rng.random((20, 8))
+    worth = 0.5 * X @ rng.dirichlet(np.ones(8)) + 0.5 * X[:, :2].min(axis=1)
+    drawn = rng.integers(0, 20, (25, 2))
+    pairs = [(i, j) if worth[i] > worth[j] else (j, i) for i, j in drawn if i != j]
+    ranker = lp.ChoquetRanker(scale=None, margin=margin).fit(X, pairs)
+    assert (ranker.solver_, ranker.status_) == ("ipopt", "optimal")
+    scores = ranker.capacity_.choquet(X)
+    assert min(scores[i] - scores[j] for i, j in pairs) == pytest.approx(margin, rel=0.01)
+    assert ranker.set_params(margin=0.01, solver="highs").fit(X, pairs).solver_ == "highs"
+
+
+def test_more_ties_than_masses_are_met_by_default():
+    """Each tie says that the third criterion does not count, which leaves the mean of two."""
+    X = np.random.default_rng(0).random((40, 3))
+    X[0], X[1] = 1, 0
+    X[20:, :2] = X[:20, :2]
+    pairs = pd.DataFrame({"better": range(20), "worse": range(20, 40), "relation": "="})
+    pairs.loc[20] = [0, 1, ">"]
+    ranker = lp.ChoquetRanker(scale=None, margin=1e-4).fit(X, pairs)
+    assert ranker.status_ == "optimal"
+    assert ranker.capacity_.choquet(X) == pytest.approx(X[:, :2].mean(axis=1), abs=1e-5)

@@ -82,7 +82,8 @@ def fitted_model(problem: ChoquetProblem, solution: Solution, generated: bool) -
 
 def _general_solver(formulation: Formulation, name: str) -> str:
     """The installed solver that a name stands for, if it can solve the Pyomo model."""
-    if name == "auto" and formulation.smooth and formulation.margin is None:
+    # Also for the least variance: at a small margin, HiGHS's active-set method cycles or fails.
+    if name == "auto" and formulation.smooth:
         name = "ipopt"
     kind = formulation.kind
     return require(name, nonlinear=kind == "nonlinear", quadratic=kind == "quadratic")

@@ -14,6 +14,7 @@ from lpmodels.choquet.models.bound import Fit
 from lpmodels.choquet.models.choquistic import build_model, model_name, read_point
 from lpmodels.choquet.models.problem import ChoquetProblem
 from lpmodels.choquet.models.solution import Solution
+from lpmodels.choquet.models.variance import VarianceProblem
 from lpmodels.common.progress import report
 from lpmodels.core.proof import CUT_SHORT
 from lpmodels.inputs.solved import require_solved
@@ -36,6 +37,9 @@ def fit_model(
     options = solver_options(problem, solver, options, max_iter)
     start = problem.equal_weights()
     model = build_model(problem, start)
+    if isinstance(problem, VarianceProblem):  # IPOPT fails on equations that repeat each other
+        for p in problem.implied_ties():
+            model.met[p].deactivate()
     report(f"Solving {model.name} on {len(problem.X):,} distinct rows with {solver}")
     solution, result = improve(problem, model, start, solver, clock, options)
     iterations = result.iterations or 0

@@ -24,8 +24,10 @@ from lpmodels.choquet.models.sets.minmax import AllTerms
 from lpmodels.choquet.models.solution import Solution
 from lpmodels.common.limits import VARIANCE_TERMS
 from lpmodels.inputs.pairs import Pairs
+from lpmodels.solvers.model.arrays import dependent_rows
 
 _MISS = 1e-6  # what a solver's tolerance may leave of a pair's margin
+_DEPENDENT = 1e-9  # of a tie's row: what may lie outside the span of the other ties' rows
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -72,6 +74,14 @@ class VarianceProblem(PairProblem):
         slopes = 2 * self._products(self.compatible.cone.terms, [*terms]) @ w
         tangent = self.compatible.least(slopes)[0] - w @ self._products([*terms], [*terms]) @ w
         return max(float(tangent) - self._of_the_mean, 0.0)
+
+    def implied_ties(self) -> list[int]:
+        """The positions of ties whose equations follow from those of the remaining ties."""
+        ties = np.flatnonzero(self.pairs.tied)
+        if not len(ties):
+            return []
+        differences = (self.link[ties] @ self.compatible.cone.integrals).toarray()
+        return ties[dependent_rows(differences, _DEPENDENT)].tolist()
 
     def separates(self, scores: np.ndarray) -> bool:
         return False
