@@ -148,6 +148,8 @@ def training_target(cells: "Cells", target: str, *, regression: bool) -> "pd.Ser
 def without_blanks(y: "pd.Series", flag: str) -> "pd.Series":
     """The target that this flag names, with a warning if rows are left out."""
     target, absent = y.name, y.index[y.isna()].tolist()
+    if y.empty:
+        raise ValueError("DATA has column names, but no rows below them.")
     if not absent:
         return y
     if len(absent) == len(y):

@@ -43,6 +43,7 @@ def test_a_fit_is_that_of_python(run, trial, loans):
     ("change", "cause"),
     [
         (lambda x: x.assign(months=x.months - 2), "'months' is negative"),
+        (lambda x: x.head(0), "no rows"),
         (lambda x: x.assign(died=0), "'died' has no event"),
         (lambda x: x.assign(died=x.debt % 3), "'died' has more than two values"),
         (lambda x: x.assign(died=x.died + 1), "which is the event"),
