@@ -8,6 +8,7 @@ import site
 import sys
 import sysconfig
 from dataclasses import replace
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +17,11 @@ from pyomo.opt import SolverFactory
 
 from lpmodels.solvers import registry
 from lpmodels.solvers.files import expanded
+from lpmodels.studies.neighbours import neighbours_of
 from lpmodels.studies.runs import Code, digest, plain
 
-_LIBRARIES = (
-    *site.getsitepackages(),
-    site.getusersitepackages(),
-    sysconfig.get_path("stdlib"),
-    str(Path(__file__).parents[1]),
-)
+_SITE_PACKAGES = (*site.getsitepackages(), site.getusersitepackages())
+_LIBRARIES = (*_SITE_PACKAGES, sysconfig.get_path("stdlib"), str(Path(__file__).parents[1]))
 
 
 def find_code(given: Any, folder: Path) -> Code:
@@ -74,15 +72,34 @@ def _named(given: str, folder: Path) -> Code:
     if not place:
         raise ValueError('write "module:name" or "file.py:name"')
     if place.endswith(".py"):
-        path = folder / expanded(place)
-        found, source = runpy.run_path(str(path))[name], path.read_bytes().hex()
-    else:
-        found = pkgutil.resolve_name(given)
-        module = inspect.getmodule(found)
-        source = "" if _installed(module) else _identity(module)
+        return _in_file(given, folder / expanded(place), name)
+    found = pkgutil.resolve_name(given)
+    module = inspect.getmodule(found)
+    source = "" if _installed(module) else _identity(module)
+    return Code(name, digest(given, source), _pickled_callable(found, name))
+
+
+def _in_file(given: str, path: Path, name: str) -> Code:
+    """It counts by the source of the file, and of the neighbours that the file imports."""
+    neighbours = neighbours_of(path, _is_library)
+    with neighbours.importable():
+        pickled = _pickled_callable(runpy.run_path(str(path))[name], name)
+    imported = sorted((key, source.content.hex()) for key, source in neighbours.sources.items())
+    identity = digest(given, path.read_bytes().hex(), *imported)
+    return Code(name, identity, pickled, neighbours=neighbours)
+
+
+def _pickled_callable(found: Any, name: str) -> bytes:
     if not callable(found):
         raise ValueError(f"{name} is not a function or a class")
-    return Code(name, digest(given, source), cloudpickle.dumps(found))
+    return cloudpickle.dumps(found)
+
+
+def _is_library(name: str) -> bool:
+    """Whether Python or an installed package has this top-level name, which no neighbour takes."""
+    if name in sys.stdlib_module_names or name == "lpmodels":
+        return True
+    return PathFinder.find_spec(name, _SITE_PACKAGES) is not None
 
 
 def _passed(given: Any) -> Code:

@@ -20,7 +20,7 @@ from lpmodels.solvers.checks import answers
 from lpmodels.solvers.generation.rounds import Round
 from lpmodels.solvers.model.building import built_seconds
 from lpmodels.solvers.model.problem import Problem, read_problem
-from lpmodels.solvers.registry import definition, locate, require
+from lpmodels.solvers.registry import definition, locate, normal_name, require
 from lpmodels.studies.runs import Row, Run
 
 _THREADS = {"gurobi": "Threads", "cplex": "threads", "xpress": "threads"}
@@ -114,6 +114,12 @@ def solver_version(name: str) -> str:
         "ipopt" if name == "alternating" else require(name, installed=False, whole_model=True)
     )
     return route.version if route else ""
+
+
+def pricing_version(*names: str) -> str:
+    """Each named pricing solver with its version, as in "cbc 2.10.5, highs 1.16.1"."""
+    named = sorted(set(map(normal_name, names)) - {"", "auto", "bnb"})
+    return ", ".join(f"{name} {solver_version(name)}".strip() for name in named)
 
 
 def sizes(problem: Problem) -> Row:

@@ -40,6 +40,7 @@ COLUMNS = {
     "log_loss": _REAL,
     "common_rule_balanced_accuracy": _REAL,  # format 2 ends before this
     "concordance": _REAL,
+    "pricing_version": _TEXT,
 }
 _UNSHOWN = {"own_gap": _REAL, "tuned": _TEXT, "known_bound": _REAL, "known_status": _TEXT}
 

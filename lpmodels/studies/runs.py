@@ -4,6 +4,7 @@ import errno
 import hashlib
 import json
 import os
+import pickle
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from lpmodels.solvers.registry import BRANCH_AND_PRICE, normal_name
+from lpmodels.studies.neighbours import Neighbours
 
 Row = dict[str, Any]
 _SOLVER_SEEDS = 2_000_000_000  # as many as every solver takes
@@ -65,6 +67,11 @@ class Code:
     id: str
     pickled: bytes
     blocks: "Code | None" = None  # the .dec file beside a model file
+    neighbours: Neighbours = field(default_factory=Neighbours, compare=False)
+
+    def load(self) -> Any:
+        with self.neighbours.importable():
+            return pickle.loads(self.pickled)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -52,8 +52,9 @@ class _Stored(BaseModel, strict=True):
     algorithm: str | None = None
     hardware: str | None = None
     log_loss: float | None = None
-    # Format 3 adds this.
+    # Format 3 adds these.
     common_rule_balanced_accuracy: float | None = None
+    pricing_version: str | None = None
 
 
 class Store:

@@ -55,9 +55,10 @@ def outcome(request: bytes, meter: Meter) -> Row:
     try:
         task, run = pickle.loads(request)
         unpack_solvers(run.registered)
-        if task == "export":
-            return {"models": _exported(run, meter)}
-        KINDS[run.problem].perform(run, meter)
+        with run.code.neighbours.importable() if run.code else nullcontext():
+            if task == "export":
+                return {"models": _exported(run, meter)}
+            KINDS[run.problem].perform(run, meter)
     except Skip as reason:
         return {"status": "skipped", "reason": str(reason)}
     except MemoryError as error:

@@ -7,6 +7,7 @@ import pyomo.environ as pyo
 import pytest
 
 import lpmodels as lp
+from lpmodels.reports.study.report import write_study_report
 from lpmodels.solvers.backends import highs
 from lpmodels.studies.measuring import Meter
 from lpmodels.studies.plan import plan_study
@@ -85,6 +86,20 @@ def test_each_seed_is_given_to_the_solver(monkeypatch):
     for planned in plan_study({"grid": grid | {"seeds": [4, 7]}})[1]:
         builders.perform(planned.run, Meter(lambda *_: None))
     assert [options["random_seed"] for options in seen if options] == [4, 7]
+
+
+def test_the_pricing_solvers_versions_are_recorded(tmp_path):
+    small = {"nu": 0.5, "max_degree": 1, "max_cuts": 1}
+    fit = {"problem": "margin", "data": SMALL, "parameters": small, "pricing": ["cbc", "bnb"]}
+    by_class = {"problem": "estimator", "estimator": "lpmodels:LADClassifier", "data": SMALL}
+    by_class["parameters"] = small | {"pricing": "highs"}
+    own = {"problem": "column_generation", "builder": rolls, "parameters": {"pricing": "highs"}}
+    results = lp.run_study({"grid": [fit, by_class, own]}, tmp_path)
+    versions = lp.available_solvers()["version"]
+    by_cbc, by_highs = f"cbc {versions['cbc']}", f"highs {versions['highs']}"
+    assert list(results["pricing_version"]) == [by_cbc, "", by_highs, by_highs]
+    write_study_report(results, tmp_path, title="Pricing")
+    assert by_cbc in (tmp_path / "report.html").read_text()
 
 
 def test_a_users_master_and_pricer(tmp_path):

@@ -68,6 +68,7 @@ def versions(runs: pd.DataFrame) -> Iterator[Table]:
     for name, caption, columns in (
         ("hardware", "Hardware", ["hardware"]),
         ("solver-versions", "Solvers", ["solver", "solver_version"]),
+        ("pricing-versions", "Pricing solvers", ["pricing_version"]),
         ("versions", "Software", ["versions"]),
     ):
         own = runs[runs[columns[-1]] != ""]
@@ -77,4 +78,5 @@ def versions(runs: pd.DataFrame) -> Iterator[Table]:
 
 def _counted(name: str, caption: str, runs: pd.DataFrame, columns: list[str]) -> Table:
     counts = runs.groupby(columns, sort=False).size().reset_index(name="runs")
-    return Table(name, caption, counts.rename(columns={"solver_version": "version"}), len(columns))
+    headings = {"solver_version": "version", "pricing_version": "solver and version"}
+    return Table(name, caption, counts.rename(columns=headings), len(columns))

@@ -26,6 +26,7 @@ _TEXTS = (
     *_REQUIRED,
     *("data", "sample", "seed", "fold", "reason", "sense", "feasible", "flag"),
     *("solver", "solver_version", "versions", "hardware", "run", "name", "algorithm", "loss"),
+    "pricing_version",
 )
 _NUMBERS = (
     *SCORES,

@@ -1,6 +1,5 @@
 """Runs that solve a user's own Pyomo model."""
 
-import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
@@ -115,7 +114,7 @@ def tiny_model(solver: str = "auto") -> pyo.ConcreteModel:
 
 def _call(run: Run) -> tuple[Callable[..., Any], dict[str, Any]]:
     assert run.code is not None
-    builder = pickle.loads(run.code.pickled)
+    builder = run.code.load()
     seed = {"seed": run.seed} if "seed" in signature(builder).parameters else {}
     return builder, seed | run.parameters
 

@@ -1,7 +1,6 @@
 """Runs of column generation on a user's own master and pricer."""
 
 import math
-import pickle
 from collections.abc import Callable
 from functools import partial
 from inspect import signature
@@ -10,9 +9,16 @@ from typing import Any
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.driver import generate_columns
 from lpmodels.solvers.generation.model_master import ModelMaster
+from lpmodels.solvers.generation.model_pricer import ModelPricer
 from lpmodels.solvers.model.building import building
 from lpmodels.solvers.registry import require
-from lpmodels.studies.measuring import Meter, record_rounds, seeded_options, solver_version
+from lpmodels.studies.measuring import (
+    Meter,
+    pricing_version,
+    record_rounds,
+    seeded_options,
+    solver_version,
+)
 from lpmodels.studies.problems import builders
 from lpmodels.studies.runs import Run, Skip
 
@@ -40,6 +46,7 @@ def perform(run: Run, meter: Meter) -> None:
         "iterations": len(outcome.history),
         "algorithm": "Pyomo master" if isinstance(master, ModelMaster) else type(master).__name__,
         "solver_version": "" if run.solver == "auto" else solver_version(run.solver),
+        "pricing_version": pricing_version(run.pricing, *_own_solvers(pricer)),
     }
 
 
@@ -56,7 +63,7 @@ def _bound(run: Run) -> Callable[[], Any]:
             require(run.pricing)
     except ValueError as error:
         raise Skip(str(error)) from None
-    takes = signature(pickle.loads(run.code.pickled)).parameters
+    takes = signature(run.code.load()).parameters
     named = {"solver": run.solver, "pricing": run.pricing, "solver_options": run.options}
     for name, value in named.items():
         if value not in ("auto", {}) and name not in takes:
@@ -64,6 +71,13 @@ def _bound(run: Run) -> Callable[[], Any]:
     named["solver_options"] = seeded_options(run)
     given = {name: named[name] for name in named if name in takes and name not in run.parameters}
     return partial(builders.bound_builder(run), **given)
+
+
+def _own_solvers(pricer: Any) -> list[str]:
+    """The solvers that the builder gave to its pricing models."""
+    if isinstance(pricer, list | tuple):
+        return [name for each in pricer for name in _own_solvers(each)]
+    return [pricer.solver] if isinstance(pricer, ModelPricer) else []
 
 
 def _pair(built: Any) -> tuple[Any, Any]:

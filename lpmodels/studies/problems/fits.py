@@ -17,7 +17,14 @@ from lpmodels.lad.engines.simplex import SimplexMaster
 from lpmodels.lad.engines.smoothed import SmoothedMaster
 from lpmodels.lad.models.margin import MARGIN_PROBLEMS
 from lpmodels.solvers.result import SolverError
-from lpmodels.studies.measuring import Meter, examine, record_rounds, seeded_options, solver_version
+from lpmodels.studies.measuring import (
+    Meter,
+    examine,
+    pricing_version,
+    record_rounds,
+    seeded_options,
+    solver_version,
+)
 from lpmodels.studies.runs import Row, Run, Skip, digest
 from lpmodels.studies.scores import pairs_of, scores
 
@@ -130,6 +137,7 @@ def perform(run: Run, meter: Meter) -> None:
     meter.row |= record_rounds([proof.history for proof in proofs])
     if (solver := getattr(estimator, "solver_", run.solver)) != "auto":
         meter.row["solver_version"] = solver_version(solver)
+    meter.row["pricing_version"] = pricing_version(estimator.pricing)
     meter.row |= _checked(estimator) if run.check else {"objective": np.sum(estimator.objective_)}
     meter.row |= scores(estimator, run)
 

@@ -1,6 +1,5 @@
 """Runs that fit any estimator in scikit-learn's style."""
 
-import pickle
 import sys
 from contextlib import suppress
 from typing import Any
@@ -15,7 +14,7 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardSc
 from lpmodels.core.estimator import Estimator
 from lpmodels.datasets.generated import monotone_table
 from lpmodels.fitted.kinds import KINDS
-from lpmodels.studies.measuring import Meter
+from lpmodels.studies.measuring import Meter, pricing_version
 from lpmodels.studies.runs import Run, Skip
 from lpmodels.studies.scores import scores
 
@@ -55,6 +54,8 @@ def perform(run: Run, meter: Meter) -> None:
         pipeline.fit(X, y)
     package = sys.modules.get(type(pipeline[-1]).__module__.partition(".")[0])
     meter.row |= {"status": "fitted", "solver_version": str(getattr(package, "__version__", ""))}
+    if own_class(run):
+        meter.row["pricing_version"] = pricing_version(pipeline[-1].pricing)
     meter.row |= scores(pipeline, run)
 
 
@@ -67,14 +68,14 @@ def own_class(run: Run) -> type[Estimator] | None:
     if run.problem != "estimator" or run.code is None:
         return None
     for kind in KINDS.values():
-        if run.code.name == kind.estimator and pickle.loads(run.code.pickled) is kind.load():
+        if run.code.name == kind.estimator and run.code.load() is kind.load():
             return kind.load()
     return None
 
 
 def _estimator(run: Run) -> Any:
     assert run.code is not None
-    estimator = pickle.loads(run.code.pickled)(**run.parameters)
+    estimator = run.code.load()(**run.parameters)
     if estimator.get_params().get("random_state", 0) is None:
         estimator.set_params(random_state=run.seed)
     return estimator
