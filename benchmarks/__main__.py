@@ -48,6 +48,7 @@ BENCHMARKS: dict[str, Callable[..., Iterator[Row]]] = {
     "large": size.large,
     "defaults": size.defaults,
     "boosting": boosting.tables,
+    "cores": boosting.cores,
     "million": boosting.million,
     "predict": boosting.predict,
     "help": peers.command_line,

@@ -1,5 +1,6 @@
-"""The rule models with no arguments, against gradient boosting on one thread."""
+"""The rule models with no arguments, against gradient boosting."""
 
+import os
 import tempfile
 import tomllib
 from collections.abc import Iterator
@@ -7,13 +8,14 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
+import joblib
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from threadpoolctl import threadpool_limits
 
 import lpmodels as lp
 from benchmarks.data import split
-from benchmarks.measure import Row, duration, figure, slower, timed, verdict
+from benchmarks.measure import Row, duration, figure, once, slower, timed, verdict
 from lpmodels.datasets.generated import classification_table, regression_table
 
 STUDY = Path(__file__).parents[1] / "instances/studies/large.toml"
@@ -34,13 +36,38 @@ def tables(study: Path = STUDY) -> Iterator[Row]:
     for name in ours.index:
         yield _scored(ours.loc[name], theirs.loc[name])
     ratios, count = ours["score"] / theirs["score"], len(ours)
-    yield _at_most(f"Held-out loss against boosting's, mean of {count}", ratios.mean(), 1.02)
+    yield _at_most(f"Held-out loss against boosting's, mean of {count}", ratios.mean(), 1.01)
     yield _at_most(f"The same, at worst: {ratios.idxmax()}", ratios.max(), 1.12)
     seconds = [geometric_mean(runs["cpu_seconds"]) for runs in (ours, theirs)]
-    yield slower("CPU time against boosting's, geometric mean", seconds[0], seconds[1], 8)
+    yield slower("CPU time against boosting's, geometric mean", seconds[0], seconds[1], 4)
+    slowest = (ours["cpu_seconds"] / theirs["cpu_seconds"]).idxmax()
+    seconds = [runs["cpu_seconds"][slowest] for runs in (ours, theirs)]
+    yield slower(f"The same, at worst: {slowest}", seconds[0], seconds[1], 10)
     rules, proved = ours["rules"].median(), (ours["status"] == "optimal").sum()
-    yield Row("Rules, median", f"{rules:g}", target="at most 200", met=verdict(rules <= 200))
-    yield Row("`optimal`", f"{proved} of {count}", target="at least 7", met=verdict(proved >= 7))
+    yield Row("Rules, median", f"{rules:g}", target="at most 131", met=verdict(rules <= 131))
+    yield Row("`optimal`", f"{proved} of {count}", target="all", met=verdict(proved == count))
+
+
+def cores(study: Path = STUDY) -> Iterator[Row]:
+    """Wall time on 70% of each table's rows. Each side has one thread, and then all the cores."""
+    totals: dict[str, list[tuple[float, float]]] = {}
+    grids = [g for g in tomllib.loads(study.read_text())["grid"] if g["problem"] in RACES]
+    for grid in grids:
+        model, rival, table = RACES[grid["problem"]]
+        model().fit(*split(table(5000, 8)))  # warm-up
+        for data in grid["data"]:
+            rows = pd.read_parquet(os.path.expandvars(data["file"]))
+            X, y = split(rows.sample(frac=0.7, random_state=0))
+            typed = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category"))
+            for threads, title in ((1, "one thread"), (joblib.cpu_count(), "all cores")):
+                with threadpool_limits(threads):
+                    ours = once(model().fit, X, y).seconds
+                    theirs = once(rival(random_state=0, **BOOSTING).fit, typed, y).seconds
+                totals.setdefault(title, []).append((ours, theirs))
+                yield slower(f"{data['label']}, wall time on {title}", ours, theirs, None)
+    for title, pairs in totals.items():
+        ours, theirs = (geometric_mean(seconds) for seconds in zip(*pairs, strict=True))
+        yield slower(f"Wall time on {title}, geometric mean", ours, theirs, None)
 
 
 def million(rows: int = MILLION) -> Iterator[Row]:
@@ -52,7 +79,7 @@ def million(rows: int = MILLION) -> Iterator[Row]:
         grids = [data | own, data | other | {"encode": False}]
         ours, theirs = (runs.iloc[0] for runs in _results({"grid": grids} | _ROOM))
         work = f"`{model.__name__}()` against boosting on {rows:,} rows of {ATTRIBUTES} attributes"
-        yield slower(work, ours["cpu_seconds"], theirs["cpu_seconds"], 10)
+        yield slower(work, ours["cpu_seconds"], theirs["cpu_seconds"], 4)
         peaks = [f"{run['peak_mb']:,.0f} MB" for run in (ours, theirs)]
         met = verdict(ours["peak_mb"] < 4000)
         yield Row("The same: peak memory", peaks[0], peaks[1], target="under 4 GB", met=met)
@@ -73,7 +100,7 @@ def predict(rows: int = MILLION, training: int = TRAINING) -> Iterator[Row]:
 def _results(study: dict[str, Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Our runs and boosting's, by table. The score is the log loss or the mean absolute error."""
     for model, _, table in RACES.values():  # fills numba's cache for the workers
-        model().fit(*split(table(200, 5)))
+        model().fit(*split(table(5000, 8)))
     with tempfile.TemporaryDirectory() as folder:
         runs = lp.run_study(study, folder).set_index("data", drop=False)
     runs["score"] = runs["log_loss"].fillna(runs["mean_absolute_error"])

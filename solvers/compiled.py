@@ -32,10 +32,11 @@ event.register("numba:compile", _Timer())
 
 def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile on first use, release the GIL, and cache the code wherever numba can write."""
-    options |= {"nogil": True, "no_cfunc_wrapper": True}
+    options = {"nogil": True, "no_cfunc_wrapper": True, "cache": True} | options
     try:
-        return numba.njit(function, **({"cache": True} | options))
+        return numba.njit(function, **options)
     except RuntimeError:  # neither the package's folder nor the user's cache is writable
+        options["cache"] = False
         return numba.njit(function, **options)
 
 

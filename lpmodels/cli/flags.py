@@ -159,7 +159,7 @@ GROUPS = {
         "time_limit": _flag("SECONDS", ALL, "Stop then, with the best model so far."),
         "max_iter": _flag("N", ALL, "The most rounds or iterations."),
         "warm": _flag(SWITCH, ALL, "--no-warm runs the plain loop on the Pyomo model."),
-        "n_jobs": _flag("N", ALL, "The threads for folds and classes; -1 is all."),
+        "n_jobs": _flag("N", ALL, "The threads for folds, classes and searches; -1 is all."),
         "random_state": _flag("N", ALL, "The seed."),
         "verbose": _flag(SWITCH, ALL, "Show progress on standard error; on unless turned off."),
     },

@@ -3,6 +3,8 @@
 The Cholesky factor of the moving variables is updated as one joins or leaves, in O(size^2).
 """
 
+from typing import Any
+
 import numpy as np
 from scipy.linalg.lapack import dpotrf
 
@@ -11,6 +13,7 @@ from lpmodels.solvers.compiled import inner, plain_kernel, summing_kernel
 
 _FEW = 50  # with more variables, coordinate descent first finds most of those that move
 _SWEEPS = 12
+_whole: Any = np.int64  # a bare constant would have numba compile each callee again, for that value
 
 
 def bounded_step(H: np.ndarray, g: np.ndarray, lower: np.ndarray, tolerance: float) -> np.ndarray:
@@ -64,7 +67,7 @@ def _active_set(
         _join(H, L, moving, a, moving[a])
     for _ in range(10 * count + 10):  # every pass descends, so the last one is usable too
         _descent(L, moving, size, slope, step)
-        length, blocking = 1.0, np.int64(-1)
+        length, blocking = 1.0, _whole(-1)
         for a in range(size):
             left = lower[moving[a]] - d[moving[a]]
             if length * step[a] < left:
@@ -81,7 +84,7 @@ def _active_set(
             slope[j] = g[j] + _dot(H[j], d, count) if d[j] == lower[j] else 0.0
         for a in range(size):
             slope[moving[a]] = 0.0
-        steepest = np.int64(0)
+        steepest = _whole(0)
         for j in range(count):
             if slope[j] < slope[steepest]:
                 steepest = j

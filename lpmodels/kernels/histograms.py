@@ -7,15 +7,19 @@ A conjunction that covers the weight s and the share q of the rows has the value
 ``extend`` adds one literal to given conjunctions, in fixed point, for a heuristic.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from lpmodels.kernels.bits import list_rows, population
 from lpmodels.kernels.conjunction_kernels import Bins
+from lpmodels.kernels.threads import in_threads, threads_for
 from lpmodels.solvers.compiled import plain_kernel, summing_kernel
 
 ONE = 1 << 30  # in fixed point: all the rows' share, and the sum of the weights' magnitudes
+_USUAL_SHARE = 0.1  # of the rows, in a parent
+_PARTS = 3  # of the parents, for each thread, since their sizes differ
 _index = np.uint64  # spares compiled code the check for negative positions
 
 
@@ -46,13 +50,21 @@ def extend(
     twice that literal, plus 1 if it lowers the score. Values are in fixed point, before the cost.
 
     ``parents`` are covers as bits, and ``signs`` says whether each may raise or lower the score.
-    ``whole`` is the histogram of all the ``rows``, which are packed.
+    ``whole`` is the histogram of all the ``rows``, which are packed. ``parents`` is overwritten.
     """
     shape, literals = (len(parents), len(bins.ordered)), 2 * len(bins.attribute)
     squares, choices = np.zeros(shape, np.float32), np.zeros(shape, np.intp)
-    listed, histogram = np.empty(64 * parents.shape[1], np.uint32), np.empty_like(whole)
-    room = listed, histogram, np.empty(literals, np.int64), np.empty(literals, np.float32)
-    _extend(bins, parents, signs, rows, whole, terms, *room, squares, choices)
+
+    def extended(first: int, end: int) -> None:
+        own = slice(first, end)
+        listed, histogram = np.empty(64 * parents.shape[1], np.uint32), np.empty_like(whole)
+        room = listed, histogram, np.empty(literals, np.int64), np.empty(literals, np.float32)
+        given = bins, parents[own], signs[own], rows, whole, terms
+        _extend(*given, *room, squares[own], choices[own])
+
+    threads = threads_for(len(parents) * bins.codes.size * _USUAL_SHARE)
+    parts = 1 if threads == 1 else _PARTS * threads
+    in_threads(extended, pairwise(len(parents) * at // parts for at in range(parts + 1)), threads)
     return np.sqrt(squares, dtype=float), choices
 
 

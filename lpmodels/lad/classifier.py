@@ -96,7 +96,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
     gap, time_limit, max_iter
         Stop at this relative distance from the bound, after these seconds, or after these rounds.
     n_jobs : int or None
-        The threads for folds and classes; -1 is all. The model does not depend on it.
+        The threads for folds, classes and searches; -1 is all. With None only the searches have
+        several, as many as BLAS may use. The model does not depend on it.
     random_state, verbose
         The seed of the inner folds; whether a long fit shows progress on standard error.
 

@@ -54,17 +54,17 @@ class Chosen(NamedTuple):
     tuned: Tuned
 
 
-@one_blas_thread()
 def fit_rules(
     spec: Spec, frame: pd.DataFrame, y: Any, sample_weight: Any, groups: Any, clock: Clock
 ) -> tuple[RuleModel, RuleTraining]:
     """The fitted model, and its training rows."""
-    training, literals = binarise(spec, frame, y, sample_weight, groups)
-    chosen = choose_settings(training, clock)
-    kept_cuts = keep_used_cuts(training, chosen, literals.cuts, clock)
-    sets, solver = generate_rules(training, chosen, clock)
-    needed = literals.parameters(training.task.attributes, kept_cuts)
-    return finish(training, chosen, sets, solver, needed), training
+    with one_blas_thread(spec.solving.n_jobs):
+        training, literals = binarise(spec, frame, y, sample_weight, groups)
+        chosen = choose_settings(training, clock)
+        kept_cuts = keep_used_cuts(training, chosen, literals.cuts, clock)
+        sets, solver = generate_rules(training, chosen, clock)
+        needed = literals.parameters(training.task.attributes, kept_cuts)
+        return finish(training, chosen, sets, solver, needed), training
 
 
 def require_solvers(spec: Spec) -> None:

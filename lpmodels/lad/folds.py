@@ -33,8 +33,8 @@ def path_for(task: Task, output: int, degree: int | None, effort: Effort) -> Any
 
 def in_parallel(task: Task, work: Callable[..., Any], calls: Iterable[tuple]) -> list[Any]:
     """In threads, since the kernels release the interpreter's lock and a path keeps its state."""
-    jobs = task.spec.solving.n_jobs
-    if jobs in (None, 1):
+    jobs, calls = task.spec.solving.n_jobs, list(calls)
+    if jobs in (None, 1) or len(calls) == 1:
         return [work(*call) for call in calls]
     return Parallel(jobs, require="sharedmem")(delayed(work)(*call) for call in calls)
 

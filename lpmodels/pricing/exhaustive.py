@@ -9,14 +9,13 @@ import numpy as np
 from lpmodels.kernels.conjunction_kernels import Bins
 from lpmodels.kernels.histograms import Terms
 from lpmodels.kernels.sweep import NONE, histogram_of, stages_of, sweep
-from lpmodels.kernels.threads import in_threads
+from lpmodels.kernels.threads import in_threads, threads_for
 from lpmodels.pricing.finds import Finds
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.solvers.clock import Clock
 
 SWEPT = 3  # the literals that one sweep adds
 _NEAR = 0.1  # it also lists what comes within this share of its charge
-_WORTH_THREADS = 2e7  # of work
 
 
 def sweep_work(table: BinaryTable, degree: int) -> float:
@@ -83,7 +82,8 @@ class _Sweeps:
             later = range(table.attribute[prefix[-1] >> 1] if prefix else 0, attributes)
             self._wholes = {b: histogram_of(self._bins, self._rows, b) for b in later}
             calls += [(a, range(a, attributes)) for a in later]
-        return in_threads(self._best, calls, sweep_work(table, SWEPT) > _WORTH_THREADS)
+        work = sweep_work(table, min(degree, SWEPT)) * len(self._rows) / table.rows
+        return in_threads(self._best, calls, threads_for(work))
 
     def _best(self, a: int, seconds: range) -> Finds:
         """With a literal of a, one of each of the ``seconds`` in turn, and a last one."""

@@ -176,3 +176,11 @@ def test_a_master_leaves_a_start_at_which_most_rules_cover_only_flat_rows():
     assert [weights[lp.Conjunction((j,))] for j in range(6)] == pytest.approx(
         range(50, 56), abs=0.3
     )
+
+
+def test_the_model_does_not_depend_on_the_searches_threads(large, monkeypatch):
+    X, y, fitted = large
+    monkeypatch.setattr("lpmodels.kernels.threads._WORTH_A_THREAD", 1)
+    one, three = (lp.LADClassifier(n_jobs=n, **fitted.best_params_).fit(X, y) for n in (1, 3))
+    pd.testing.assert_frame_equal(one.rules_, three.rules_)
+    assert one.bound_ == three.bound_
