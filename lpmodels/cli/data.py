@@ -149,7 +149,7 @@ def without_blanks(y: "pd.Series", flag: str) -> "pd.Series":
     """The target that this flag names, with a warning if rows are left out."""
     target, absent = y.name, y.index[y.isna()].tolist()
     if y.empty:
-        raise ValueError("DATA has column names, but no rows below them.")
+        raise ValueError("DATA has no rows below its column names. Give at least one row.")
     if not absent:
         return y
     if len(absent) == len(y):
