@@ -311,3 +311,7 @@ def test_more_ties_than_masses_are_met_by_default():
     ranker = lp.ChoquetRanker(scale=None, margin=1e-4).fit(X, pairs)
     assert ranker.status_ == "optimal"
     assert ranker.capacity_.choquet(X) == pytest.approx(X[:, :2].mean(axis=1), abs=1e-5)
+    model = ranker.to_pyomo()
+    model.lead = pyo.Constraint(expr=model.w["x1"] >= 0.6)
+    assert ranker.fit_pyomo(model).capacity_("x1") == pytest.approx(0.6, abs=1e-5)
+    assert all(row.active for row in ranker.to_pyomo().met.values())

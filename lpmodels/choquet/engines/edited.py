@@ -6,6 +6,7 @@ defining rows price every term, whatever the edit; see ``lpmodels/core/edits.py`
 
 import math
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any, cast
 
@@ -13,7 +14,7 @@ import numpy as np
 import pyomo.environ as pyo
 
 from lpmodels.choquet.capacity.terms import Term
-from lpmodels.choquet.engines.general import checked_point, solver_options
+from lpmodels.choquet.engines.general import checked_point, solver_options, without_implied_ties
 from lpmodels.choquet.engines.newton import prove, report_round
 from lpmodels.choquet.engines.pricers import MinMaxPricer, TermDuals
 from lpmodels.choquet.models.bound import DUAL_TOLERANCE, Fit, slack
@@ -75,7 +76,9 @@ def fit_edited(
             model = given.clone()
             proof, name, iterations = _generate(problem, model, found, solving, clock, apart=True)
     else:
-        proof, name, iterations = _solve_once(problem, model, solving, clock)
+        other_pairs = {"changed met", "removed met", "changed score"} & {*found}
+        with nullcontext() if other_pairs else without_implied_ties(problem, model):
+            proof, name, iterations = _solve_once(problem, model, solving, clock)
     solution = checked_point(problem, model)
     if not found:
         otherwise = Status.FEASIBLE if proof.status == Status.OPTIMAL else proof.status

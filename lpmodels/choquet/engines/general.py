@@ -1,7 +1,8 @@
 """Solve a problem's Pyomo model with a general solver, and take back a model's point."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -37,11 +38,9 @@ def fit_model(
     options = solver_options(problem, solver, options, max_iter)
     start = problem.equal_weights()
     model = build_model(problem, start)
-    if isinstance(problem, VarianceProblem):  # IPOPT fails on equations that repeat each other
-        for p in problem.implied_ties():
-            model.met[p].deactivate()
     report(f"Solving {model.name} on {len(problem.X):,} distinct rows with {solver}")
-    solution, result = improve(problem, model, start, solver, clock, options)
+    with without_implied_ties(problem, model):
+        solution, result = improve(problem, model, start, solver, clock, options)
     iterations = result.iterations or 0
     if result.status in CUT_SHORT:
         return prove(problem, solution, result.status, iterations, clock=clock)
@@ -50,6 +49,19 @@ def fit_model(
     if problem.formulation.form == "convex":
         return prove(problem, solution, Status.FEASIBLE, iterations, clock=clock)
     return prove(problem, solution, Status.LOCALLY_OPTIMAL, iterations)
+
+
+@contextmanager
+def without_implied_ties(problem: ChoquetProblem, model: pyo.ConcreteModel) -> Iterator[None]:
+    """Set aside the ties that follow from others, since IPOPT fails on repeated equations."""
+    implied = problem.implied_ties() if isinstance(problem, VarianceProblem) else []
+    for p in implied:
+        model.met[p].deactivate()
+    try:
+        yield
+    finally:
+        for p in implied:
+            model.met[p].activate()
 
 
 def improve(
