@@ -4,18 +4,22 @@
     s.t.  lower_j <= sign_j * sum_{i in cover j} v_i - theta_{k(j)} <= upper_j
           low_i <= v_i / scale_i <= high_i,   theta >= 0
 
+A cover may also be a column of numbers, by which each v_i in its sum is multiplied.
+
 A new column of the master is a new row here, so the basis stays dual feasible and has only as
 many members as there are covers. Observations in one *group* share a variable. That restricts v,
 so it stays feasible, and a group is split when its members' residuals differ in sign.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from lpmodels.kernels.bits import gather_groups, spread
+from lpmodels.kernels.bits import gather_groups
+from lpmodels.kernels.covers import SignedCovers, WithRealColumns
+from lpmodels.kernels.gram import CoverGram
 from lpmodels.solvers.backends.warm_highs import BASIC, LOWER, UPPER, WarmHighs
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import SolverError, Status
@@ -43,13 +47,25 @@ class Observations:
 
 @dataclass(frozen=True, kw_only=True)
 class CoverRows:
-    """The rows' data, with the covers as bits. ``theta`` is k(j), or -1 for a row without one."""
+    """The rows' data, with the covers as bits. ``theta`` is k(j), or -1 for a row without one.
+
+    The covers at ``positions`` are empty, and the rows of ``values`` stand in their place.
+    """
 
     words: np.ndarray
     sign: np.ndarray
     lower: np.ndarray
     upper: np.ndarray
     theta: np.ndarray
+    positions: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
+    values: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))
+
+    def master_matrix(self, observations: int, kept: CoverGram | None = None) -> SignedCovers:
+        """The master's, in which each of these rows is a column."""
+        covers = self.words, observations, self.sign, kept
+        if not len(self.positions):
+            return SignedCovers(*covers)
+        return WithRealColumns(*covers, positions=self.positions, values=self.values)
 
 
 class CoverLP:
@@ -72,6 +88,8 @@ class CoverLP:
         matrix = np.empty((len(rows.sign), thetas + groups))
         matrix[:, :thetas] = -1.0 * (rows.theta[:, None] == np.arange(thetas))
         matrix[:, thetas:] = gather_groups(rows.words, scale, group, groups)
+        for j, values in zip(rows.positions, rows.values, strict=True):
+            matrix[j, thetas:] = np.bincount(group, scale * values, groups)
         matrix[:, thetas:] *= rows.sign[:, None]
         low, high = np.zeros(thetas + groups), np.full(thetas + groups, np.inf)
         low[thetas + group], high[thetas + group] = data.low, data.high
@@ -116,7 +134,7 @@ class CoverLP:
         group, groups = self._group, len(self._status) - self._thetas
         if groups == len(group):
             return False
-        residuals = data.reward - spread(rows.words, rows.sign * multipliers, len(group))
+        residuals = data.reward - rows.master_matrix(len(group)) @ multipliers
         residuals[np.abs(residuals) < 1e-10] = 0.0
         up = np.bincount(group, data.scale * np.maximum(residuals, 0))
         down = np.bincount(group, data.scale * np.maximum(-residuals, 0))

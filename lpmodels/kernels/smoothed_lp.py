@@ -12,7 +12,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from lpmodels.kernels.cover_lp import CoverRows, Observations
-from lpmodels.kernels.covers import SignedCovers
 from lpmodels.kernels.newton import minimise
 
 
@@ -57,10 +56,12 @@ def solve_smoothed(
     time_limit: float | None,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """v, the multipliers w, and each observation's residual. The rows of a theta share a sign."""
-    members = rows.theta[:, None] == np.arange(rows.theta.max() + 1)
-    count = len(data.reward)
+    count, thetas = len(data.reward), rows.theta.max() + 1
+    A = rows.master_matrix(count)
+    if thetas:
+        A = A.with_rows(rows.theta[:, None] == np.arange(thetas))
     descent = minimise(
-        SignedCovers(rows.words, count, rows.sign).with_rows(members),
+        A,
         _Smoothed(data, width, penalty),
         rows.upper,
         start,

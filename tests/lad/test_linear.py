@@ -104,6 +104,30 @@ def test_the_pyomo_model_has_the_terms(loss):
     assert lp.verify(fitted, X, y).ok
 
 
+@pytest.mark.parametrize(
+    ("rows", "given"),
+    [
+        (60, {"loss": "quantile", "quantile": 0.8}),
+        (320, {"loss": "absolute"}),
+        (320, {"loss": "quantile", "quantile": 0.2, "signed": False}),
+    ],
+)
+def test_the_tuned_lp_masters_reach_the_optimum_of_the_pyomo_model(rows, given):
+    X, y = table(rows)
+    weights = np.random.default_rng(0).uniform(0.5, 2, rows)
+    model = lp.LADRegressor(penalty=1, literal_cost=0.2, **given, **SMALL)
+    best = model.set_params(warm=False).fit(X, y, weights).objective_
+    model.set_params(warm=True).fit(X, y, weights)
+    assert model.status_ == "optimal" and len(model.terms_)
+    assert model.objective_ == pytest.approx(best, rel=1e-5)
+    assert lp.verify(model, X, y, sample_weight=weights).optimal
+
+    # On the larger table, the smoothed loss alone proves a wide gap.
+    model.set_params(gap=0.05).fit(X, y, weights)
+    assert model.solver_ == ("newton" if rows > 300 else "highs")
+    assert model.bound_ <= best * (1 + 1e-6) and model.objective_ <= best / 0.95
+
+
 def test_an_edit_generates_terms():
     X, y = table(30)
     wanted = lp.LADRegressor(loss="absolute", penalty=0.5, **SMALL).fit(X, y)

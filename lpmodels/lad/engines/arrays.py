@@ -20,9 +20,9 @@ from lpmodels.pricing.conjunction import ALWAYS
 
 
 def is_cover_lp(problem: RuleProblem) -> bool:
-    """Whether it is one of the two linear programs whose duals are here, on covers alone."""
+    """Whether it is one of the two linear programs whose duals are here."""
     lar = type(problem) is PenalisedProblem and isinstance(problem.loss, Absolute)
-    return (lar and not problem.table.terms) or type(problem) is MarginProblem
+    return lar or type(problem) is MarginProblem
 
 
 def observations(problem: RuleProblem) -> Observations:
@@ -52,6 +52,8 @@ def cover_rows(problem: RuleProblem, pool: ColumnPool) -> CoverRows:
         lower=np.append(0.0 if problem.signed else -np.inf, free),
         upper=np.append(0.0, problem.charges(pool.degrees) * pool.factors),
         theta=np.full(1 + len(signs), -1),
+        positions=1 + np.flatnonzero(pool.linear),
+        values=pool.numbers,
     )
 
 
