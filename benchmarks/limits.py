@@ -1,8 +1,9 @@
-"""How far a run goes past ``time_limit``, on work that is far too large for it."""
+"""How far a run goes past ``time_limit`` on work that is too large, and what it has by then."""
 
 from collections.abc import Iterator
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.linear_model import LinearRegression
 
 import lpmodels as lp
@@ -13,6 +14,7 @@ from lpmodels.pricing.pricer import Column
 
 LIMIT = 1.0
 ROWS, COLUMNS = 10_000, 500
+RULE_SET_ROWS = 50_000
 
 
 def overruns() -> Iterator[Row]:
@@ -24,6 +26,41 @@ def overruns() -> Iterator[Row]:
         yield _row(work, _master(ROWS, warm, LIMIT))
     _observed(40, 4)  # warm-up
     yield _row('`constraints="observed"`, 1,500 rows of 25 criteria', _observed(1500, 25))
+    yield from _rule_sets()
+    yield from _linear_terms()
+
+
+def _rule_sets() -> Iterator[Row]:
+    """Against the same fit with time for its proof, on a table small enough for that."""
+    model = lp.LADClassifier(loss="hamming", max_rules=3, max_degree=2, gap=1e-6)
+    X, y = split(classification_table(2000, 20))
+    proved = clone(model).fit(X, y)  # also the warm-up
+    hurried = clone(model).set_params(time_limit=0.05).fit(X, y)
+    work = f"a rule set of 2,000 rows at a limit of 0.05 s, against the {proved.status_} one"
+    yield _loss_row(work, hurried.objective_, proved.objective_, 1.05)
+    X, y = split(classification_table(RULE_SET_ROWS, 20))
+    run = once(model.set_params(time_limit=LIMIT).fit, X, y)
+    yield _row(f"a rule set, {RULE_SET_ROWS:,} rows", run)
+    work = "its share of errors, against that of the small table's rules on the same rows"
+    yield _loss_row(work, 1 - model.score(X, y), 1 - proved.score(X, y), 1.0)
+
+
+def _linear_terms() -> Iterator[Row]:
+    X, y = split(regression_table(ROWS, 20))
+    for given in ({"loss": "absolute"}, {"loss": "quantile", "quantile": 0.9}):
+        model = lp.LADRegressor(penalty=ROWS / 100, max_degree=2, time_limit=LIMIT, **given)
+        clone(model).set_params(linear=True).fit(X[:500], y[:500])  # warm-up
+        plain = model.fit(X, y).objective_
+        terms = model.set_params(linear=True).fit(X, y).objective_
+        work = (
+            f"the {given['loss']} loss at the limit, {ROWS:,} rows: with linear terms and without"
+        )
+        yield _loss_row(work, terms, plain, 1.01)
+
+
+def _loss_row(work: str, ours: float, other: float, most: float) -> Row:
+    ratio, target = f"{ours / other:.3f}x the loss", f"at most {most:g}x"
+    return Row(work, figure(ours), figure(other), ratio, target, verdict(ours <= most * other))
 
 
 def _observed(rows: int, criteria: int) -> Timed:

@@ -107,12 +107,15 @@ def choose_settings(training: RuleTraining, clock: Clock) -> Chosen:
             engine_for(problem, spec.solving)
     degrees = degrees_to_try(task) if is_auto(spec.max_degree) else [spec.max_degree]
     tuned = training.cross_validate(values, degrees, clock.share(POLICY.time_share))
-    if tuned.best is not None:
-        best = tuned.best.parameters
-        return Chosen(best[spec.parameter], best["max_degree"], tuned)
-    # With too few rows or too little time for folds, take middling settings.
-    degree = min(degrees[1], POLICY.deep_degrees[0]) if len(degrees) > 1 else degrees[0]
-    return Chosen(values[len(values) // 3], degree, tuned)
+    middling = min(degrees[1], POLICY.deep_degrees[0]) if len(degrees) > 1 else degrees[0]
+    if tuned.best is None:  # too few rows, or too little time for folds
+        return Chosen(values[len(values) // 3], middling, tuned)
+    best = tuned.best.parameters
+    tried = {candidate.parameters["max_degree"] for candidate in tuned.candidates}
+    if tuned.stopped == Status.TIME_LIMIT and middling not in tried:  # degree 1 had no rival
+        unchosen = tuple(replace(candidate, chosen=False) for candidate in tuned.candidates)
+        return Chosen(best[spec.parameter], middling, replace(tuned, candidates=unchosen))
+    return Chosen(best[spec.parameter], best["max_degree"], tuned)
 
 
 def keep_used_cuts(

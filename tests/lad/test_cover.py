@@ -9,6 +9,10 @@ import pandas as pd
 import pytest
 
 import lpmodels as lp
+from lpmodels.lad.engines import cover, swaps
+from lpmodels.lad.folds import RuleFolds
+from lpmodels.solvers.result import Status
+from lpmodels.tuning.search import Stopped
 
 
 def case(seed, rows=40, columns=5):
@@ -49,6 +53,68 @@ def test_the_rule_set_is_the_best_of_all(seed):
     assert (fitted.history_.bound <= optimum + 1e-6).all()
     assert lp.verify(fitted, B, y, sample_weight=weights).optimal
     assert lp.solve(fitted.to_pyomo()).objective == pytest.approx(optimum)
+
+
+def planted(rows=400):
+    X = pd.DataFrame(np.random.default_rng(0).integers(0, 10, (rows, 4)), columns=list("abcd"))
+    return X, (X.a > 4) & (X.b <= 6) | (X.c > 7) & (X.d > 2)
+
+
+@pytest.mark.filterwarnings("ignore:The fit stopped")
+@pytest.mark.parametrize("seed", range(8))
+def test_without_time_for_the_lp_no_swap_improves_the_rule_set(seed, monkeypatch):
+    monkeypatch.setattr(cover, "_SECONDS_A_ROW", np.inf)
+    B, y, weights = case(seed)
+    fitted = lp.LADClassifier(loss="hamming", max_rules=3, max_degree=2, time_limit=1e6)
+    fitted.fit(B, y, weights)
+    assert (fitted.status_, fitted.bound_) == ("time_limit", 0)
+    assert lp.verify(fitted, B, y, sample_weight=weights).ok
+    holds = covers(B, 2)[0]
+    tests = fitted.binarizer_.transform(B)
+    own = np.array(
+        [
+            (tests[:, c.ones] == 1).all(axis=1) & (tests[:, c.zeros] == 0).all(axis=1)
+            for c in fitted.rules_.conjunction
+        ]
+    )
+    for rule in own:
+        counts = own.sum(axis=0) - rule + holds
+        assert (np.where(y, counts == 0, counts) @ weights >= fitted.objective_ - 1e-9).all()
+
+
+@pytest.mark.filterwarnings("ignore:The fit stopped")
+@pytest.mark.parametrize(
+    "given", [{}, {"max_rules": 2}, {"min_purity": 1}, {"min_purity": 0.9, "max_degree": 3}]
+)
+def test_a_clock_that_has_run_out_still_gives_rules(given, monkeypatch):
+    monkeypatch.setattr(swaps, "_LEAST_SECONDS", 0.0)
+    X, y = planted()
+    fitted = lp.LADClassifier(loss="hamming", time_limit=1e-9, **given).fit(X, y)
+    assert fitted.history_.empty and (fitted.predict(X) == y).all()
+
+
+def test_ctrl_c_before_the_lp_keeps_the_rules(monkeypatch):
+    def interrupt(*args, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(cover, "ModelMaster", interrupt)
+    X, y = planted()
+    with pytest.warns(Warning, match="interrupted"):
+        fitted = lp.LADClassifier(loss="hamming", penalty=1, max_degree=2).fit(X, y)
+    assert fitted.status_ == "interrupted" and (fitted.predict(X) == y).all()
+
+
+def test_tuning_that_had_time_for_degree_1_alone_takes_degree_2(monkeypatch):
+    def path(self, order, earlier, whole=RuleFolds.path):
+        if order > 1:
+            raise Stopped(Status.TIME_LIMIT)
+        return whole(self, order, earlier)
+
+    monkeypatch.setattr(RuleFolds, "path", path)
+    X, y = planted()
+    fitted = lp.LADClassifier(loss="hamming").fit(X, y)
+    assert fitted.max_degree_ == 2 and not fitted.path_.chosen.any()
+    assert (fitted.predict(X) == y).all()
 
 
 @pytest.mark.parametrize(("solver", "pricing"), [("highs", "bnb"), ("cbc", "highs")])

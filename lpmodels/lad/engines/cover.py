@@ -1,6 +1,5 @@
-"""The best OR of ANDs: column generation on the cover model, then the driver's integer finish."""
+"""The best OR of ANDs: a greedy start, column generation, and the driver's integer finish."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +7,11 @@ import numpy as np
 
 from lpmodels.core.proof import Proof, judge
 from lpmodels.lad.engines.generation import Effort, report
+from lpmodels.lad.engines.swaps import SwapSearch, irredundant, objective_of
 from lpmodels.lad.models.cover import CoverProblem
-from lpmodels.lad.models.problem import RuleWeights, scores_of
+from lpmodels.lad.models.problem import RuleWeights
 from lpmodels.pricing.bnb import BranchAndBound
-from lpmodels.pricing.conjunction import ALWAYS, Conjunction, conjunction_of, literals_of
+from lpmodels.pricing.conjunction import ALWAYS, Conjunction
 from lpmodels.pricing.pricer import Column, TablePricer
 from lpmodels.pricing.problem import Admissible, PricingProblem
 from lpmodels.solvers.clock import Clock
@@ -23,10 +23,15 @@ from lpmodels.solvers.result import Status
 
 _MOST_FOUND = 200_000  # conjunctions within the gap, before those that others dominate are dropped
 _MOST_LISTED = 20_000  # columns of the last MILP
+_BUILDING_SHARE = 0.25  # of the time, for those columns, which the driver takes longer to read
+# Building and reading the master cannot be cut short. It is not begun with less time than this for
+# each positive row, which is a few times what it takes.
+_SECONDS_A_ROW = 2e-4
+_SWAP_SHARE = 0.3  # of the time, if the rest is enough for the master
 
 
 class CoverPath:
-    """Like ``RulePath``. Only a ``final`` model's gap is closed by listing columns."""
+    """Like ``RulePath``. Only a ``final`` model is proved."""
 
     def __init__(self, limits: Admissible, effort: Effort) -> None:
         self._limits, self._effort, self._known = limits, effort, list[Conjunction]()
@@ -34,35 +39,59 @@ class CoverPath:
         self.solver = require(effort.solving.solver, duals=True, integers=True)
 
     def solve(self, problem: CoverProblem, *, final: bool = False) -> tuple[RuleWeights, Proof]:
-        effort, solving, m = self._effort, self._effort.solving, problem.model([])
+        clock = self._effort.clock
+        search = SwapSearch(problem, self._limits, clock.left)
+        try:
+            leaves_time = final and _affords_master(problem, clock.share(1 - _SWAP_SHARE))
+            share = _SWAP_SHARE if leaves_time else 1.0
+            search.run(self._known, afresh=final or not self._known, share=share)
+            self._known = irredundant(problem, self._limits, search.best)
+            if not final:
+                return self._judged(problem, problem.least, Status.FEASIBLE)
+            if not _affords_master(problem, clock.left):
+                return self._judged(problem, problem.least, Status.TIME_LIMIT)
+            return self.generate(problem, final=True)
+        except KeyboardInterrupt:
+            self._known = search.best
+            return self._judged(problem, problem.least, Status.INTERRUPTED)
+
+    def generate(self, problem: CoverProblem, *, final: bool = False) -> tuple[RuleWeights, Proof]:
+        """Column generation from the known rules. A ``final`` gap is closed by listing columns."""
+        effort, solving = self._effort, self._effort.solving
+        m = problem.on_positive_rows().model([])  # the others enter through the columns' costs
         master = ModelMaster(m, solver=self.solver, solver_options=solving.solver_options)
         pricer = _CoverPricer(problem, self._limits, m, solving.pricing, lists=final)
-        # The search for conjunctions takes it that the empty one has been priced.
-        start = [ALWAYS] * self._limits.admit(ALWAYS, problem.table) + self._known
-        master.add([pricer.column(conjunction) for conjunction in start])
         outcome = generate_columns(
             master,
             pricer,
             gap=effort.gap,
             absolute_gap=problem.resolution,
+            incumbent=[pricer.column(rule) for rule in self._known],
             time_limit=effort.clock.left,
             max_iter=solving.max_iter,
             callback=report if final else None,
             integer=True,
         )
-        values = {} if outcome.solution is None else outcome.solution.values
-        self._known = _irredundant(problem, self._limits, [c for c in values if values[c] > 0.5])
-        weights = dict.fromkeys(self._known, 1.0)
-        objective = problem.objective(weights, scores_of(problem.table, weights))
-        proof = judge(
-            objective,
-            outcome.bound,
-            maximize=False,
-            allowed=problem.allowed_gap(objective, effort.gap),
-            otherwise=Status.FEASIBLE if outcome.status == Status.OPTIMAL else outcome.status,
-        )
+        if outcome.solution is not None:
+            chosen = [rule for rule, x in outcome.solution.values.items() if x > 0.5]
+            self._known = irredundant(problem, self._limits, chosen)
+        status = Status.FEASIBLE if outcome.status == Status.OPTIMAL else outcome.status
+        weights, proof = self._judged(problem, max(outcome.bound, problem.least), status)
         duals = None if pricer.certificate is None else tuple(pricer.certificate.tolist())
         return weights, replace(proof, history=outcome.history, duals=duals)
+
+    def _judged(
+        self, problem: CoverProblem, bound: float, otherwise: Status
+    ) -> tuple[RuleWeights, Proof]:
+        """The known rules, held to this bound."""
+        objective = objective_of(problem, self._known)
+        allowed = problem.allowed_gap(objective, self._effort.gap)
+        proof = judge(objective, bound, maximize=False, allowed=allowed, otherwise=otherwise)
+        return dict.fromkeys(self._known, 1.0), proof
+
+
+def _affords_master(problem: CoverProblem, seconds: float | None) -> bool:
+    return seconds is None or seconds >= _SECONDS_A_ROW * int(problem.y.sum())
 
 
 class _CoverPricer:
@@ -104,7 +133,11 @@ class _CoverPricer:
         v, threshold = self._priced_on(duals)
         floor, clock = threshold - within, Clock(time_limit)
         found = candidates(self._problem, self._limits, v, floor, clock) if self._lists else None
-        return None if found is None else list(map(self.column, found))
+        if found is None:
+            return None
+        building = Clock(clock.share(_BUILDING_SHARE))
+        columns = [self.column(rule) for rule in found if not building.expired]
+        return columns if len(columns) == len(found) else None
 
 
 def candidates(
@@ -135,22 +168,3 @@ def candidates(
         if len(listed) > _MOST_LISTED or clock.expired:
             return None
     return listed
-
-
-def _irredundant(
-    problem: CoverProblem, limits: Admissible, rules: Sequence[Conjunction]
-) -> list[Conjunction]:
-    """Without the rules and the literals that the objective does not need. Widest first."""
-    table, covers = problem.table, {c: problem.table.cover(c) for c in rules}
-    for rule in rules:
-        others = sum((cover for c, cover in covers.items() if c != rule), np.zeros(table.rows))
-        best = problem.objective({rule: 1.0}, others + covers.pop(rule))
-        if problem.objective({}, others) <= best:
-            continue
-        for literal in literals_of(rule):
-            shorter = conjunction_of(x for x in literals_of(rule) if x != literal)
-            objective = problem.objective({shorter: 1.0}, others + table.cover(shorter))
-            if objective <= best and limits.admit(shorter, table):
-                rule, best = shorter, objective
-        covers[rule] = table.cover(rule)
-    return sorted(covers, key=lambda c: (-problem.costs @ covers[c], c))

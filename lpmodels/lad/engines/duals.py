@@ -34,7 +34,7 @@ def ever_better_duals(
         with one_blas_thread():
             if isinstance(problem, CoverProblem):  # its duals are those of the LP relaxation
                 effort = replace(effort, gap=0.0)
-                start, proof = CoverPath(limits[1], effort).solve(problem)
+                start, proof = CoverPath(limits[1], effort).generate(problem)
             else:
                 assert isinstance(problem, RuleProblem)
                 rules = {c: w for c, w in start.items() if c.degree}

@@ -5,9 +5,9 @@ Its columns come from the pricing problem of Bonates 2009, problem (S1).
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pyomo.environ as pyo
@@ -122,6 +122,11 @@ class CoverProblem(ConjunctionProblem):
     def whole(self) -> bool:
         """Whether every model's objective is a whole number."""
         return whole_counts(np.append(self.costs, [self.penalty, self.literal_cost]))
+
+    def on_positive_rows(self) -> Self:
+        """The problem without Omega-, which has the same constraints."""
+        y = self.y
+        return replace(self, table=self.table.take(y), y=y[y], costs=self.costs[y])
 
     @building()
     def model(self, columns: Sequence[Column]) -> pyo.ConcreteModel:
