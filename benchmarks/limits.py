@@ -41,8 +41,12 @@ def _rule_sets() -> Iterator[Row]:
     X, y = split(classification_table(RULE_SET_ROWS, 20))
     run = once(model.set_params(time_limit=LIMIT).fit, X, y)
     yield _row(f"a rule set, {RULE_SET_ROWS:,} rows", run)
-    work = "its share of errors, against that of the small table's rules on the same rows"
-    yield _loss_row(work, 1 - model.score(X, y), 1 - proved.score(X, y), 1.0)
+    B = np.asarray(proved.binarizer_.transform(X))
+    rules = proved.rules_.conjunction
+    counts = sum((B[:, c.ones] == 1).all(axis=1) & (B[:, c.zeros] == 0).all(axis=1) for c in rules)
+    hamming = np.where(y == proved.classes_[1], counts == 0, counts).sum()
+    work = "its loss, against that of the small table's rules on the same rows"
+    yield _loss_row(work, model.objective_, float(hamming), 1.05)
 
 
 def _linear_terms() -> Iterator[Row]:

@@ -17,6 +17,7 @@ from lpmodels.solvers.clock import Clock
 # A greedy rule is too wide, since it must cover what later ones would. So further starts count a
 # positive row for only a share of its cost, which gives purer rules.
 _CREDITS = 0.5, 0.25, 0.1
+_RUNNERS_UP = 4  # other first rules, each of which begins a set too
 _MOST_SEARCHES = 300  # after which no swap and no further start is tried
 # Both are taken even past the time limit, since a set without rules is no answer:
 _LEAST_RULES, _LEAST_SECONDS = 3, 0.3
@@ -42,9 +43,19 @@ class SwapSearch:
         """
         self._improving = Clock(self._clock.share(share))
         self._descend(list(start))
+        if not afresh:
+            return
         for credit in _CREDITS:
-            if afresh and not self._spent:
+            if not self._spent:
                 self._descend(self._filled([], credit))
+        for first in [] if self._spent else self._runners_up():
+            if not self._spent:
+                self._descend(self._filled([first], 1.0)[::-1])  # so that it is swapped last
+
+    def _runners_up(self) -> list[Conjunction]:
+        """The next best rules to begin with."""
+        gains = self._gains(self._worth(_counts(self._problem, []), 1.0))
+        return sorted(gains, key=lambda rule: -gains[rule])[1 : 1 + _RUNNERS_UP]
 
     @property
     def _spent(self) -> bool:
@@ -103,14 +114,18 @@ class SwapSearch:
         return float(v @ self._problem.table.cover(rule)) - self._problem.charge(rule)
 
     def _best_rule(self, v: np.ndarray) -> tuple[Conjunction, float]:
-        """The best that a short search of (S1) finds, and its gain. That is 0 if none pays."""
-        problem, self._rules_sought = self._problem, self._rules_sought + 1
-        gains = self._grown(v) if self._limits.min_purity else {}
-        if not gains:
-            found = self._found(problem.table, v, self._limits, problem.penalty)
-            gains = {rule: value - problem.penalty for rule, value in found.items()}
+        """The best that is found, and its gain. That is 0 if none pays."""
+        self._rules_sought += 1
         empty = max(self._gain(ALWAYS, v), 0.0) if self._empty_admitted else 0.0
-        return max([(ALWAYS, empty), *gains.items()], key=lambda pair: pair[1])
+        return max([(ALWAYS, empty), *self._gains(v).items()], key=lambda pair: pair[1])
+
+    def _gains(self, v: np.ndarray) -> dict[Conjunction, float]:
+        """Some rules that pay, from a short search of (S1)."""
+        problem = self._problem
+        if self._limits.min_purity and (grown := self._grown(v)):
+            return grown
+        found = self._found(problem.table, v, self._limits, problem.penalty)
+        return {rule: value - problem.penalty for rule, value in found.items()}
 
     def _grown(self, v: np.ndarray) -> dict[Conjunction, float]:
         """Pure rules with their gains, since a search under that condition is slow.
