@@ -11,6 +11,7 @@ from numba.extending import intrinsic
 
 from lpmodels.solvers.compiled import inner, plain_kernel, summing_kernel
 
+NO_ROW = -1
 _FEW_WORDS = 2048  # in a product that is left to NumPy, which needs no compiling
 _TABLES = 16  # that are in use at a time, so that they stay in the cache
 _index = np.uint64  # spares compiled code the check for negative positions
@@ -109,11 +110,17 @@ def _spread(octets: np.ndarray, weights: np.ndarray, table: np.ndarray, totals: 
 
 
 def reordered(words: np.ndarray, order: np.ndarray) -> np.ndarray:
-    """The covers of the observations in ``order``, whose length is a multiple of 64."""
+    """The covers of the observations in ``order``, whose length is a multiple of 64.
+
+    No cover holds NO_ROW.
+    """
+    words = np.hstack([words, np.zeros((len(words), 1), np.uint64)])  # where NO_ROW is read
     eights = _in_eights(words)
     _transpose(eights)
     places = order.reshape(-1, 8).T.ravel()
-    moved = _octets(eights).take((places & 7) * (8 * words.shape[1]) + (places >> 3), axis=1)
+    length = 8 * words.shape[1]
+    octets = np.where(places == NO_ROW, length - 1, (places & 7) * length + (places >> 3))
+    moved = _octets(eights).take(octets, axis=1)
     eights = moved.view(np.uint64).reshape(len(eights), 8, len(order) // 64)
     _transpose(eights)
     return eights.reshape(8 * len(eights), len(order) // 64)[: len(words)]

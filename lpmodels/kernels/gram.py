@@ -7,7 +7,7 @@ that were sorted, only the rows of new covers are computed.
 
 import numpy as np
 
-from lpmodels.kernels.bits import as_booleans, population, reordered
+from lpmodels.kernels.bits import NO_ROW, as_booleans, population, reordered
 from lpmodels.kernels.squares import scaled_square
 from lpmodels.solvers.compiled import plain_kernel
 
@@ -61,20 +61,23 @@ class CoverGram:
 
     def _sort(self, curvatures: np.ndarray) -> None:
         """Those that differ only in their last digits stay in their order, which is quickest."""
-        leading = (curvatures.astype(np.float32).view(np.uint32) >> 16).astype(np.uint16)
-        order = np.argsort(~leading, kind="stable")
-        counted = int((curvatures > _FLAT * curvatures.max()).sum()) or 1
-        order = order[: (counted + 63) // 64 * 64]
-        if spare := -len(order) % 64:  # the bits past the last observation are 0
-            order = np.append(order, np.arange(len(order), len(order) + spare))
-        real = order[: len(curvatures)]
-        starts = np.arange(0, len(real), 64)
-        means = np.add.reduceat(curvatures[real], starts) / np.diff(starts, append=len(real))
+        share = (curvatures / (curvatures.max() or 1.0)).astype(np.float32)
+        leading = (share.view(np.uint32) >> 16).astype(np.uint16)  # the exponent, and 7 bits
+        order = np.argsort(~leading, kind="stable")[: int((share > _FLAT).sum()) or 1]
+
+        # Each power of 2 begins a new word, so that no word mixes unlike curvatures.
+        sizes = np.bincount(255 - (leading[order] >> 7))
+        spare = -sizes % 64
+        places = np.arange(len(order)) + np.repeat(spare.cumsum() - spare, sizes)
+        word = places >> 6
+        means = np.bincount(word, curvatures[order]) / np.bincount(word)
         self._unit = float(means.max()) / _UNITS or 1.0
         self._weights = np.ceil(means / self._unit).astype(np.uint32)
         self._used = np.zeros(len(curvatures))
-        self._used[real] = (self._unit * self._weights).repeat(64)[: len(real)]
-        self._order, self._sorted_for, self._known = order, curvatures, np.zeros(0, int)
+        self._used[order] = (self._unit * self._weights)[word]
+        self._order = np.full(64 * len(means), NO_ROW)
+        self._order[places] = order
+        self._sorted_for, self._known = curvatures, np.zeros(0, int)
         self._words, self._H = np.zeros((0, len(means)), np.uint64), np.zeros((0, 0))
 
 

@@ -62,6 +62,7 @@ def minimise(
     tolerance: float,
     free: np.ndarray | None = None,
     absorbed: Callable[[np.ndarray], np.ndarray | None] = lambda _: None,
+    sizes: np.ndarray | float = 1.0,
     after: Descent | None = None,
     time_limit: float | None = None,
     max_iter: int | None = None,
@@ -71,6 +72,7 @@ def minimise(
     The status is ``optimal`` once no weight can move with a slope steeper than ``tolerance``,
     which is absolute, and ``stalled`` if rounding prevents that. Ctrl-C is left to the caller.
     For a loss that is no sum over rows, ``absorbed`` gives the argument of ``SignedCovers.gram``.
+    Rows get extra curvature in proportion to their ``sizes``, whose mean is 1.
     It may go on ``after`` a descent of this loss that ended on the scores that ``start`` gives.
     """
     clock = Clock(time_limit)
@@ -96,10 +98,10 @@ def minimise(
             status = Status.TIME_LIMIT
         else:
             typical = curvatures.mean() + np.abs(slopes).mean() / (1 + np.abs(scores).max())
-            damped = curvatures + damping * typical
+            damped = curvatures + damping * typical * sizes
             if isinstance(A, SignedCovers):
                 H = A.gram(damped, absorbed(scores), afresh=steps >= _KEPT_STEPS or length < 1)
-                flattest = damping * typical  # of one row, since that matrix leaves flat ones out
+                flattest = damped.min()  # of one row, since that matrix leaves flat ones out
             else:
                 H, flattest = _gram(A, damped), 0.0
             d = _direction(H, flattest, gradient, floor - w, tolerance)

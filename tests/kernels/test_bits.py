@@ -21,13 +21,14 @@ def test_products_are_those_of_the_booleans(count, rows, few_words, monkeypatch)
     assert bits.spread(words, weights, rows) == pytest.approx(weights @ covers)
     by_group = covers * values @ np.eye(3)[group]
     assert bits.gather_groups(words, values, group, 3) == pytest.approx(by_group)
-    order = rng.integers(0, rows, 128)
-    assert np.array_equal(bits.as_booleans(bits.reordered(words, order), 128), covers[:, order])
+    order = rng.integers(bits.NO_ROW, rows, 128)
+    moved = covers[:, order] & (order != bits.NO_ROW)
+    assert np.array_equal(bits.as_booleans(bits.reordered(words, order), 128), moved)
 
 
-@pytest.mark.parametrize("sizes", [(104, 512, 384), (0, 40, 960), (3, 4, 5)])
+@pytest.mark.parametrize("sizes", [(104, 510, 386), (0, 3, 1021), (3, 4, 5)])
 def test_a_kept_gram_matrix_follows_its_columns_and_a_change_of_curvature(sizes):
-    """It is exact, as the rows of each curvature but the least fill whole words."""
+    """It is exact, as no word mixes curvatures that are so unlike."""
     rng, rows, kept = np.random.default_rng(0), sum(sizes), CoverGram()
     curvatures = rng.permutation(np.repeat([0.0, 0.25, 2.0], sizes))
     covers, signs = np.zeros((0, rows), bool), np.zeros(0)

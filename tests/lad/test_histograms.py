@@ -184,3 +184,15 @@ def test_the_model_does_not_depend_on_the_searches_threads(large, monkeypatch):
     one, three = (lp.LADClassifier(n_jobs=n, **fitted.best_params_).fit(X, y) for n in (1, 3))
     pd.testing.assert_frame_equal(one.rules_, three.rules_)
     assert one.bound_ == three.bound_
+
+
+@pytest.mark.parametrize("loss", ["logistic", "huber", "poisson"])
+def test_weights_of_very_unlike_sizes_still_give_a_close_proof(loss):
+    """Light rows must neither share a curvature with heavy ones, nor be damped like them."""
+    rng = np.random.default_rng(0)
+    X, weights = rng.normal(size=(2000, 4)).round(1), np.exp(3 * rng.normal(size=2000))
+    z = 2 * (X[:, 0] > 0) * (X[:, 1] > 0.5) + X[:, 2] + rng.logistic(size=2000)
+    y = {"logistic": z > 1, "huber": z, "poisson": rng.poisson(np.exp(z / 3))}[loss]
+    kind = lp.LADClassifier if loss == "logistic" else lp.LADRegressor
+    model = kind(loss=loss, penalty=10, max_degree=2, max_cuts=5, gap=1e-6).fit(X, y, weights)
+    assert model.status_ == "optimal" and lp.verify(model, X, y, sample_weight=weights).optimal

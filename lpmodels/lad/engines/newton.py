@@ -18,6 +18,7 @@ from lpmodels.lad.models.problem import RuleProblem
 from lpmodels.lad.models.regression import PenalisedProblem
 from lpmodels.losses.base import Smooth
 from lpmodels.solvers.generation.rounds import MasterSolution, Priced
+from lpmodels.solvers.result import Status
 
 # A column's threshold is the value in pricing at which its reduced cost is 0. In those units:
 _THETA = 0.1  # a guess at the margin's threshold
@@ -56,7 +57,6 @@ class NewtonMaster(DescentMaster):
         options_refusal="newton takes no solver_options. Name a general solver to pass some.",
     )
     solver = "newton"
-    _steps = _FEW_STEPS
     _last: Descent | None = None  # which ended on the present point
 
     def retarget(self, problem: RuleProblem) -> None:
@@ -78,6 +78,7 @@ class NewtonMaster(DescentMaster):
             self._last = last = self._descent(rows, tolerance, time_limit)
             point, (_, score, dual) = last.w, self.units
             weights, objective = weights_from(self.pool, point, 0.0), score * dual * last.objective
+            provisional |= last.status == Status.ITERATION_LIMIT
             found = self.solution(weights, -last.row_gradients, objective, provisional=provisional)
             gains = -dual * last.gradient[self._own :] / self.pool.factors
         gains = np.where(point[self._own :] > 0, -np.inf, gains)
@@ -88,6 +89,8 @@ class NewtonMaster(DescentMaster):
     def _descent(self, rows: CoverRows, tolerance: float, time_limit: float | None) -> Descent:
         problem = self.standard
         assert isinstance(problem, PenalisedProblem) and isinstance(problem.loss, Smooth)
+        # Few steps are enough while pricing still changes the columns.
+        dear = np.count_nonzero(self._point) > _MANY_COLUMNS and len(rows.sign) > len(self._point)
         return minimise(
             self.pool.matrix(kept=self._gram),
             problem.loss,
@@ -96,9 +99,10 @@ class NewtonMaster(DescentMaster):
             tolerance=tolerance,
             free=rows.lower == rows.upper,
             absorbed=problem.loss.absorbed,
+            sizes=problem.loss.weights,
             after=self._last,
             time_limit=time_limit,
-            max_iter=self._steps if np.count_nonzero(self._point) > _MANY_COLUMNS else _STEPS,
+            max_iter=_FEW_STEPS if dear else _STEPS,
         )
 
     def with_fewer_rules(self, allowance: float) -> Self | None:
@@ -121,7 +125,7 @@ class NewtonMaster(DescentMaster):
         other, point[dropped] = copy.copy(self), 0.0
         other.pool, other._gram = copy.copy(self.pool), copy.copy(self._gram)
         other.move_to(point, np.zeros(len(self.pool.columns), bool))
-        other._steps, other._last = _STEPS, None
+        other._last = None
         return other if dropped else None
 
     def bound(self, solution: MasterSolution, priced: Priced) -> float:
