@@ -4,6 +4,7 @@ import io
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -59,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     with warnings.catch_warnings():
-        warnings.showwarning = _show_warning
+        warnings.showwarning = partial(_show_once, set())
         try:
             app(arguments, prog_name="lpmodels")
         except (ValueError, OSError, SolverError) as error:
@@ -70,5 +71,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             sys.exit(1)
 
 
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    typer.echo(f"Warning: {' '.join(str(message).split())}", err=True)
+def _show_once(shown: set[str], message: Warning | str, *_: Any, **__: Any) -> None:
+    text = " ".join(str(message).split())
+    if text not in shown:
+        shown.add(text)
+        typer.echo(f"Warning: {text}", err=True)

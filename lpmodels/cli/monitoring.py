@@ -77,6 +77,8 @@ def cutoffs(
     if plot:
         _draw(table, plot)
     _print(table)
+    event, safer = table.attrs["event"], "lower" if table.attrs["high_is_risky"] else "higher"
+    typer.echo(f"The event is {event}. A total is accepted if it is the cut or {safer}.", err=True)
 
 
 @with_reading_flags

@@ -27,6 +27,9 @@ def predict(
     probabilities: Annotated[
         bool, typer.Option("--probabilities", help="Add each class's probability.")
     ] = False,
+    points: Annotated[
+        bool, typer.Option("--points", help="Add each row's total on the scorecard.")
+    ] = False,
     times: Annotated[
         list[str] | None,
         typer.Option(metavar="TIME,...", help="survival: add the chance of no event by each time."),
@@ -56,6 +59,8 @@ def predict(
     estimator = lpmodels.load(model)
     if probabilities and not hasattr(estimator, "predict_proba"):
         raise ValueError(f"--probabilities needs a classifier, and {model} holds none.")
+    if points and not hasattr(estimator, "totals"):
+        raise ValueError(f"--points needs an LADClassifier, and {model} holds none.")
     if times and not hasattr(estimator, "predict_survival"):
         raise ValueError(f"--times needs a survival model, and {model} holds none.")
     cells = as_in_training(estimator, open_data(data, options, keep_empty=True))
@@ -67,6 +72,10 @@ def predict(
         chances = estimator.predict_proba(X)
         _warn_of_less_likely(estimator, predicted, chances)
         parts.append(pd.DataFrame(chances, X.index, [f"P({c})" for c in estimator.classes_]))
+    if points:
+        totals = estimator.totals(X)
+        names = ["points"] if totals.ndim == 1 else [f"points({c})" for c in estimator.classes_]
+        parts.append(pd.DataFrame(totals, X.index, names))
     if times:
         asked = list(dict.fromkeys(listed(times, ())))
         survival = estimator.predict_survival(X, _numbers(asked))

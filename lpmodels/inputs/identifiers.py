@@ -9,6 +9,11 @@ _ID_HEADING = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|identifier)$|^id[\W_]|^(row|row.?n(o|um|umber)|index)$)"
     r"|[a-z]I[dD]$|^Unnamed: 0$"
 )
+_NUMBERED_HEADING = re.compile(
+    r"(?i)(^|[\W_])(account|acct|app|application|card|case|claim|client|contract|cust|customer"
+    r"|employee|invoice|loan|member|order|patient|phone|policy|record|ref|reference|serial|ticket)"
+    r"[\W_]?(no|nr|num|number|code|key)\.?$"
+)
 _CODE_HEADING = re.compile(r"(?i)(^|[\W_])(no|nr|number|code|key)\.?$|^(#|case|record|serial)$")
 _PERSON_HEADING = re.compile(
     r"(?i)^((full|first|last|sur|user|customer|client|patient|employee|person).?)?name$"
@@ -28,7 +33,8 @@ _ROWS_OF_A_PERSON = 10  # the same, under a heading that says whose they are
 def is_identifier(name: str, column: pd.Series, observations: np.ndarray | None = None) -> bool:
     """Whether the column holds near-unique text, or distinct whole numbers headed like ``id``."""
     if column.dtype.kind in "iuf":
-        return bool(_ID_HEADING.search(name)) and _are_distinct_whole_numbers(column)
+        numbered = len(column) >= _MANY_VALUES and _NUMBERED_HEADING.search(name)
+        return bool(numbered or _ID_HEADING.search(name)) and _are_distinct_whole_numbers(column)
     return _holds_unordered_labels(column) and _are_names(name, column, observations)
 
 

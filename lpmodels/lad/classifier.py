@@ -21,9 +21,9 @@ from lpmodels.inputs.parameters import check_number
 from lpmodels.lad.base import RuleEstimator
 from lpmodels.lad.result.deciders import Decider, decider_of
 from lpmodels.lad.result.overview import overview_lines
-from lpmodels.lad.result.rounding import require_roundable, rounded_model
+from lpmodels.lad.result.rounding import require_rare_event, require_roundable, rounded_model
 from lpmodels.lad.result.rules import RuleModel
-from lpmodels.lad.result.scale import checked_scale, event_of
+from lpmodels.lad.result.scale import card_scale, checked_scale, event_of
 from lpmodels.lad.result.scorecard import Scorecard
 from lpmodels.lad.result.sql import NEED_CALIBRATION
 from lpmodels.lad.spec import ORDERED_LOSSES, classifier_spec
@@ -309,6 +309,26 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         counts = self._statistics.counts
         return self._calibrated().card(counts, for_class, pdo, base_score, base_odds)
 
+    def totals(self, X: Any) -> np.ndarray:
+        """Each row's total on ``scorecard()``, as ``to_sql(output="points")`` gives it.
+
+        Parameters
+        ----------
+        X : DataFrame or array
+            Rows with the columns of the fit.
+
+        Returns
+        -------
+        ndarray
+            A number a row, which for a rounded model is an integer. With more than two classes in
+            no order, a column for each.
+        """
+        scores, model = self._scores(X), self._complete()
+        totals = np.column_stack([card_scale(model, at)(own) for at, own in enumerate(scores.T)])
+        if model.rounding is not None:
+            totals = totals.round().astype(int)
+        return totals[:, 0] if totals.shape[1] == 1 else totals
+
     def rounded(
         self,
         *,
@@ -329,7 +349,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         base_score, base_odds : float
             A total of ``base_score`` stands for odds of ``base_odds`` to 1 against that class.
         for_class : label, optional
-            The class whose risk falls as the total rises. By default it is the positive one.
+            The class whose risk falls as the total rises. By default it is the positive one. It
+            must be given if ``positive_class`` was not, and that class has over 60% of the rows.
 
         Returns
         -------
@@ -348,6 +369,8 @@ class LADClassifier(ClassifierMixin, RuleEstimator):
         """
         check_is_fitted(self)
         require_roundable(self._fitted)
+        if for_class is None and self._given["positive_class"] is None:
+            require_rare_event(self._fitted, self._statistics.counts)
         scale = checked_scale(event_of(self._fitted, for_class), pdo, base_score, base_odds)
         task = None if self._training is None else self._training.merged
         return copy.copy(self)._keep(rounded_model(self._complete(), scale, task))

@@ -22,7 +22,7 @@ from lpmodels.reports.held_out import Sample
 from lpmodels.reports.monitoring import cutoff_values, drift_values
 from lpmodels.reports.pages import write_page
 from lpmodels.reports.pairs import PairSample, pair_sample, pair_validation
-from lpmodels.reports.proof import headline, proof_in_words
+from lpmodels.reports.proof import headline, is_rounded, proof_in_words
 from lpmodels.reports.ranks import rank_values
 from lpmodels.reports.survival import survival_sample, survival_validation
 from lpmodels.reports.validation import TEST, Table, sample_of, tables_of, validation
@@ -113,6 +113,7 @@ def write_report(
             else None,
             proof=proof_in_words(estimator),
             headline=headline(estimator),
+            rounded=is_rounded(estimator),
             by=by,
             settings=_settings(estimator),
             figures=_figures(estimator, sample),

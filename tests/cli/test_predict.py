@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -131,3 +132,26 @@ def test_an_identifier_is_named_and_not_needed_later(run, loans):
 def split(path):
     table = lpmodels.read_table(path)
     return table.iloc[:, :-1], table.iloc[:, -1]
+
+
+def test_points_are_the_totals_of_the_card(run, loans):
+    run("fit classifier loans.csv --penalty 1 --max-degree 1 --save fitted.json")
+    run("round fitted.json card.json --for-class no")
+    scored = pd.read_csv(
+        io.StringIO(run("predict card.json loans.csv --points --probabilities").out)
+    )
+    assert scored.points.dtype == int and scored.points.nunique() > 2
+    odds = scored["P(yes)"] / scored["P(no)"]
+    assert np.allclose(scored.points, 600 + 20 * np.log2(odds / 50))
+    said = run("cutoffs card.json loans.csv").err
+    assert "The event is no. A total is accepted if it is the cut or higher." in said
+    run("fit regressor loans.csv --drop repaid --penalty 1 --max-degree 1 --save years.json")
+    assert "--points needs" in run("predict years.json loans.csv --points", code=2).err
+
+
+@pytest.mark.filterwarnings("always")
+def test_a_warning_is_printed_once(run, loans):
+    loans.assign(town=loans.repaid.map({"yes": "Ayr", "no": "Ely"})).to_csv("old.csv", index=False)
+    loans.assign(town="Rye").to_csv("new.csv", index=False)
+    run("fit classifier old.csv --target repaid --penalty 1 --max-degree 1 --save model.json")
+    assert run("predict model.json new.csv --probabilities --reasons").err.count("Rye") == 1

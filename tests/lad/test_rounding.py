@@ -57,9 +57,8 @@ def test_the_printed_card_is_the_rounded_model(name, label):
     assert (card.points % 1 == 0).all() and (total % 1 == 0).all()
     assert exact_totals(model, NEW, label) == pytest.approx(total, abs=1e-8)
     one, side, cut, other = re.search(r"is (\w+) if .* (\w+) (\S+), else (\w+)", str(card)).groups()
-    assert (
-        np.where((total > float(cut)) == (side == "above"), one, other) == model.predict(NEW)
-    ).all()
+    beyond = total > float(cut) if side == "above" else total < float(cut)
+    assert (np.where(beyond, one, other) == model.predict(NEW)).all()
     assert (model.explain(NEW).sum(axis=1) == model.discriminant(NEW) - model.cut_).all()
     assert f"{cut}, else" in model.summary()
     assert re.search(rf"\+{card.points[0]:.0f} .* always", model.summary())
@@ -210,3 +209,38 @@ def test_what_cannot_be_rounded_is_refused_by_name():
             fitted("log-odds").rounded(**{name: value})
     with pytest.raises(ValueError, match="round it afterwards"):
         rounded("log-odds").to_pyomo()
+
+
+@pytest.mark.parametrize("label", ["bad", "good"])
+@pytest.mark.parametrize("name", NAMES)
+def test_a_card_and_the_table_of_cuts_name_one_whole_cut(name, label):
+    models = [fitted(name).rounded(for_class=label)] + [fitted(name)] * (name == "points")
+    for model in models:
+        card = str(model.scorecard(for_class=label))
+        side, cut = re.search(rf"is {label} if the total is (\w+) (-?\d+),", card).groups()
+        table = lp.cutoff_table(model, X, Y, for_class=label)
+        assert table.cut[table.model_cut].tolist() == [int(cut)]
+        [total] = totals(card, X)
+        refused = total > int(cut) if side == "above" else total < int(cut)
+        assert (refused == (model.predict(X) == label)).all()
+
+
+def test_the_common_class_is_not_taken_for_the_bad_one():
+    y = np.where(Z.quantile(0.8) < Z, "bad", "good")
+    model = lp.LADClassifier(penalty=1, max_degree=1).fit(X, y)
+    with pytest.raises(ValueError, match=r"for_class.*'bad' or 'good'.* 80% of the"):
+        model.rounded()
+    assert "against the class good" in model.rounded(for_class="good").rounded(pdo=40).summary()
+    named = model.set_params(positive_class="good").fit(X, y)
+    assert "against the class good" in named.rounded().summary()
+
+
+@pytest.mark.parametrize("name", [*NAMES, "hamming", "classes", "rounded", "ordinal"])
+def test_totals_are_those_of_the_printed_card(name):
+    if name == "ordinal":
+        model = lp.LADClassifier(loss="ordinal", **RICH).fit(X, np.digitize(Z, [3, 4.5]))
+    else:
+        model = rounded("log-odds") if name == "rounded" else fitted(name)
+    on_paper = np.column_stack(totals(str(model.scorecard()), X)).squeeze()
+    assert model.totals(X) == pytest.approx(on_paper, abs=1e-4)
+    assert (model.totals(X).dtype == int) == (name == "rounded")

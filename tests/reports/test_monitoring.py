@@ -326,7 +326,17 @@ def test_the_report_of_a_rounded_model_has_its_points_and_claims_no_optimum(mode
     assert "proved optimal" not in page.lower() and not re.search(
         r"\bnan\b", re.sub('src=".*?"', "", page)
     )
-    assert "is the cut or higher" in page
+    assert "is the cut or higher" in page and "Each of those models was rounded" in page
+
+
+def test_a_report_folds_no_band_of_the_card_away(tmp_path):
+    X = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (200, 15)) * 1.0).add_prefix("x")
+    y = X.sum(axis=1) > 7
+    lp.write_report(
+        lp.LADClassifier(penalty=0.1, max_degree=1).fit(X, y), X, y, tmp_path / "r.html"
+    )
+    card = (tmp_path / "r.html").read_text().split("<h2>Scorecard")[1].split("<h2>")[0]
+    assert card.count("<tr>") > 45 and "<details>" not in card
 
 
 @pytest.mark.slow

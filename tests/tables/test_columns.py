@@ -45,6 +45,18 @@ def test_identifiers_are_named_and_plain_features_are_not():
     assert identifier_columns(pd.DataFrame(plain)) == []
 
 
+@pytest.mark.parametrize("name", ["cust_no", "Account Number", "LoanNr", "order no."])
+def test_a_sample_of_account_numbers_is_left_out(name):
+    numbers = np.random.default_rng(0).choice(10**6, 30, replace=False)
+    table = pd.DataFrame({name: numbers, "paid": ROWS**2})
+    with pytest.warns(ModelWarning, match=f"left out: column '{name}'"):
+        assert identifier_columns(table) == [name]
+    assert identifier_columns(table, keep=[name]) == []
+    assert identifier_columns(table.assign(**{name: numbers % 5})) == []
+    with pytest.warns(ModelWarning, match="but is used"):
+        assert identifier_columns(table.rename(columns={name: "Reynolds number"})) == []
+
+
 def test_the_uci_files_first_column_is_named(data_dir):
     table = read_table(data_dir / "raw" / "breast-cancer-wisconsin.data")
     with pytest.warns(ModelWarning, match="'x1' looks like an identifier"):

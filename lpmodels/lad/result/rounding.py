@@ -5,8 +5,10 @@ other. What is rounded is each line of the card: a band, an interaction, and las
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
+from lpmodels.core.records import Counts
 from lpmodels.lad.models.problem import scores_of
 from lpmodels.lad.result.calibration import Calibration
 from lpmodels.lad.result.decision import Decision
@@ -19,6 +21,7 @@ from lpmodels.pricing.conjunction import ALWAYS
 from lpmodels.solvers.result import Status
 
 _MOST_POINTS = 999_999  # up to which a card prints every digit of a total and of the cut
+_MOST_EVENTS = 0.6  # the greatest share of the rows at which a class is taken for the bad one
 
 
 def require_roundable(model: RuleModel) -> None:
@@ -42,6 +45,20 @@ def require_roundable(model: RuleModel) -> None:
             f"The linear terms of {columns} cannot be rounded: their points vary with the value, "
             "and so are not whole. Fit with linear=False."
         )
+
+
+def require_rare_event(model: RuleModel, counts: Sequence[Counts]) -> None:
+    """Where no class was named, the last label may be the good one, and the card upside down."""
+    assert model.decision is not None and model.classes is not None
+    share = counts[0].everyone.mean if counts else None
+    if model.rounding is not None or share is None or share <= _MOST_EVENTS:
+        return
+    [positive], labels = model.decision.positives, model.classes.tolist()
+    raise ValueError(
+        f"Name the bad outcome in for_class (--for-class): {labels[1 - positive]!r} or "
+        f"{labels[positive]!r}. A high total means a low risk of it. The default would be "
+        f"{labels[positive]!r}, but {share:.0%} of the training rows are of that class."
+    )
 
 
 def rounded_model(model: RuleModel, scale: Scale, task: Task | None) -> RuleModel:

@@ -95,17 +95,24 @@ def scaled_points(scale: Scale) -> Line:
 def scale_note(model: RuleModel, scale: Scale) -> str:
     assert model.classes is not None
     return (
-        f"A total of {scale.base_score:g} is odds of {scale.base_odds:g} to 1 against "
+        f"A total of {scale.base_score:g} is odds of {scale.base_odds:g} to 1 against the class "
         f"{model.classes[scale.event]}, and each {scale.pdo:g} points more double them."
     )
 
 
-def cut_note(model: RuleModel, points: Line) -> str:
-    """How a total decides between two classes. ``points`` leads from the score to the total."""
+def cut_note(model: RuleModel, points: Line, event: int) -> str:
+    """How a total decides between two classes. ``points`` leads from the score to the total.
+
+    A whole cut is the last total that is not the ``event``, as in ``cutoff_table``.
+    """
     assert model.decision is not None and model.classes is not None
-    [positive], [cut] = model.decision.positives, model.cuts
-    side = "above" if points.slope > 0 else "below"
+    [named], cut = model.decision.positives, round(points(model.cuts[0]), 12)
+    above = points.slope > 0
+    whole = model.sets[0].points is not None and (model.rounding is not None or whole_points(model))
+    if whole and points == card_scale(model) and cut % 1:
+        above, named = above == (event == named), event
+        cut = math.floor(cut) if above else math.ceil(cut)
     return (
-        f"The prediction is {model.classes[positive]} if the total is {side} "
-        f"{round(points(cut), 12) + 0.0:.7g}, else {model.classes[1 - positive]}."
+        f"The prediction is {model.classes[named]} if the total is {'above' if above else 'below'} "
+        f"{cut + 0.0:.7g}, else {model.classes[1 - named]}."
     )

@@ -114,7 +114,7 @@ def card_of_two(
     card.notes = (
         _adding(model, points.slope),
         f"P({label}) = 1 / (1 + exp(-z)), where z = {link.words('total')}",
-        cut_note(model, points),
+        cut_note(model, points, event),
         *scale_notes,
         _counted(counts, f"rate is the share of {label} among them"),
     )

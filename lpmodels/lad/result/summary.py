@@ -48,7 +48,7 @@ def rounded_lines(model: RuleModel, listed: pd.DataFrame) -> list[str]:
     scale, points = model.rounding.scale, card_scale(model)
     z = event_odds(model, scale.event).of(points.inverse()).words("total")
     return [
-        cut_note(model, points),
+        cut_note(model, points, scale.event),
         *rule_lines(model.sets[0], listed, points),
         f"P({model.classes[scale.event]}) = 1 / (1 + exp(-z)), where z = {z}",
         scale_note(model, scale),
