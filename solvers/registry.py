@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -278,7 +279,8 @@ def _objection(name: object, key: str, needs: dict[str, str]) -> str:
     if key == "auto":
         return f"No installed solver offers {' and '.join(needs.values())}."
     if (solver := definition(key)) is None:
-        return f"Unknown solver {name!r}."
+        near = get_close_matches(key, [*_SOLVERS, *REGISTERED], n=1, cutoff=0.8)
+        return f"Unknown solver {name!r}." + (f" Did you mean {near[0]!r}?" if near else "")
     if lacking := [words for need, words in needs.items() if need not in solver.abilities]:
         return f"The solver {name!r} does not support {' or '.join(lacking)}."
     return f"The solver {name!r} {NOT_INSTALLED} ({solver.install})."

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyomo.environ as pyo
+from pyomo.core.base.indexed_component_slice import IndexedComponent_slice
 
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.decomposition.dec import Dec, read_dec
@@ -37,6 +38,7 @@ def structure_of(problem: Problem, blocks: Any, clock: Clock) -> Structure:
 
 def listed(blocks: Any) -> list[list[Any]]:
     """The rows of each block, as single Pyomo constraints or as names."""
+    blocks = _unsliced(blocks)
     kind = getattr(blocks, "ctype", None)
     if kind is pyo.Constraint and blocks.is_indexed():
         by_first_index = defaultdict(list)
@@ -63,7 +65,13 @@ def in_copy(blocks: Any, model: Any, copy: Any) -> Any:
     return [list(map(copied, rows)) for rows in listed(blocks)]
 
 
+def _unsliced(part: Any) -> Any:
+    """The members of a slice such as ``m.link[k, :]``, whose every attribute is another slice."""
+    return list(part) if isinstance(part, IndexedComponent_slice) else part
+
+
 def _rows_in(part: Any) -> Iterator[Any]:
+    part = _unsliced(part)
     kind = getattr(part, "ctype", None)
     if isinstance(part, str):
         yield part

@@ -13,7 +13,7 @@ from scipy import sparse
 from lpmodels.solvers.checks import answers
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.blocks.base import Block
-from lpmodels.solvers.generation.blocks.custom import CustomBlock
+from lpmodels.solvers.generation.blocks.custom import CustomBlock, columns_of
 from lpmodels.solvers.generation.blocks.linear import LinearBlock
 from lpmodels.solvers.generation.blocks.modelled import PyomoBlock, block_of, point_of
 from lpmodels.solvers.generation.columns import Column, Mix, Prices, entries_of, fractionality
@@ -77,7 +77,7 @@ class Composition:
 
     def _guess(self, pricer: Any, block: Block, prices: Prices, clock: Clock) -> list[Column]:
         priced = pricer.price(self._rows.duals(prices, block.decisions), clock.left)
-        return [self._adopted(block, given) for given in priced.columns]
+        return [self._adopted(block, given) for given in columns_of(priced)]
 
     def _adopted(self, block: Block, given: ModelColumn) -> Column:
         if isinstance(block, CustomBlock | PyomoBlock):

@@ -110,6 +110,8 @@ class MasterRows:
             raise ValueError(
                 f"A ModelMaster takes ModelColumn objects, not {type(given).__name__}."
             )
+        if not isinstance(given.label, Hashable):
+            raise ValueError(f"A column's label must be hashable, as a tuple is: {given.label!r}.")
         positions, coefficients = self.positions(given.rows), np.asarray(given.coefficients, float)
         if coefficients.shape != positions.shape or not np.isfinite(
             coefficients.sum() + given.cost

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
 from lpmodels.solvers.clock import Clock
@@ -156,7 +156,7 @@ class Outcome:
     status: Status
     solution: MasterSolution | None
     bound: float
-    history: tuple[Round, ...]
+    history: tuple[Round, ...] = field(repr=False)
     duals: Any = None
     root_bound: float = math.nan
     nodes: int = 0

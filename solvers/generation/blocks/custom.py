@@ -14,6 +14,9 @@ from lpmodels.solvers.generation.model_master import MasterRows
 from lpmodels.solvers.generation.pricer import Pricer, RyanFoster
 from lpmodels.solvers.generation.rounds import Priced, is_heuristic
 from lpmodels.solvers.generation.tree.decisions import Decision, NodeLimits, OwnRule
+from lpmodels.solvers.result import SolverError
+
+_ROUNDING = 1e-5  # of a column's terms, by which its gain may pass the pricer's bound
 
 
 class CustomBlock(Block):
@@ -54,7 +57,7 @@ class CustomBlock(Block):
 
     def price(self, prices: Prices, enough: float, clock: Clock) -> Found:
         priced = self._pricer.price(self._rows.duals(prices, self.decisions), clock.left)
-        columns = [self.adopted(given) for given in priced.columns]
+        columns = [self.adopted(given) for given in columns_of(priced)]
         if is_heuristic(self._pricer):
             return Found(columns, math.inf)
         if self.decisions and columns and not (allowed := self.allows(columns)).all():
@@ -62,7 +65,7 @@ class CustomBlock(Block):
                 f"{self._name} gave the column {columns[allowed.argmin()].key!r}, which the "
                 "branching decisions forbid. Its price must obey duals.decisions."
             )
-        return Found(columns, sole_bound(priced))
+        return Found(columns, checked_bound(self._name, priced, columns, prices))
 
     def listed(self, prices: Prices, within: float, clock: Clock) -> list[Column] | None:
         if not hasattr(self._pricer, "listed"):
@@ -98,10 +101,32 @@ def _trait(pricer: Any, name: str) -> Any:
     return getattr(pricer, name, getattr(Pricer, name))
 
 
-def sole_bound(priced: Priced) -> float:
-    if len(priced.bounds) != 1 or math.isnan(priced.bounds[0]):
-        raise ValueError("A pricer for a ModelMaster must give one bound, on a column's gain.")
-    return float(priced.bounds[0])
+def columns_of(priced: Any) -> Sequence[Any]:
+    if not hasattr(priced, "columns"):
+        raise ValueError(
+            f"price must return Priced(columns=[...], bounds=[...]), not {type(priced).__name__}."
+        )
+    return priced.columns
+
+
+def checked_bound(name: str, priced: Priced, columns: Sequence[Column], prices: Prices) -> float:
+    """The named pricer's one bound. One that its own column beats would give a false proof."""
+    if np.shape(priced.bounds) != (1,) or math.isnan(priced.bounds[0]):
+        raise ValueError(
+            "A pricer for a ModelMaster must give one bound, on a column's gain, as bounds=[gain]."
+        )
+    bound, largest_price = float(priced.bounds[0]), np.abs(prices.rows).max(initial=0.0)
+    for column in columns:
+        size = largest_price * (1 + np.abs(column.coefficients).sum())
+        size += prices.cost_weight * abs(column.cost)
+        if (gain := prices.gain(column)) > bound + _ROUNDING * (1 + size):
+            phase = "" if prices.cost_weight else " This is phase 1, in which cost_weight is 0."
+            raise SolverError(
+                f"{name} gave the bound {bound:.9g}, but its column {column.key!r} gains "
+                f"{gain:.9g}. The bound is on the greatest gain, which is "
+                f"duals.of(rows) @ coefficients - duals.cost_weight * cost.{phase}"
+            )
+    return bound
 
 
 def checked_most(most: Any) -> float:

@@ -14,7 +14,7 @@ from lpmodels.solvers.checks import answers
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.generation.blocks.base import Block, Found
 from lpmodels.solvers.generation.blocks.boxes import Best, best_in_boxes
-from lpmodels.solvers.generation.blocks.custom import checked_most, sole_bound
+from lpmodels.solvers.generation.blocks.custom import checked_bound, checked_most, columns_of
 from lpmodels.solvers.generation.blocks.linear import LinearBlock
 from lpmodels.solvers.generation.columns import Column, Prices
 from lpmodels.solvers.generation.model_master import MasterRows
@@ -71,11 +71,12 @@ class PyomoBlock(Block):
                 return Best([], -math.inf, -math.inf)
             with self._within(lower, upper):
                 priced = self._pricer.price(duals, clock.left)
-            found = [self.adopted(given) for given in priced.columns]
+            found = [self.adopted(given) for given in columns_of(priced)]
+            bound = checked_bound(type(self._pricer).__name__, priced, found, prices)
             columns.extend(found)
             if not found or (point := found[0].point) is None:
-                return Best([], -math.inf, sole_bound(priced))
-            return Best([point], prices.gain(found[0]), sole_bound(priced))
+                return Best([], -math.inf, bound)
+            return Best([point], prices.gain(found[0]), bound)
 
         boxes = [(prices.boxes[k], box) for k, box in self.boxes if prices.boxes[k]]
         bound = best_in_boxes(best, self.lower, self.upper, boxes, clock).bound

@@ -19,6 +19,7 @@ FITS = [[f"fits[{k}]"] for k in range(5)]
         lambda m: ([row] for row in m.fits.values()),
         lambda m: {k: (row,) for k, row in m.fits.items()},
         lambda m: [[], *FITS],
+        lambda m: m.fits[:],
     ],
 )
 def test_each_form_gives_the_same_blocks(bins, blocks):
@@ -36,6 +37,19 @@ def test_an_indexed_constraint_gives_a_block_for_each_first_index():
         ["apart[a,0]", "apart[a,1]"],
         ["apart[b,0]", "apart[b,1]"],
     ]
+
+
+def test_a_block_may_hold_slices(bins):
+    m = bins()
+    m.link = pyo.Constraint(range(5), range(2), rule=lambda m, k, i: m.x[k, i] <= m.y[k])
+    blocks = [[m.fits[k], m.link[k, :]] for k in m.y]
+    assert lp.decompose(m, blocks).blocks[3] == ["fits[3]", "link[3,0]", "link[3,1]"]
+    assert list(lp.compare(m, ["highs", "branch-and-price"], blocks=blocks).objective) == [4, 4]
+
+
+def test_a_misspelt_solver_gets_its_name(bins):
+    with pytest.raises(ValueError, match="Did you mean 'branch-and-price'"):
+        lp.solve(bins(), "branch_and_price")
 
 
 def test_pyomo_blocks_with_linking_and_master_variables(plants):

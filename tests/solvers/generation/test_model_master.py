@@ -1,5 +1,6 @@
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 import pyomo.environ as pyo
@@ -233,6 +234,49 @@ def test_a_failure_keeps_the_outcome_so_far():
         lp.generate_columns(lp.ModelMaster(m), pricer, callback=seen.append)
     outcome = failure.value.outcome
     assert outcome.history == tuple(seen) and outcome.bound <= rolls() <= outcome.objective + 1e-9
+
+
+def box_pricer(m, answer):
+    """Of one column, a box of 4 for 5. ``answer`` gets it, what it earns, and the cost's weight."""
+
+    class Boxes(lp.Pricer):
+        def price(self, duals, time_limit):
+            box = lp.ModelColumn("box", 5, list(m.demand.values()), [4] * len(m.demand))
+            return answer(box, 4 * duals.of(m.demand).sum(), duals.cost_weight)
+
+    return Boxes()
+
+
+@pytest.mark.parametrize("integer", [False, True])
+@pytest.mark.parametrize(
+    "bound",
+    [
+        lambda earned, weight: 5 * weight - earned,
+        lambda earned, weight: earned - 50,
+        lambda earned, weight: 0,
+    ],
+    ids=["the reduced cost", "no cost_weight", "zero"],
+)
+def test_a_bound_that_the_pricers_own_column_beats_proves_nothing(bound, integer):
+    m, _ = cutting()
+    pricer = box_pricer(m, lambda box, *gain: lp.Priced(columns=[box], bounds=[bound(*gain)]))
+    with pytest.raises(lp.SolverError, match=r"Boxes gave the bound .* its column 'box' gains"):
+        lp.generate_columns(lp.ModelMaster(m), pricer, integer=integer)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (lambda box: [box], "must return Priced.*not list"),
+        (lambda box: None, "must return Priced.*not NoneType"),
+        (lambda box: lp.Priced(columns=[box], bounds=9.0), r"bounds=\[gain\]"),
+        (lambda box: lp.Priced(columns=[replace(box, label=[4])], bounds=[9]), "must be hashable"),
+    ],
+)
+def test_a_pricers_answer_of_the_wrong_form_gets_its_cause(answer, cause):
+    m, _ = cutting()
+    with pytest.raises(ValueError, match=cause):
+        lp.generate_columns(lp.ModelMaster(m), box_pricer(m, lambda box, *_: answer(box)))
 
 
 def test_models_that_do_not_fit_together_are_refused():
