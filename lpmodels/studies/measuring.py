@@ -23,8 +23,6 @@ from lpmodels.solvers.model.problem import Problem, read_problem
 from lpmodels.solvers.registry import definition, locate, normal_name, require
 from lpmodels.studies.runs import Row, Run
 
-_THREADS = {"gurobi": "Threads", "cplex": "threads", "xpress": "threads"}
-
 
 class Meter:
     """Fills a run's row, and tells the supervisor when the timed part begins and ends."""
@@ -92,18 +90,10 @@ def record_rounds(histories: Sequence[Sequence[Round]]) -> Row:
     }
 
 
-def solver_options(run: Run) -> dict[str, Any]:
-    """The run's options, with one thread for the solvers that would otherwise take every core."""
-    option = _THREADS.get(run.solver)
-    if option is None or option.lower() in map(str.lower, run.options):
-        return run.options
-    return {option: 1, **run.options}
-
-
 def seeded_options(run: Run) -> dict[str, Any]:
     """For a master, which takes its solver's seed as an option. Seed 0 leaves the default."""
     known = definition(run.solver) if run.seed and run.solver != "auto" else None
-    return (known.translated(None, run.solver_seed) if known else {}) | solver_options(run)
+    return (known.translated(None, run.solver_seed) if known else {}) | run.options
 
 
 def solver_version(name: str) -> str:

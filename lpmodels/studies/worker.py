@@ -18,6 +18,7 @@ from tempfile import TemporaryDirectory
 import highspy
 import psutil
 
+from lpmodels.solvers.backends.base import Threads
 from lpmodels.solvers.backends.executables import kill_all
 from lpmodels.solvers.formats.export import export
 from lpmodels.solvers.model.problem import read_problem
@@ -38,6 +39,7 @@ def serve(supervisor: int, scratch: str) -> None:
     warnings.simplefilter("ignore")
     versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
     machine = {"versions": as_json(versions), "hardware": hardware()}
+    Threads.default = 1
     gc.freeze()
 
     def announce(phase: str, row: Row) -> None:

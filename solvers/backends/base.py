@@ -25,6 +25,12 @@ class Route:
     executable: Path | None = None
 
 
+class Threads:
+    """How many the solvers that would take every core get in this process, unless options say."""
+
+    default: int | None = None
+
+
 @dataclass(frozen=True)
 class Request:
     """``options`` are the user's, and ``translated`` those that stand for the gap and the seed."""
@@ -36,10 +42,14 @@ class Request:
     translated: dict[str, Any] = field(default_factory=dict)
     pricing: bool = False  # whether it is one of many small solves, whose other points are wanted
 
-    def settings(self, defaults: dict[str, Any], time_option: str | None) -> dict[str, Any]:
+    def settings(
+        self, defaults: dict[str, Any], time_option: str | None, threads_option: str | None = None
+    ) -> dict[str, Any]:
         """The defaults, overridden by the user's options, and then by the time that is left."""
         left = self.clock.left
         limit = {} if left is None or time_option is None else {time_option: max(left, 1e-3)}
+        if threads_option and Threads.default:
+            defaults = defaults | {threads_option: Threads.default}
         return defaults | self.translated | self.options | limit
 
 

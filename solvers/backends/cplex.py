@@ -53,7 +53,7 @@ def run(problem: Problem, request: Request) -> Answer:
         configure(
             "cplex",
             lambda name, value: reduce(getattr, name.split("."), model.parameters).set(value),
-            request.settings(_DEFAULTS, "timelimit"),
+            request.settings(_DEFAULTS, "timelimit", "threads"),
         )
         if problem.incumbent is not None:
             start = [list(range(len(problem.c))), problem.incumbent.tolist()]

@@ -51,7 +51,8 @@ def run(problem: Problem, request: Request) -> Answer:
     with scratch() as folder, gurobipy.Env(params={"OutputFlag": int(request.log)}) as env:
         write_mps(problem, folder / "model.mps")
         with gurobipy.read(str(folder / "model.mps"), env) as model:
-            configure("gurobi", partial(_set, model), request.settings(defaults, "TimeLimit"))
+            settings = request.settings(defaults, "TimeLimit", "Threads")
+            configure("gurobi", partial(_set, model), settings)
             if problem.incumbent is not None:
                 model.setAttr(
                     "Start", model.getVars()[: len(problem.c)], problem.incumbent.tolist()

@@ -47,7 +47,7 @@ def run(problem: Problem, request: Request) -> Answer:
         write_mps(problem, folder / "model.mps")
         model.readProb(str(folder / "model.mps"))
     defaults = _DEFAULTS | (_QUADRATIC if problem.quadratic else {})
-    configure("xpress", model.setControl, request.settings(defaults, "timelimit"))
+    configure("xpress", model.setControl, request.settings(defaults, "timelimit", "threads"))
     if problem.incumbent is not None:
         model.addMipSol(problem.incumbent.tolist(), list(range(len(problem.c))))
     _, finding = model.optimize()

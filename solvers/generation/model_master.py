@@ -232,7 +232,8 @@ class ModelMaster:
         Parameters
         ----------
         columns : list
-            ``ModelColumn`` objects to start from. They count towards no pricer's ``most``.
+            ``ModelColumn`` objects that belong to no pricer, and so count towards no ``most``.
+            Columns that should count go in the ``incumbent`` of ``generate_columns``.
 
         Returns
         -------

@@ -16,7 +16,7 @@ from lpmodels.solvers.model.building import building
 from lpmodels.solvers.registry import BRANCH_AND_PRICE, normal_name, require
 from lpmodels.solvers.result import SolverError, Status
 from lpmodels.solvers.solve import solve
-from lpmodels.studies.measuring import Meter, examine, solver_options
+from lpmodels.studies.measuring import Meter, examine
 from lpmodels.studies.runs import Run, Skip
 
 _SOLVING = {"solver", "solver_options", "pricing"}  # what a master and a pricer get from the grid
@@ -71,7 +71,7 @@ def solve_built(
                 run.solver,
                 blocks=blocks,
                 time_limit=clock.left,
-                solver_options=solver_options(run),
+                solver_options=run.options,
                 gap=run.gap,
                 seed=run.solver_seed,
                 log=True,
