@@ -5,10 +5,23 @@ import numpy as np
 from lpmodels.solvers.compiled import summing_kernel
 
 
-@summing_kernel
 def capped_sums(lines: np.ndarray, cap: np.ndarray, u: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     """For each pair (i, j), the sum over r of u_r min(cap_r, lines_ir, lines_jr)."""
-    sums, capped, last = np.empty(len(pairs)), np.empty(len(u)), -1
+    sums = np.empty(len(pairs))
+    _fill(lines, cap, u, pairs, np.empty(len(u)), sums)
+    return sums
+
+
+@summing_kernel
+def _fill(
+    lines: np.ndarray,
+    cap: np.ndarray,
+    u: np.ndarray,
+    pairs: np.ndarray,
+    capped: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    last = -1
     for p in range(len(pairs)):
         if pairs[p, 0] != last:
             last = pairs[p, 0]
@@ -19,4 +32,3 @@ def capped_sums(lines: np.ndarray, cap: np.ndarray, u: np.ndarray, pairs: np.nda
         for r in range(len(u)):
             total += u[r] * (line[r] if line[r] < capped[r] else capped[r])
         sums[p] = total
-    return sums

@@ -139,10 +139,16 @@ class RuleFolds:
         gain, size = max(scores) - max(scores[: -POLICY.patience], default=-np.inf), path[-1].size
         few = min(POLICY.few_rules, POLICY.nearly_full * (self.task.spec.max_rules or np.inf))
         level = gain <= POLICY.gain / 2 * error and (size > few or error < POLICY.no_error)
-        outgrown = self._size_gain(size, error) > 0 and path[-1].net_score < max(
-            trial.net_score for trial in path
-        )
-        return level or outgrown or size > POLICY.most_rules * self.task.scores
+        return level or self._outgrown(path, error) or size > POLICY.most_rules * self.task.scores
+
+    def _outgrown(self, path: Sequence[Trial], error: float) -> bool:
+        """Whether another step like the last, in growth and in gain, would not pay for its rules."""
+        if len(path) < 2 or path[-1].size <= POLICY.free_rules * self.task.scores:
+            return False
+        before, last = path[-2:]
+        grown = last.size * min(last.size / max(before.size, 1), POLICY.most_growth)
+        needed = self._size_gain(grown, error) - self._size_gain(last.size, error)
+        return last.score - before.score < needed
 
     def ends_search(self, earlier: Sequence[Trial], path: Sequence[Trial]) -> bool:
         def merit(trial: Trial) -> float:

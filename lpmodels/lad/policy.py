@@ -46,6 +46,7 @@ class Policy:
     few_rules: int = 10  # with no more, a level score says nothing yet
     free_rules: int = 250  # for each score. Each further one must save a share of the error:
     rule_gain: float = 0.00025
+    most_growth: float = 1.6  # in rules, that is expected of a step
     most_rules: int = 600  # for each score
     nearly_full: float = 0.7  # of a budget
     no_error: float = 1e-3

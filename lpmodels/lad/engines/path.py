@@ -1,6 +1,7 @@
 """Column generation on one problem, or on a path of problems that share their rows."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -23,7 +24,7 @@ from lpmodels.lad.engines.sparsify import (
     without_negations,
     without_negligible,
 )
-from lpmodels.lad.engines.thinning import thinned, worst_allowed
+from lpmodels.lad.engines.thinning import relaxed, thinned, worst_allowed
 from lpmodels.lad.models.problem import (
     RuleProblem,
     RuleWeights,
@@ -39,7 +40,7 @@ from lpmodels.solvers.result import Status
 
 _LEAST_GAP_TO_THIN, _PROVED_SHARE = 1e-3, 0.5  # of the gap; dropping rules may use the rest
 _PATH_SEARCH, _FINAL_SEARCH = (2, 2e-3), (12, 2e-4)  # a budget's rounds, and the gain that counts
-_REFIT_GAP = 2e-3
+_REFIT_GAP, _CLOSE_GAP = 2e-3, 5e-4
 _LAST_REFIT = 0.1  # seconds past the time limit, since a model over its budget is no answer
 
 
@@ -115,8 +116,21 @@ class RulePath:
         # With a discount, the last tenths of a percent take a great many rules of little weight.
         thins = problem.discount > 0 and is_smooth(problem)
         if thins and proof.status in (Status.OPTIMAL, Status.FEASIBLE):
-            return self._thinned(master, weights, proof)
+            worst, count = worst_allowed(problem, proof, gap), len(weights)
+            weights, proof = self._thinned(master, weights, proof)
+            if len(weights) < count and not self._effort.clock.expired:
+                return self._relaxed(problem, weights, proof, worst)
         return weights, proof
+
+    def _relaxed(
+        self, problem: Any, weights: RuleWeights, proof: Proof, worst: float
+    ) -> tuple[RuleWeights, Proof]:
+        closely = replace(self._effort, gap=_CLOSE_GAP)
+        refit = partial(self._refit, effort=closely, columns=rule_columns(weights))
+        with suppress(KeyboardInterrupt):  # the model is whole without this
+            weights = relaxed(problem, weights, worst, refit)
+        objective = problem.objective(weights, scores_of(problem.table, weights))
+        return weights, replace(proof, objective=objective)
 
     def _generated(
         self, master: Engine, effort: Effort, cold: bool, final: bool
