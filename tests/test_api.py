@@ -42,7 +42,7 @@ def members(name, kind):
     for member in {member for base in ours for member in vars(base)}.difference(parameters):
         if not member.startswith(("_", "set_")):
             yield f"{name}.{member}"
-            if callable(method := getattr(kind, member)) and inspect.isroutine(method):
+            if inspect.isroutine(method := getattr(kind, member)):
                 lines = arguments(f"{name}.{member}", method)
                 yield from (line for line in lines if not line.endswith(": self)"))
 

@@ -1,5 +1,6 @@
 """The threads of a fit. Its matrices are small, so BLAS gets one, and kernels the cores."""
 
+import math
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 _WORTH_A_THREAD, _MOST = 2e6, 8
 _libraries, _cores = cache(ThreadpoolController), cache(cpu_count)
 _owner = threading.Lock()
-_threads = ContextVar("threads", default=1)  # a new thread starts with the default
+_threads = ContextVar[int | None]("threads", default=None)  # None: as many as BLAS may use now
 
 
 @contextmanager
@@ -25,19 +26,22 @@ def one_blas_thread(n_jobs: int | None = 1) -> Iterator[None]:
     nested or parallel fits, the first owns the limit and the others leave it alone.
     """
     with ExitStack() as stack:
-        allowed = 1
+        count = _allowed() if n_jobs is None else effective_n_jobs(n_jobs)
         if _owner.acquire(blocking=False):
             stack.callback(_owner.release)
-            limit = stack.enter_context(_libraries().limit(limits=1, user_api="blas"))
-            allowed = limit.get_original_num_threads()["blas"] or 1
-        count = min(allowed, _cores(), _MOST) if n_jobs is None else effective_n_jobs(n_jobs)
+            stack.enter_context(_libraries().limit(limits=1, user_api="blas"))
         stack.callback(_threads.reset, _threads.set(count))
         yield
 
 
-def threads_for(work: float) -> int:
+def threads_for(work: float = math.inf) -> int:
     """How many should share so many steps, each of about a nanosecond."""
-    return max(min(_threads.get(), int(work / _WORTH_A_THREAD)), 1)
+    return int(max(min(_threads.get() or _allowed(), work / _WORTH_A_THREAD), 1))
+
+
+def _allowed() -> int:
+    blas = _libraries().select(user_api="blas").lib_controllers
+    return min([_MOST, _cores(), *(library.num_threads for library in blas)])
 
 
 def in_threads(work: Callable[..., Any], calls: Iterable[tuple], threads: int) -> list[Any]:

@@ -142,7 +142,7 @@ class RuleFolds:
         return level or self._outgrown(path, error) or size > POLICY.most_rules * self.task.scores
 
     def _outgrown(self, path: Sequence[Trial], error: float) -> bool:
-        """Whether another step like the last, in growth and in gain, would not pay for its rules."""
+        """Whether a step like the last, in growth and in gain, would not pay for its rules."""
         if len(path) < 2 or path[-1].size <= POLICY.free_rules * self.task.scores:
             return False
         before, last = path[-2:]

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from lpmodels.kernels.conjunction_search import Search
+from lpmodels.kernels.threads import threads_for
 from lpmodels.pricing.conjunction import Conjunction, conjunction_of
 from lpmodels.pricing.problem import PricedConjunctions, PricingProblem
 from lpmodels.pricing.table import BinaryTable
 from lpmodels.solvers.clock import Clock
 
 _SLICE = 10_000_000  # steps between looks at the clock and at Ctrl-C: some milliseconds
-_THREADS = 2  # fixed, so that the columns found do not depend on the machine
+_PARTS = 2  # of a large search. Fixed, so that the columns found do not depend on the machine
 _DIVES = 4
 _LISTING_SLICES = 2000  # some seconds
 _MOST_FINDS = 30
@@ -40,7 +41,7 @@ class BranchAndBound:
         large = search_work(len(rows), len(self._table.widths), len(literals), degree) > _SLICE
         dive = large and not len(terms)
         finds = self._dive(request, rows, literals, degree, clock) if dive else {}
-        parts = _THREADS if large and degree > 1 else 1
+        parts = _PARTS if large and degree > 1 else 1
         searches = [
             Search(
                 self._bins,
@@ -109,10 +110,12 @@ class BranchAndBound:
     ) -> None:
         """Advance the searches to their end, the time limit or, with a find in hand, ``slices``."""
         left = self._patience if slices is None else slices
-        with ThreadPoolExecutor(_THREADS - 1) as pool:  # starts no thread for a single search
+        own = 1 if len(searches) == 1 or threads_for() > 1 else len(searches)  # this thread's
+        with ThreadPoolExecutor(_PARTS - 1) as pool:  # starts no thread unless it is given work
             while True:
-                others = [pool.submit(search.advance, _SLICE) for search in searches[1:]]
-                searches[0].advance(_SLICE)
+                others = [pool.submit(search.advance, _SLICE) for search in searches[own:]]
+                for search in searches[:own]:
+                    search.advance(_SLICE)
                 for other in others:
                     other.result()
                 if all(search.done for search in searches) or clock.expired:

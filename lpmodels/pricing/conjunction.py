@@ -45,7 +45,7 @@ class Conjunction:
     def _hash(self) -> int:  # each round of column generation looks up every rule several times
         return hash((self.ones, self.zeros))
 
-    @cached_property
+    @property
     def degree(self) -> int:
         return len(self.ones) + len(self.zeros)
 
@@ -89,9 +89,7 @@ def _conjunction_of(numbers: tuple[int, ...]) -> Conjunction:
     ones = tuple([number >> 1 for number in distinct if not number & 1])
     zeros = tuple([number >> 1 for number in distinct if number & 1])
     # As the constructor would, without its checks.
-    vars(conjunction).update(
-        ones=ones, zeros=zeros, degree=len(distinct), _hash=hash((ones, zeros))
-    )
+    vars(conjunction).update(ones=ones, zeros=zeros, _hash=hash((ones, zeros)))
     return conjunction
 
 
