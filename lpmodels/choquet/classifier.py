@@ -292,7 +292,7 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
             warn_of_scores(classes, y, int(np.count_nonzero(weights)))
             listed = order_of_bare_arrays(classes, X, y)
         order = ranked_classes(classes, y, listed, self.positive_class)
-        subjects = group_numbers(groups, weights)
+        subjects = group_numbers(groups, weights, frame)
         return RankedTable.of(frame, labels, weights, classes, order, self.class_weight, subjects)
 
     def _known_table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any) -> ChoquetTable:

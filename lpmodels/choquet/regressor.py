@@ -98,7 +98,7 @@ class ChoquetRegressor(RegressorMixin, ChoquetEstimator):
         self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any
     ) -> ChoquetTable:
         weights, scores = row_weights(sample_weight, len(frame)), finite_vector(y, len(frame), "y")
-        subjects = group_numbers(groups, weights)
+        subjects = group_numbers(groups, weights, frame)
         return ScoredTable(
             frame=frame, y=scores, weights=weights, counts=row_counts(weights), groups=subjects
         )

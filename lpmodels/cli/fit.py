@@ -88,7 +88,7 @@ def fit(
     """
     from lpmodels.cli.known_columns import remember_reading
     from lpmodels.cli.labels import with_labels
-    from lpmodels.cli.report import check_report_tables, scored_rows, with_column
+    from lpmodels.cli.report import check_report_tables, scored_rows, with_column, with_subjects
 
     estimator = new_estimator(model, flags)
     exported = export_files(export, nonlinear_kind(estimator)) if export else []
@@ -135,7 +135,10 @@ def fit(
     if estimator.status_ == Status.INTERRUPTED:
         raise typer.Exit(130)
     if report:
-        rows = None if later is None else scored_rows(estimator, later, followed or y.name, by)
+        rows = None
+        if later is not None:
+            scored = scored_rows(estimator, later, followed or y.name, by)
+            rows = with_subjects(scored, later, X, groups)
         X = with_column(X, cells, by)
         lpmodels.write_report(estimator, X, y, report, groups=subjects, test=rows, by=by)
 

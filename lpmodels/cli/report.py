@@ -1,6 +1,7 @@
 """The tables that ``fit --report`` reads for ``--test`` and ``--by``."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 from sklearn.base import is_classifier
@@ -9,6 +10,7 @@ from lpmodels.cli.data import require_columns, training_target
 from lpmodels.cli.events import FollowUp
 from lpmodels.cli.known_columns import as_in_training, known_columns
 from lpmodels.core.estimator import Estimator
+from lpmodels.inputs.groups import numbered_subjects, subject_column
 from lpmodels.tables.cells import Cells
 
 
@@ -40,6 +42,17 @@ def scored_rows(
     except ValueError as error:
         raise ValueError(f"In --test: {error}") from None
     return with_column(X, test, by), y
+
+
+def with_subjects(
+    rows: tuple[Any, Any], test: Cells, training: pd.DataFrame, groups: str | None
+) -> tuple[Any, ...]:
+    """The test table's X and y, and its subjects if it has the column that named the fit's."""
+    name = groups or subject_column(training)
+    if name is None or name not in test.frame:
+        return rows
+    subjects = numbered_subjects(test.inferred(name).loc[rows[1].index])
+    return (*rows, None, subjects) if subjects.any() else rows
 
 
 def with_column(X: pd.DataFrame, cells: Cells, name: str | None) -> pd.DataFrame:

@@ -1,9 +1,12 @@
 """Estimates from censored times: Harrell's concordance, and the Kaplan-Meier curve."""
 
+from decimal import ROUND_CEILING, Context
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
+
+from lpmodels.common.limits import FEWEST_ROWS
 
 _Z = float(ndtri(0.975))
 
@@ -71,6 +74,12 @@ class Curve(NamedTuple):
     low: np.ndarray
     high: np.ndarray
 
+    def at(self, steps: "Steps") -> "Curve":
+        """With only these steps, from 0 to their end."""
+        times = np.r_[0.0, steps.times, steps.end]
+        last = np.r_[0, np.searchsorted(self.times, steps.times, side="right") - 1]
+        return Curve(times, *(each[np.append(last, last[-1])] for each in self[1:]))
+
 
 def kaplan_meier(
     events: np.ndarray, times: np.ndarray, weights: np.ndarray, observations: float
@@ -89,3 +98,59 @@ def kaplan_meier(
         power = np.exp(np.nan_to_num(_Z * np.sqrt(variance) / -np.log(survival)).clip(max=50))
     shares = survival, survival**power, survival ** (1 / power)
     return Curve(np.append(0.0, distinct), *(np.append(1.0, each) for each in shares))
+
+
+class Steps(NamedTuple):
+    """Where a curve may step without telling of one subject, and where it ends."""
+
+    times: np.ndarray
+    end: float
+
+
+def pooled_steps(
+    events: np.ndarray, times: np.ndarray, counts: np.ndarray, subjects: np.ndarray | None = None
+) -> Steps:
+    """A step once five more events have happened, so that a curve never lags by more than four.
+
+    No event is moved to an earlier time, where it would outweigh the many rows still at risk. Each
+    row stands for ``counts`` observations, but a subject's rows of one time count once.
+    """
+    kept = counts > 0
+    distinct, sizes = _sizes(times, counts, subjects, kept & events)
+    following, steps, held = np.append(distinct, np.inf)[1:], [], 0.0
+    for time, size, limit in zip(distinct.tolist(), sizes, following, strict=True):
+        held += size
+        if round(held, 6) >= FEWEST_ROWS:
+            steps.append(time if size >= FEWEST_ROWS else _rounded_up(time, limit))
+            held = 0.0
+    if not steps and len(distinct):
+        steps.append(_rounded_up(float(distinct[-1]), np.inf))
+    end = _end_of_follow_up(*_sizes(times, counts, subjects, kept))
+    return Steps(np.array(steps), max([end, *steps]))
+
+
+def _sizes(
+    times: np.ndarray, counts: np.ndarray, subjects: np.ndarray | None, chosen: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct times of the chosen rows, and how many have each."""
+    if subjects is not None:
+        once = np.unique([times[chosen], subjects[chosen]], axis=1)[0]
+        return np.unique(once, return_counts=True)
+    distinct, own = np.unique(times[chosen], return_inverse=True)
+    return distinct, np.bincount(own, counts[chosen]).round(6)
+
+
+def _rounded_up(time: float, limit: float) -> float:
+    """To two significant digits, or to as many more as keep it below ``limit``."""
+    for digits in range(2, 17):
+        rounded = float(Context(digits, ROUND_CEILING).create_decimal(repr(time)))
+        if rounded < limit:
+            return rounded
+    return time
+
+
+def _end_of_follow_up(distinct: np.ndarray, sizes: np.ndarray) -> float:
+    """The mean of the five longest times. One that five share tells of nobody, and stays."""
+    enough = np.searchsorted(sizes[::-1].cumsum().round(6), FEWEST_ROWS) + 1
+    longest, sizes = distinct[-enough:], sizes[-enough:]
+    return float(longest[0] if sizes[0] >= FEWEST_ROWS else longest.mean())

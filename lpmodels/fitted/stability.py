@@ -163,7 +163,8 @@ def stability(
         strata = known_classes(labels, weights, model.classes_)
     elif kind_of(model).target == "events":  # so that every resample has events
         strata = labels.astype(int)
-    units = group_numbers(groups, weights)
+    of_rows = isinstance(X, pd.DataFrame) and kind_of(model).target != "pairs"
+    units = group_numbers(groups, weights, X if of_rows else None)
     draws = _draws(strata, weights, units, check_random_state(random_state), resamples)
     blank = clone(as_fitted(model)).set_params(
         verbose=False, **{} if retune else model.best_params_

@@ -12,7 +12,12 @@ import pandas as pd
 
 from lpmodels.common.exceptions import ModelWarning
 from lpmodels.inputs.categories import with_one_spelling
-from lpmodels.inputs.identifiers import is_identifier, is_running_number, may_be_code
+from lpmodels.inputs.identifiers import (
+    is_identifier,
+    is_running_number,
+    may_be_code,
+    names_subjects,
+)
 from lpmodels.inputs.libraries import holds_number_objects
 from lpmodels.inputs.spellings import CODE, MISSING, NUMBER, PADDING, is_blank
 
@@ -153,6 +158,7 @@ def identifier_columns(
     named = {str(label): column for label, column in columns.items()}
     judged = {name: column for name, column in named.items() if name not in keep}
     found = {name for name, column in judged.items() if is_identifier(name, column, counts)}
+    found |= {name for name, column in judged.items() if names_subjects(name, column)}
     running = {name for name, column in judged.items() if is_running_number(name, column)}
     if len(found | running) < len(named):  # or else they are all that there is to learn from
         found |= running

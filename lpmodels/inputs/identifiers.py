@@ -19,6 +19,10 @@ _PERSON_HEADING = re.compile(
     r"(?i)^((full|first|last|sur|user|customer|client|patient|employee|person).?)?name$"
     r"|(^|[\W_])(address|phone|telephone)$"
 )
+_SUBJECT_HEADING = re.compile(
+    r"(?i)^(patient|pat|pt|subject|subj|usubj|participant|person|respondent|customer|client|nhs)"
+    r"[\W_]?(id|no|nr|num|number)\.?$|^(id|record_id|mrn|patient|participant)$"
+)
 _TIME_HEADING = re.compile(r"(?i)(^|[\W_])(age|year|month|week|day|date|hour|time)s?($|[\W_])")
 _EMAIL = re.compile(r"\S+@\S+\.\w+")
 _YEARS = (1800, 2050)
@@ -36,6 +40,15 @@ def is_identifier(name: str, column: pd.Series, observations: np.ndarray | None 
         numbered = len(column) >= _MANY_VALUES and _NUMBERED_HEADING.search(name)
         return bool(numbered or _ID_HEADING.search(name)) and _are_distinct_whole_numbers(column)
     return _holds_unordered_labels(column) and _are_names(name, column, observations)
+
+
+def names_subjects(name: str, column: pd.Series) -> bool:
+    """Whether many labels or whole numbers are headed like ``patient_id``, however they repeat."""
+    if not _SUBJECT_HEADING.search(name) or column.astype(str).nunique() < _FEWEST_VALUES:
+        return False
+    if column.dtype.kind in "iuf":
+        return not (column.dropna().to_numpy(float) % 1).any()
+    return _holds_unordered_labels(column)
 
 
 def is_running_number(name: str, column: pd.Series) -> bool:
@@ -87,7 +100,7 @@ def _are_names(heading: str, column: pd.Series, observations: np.ndarray | None)
         return True
     if values < _FEWEST_VALUES:
         return False
-    personal = bool(_PERSON_HEADING.search(heading))
+    personal = bool(_PERSON_HEADING.search(heading) or _ID_HEADING.search(heading))
     if rows < 2 * values or (personal and rows <= _ROWS_OF_A_PERSON * values):
         return True
     if 2 * sum(bool(_EMAIL.search(str(cell))) for cell in counts.index) > values:

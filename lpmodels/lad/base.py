@@ -118,11 +118,13 @@ class RuleEstimator(Estimator):
         """
         return self._scored_rules(X, y, sample_weight, discreet=False)
 
-    def _scored_rules(self, X: Any, y: Any, sample_weight: Any, discreet: bool) -> pd.DataFrame:
+    def _scored_rules(
+        self, X: Any, y: Any, sample_weight: Any, discreet: bool, subjects: np.ndarray | None = None
+    ) -> pd.DataFrame:
         table = self._table(X)
         weights = row_weights(sample_weight, table.rows)
         target = self._known_target(y, weights)
-        counts = count(self._fitted, table, target, weights, discreet=discreet)
+        counts = count(self._fitted, table, target, weights, subjects=subjects, discreet=discreet)
         scored = self._stacked(self._listed(counts))
         shares = [np.average(table.cover(c), weights=weights) for c in scored.conjunction]
         return scored.assign(coverage=np.array(shares, float))
@@ -179,7 +181,7 @@ class RuleEstimator(Estimator):
         )
         if training := self._training:
             task = training.task
-            counts = count(fitted, task.table, task.y, task.weights, task.counts)
+            counts = count(fitted, task.table, task.y, task.weights, task.counts, training.subjects)
             self._statistics = Statistics(counts=counts, columns=self._statistics.columns)
         self.rules_ = self._stacked(self._listed(self._statistics.counts))
         self.terms_ = self._stacked([listed_terms(rules.terms) for rules in fitted.sets])

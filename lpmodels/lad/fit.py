@@ -93,7 +93,7 @@ def binarise(
     task = task_of(
         spec, y, weights, table=table, attributes=attributes, restrictions=limits, counts=counts
     )
-    return RuleTraining(task, group_numbers(groups, weights)), literals
+    return RuleTraining(task, group_numbers(groups, weights, frame)), literals
 
 
 def choose_settings(training: RuleTraining, clock: Clock) -> Chosen:

@@ -10,13 +10,13 @@ import pandas as pd
 from sklearn.utils import Tags
 
 from lpmodels.common.exceptions import ModelWarning
-from lpmodels.core.censored import concordance
+from lpmodels.core.censored import concordance, pooled_steps
 from lpmodels.core.records import Counts
 from lpmodels.core.verdict import Check
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.events import events_and_times, times_of
 from lpmodels.lad.one_score import OneScoreEstimator
-from lpmodels.lad.result.baseline import Baseline, baseline_checks
+from lpmodels.lad.result.baseline import Baseline, baseline_checks, with_steps
 from lpmodels.lad.result.rules import RuleModel
 from lpmodels.lad.spec import cox_spec
 from lpmodels.lad.tasks import Regression
@@ -54,7 +54,8 @@ class LADSurvival(OneScoreEstimator):
     rules_, terms_
         The model. A rule's ``hazard_ratio`` is the exponential of its weight.
     baseline_ : DataFrame
-        At each event time, the cumulative hazard and the survival of a row that meets no rule.
+        The cumulative hazard and the survival of a row that meets no rule. It steps after every
+        five events, and so shows no single one.
     objective_, bound_, status_, history_
         Its objective, the proven bound, why the fit stopped, and a row for each round.
     best_params_, path_
@@ -122,15 +123,15 @@ class LADSurvival(OneScoreEstimator):
         Returns
         -------
         DataFrame
-            A column for each time. It is blank past the longest follow-up of the training rows.
+            A column for each time. It is blank past the mean of the five longest follow-ups.
         """
         scores, baseline = self.predict(X), Baseline.of(self._fitted)
         asked = pd.Series(times if np.ndim(times) else [times])
         at = times_of(asked, len(asked), "times")
         if (at > baseline.end).any():
             warnings.warn(
-                f"No training row was followed past the time {baseline.end:g}, so survival at "
-                f"{at.max():g} is not known and is left blank.",
+                f"Too few training rows were followed past the time {baseline.end:g}, so survival "
+                f"at {at.max():g} is not known and is left blank.",
                 ModelWarning,
                 stacklevel=2,
             )
@@ -162,6 +163,12 @@ class LADSurvival(OneScoreEstimator):
     _spec = staticmethod(cox_spec)
 
     def _keep(self, fitted: RuleModel) -> Self:
+        if training := self._training:
+            task = training.task
+            assert isinstance(task, Regression) and task.times is not None
+            events = task.loss.outcomes(task.y)
+            steps = pooled_steps(events, task.times, task.observed, training.subjects)
+            fitted = with_steps(task, fitted, steps)
         baseline = Baseline.of(fitted)
         hazard = np.exp(baseline.log_hazard)
         self.baseline_ = pd.DataFrame(

@@ -117,12 +117,13 @@ class Regression(_Task):
     """One score, under a loss that owns the target. It has the settings of the whole table."""
 
     loss: RegressionLoss
+    times: np.ndarray | None = None  # of a ``Target``, for the rows as the user gave them
 
     @classmethod
     def of(cls, spec: Spec, y: Any, weights: np.ndarray, **rows: Any) -> Self:
-        y, labels = target_of(spec, y, weights)
+        y, labels, times = target_of(spec, y, weights)
         loss = REGRESSION_LOSSES[spec.loss].of(y, weights, spec.quantile, spec.delta)
-        return cls(spec=spec, y=y, weights=weights, loss=loss, labels=labels, **rows)
+        return cls(spec=spec, y=y, weights=weights, loss=loss, labels=labels, times=times, **rows)
 
     def _losses(self) -> list[RegressionLoss]:
         return [self.own_loss]

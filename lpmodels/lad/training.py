@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lpmodels.core.proof import Proof
+from lpmodels.inputs.groups import subjects_of
 from lpmodels.kernels.threads import one_blas_thread
 from lpmodels.lad.engines.generation import judged
 from lpmodels.lad.engines.points import whole_points
@@ -27,6 +28,7 @@ class RuleTraining:
 
     def __init__(self, task: Task, groups: np.ndarray | None = None) -> None:
         self.task, self.merged, self._groups = task, task.merged(), groups
+        self.subjects = subjects_of(groups)
         most = task.spec.max_rules
         self.max_rules = most and most // task.scores  # each class gets an equal share
         self.candidates: dict[int, list[Column]] = {}  # that a budget chose among, by score

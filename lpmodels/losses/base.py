@@ -37,6 +37,7 @@ class Target(NamedTuple):
 
     values: np.ndarray
     labels: tuple[Any, ...] = ()
+    times: np.ndarray | None = None  # of follow-up, of which the values keep only the order
 
 
 @dataclass(frozen=True, eq=False)

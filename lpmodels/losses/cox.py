@@ -62,7 +62,7 @@ class Cox(RegressionLoss, Smooth):
             )
         passed = np.searchsorted(event_times, times, side="right")
         end = float(times[weights > 0].max())
-        return Target(2.0 * passed + ~events, (*event_times.tolist(), end))
+        return Target(2.0 * passed + ~events, (*event_times.tolist(), end), times)
 
     @staticmethod
     def outcomes(y: np.ndarray) -> np.ndarray:

@@ -50,7 +50,8 @@ def forecasts(rows: Scored, positive: int | None) -> tuple[np.ndarray, np.ndarra
 
 def part_of(rows: Scored, positive: int | None) -> Part:
     expected, outcomes = forecasts(rows, positive)
-    seen = Outcomes(outcomes, rows.weights, row_counts(rows.weights)).tally(rows.weights > 0)
+    counts = row_counts(rows.weights)
+    seen = Outcomes(outcomes, rows.weights, counts, rows.subjects).tally(rows.weights > 0)
     assert seen.mean is not None
     return Part(
         rows=rows,
@@ -73,25 +74,29 @@ def _band_numbers(values: np.ndarray, weights: np.ndarray, most: int) -> np.ndar
     return np.floor(most * (shares.cumsum() - shares / 2)).astype(int)[ranks]
 
 
-def _without_small(numbers: np.ndarray) -> np.ndarray:
-    """Each band of few rows joined to the next, or the last to the one before it."""
-    joined, band, held = np.zeros(numbers.max() + 1, int), 0, 0
-    for number, size in enumerate(np.bincount(numbers).tolist()):
-        joined[number], held = band, held + size
-        if held >= FEWEST_ROWS:
-            band, held = band + 1, 0
+def _count(owners: np.ndarray, chosen: np.ndarray) -> int:
+    return len(np.unique(owners[chosen]))
+
+
+def _without_small(numbers: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """Each band of few subjects joined to the next, or the last to the one before it."""
+    joined, band, first = np.zeros(numbers.max() + 1, int), 0, 0
+    for number in range(len(joined)):
+        joined[number] = band
+        if _count(owners, (first <= numbers) & (numbers <= number)) >= FEWEST_ROWS:
+            band, first = band + 1, number + 1
     return np.minimum(joined, max(band - 1, 0))[numbers]
 
 
-def bands_of(values: np.ndarray, weights: np.ndarray, most: int) -> np.ndarray:
-    """Each row's band, counted from the lowest values. None has only a few rows."""
+def bands_of(values: np.ndarray, rows: Scored, most: int) -> np.ndarray:
+    """Each row's band, counted from the lowest values. None has only a few subjects."""
     rounded = values.astype(np.float32)  # equal sums may differ by rounding
-    return _without_small(_band_numbers(rounded, weights, most))
+    return _without_small(_band_numbers(rounded, rows.weights, most), rows.owners)
 
 
 def score_bands(rows: Scored, positive: int | None) -> list[Part]:
     """From the highest forecasts down."""
-    numbers = bands_of(forecasts(rows, positive)[0], rows.weights, _BANDS)
+    numbers = bands_of(forecasts(rows, positive)[0], rows, _BANDS)
     return [part_of(rows.take(numbers == each), positive) for each in np.unique(numbers)[::-1]]
 
 
@@ -122,15 +127,16 @@ def _spelled(value: object) -> str:
 
 
 def by_segment(rows: Scored, labels: pd.Categorical, positive: int | None) -> dict[str, Part]:
-    return {name: part_of(rows.take(own), positive) for name, own in members(labels).items()}
+    parts = members(labels, rows.owners)
+    return {name: part_of(rows.take(own), positive) for name, own in parts.items()}
 
 
-def members(labels: pd.Categorical) -> dict[str, np.ndarray]:
-    """Values of few rows are pooled, with the next smallest ones until the pool has enough."""
-    sizes = pd.Series(labels.remove_unused_categories()).value_counts(sort=False)
+def members(labels: pd.Categorical, owners: np.ndarray) -> dict[str, np.ndarray]:
+    """Values of few subjects are pooled, with the next smallest ones until the pool has enough."""
+    sizes = pd.Series(owners).groupby(labels, observed=True).nunique()
     pooled: list[str] = []
     for name, size in sizes.sort_values(kind="stable").items():
-        if size < FEWEST_ROWS or 0 < sizes[pooled].sum() < FEWEST_ROWS:
+        if size < FEWEST_ROWS or 0 < _count(owners, labels.isin(pooled)) < FEWEST_ROWS:
             pooled.append(name)
     found = {name: labels == name for name in sizes.index if name not in pooled}
     if pooled:

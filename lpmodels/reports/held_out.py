@@ -14,6 +14,8 @@ from lpmodels.common import progress
 from lpmodels.common.exceptions import ModelWarning
 from lpmodels.core.estimator import Estimator
 from lpmodels.inputs.frames import prediction_frame
+from lpmodels.inputs.groups import subjects_of
+from lpmodels.reports.performance import Scored
 from lpmodels.reports.proof import is_rounded
 from lpmodels.solvers.clock import Clock
 from lpmodels.solvers.result import Status
@@ -33,6 +35,20 @@ class Sample:
     truth: np.ndarray
     weights: np.ndarray
     unit: ClassVar[str] = "rows"
+
+    @property
+    def subjects(self) -> np.ndarray | None:
+        return subjects_of(self.groups)
+
+    @property
+    def owners(self) -> np.ndarray:
+        """Each observation's subject, which without groups is the observation itself."""
+        return np.arange(len(self.weights)) if self.subjects is None else self.subjects
+
+    def beside(self, predicted: np.ndarray, chosen: np.ndarray) -> Scored:
+        """These observations, with the predictions for them."""
+        subjects = None if self.subjects is None else self.subjects[chosen]
+        return Scored(self.truth[chosen], predicted, self.weights[chosen], subjects)
 
     def training(self, chosen: np.ndarray) -> tuple[Any, Any]:
         """What ``fit`` takes for these observations."""
@@ -101,7 +117,9 @@ def cross_validate(model: Estimator, sample: Sample, time_limit: float | None) -
         progress.report(f"Refitting for held-out performance: fold {fold + 1} of {FOLDS}")
         train, test = np.flatnonzero(~folds[fold]), np.flatnonzero(folds[fold])
         fitted = _refit(model, sample, train, clock)
-        predicted = sample.predictions(fitted, test, classes)
+        with warnings.catch_warnings():  # of levels that only this fold has
+            warnings.simplefilter("ignore", ModelWarning)
+            predicted = sample.predictions(fitted, test, classes)
         parts.append((test, predicted, sample.guess(train, test, classes)))
         statuses.append(fitted.status_)
     rows, predicted, baseline = map(np.concatenate, zip(*parts, strict=True))

@@ -54,8 +54,8 @@ def write_report(
     path : str or path
         The HTML file to write, in a folder that exists.
     test : tuple, optional
-        (X, y) or (X, y, sample_weight) of other rows, such as a later period. Cuts and drift are
-        measured on them.
+        (X, y) of other rows, such as a later period, and perhaps their sample_weight and groups.
+        Cuts and drift are measured on them.
     by : column name, optional
         A column of either table to break the results down by. The model need not use it.
     time_limit : float or None
@@ -75,8 +75,8 @@ def write_report(
     check_number("time_limit", time_limit, above=0, also=[None])
     if not (folder := expanded(path).parent).is_dir():  # before the long refits
         raise ValueError(f"There is no folder {str(folder)!r} for the report. Create it first.")
-    if test is not None and (not isinstance(test, tuple | list) or len(test) not in (2, 3)):
-        raise ValueError("test must be (X, y) or (X, y, sample_weight).")
+    if test is not None and (not isinstance(test, tuple | list) or len(test) not in (2, 3, 4)):
+        raise ValueError("test must be (X, y), and may go on with sample_weight and groups.")
     kind = kind_of(estimator)
     if kind.target == "pairs" and by is not None:
         raise ValueError("by breaks down rows, and a ranker is scored on pairs. Leave it out.")
@@ -129,7 +129,7 @@ def _figures(estimator: Estimator, sample: Sample) -> dict[str, str]:
 
     figures = {}
     if is_classifier(estimator):
-        figures["scores"] = picture(plots.plot_discriminant, sample.X, sample.y)
+        figures["scores"] = picture(plots.plot_scores, sample.X, sample.y, sample.owners)
     if not estimator.path_.empty:
         figures["path"] = picture(plots.plot_path)
     if hasattr(estimator, "history_") and estimator.history_["round"].nunique() > 1:
@@ -153,7 +153,11 @@ def _rules(estimator: Estimator, test: Table | None) -> dict[str, Any]:
     rules, card = estimator.rules_, estimator.scorecard()
     if test:
         tested = estimator._scored_rules(
-            test.sample.X, test.sample.y, test.sample.weights, discreet=True
+            test.sample.X,
+            test.sample.y,
+            test.sample.weights,
+            discreet=True,
+            subjects=test.sample.subjects,
         )
         rules = rules.assign(test=tested.to_dict("records"))
     heads = card[["kind", "column"]]

@@ -85,8 +85,8 @@ def cutoff_values(estimator: Estimator, training: Sample, test: Sample | None) -
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ModelWarning)  # of new levels, as on predicting these rows
         table = of_rows(sample_weight=rows.weights, cuts=_STEPS)
-        counted = rows.weights > 0
-        shares = of_rows(sample_weight=1.0 * counted, cuts=table["cut"])["accepted"]
+        counted = (rows.weights > 0) / np.bincount(rows.owners)[rows.owners]  # 1 for each subject
+        shares = of_rows(sample_weight=counted, cuts=table["cut"])["accepted"]
     table = table[_far_apart(shares.to_numpy() * counted.sum(), table["model_cut"].to_numpy())]
     return {
         "cutoffs": {
@@ -100,7 +100,7 @@ def cutoff_values(estimator: Estimator, training: Sample, test: Sample | None) -
 
 
 def _far_apart(accepted: np.ndarray, own: np.ndarray) -> np.ndarray:
-    """The cuts to show, from the rows that each accepts. Two close ones would tell of single rows.
+    """The cuts to show, from how many each accepts. Two close ones would tell of single subjects.
 
     The model's own is always shown.
     """

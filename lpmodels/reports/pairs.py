@@ -33,7 +33,7 @@ class PairSample(Sample):
 
     def scored(self, model: Any) -> Scored:
         every = np.arange(len(self.pairs))
-        return Scored(self.truth, self.predictions(model, every, None), self.weights)
+        return self.beside(self.predictions(model, every, None), every)
 
 
 def pair_sample(
@@ -54,7 +54,7 @@ def pair_sample(
 def _in_order(rows: Scored) -> Estimate:
     weights = rows.weights * (rows.truth == 1)
     hits = (np.sign(rows.predicted[:, 0]) + 1) / 2
-    return performance.mean(hits, weights) if weights.any() else Estimate(np.nan)
+    return performance.mean(hits, rows, weights) if weights.any() else Estimate(np.nan)
 
 
 _IN_ORDER = Measure("Pairs in order", "the better row scores higher; ties apart", _in_order, ".1%")
@@ -67,7 +67,7 @@ def pair_validation(
     held, cautions = held_out_rows(estimator, sample, time_limit) if len(sample.y) else (None, [])
     unseen = {}
     if held:
-        unseen[HELD_OUT] = Scored(sample.truth[held.rows], held.model, sample.weights[held.rows])
+        unseen[HELD_OUT] = sample.beside(held.model, held.rows)
     if test is not None:
         unseen[TEST] = pair_sample(estimator, *test).scored(estimator)
     found = {name: _in_order(rows) for name, rows in unseen.items()}

@@ -1,7 +1,7 @@
 """Predictions as figures that a reader can judge."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -20,6 +20,12 @@ class Scored:
     truth: np.ndarray
     predicted: np.ndarray
     weights: np.ndarray
+    subjects: np.ndarray | None = None  # their numbers, where rows share them
+
+    @property
+    def owners(self) -> np.ndarray:
+        """Each row's subject, which without groups is the row itself."""
+        return np.arange(len(self.weights)) if self.subjects is None else self.subjects
 
     @property
     def classes(self) -> int:
@@ -27,7 +33,12 @@ class Scored:
         return self.predicted.shape[1] - 1
 
     def take(self, rows: np.ndarray) -> Self:
-        return type(self)(self.truth[rows], self.predicted[rows], self.weights[rows])
+        subjects = None if self.subjects is None else self.subjects[rows]
+        return type(self)(self.truth[rows], self.predicted[rows], self.weights[rows], subjects)
+
+    def standard_error(self, influences: np.ndarray) -> float:
+        """From each row's influence on an estimate. Those of one subject add up first."""
+        return float(np.linalg.norm(np.bincount(self.owners, influences)))
 
 
 class Estimate(NamedTuple):
@@ -45,9 +56,11 @@ class Measure(NamedTuple):
     chance: float | None = None  # its value for any constant, where that is fixed
 
 
-def mean(values: np.ndarray, weights: np.ndarray) -> Estimate:
+def mean(values: np.ndarray, rows: Scored, weights: np.ndarray | None = None) -> Estimate:
+    """By the rows' own weights, unless others are given."""
+    weights = rows.weights if weights is None else weights
     centre = np.average(values, weights=weights)
-    return Estimate(centre, float(np.linalg.norm(weights * (values - centre)) / weights.sum()))
+    return Estimate(centre, rows.standard_error(weights * (values - centre) / weights.sum()))
 
 
 def _hits(rows: Scored) -> np.ndarray:
@@ -68,7 +81,7 @@ def _balanced(rows: Scored) -> np.ndarray:
 
 def _brier(rows: Scored) -> Estimate:
     errors = rows.predicted[:, 1:] - np.eye(rows.classes)[rows.truth]
-    return mean((errors**2).sum(axis=1) / 2, rows.weights)
+    return mean((errors**2).sum(axis=1) / 2, rows)
 
 
 def _rankings(rows: Scored) -> list[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
@@ -93,7 +106,7 @@ def _auc(rows: Scored) -> Estimate:
         influences.append(shares * (np.where(own, beats[ranks], beaten_by[ranks]) - areas[-1]))
     if not areas:
         return Estimate(np.nan)
-    return Estimate(float(np.mean(areas)), float(np.linalg.norm(np.mean(influences, axis=0))))
+    return Estimate(float(np.mean(areas)), rows.standard_error(np.mean(influences, axis=0)))
 
 
 def _ks(rows: Scored) -> Estimate:
@@ -106,12 +119,10 @@ _OF_CLASSES = (
     Measure(
         "Balanced accuracy",
         "share predicted rightly, with all classes counting equally",
-        lambda rows: mean(_hits(rows), _balanced(rows)),
+        lambda rows: mean(_hits(rows), rows, _balanced(rows)),
         _SHARE,
     ),
-    Measure(
-        "Accuracy", "share of rows predicted rightly", lambda r: mean(_hits(r), r.weights), _SHARE
-    ),
+    Measure("Accuracy", "share of rows predicted rightly", lambda r: mean(_hits(r), r), _SHARE),
     Measure("Brier score", "squared error of the probabilities, from 0 (best) to 1", _brier),
     Measure("AUC", "chance that a row of a class outranks a row outside it", _auc, ".3f", 0.5),
     Measure("KS", "widest gap between the scores of a class and of the rest", _ks, ".3f", 0.0),
@@ -120,12 +131,12 @@ _OF_NUMBERS = (
     Measure(
         "Mean absolute error",
         "in the target's units; lower is better",
-        lambda rows: mean(_errors(rows), rows.weights),
+        lambda rows: mean(_errors(rows), rows),
     ),
     Measure(
         "Mean squared error",
         "stresses large errors; lower is better",
-        lambda rows: mean(_errors(rows) ** 2, rows.weights),
+        lambda rows: mean(_errors(rows) ** 2, rows),
     ),
 )
 
@@ -137,7 +148,7 @@ def measures(rows: Scored, costs: np.ndarray | None = None) -> tuple[Measure, ..
     if costs is None:
         return _OF_CLASSES
     meaning = "of the errors, in the costs that were given; lower is better"
-    cost = Measure("Cost per row", meaning, lambda r: mean(_costs(r, costs), r.weights))
+    cost = Measure("Cost per row", meaning, lambda r: mean(_costs(r, costs), r))
     return (cost, *_OF_CLASSES)
 
 
@@ -145,17 +156,17 @@ def best_constant(rows: Scored, costs: np.ndarray) -> Scored:
     """The rows, all predicted as the class that makes the errors on them cost least."""
     predicted = rows.predicted.copy()
     predicted[:, 0] = np.argmax(costs * np.bincount(rows.truth, rows.weights, rows.classes))
-    return Scored(rows.truth, predicted, rows.weights)
+    return replace(rows, predicted=predicted)
 
 
 def beats(model: Scored, guess: Scored, costs: np.ndarray | None = None) -> bool:
     """Whether it leads in the first measure by two standard errors of the paired difference."""
     if costs is not None:
-        gain = mean(_costs(guess, costs) - _costs(model, costs), model.weights)
+        gain = mean(_costs(guess, costs) - _costs(model, costs), model)
     elif model.classes:
-        gain = mean(_hits(model) - _hits(guess), _balanced(model))
+        gain = mean(_hits(model) - _hits(guess), model, _balanced(model))
     else:
-        gain = mean(_errors(guess) - _errors(model), model.weights)
+        gain = mean(_errors(guess) - _errors(model), model)
     return bool(gain.value > 2 * gain.error)
 
 
@@ -166,13 +177,20 @@ def confusion(rows: Scored) -> np.ndarray:
     return counts
 
 
+def have_enough(bins: np.ndarray, owners: np.ndarray, size: int) -> np.ndarray:
+    """Whether each of ``size`` bins holds rows of so many subjects that it may be shown."""
+    return np.bincount(np.unique([bins, owners], axis=1)[0], minlength=size) >= FEWEST_ROWS
+
+
 def plot_predictions(rows: Scored, title: str, ax: Axes) -> None:
     """Predictions against true values, as counts. A point would give away its row's target."""
     truth, predicted = rows.truth, rows.predicted[:, 0]
     prepared(ax, title)
     cells = int(np.clip(np.sqrt(len(truth) / (2 * FEWEST_ROWS)), 2, _MOST_CELLS))
     counts, across, up = np.histogram2d(truth, predicted, cells)
-    shown = np.ma.masked_less(counts.T, FEWEST_ROWS)
+    column, row = np.digitize(truth, across[1:-1]), np.digitize(predicted, up[1:-1])
+    enough = have_enough(row * cells + column, rows.owners, cells**2)
+    shown = np.ma.masked_where(~enough.reshape(cells, cells), counts.T)
     ax.pcolormesh(across, up, shown, cmap="Blues", vmin=0, vmax=max(counts.max(), FEWEST_ROWS))
     ax.axline((across[0], across[0]), slope=1, color=INK, linestyle="--", linewidth=1)
     ax.set(xlabel="True value", ylabel="Prediction")

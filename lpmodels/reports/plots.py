@@ -17,6 +17,7 @@ from lpmodels.lad.regressor import LADRegressor
 from lpmodels.lad.result.scale import card_scale
 from lpmodels.lad.survival import LADSurvival
 from lpmodels.reports.figures import INK, colour, label, prepared
+from lpmodels.reports.performance import have_enough
 from lpmodels.reports.proof import is_rounded
 from lpmodels.solvers.generation.rounds import Outcome
 
@@ -71,12 +72,22 @@ def plot_discriminant(estimator: Estimator, X: Any, y: Any, *, ax: Axes | None =
     >>> lp.plot_discriminant(model, X, y).figure.savefig("scores.png")
     """
     require_fitted(estimator, "plot_discriminant", LADClassifier, ChoquisticClassifier)
+    return plot_scores(estimator, X, y, ax=ax)
+
+
+def plot_scores(
+    estimator: Estimator, X: Any, y: Any, owners: np.ndarray | None = None, *, ax: Axes | None
+) -> Axes:
+    """Given each row's subject in ``owners``, a bin of only a few of them is left blank."""
     classes = class_positions(estimator, y, len(prediction_frame(estimator, X, ())))
     scores, cuts, name = _scores(estimator, X, classes)
     ax = prepared(ax, "Scores by true class")
     edges = _bin_edges(scores, cuts)
+    shown = np.ones(len(edges) - 1, bool)
+    if owners is not None:
+        shown = have_enough(np.digitize(scores, edges[1:-1]), owners, len(shown))
     for k, position in enumerate(class_ranking(estimator)[::-1]):
-        counts, _ = np.histogram(scores[classes == position], edges)
+        counts = np.histogram(scores[classes == position], edges)[0] * shown
         text = f"class {label(estimator.classes_[position])}"
         ax.stairs(counts, edges, fill=True, fc=(colour(k), 0.4), ec=colour(k), lw=1.2, label=text)
     word = "threshold β" if isinstance(estimator, ChoquisticClassifier) else "cut"

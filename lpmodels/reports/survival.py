@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lpmodels.common.limits import FEWEST_ROWS
-from lpmodels.core.censored import Curve, kaplan_meier, pairs_of
+from lpmodels.core.censored import Curve, kaplan_meier, pairs_of, pooled_steps
 from lpmodels.core.estimator import Estimator
 from lpmodels.inputs.arrays import row_weights
 from lpmodels.inputs.events import events_and_times
@@ -66,7 +66,7 @@ def survival_sample(
         y=pd.DataFrame({"event": events, "time": times}),
         truth=np.column_stack([events, times]),
         weights=weights,
-        groups=group_numbers(groups, weights),
+        groups=group_numbers(groups, weights, frame),
     )
 
 
@@ -79,7 +79,7 @@ def _concordance(rows: Scored) -> Estimate:
         return Estimate(np.nan)
     share = rows.weights @ concordant / 2 / pairs
     influences = rows.weights * (concordant - share * comparable) / pairs
-    return Estimate(float(share), float(np.linalg.norm(influences)))
+    return Estimate(float(share), rows.standard_error(influences))
 
 
 _MEANING = "chance that, of two rows, the one with the higher risk has the event first"
@@ -92,14 +92,9 @@ class Group(NamedTuple):
     name: str
     times: np.ndarray
     events: int
-    curve: Curve
+    curve: Curve  # in pooled steps
+    median: float  # the first time at which half have had the event; NaN if that is not reached
     concordance: Estimate
-
-    @property
-    def median(self) -> float:
-        """The first time at which half have had the event, or NaN if that is not reached."""
-        reached = self.curve.times[self.curve.survival.round(_DECIMALS) <= 0.5]
-        return reached[0] if len(reached) else np.nan
 
     def at_risk(self, time: float) -> int:
         return int((self.times >= time).sum())
@@ -107,16 +102,28 @@ class Group(NamedTuple):
 
 def _group(name: str, rows: Scored) -> Group:
     events, times = rows.truth.T
-    curve = kaplan_meier(events > 0, times, rows.weights, row_counts(rows.weights).sum())
-    return Group(name, times, int(events.sum()), curve, _concordance(rows))
+    counts = row_counts(rows.weights)
+    observations = counts.sum()
+    if rows.subjects is not None:  # Kish's effective number of them
+        shares = np.bincount(rows.subjects, rows.weights) / rows.weights.sum()
+        observations = 1 / (shares @ shares)
+    exact = kaplan_meier(events > 0, times, rows.weights, observations)
+    halved = exact.times[exact.survival.round(_DECIMALS) <= 0.5]
+    curve = exact.at(pooled_steps(events > 0, times, counts, rows.subjects))
+    median = halved[0] if len(halved) else np.nan
+    return Group(name, times, int(events.sum()), curve, median, _concordance(rows))
 
 
 def risk_groups(rows: Scored) -> list[Group]:
     """About thirds by predicted risk, from the lowest. Equal risks stay together."""
-    numbers = bands.bands_of(rows.predicted[:, 0], rows.weights, len(_GROUP_NAMES))
+    numbers = bands.bands_of(rows.predicted[:, 0], rows, len(_GROUP_NAMES))
     present = np.unique(numbers)
     names = _GROUP_NAMES[len(present) - 1]
     return [_group(x, rows.take(numbers == each)) for x, each in zip(names, present, strict=True)]
+
+
+def _segments(rows: Scored, labels: pd.Categorical) -> list[Group]:
+    return [_group(x, rows.take(own)) for x, own in bands.members(labels, rows.owners).items()]
 
 
 def plot_curves(groups: list[Group], title: str, ticks: np.ndarray, ax: Axes) -> None:
@@ -161,8 +168,5 @@ def survival_validation(
         "curves": {
             x: _curves(x, rows) for x, rows in unseen.items() if len(rows.truth) >= FEWEST_ROWS
         },
-        "segments": {
-            name: [_group(x, unseen[name].take(own)) for x, own in bands.members(values).items()]
-            for name, values in labels.items()
-        },
+        "segments": {name: _segments(unseen[name], values) for name, values in labels.items()},
     }

@@ -35,7 +35,7 @@ class Table:
 
     @property
     def scored(self) -> Scored:
-        return Scored(self.sample.truth, self.predicted, self.sample.weights).take(self.counted)
+        return self.sample.beside(self.predicted[self.counted], self.counted)
 
     @property
     def counted(self) -> np.ndarray:
@@ -55,7 +55,8 @@ def sample_of(
         order = estimator.classes_[plots.class_ranking(estimator)]
         y = pd.Categorical(estimator.classes_[truth], order, ordered=True)
     y = pd.Series(y if is_classifier(estimator) else truth)
-    return Sample(X=frame, y=y, truth=truth, weights=weights, groups=group_numbers(groups, weights))
+    groups = group_numbers(groups, weights, frame)
+    return Sample(X=frame, y=y, truth=truth, weights=weights, groups=groups)
 
 
 def tables_of(
@@ -118,8 +119,7 @@ def unseen_rows(
     """The held-out rows and the test table, and their values of the column ``by``."""
     training, unseen, labels = tables[TRAINING], {}, {}
     if held:
-        sample = training.sample
-        unseen[HELD_OUT] = Scored(sample.truth[held.rows], held.model, sample.weights[held.rows])
+        unseen[HELD_OUT] = training.sample.beside(held.model, held.rows)
         if training.segments is not None:
             labels[HELD_OUT] = training.segments[held.rows]
     if test := tables.get(TEST):

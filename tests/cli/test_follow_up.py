@@ -97,3 +97,15 @@ def test_the_report_is_not_flattered_by_rules_of_noise(tmp_path):
 def test_a_report_says_when_events_are_too_few_to_hold_out(run, trial):
     trial.assign(died=trial.index < 3).to_csv("few.csv", index=False)
     assert "too few events" in run(f"fit survival few.csv {FLAGS} --report r.html").err
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flag", ["", "--groups mrn"])
+def test_both_tables_of_a_report_count_patients(run, trial, tmp_path, flag):
+    patients = trial.assign(mrn=[f"MRN{x}" for x in trial.index])
+    visits = patients.loc[trial.index.repeat(4)]
+    visits.to_csv(tmp_path / "visits.csv", index=False)
+    run(f"fit survival visits.csv {FLAGS} {flag} --report r.html --test visits.csv --by mrn")
+    page = (tmp_path / "r.html").read_text()
+    assert "each group kept whole" in page and "(all others)" in page
+    assert not any(f">{name}<" in page for name in patients.mrn)

@@ -3,6 +3,7 @@
 import json
 import pickle
 import sqlite3
+import struct
 from contextlib import closing
 from functools import cache
 from itertools import combinations, product
@@ -18,7 +19,7 @@ from scipy.optimize import minimize
 from sklearn.model_selection import cross_val_score
 
 import lpmodels as lp
-from lpmodels.core.censored import concordance, kaplan_meier
+from lpmodels.core.censored import concordance, kaplan_meier, pooled_steps
 
 PLAIN = {"penalty": 0.7, "literal_cost": 0.2, "max_degree": 2, "gap": 1e-7}
 SAMPLE = Path(__file__).parent / "saved/survival-v3.json"
@@ -104,14 +105,38 @@ def test_the_baseline_is_breslows(weights):
     steps = [
         weights @ (EVENTS & (t == TIMES)) / (weights * ratios)[t <= TIMES].sum() for t in times
     ]
-    hazard = np.cumsum(steps)
-    assert model.baseline_.cumulative_hazard.to_dict() == approx(
-        dict(zip(times, hazard, strict=True))
-    )
-    curves = model.predict_survival(X, [0, times[2], times[2] + 0.5])
-    assert curves.to_numpy() == approx(np.exp(-np.outer(ratios, [0, hazard[2], hazard[2]])))
+    hazard, stated = np.cumsum(steps), model.baseline_.cumulative_hazard
+    assert stated.to_numpy() == approx([hazard[times <= t][-1] for t in stated.index])
+    pooled = np.histogram(TIMES[EVENTS & (weights > 0)], np.r_[0, stated.index + 0.5, 99])[0]
+    assert pooled[:-1].min() >= 5 > pooled[-1]
+    curves = model.predict_survival(X, [0, 2, 2.5])  # at least five had the event at 1, and at 2
+    assert curves.to_numpy() == approx(np.exp(-np.outer(ratios, [0, hazard[1], hazard[1]])))
     with pytest.warns(lp.ModelWarning, match="followed past"):
         assert model.predict_survival(X, TIMES.max() + 1).isna().all(axis=None)
+
+
+@pytest.mark.parametrize("visits", [1, 6])
+def test_no_patients_time_is_kept(tmp_path, visits):
+    exact = Y.assign(time=TIMES + np.random.default_rng(0).random(len(X)))
+    rows = X.index.repeat(visits)
+    model = survival().fit(X.loc[rows], exact.loc[rows], groups=rows)
+    lp.save(model, tmp_path / "m.json")
+    text, pickled = (tmp_path / "m.json").read_text(), pickle.dumps(model)
+    for time in exact.time:
+        assert repr(time)[:10] not in text
+        assert struct.pack(">d", time) not in pickled and struct.pack("<d", time) not in pickled
+    assert len(model.baseline_) == EVENTS.sum() // 5
+    assert lp.verify(lp.load(tmp_path / "m.json"), X.loc[rows], exact.loc[rows]).ok
+
+
+def test_pooled_steps_by_hand():
+    times = np.array([1, 2, 3, 4, 10.12, 10.5, *[12.25] * 5, 13, 14, *[30] * 5])
+    steps = pooled_steps(times < 30, times, np.ones(len(times)))
+    curve = kaplan_meier(times < 30, times, np.ones(len(times)), len(times)).at(steps)
+    assert curve.times.tolist() == [0, 10.2, 12.25, 30]
+    assert curve.survival == approx([1, 13 / 18, 7 / 18, 7 / 18])
+    few = pooled_steps(times < 3, times + 0.123, np.ones(len(times)))
+    assert few.times.tolist() == [2.2]
 
 
 @pytest.mark.parametrize("levels", [1, 2, 7, 1000])

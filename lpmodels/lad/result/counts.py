@@ -24,11 +24,15 @@ _Z = float(ndtri(_UPPER))
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
-    """Each row's outcome and weight, and how many independent observations it holds."""
+    """Each row's outcome and weight, and how many independent observations it holds.
+
+    Where rows share ``subjects``, numbered from 0, it is those that are independent.
+    """
 
     values: np.ndarray
     weights: np.ndarray
     observations: np.ndarray
+    subjects: np.ndarray | None = None
 
     @cached_property
     def _rows(self) -> np.ndarray:
@@ -41,13 +45,37 @@ class Outcomes:
             return Tally(rows=0, mean=None, low=None, high=None)
         shares = self.weights[at] / self.weights[at].sum()
         n = 1 / float(shares**2 @ (1 / self.observations[at]))  # Kish's effective number of rows
+        if self.subjects is not None:
+            n = min(n, _effective_rows(self.values[at], shares, self.subjects[at]))
         estimate = _rate if self.values.dtype == bool else _mean
         mean, low, high = estimate(self.values[at], shares, round(n, 9))
         return Tally(rows=float(self._rows[at].sum()), mean=mean, low=low, high=high)
 
+    def size(self, covered: np.ndarray) -> float:
+        """How many independent observations, or subjects, these rows hold."""
+        size = round(float(self.observations @ covered), 6)
+        if self.subjects is None:
+            return size
+        return min(size, len(np.unique(self.subjects[covered & (self.weights > 0)])))
+
     def are_few(self, covered: np.ndarray) -> bool:
         """Whether the outcome of these rows would tell of single ones."""
-        return 0 < round(float(self.observations @ covered), 6) < FEWEST_ROWS
+        return 0 < self.size(covered) < FEWEST_ROWS
+
+
+def _effective_rows(values: np.ndarray, shares: np.ndarray, subjects: np.ndarray) -> float:
+    """How many independent rows would give a mean as precise: the rows over the design effect.
+
+    Few subjects show their likeness poorly, so each is then taken for one observation.
+    """
+    of_subjects = np.bincount(subjects, shares)
+    least = 1 / float(of_subjects @ of_subjects)
+    scaled = values / (float(np.abs(values).max()) or 1.0)
+    if np.count_nonzero(of_subjects) < 2 * FEWEST_ROWS or not np.ptp(scaled):
+        return least
+    deviations = scaled - shares @ scaled
+    variance_of_mean = float((np.bincount(subjects, shares * deviations) ** 2).sum())
+    return float(shares @ deviations**2) / variance_of_mean if variance_of_mean else math.inf
 
 
 def count(
@@ -56,6 +84,7 @@ def count(
     y: np.ndarray,
     weights: np.ndarray,
     observations: np.ndarray | None = None,
+    subjects: np.ndarray | None = None,
     *,
     discreet: bool = True,
 ) -> tuple[Counts, ...]:
@@ -70,9 +99,10 @@ def count(
         assert model.decision is not None
         targets = [y == c for c in model.decision.positives]
     bin_shares = model.columns.shares_in(table, weights)
+    outcomes = [Outcomes(target, weights, observations, subjects) for target in targets]
     return tuple(
-        _counts(model, rules, table, Outcomes(target, weights, observations), bin_shares, discreet)
-        for rules, target in zip(model.sets, targets, strict=True)
+        _counts(model, rules, table, own, bin_shares, discreet)
+        for rules, own in zip(model.sets, outcomes, strict=True)
     )
 
 
@@ -128,14 +158,14 @@ def _hidden_bands(
     A lone such band is what the others leave of the whole. So the smallest bands are hidden
     together, until they hold enough rows, and so is any rule that tells them apart.
     """
-    sizes = [round(float(outcomes.observations @ rows), 6) for rows in in_band]
+    sizes = [outcomes.size(rows) for rows in in_band]
     hidden: dict[str, list[int]] = {}
-    held: dict[str, float] = {}
+    held: dict[str, np.ndarray] = {}
     for at in np.argsort(sizes, kind="stable").tolist():
         name, size = bands[at].column, sizes[at]
-        if 0 < size < FEWEST_ROWS or 0 < held.get(name, 0) < FEWEST_ROWS:
+        if 0 < size < FEWEST_ROWS or (name in held and outcomes.are_few(held[name])):
             hidden.setdefault(name, []).append(int(bands[at].bins[0]))
-            held[name] = held.get(name, 0) + size
+            held[name] = held.get(name, False) | in_band[at]
     return hidden
 
 
