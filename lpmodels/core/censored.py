@@ -101,7 +101,7 @@ def kaplan_meier(
 
 
 class Steps(NamedTuple):
-    """Where a curve may step without telling of one subject, and where it ends."""
+    """Where a curve may be stated without telling of one subject, and where it ends."""
 
     times: np.ndarray
     end: float
@@ -110,22 +110,26 @@ class Steps(NamedTuple):
 def pooled_steps(
     events: np.ndarray, times: np.ndarray, counts: np.ndarray, subjects: np.ndarray | None = None
 ) -> Steps:
-    """A step once five more events have happened, so that a curve never lags by more than four.
+    """A step once five more events have happened. Those left over prolong the last step.
 
-    No event is moved to an earlier time, where it would outweigh the many rows still at risk. Each
-    row stands for ``counts`` observations, but a subject's rows of one time count once.
+    A time that five events share tells of nobody, and stays. Each row stands for ``counts``
+    observations, but a subject's rows of one time count once.
     """
     kept = counts > 0
     distinct, sizes = _sizes(times, counts, subjects, kept & events)
+    end = _end_of_follow_up(*_sizes(times, counts, subjects, kept))
     following, steps, held = np.append(distinct, np.inf)[1:], [], 0.0
     for time, size, limit in zip(distinct.tolist(), sizes, following, strict=True):
         held += size
         if round(held, 6) >= FEWEST_ROWS:
             steps.append(time if size >= FEWEST_ROWS else _rounded_up(time, limit))
             held = 0.0
-    if not steps and len(distinct):
-        steps.append(_rounded_up(float(distinct[-1]), np.inf))
-    end = _end_of_follow_up(*_sizes(times, counts, subjects, kept))
+    if held:
+        last = _rounded_up(float(distinct[-1]), np.inf)
+        if not steps:
+            steps.append(last)
+        elif steps[-1] not in distinct[sizes >= FEWEST_ROWS]:
+            steps[-1] = max(steps[-1], min(last, end))
     return Steps(np.array(steps), max([end, *steps]))
 
 

@@ -54,7 +54,7 @@ class LADSurvival(OneScoreEstimator):
     rules_, terms_
         The model. A rule's ``hazard_ratio`` is the exponential of its weight.
     baseline_ : DataFrame
-        The cumulative hazard and the survival of a row that meets no rule. It steps after every
+        The cumulative hazard and the survival of a row that meets no rule. It is stated after every
         five events, and so shows no single one.
     objective_, bound_, status_, history_
         Its objective, the proven bound, why the fit stopped, and a row for each round.
@@ -118,7 +118,7 @@ class LADSurvival(OneScoreEstimator):
         X : DataFrame or array
             Rows with the columns of the fit.
         times : number or array
-            In the unit of the fit. ``baseline_.index`` has those at which the curves step.
+            In the unit of the fit. ``baseline_.index`` has those between which it interpolates.
 
         Returns
         -------

@@ -130,8 +130,8 @@ def plot_curves(groups: list[Group], title: str, ticks: np.ndarray, ax: Axes) ->
     prepared(ax, title)
     for k, group in enumerate(groups):
         times, survival, low, high = group.curve
-        ax.step(times, survival, where="post", color=colour(k), label=group.name.lower())
-        ax.fill_between(times, low, high, step="post", color=colour(k), alpha=0.15, linewidth=0)
+        ax.plot(times, survival, color=colour(k), label=group.name.lower())
+        ax.fill_between(times, low, high, color=colour(k), alpha=0.15, linewidth=0)
     ax.set(xlabel="Time", ylabel="Still without the event", xticks=ticks, ylim=(0, 1.02))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.legend(fontsize="small", edgecolor="none")

@@ -20,6 +20,7 @@ from sklearn.model_selection import cross_val_score
 
 import lpmodels as lp
 from lpmodels.core.censored import concordance, kaplan_meier, pooled_steps
+from lpmodels.lad.result.baseline import Baseline
 
 PLAIN = {"penalty": 0.7, "literal_cost": 0.2, "max_degree": 2, "gap": 1e-7}
 SAMPLE = Path(__file__).parent / "saved/survival-v3.json"
@@ -110,7 +111,9 @@ def test_the_baseline_is_breslows(weights):
     pooled = np.histogram(TIMES[EVENTS & (weights > 0)], np.r_[0, stated.index + 0.5, 99])[0]
     assert pooled[:-1].min() >= 5 > pooled[-1]
     curves = model.predict_survival(X, [0, 2, 2.5])  # at least five had the event at 1, and at 2
-    assert curves.to_numpy() == approx(np.exp(-np.outer(ratios, [0, hazard[1], hazard[1]])))
+    between = np.interp(2.5, stated.index, stated)
+    assert hazard[1] < between < hazard[2]
+    assert curves.to_numpy() == approx(np.exp(-np.outer(ratios, [0, hazard[1], between])))
     with pytest.warns(lp.ModelWarning, match="followed past"):
         assert model.predict_survival(X, TIMES.max() + 1).isna().all(axis=None)
 
@@ -127,6 +130,21 @@ def test_no_patients_time_is_kept(tmp_path, visits):
         assert struct.pack(">d", time) not in pickled and struct.pack("<d", time) not in pickled
     assert len(model.baseline_) == EVENTS.sum() // 5
     assert lp.verify(lp.load(tmp_path / "m.json"), X.loc[rows], exact.loc[rows]).ok
+
+
+def test_pooling_does_not_flatter_survival():
+    rng, errors, asked = np.random.default_rng(0), [], np.array([0.2, 0.5, 1.0])
+    for _ in range(300):
+        time, last_seen = rng.exponential(size=60), rng.uniform(0.5, 3, 60)
+        events, time = time <= last_seen, np.minimum(time, last_seen)
+        steps, exact = (
+            pooled_steps(events, time, ONES[:60]),
+            kaplan_meier(events, time, ONES[:60], 60),
+        )
+        hazard = -np.log(exact.at(steps).survival[1:-1].clip(1e-9))
+        baseline = Baseline(steps.times, np.log(hazard), steps.end)
+        errors.append(baseline.survival(np.zeros(1), asked)[0] - np.exp(-asked))
+    assert np.abs(np.mean(errors, axis=0)).max() < 0.015
 
 
 def test_pooled_steps_by_hand():

@@ -27,12 +27,23 @@ class Baseline:
         return cls(labels[:-1], np.array(model.sets[0].free), float(labels[-1]))
 
     def at(self, times: np.ndarray) -> np.ndarray:
-        """The log of the cumulative hazard."""
+        """The log of the cumulative hazard at the latest step up to each time."""
         return np.append(-np.inf, self.log_hazard)[np.searchsorted(self.times, times, side="right")]
 
     def survival(self, scores: np.ndarray, times: np.ndarray) -> np.ndarray:
-        """exp(-H(t) exp(f)) for each score and time. Nothing is known after ``end``."""
-        log_hazards = scores[:, None] + self.at(times)
+        """exp(-H(t) exp(f)) for each score and time. Nothing is known after ``end``.
+
+        H rises evenly from one step to the next, so that it does not lag behind the events.
+        """
+        highest = self.log_hazard[-1]
+        knots, heights = (
+            np.append(0.0, self.times),
+            np.append(0.0, np.exp(self.log_hazard - highest)),
+        )
+        first = int(self.times[0] == 0)  # events at the very start
+        with np.errstate(divide="ignore"):  # no hazard yet
+            log_shares = np.log(np.interp(times, knots[first:], heights[first:]))
+        log_hazards = scores[:, None] + highest + log_shares
         with np.errstate(over="ignore"):  # to a survival of 0
             return np.where(times > self.end, np.nan, np.exp(-np.exp(log_hazards)))
 
