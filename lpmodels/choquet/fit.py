@@ -60,7 +60,7 @@ class Finished:
     problem: ChoquetProblem
     statistics: Statistics
     sample: Sample
-    unit: float  # the weight of one observation
+    unit: float  # the weight of one observation, or of one subject
 
 
 def fit_choquet(spec: ChoquetSpec, rows: ChoquetTable) -> Finished:
@@ -189,7 +189,7 @@ def _finish(plan: Plan, fit: Fit, clock: Clock) -> Finished:
         problem=plan.problem,
         statistics=Statistics(means=mean_row(scaled, rows.row_weights)),
         sample=sample_rows(scaled, rows.row_weights),
-        unit=rows.unit,
+        unit=rows.independent_unit,
     )
 
 

@@ -48,7 +48,7 @@ class KeepsModel(Estimator):
     pull: float | str
     _sample: Sample | None
     _rows: ChoquetTable | None = None
-    _unit: float  # the weight of one observation
+    _unit: float  # the weight of one observation, or of one subject
     _State = ChoquetState
     _target: ClassVar[str]  # as in ``ChoquetProblem``
 
@@ -107,7 +107,7 @@ class KeepsModel(Estimator):
         scaled = rows.scaled(fitted.criteria)
         if not self._statistics.means:
             self._statistics = Statistics(means=mean_row(scaled, rows.row_weights))
-        self._problem, self._unit, self._rows = problem, rows.unit, own_copy(rows)
+        self._problem, self._unit, self._rows = problem, rows.independent_unit, own_copy(rows)
         self._sample = sample_rows(scaled, rows.row_weights)
 
     def _with_rows(self, X: Any, y: Any, sample_weight: Any) -> Self:

@@ -24,15 +24,17 @@ class Pairs:
     ends: np.ndarray
     tied: np.ndarray
     weights: np.ndarray
+    labels: pd.Index  # of the rows, by position
 
     def __len__(self) -> int:
         return len(self.ends)
 
     def __getitem__(self, chosen: Any) -> Self:
-        return type(self)(self.ends[chosen], self.tied[chosen], self.weights[chosen])
+        return type(self)(self.ends[chosen], self.tied[chosen], self.weights[chosen], self.labels)
 
     def __str__(self) -> str:
-        return ", ".join(f"{i} {'>='[tie]} {j}" for i, j, tie in self.keys.tolist())
+        names = self.labels
+        return ", ".join(f"{names[i]} {'>='[tie]} {names[j]}" for i, j, tie in self.keys.tolist())
 
     @property
     def outcomes(self) -> np.ndarray:
@@ -62,7 +64,7 @@ class Pairs:
         """The distinct pairs in sorted order, and where each first stands."""
         keys, first, group = np.unique(self.keys, axis=0, return_index=True, return_inverse=True)
         weights = np.bincount(group.ravel(), self.weights)
-        return type(self)(keys[:, :2], self.tied[first], weights), first
+        return type(self)(keys[:, :2], self.tied[first], weights, self.labels), first
 
     def frame(self) -> pd.DataFrame:
         """As ``checked_pairs`` reads them, for rows that are labelled by their positions."""
@@ -94,8 +96,8 @@ def checked_pairs(pairs: Any, X: Any, rows: int, sample_weight: Any = None) -> P
             "each pair."
         )
     if not listed:
-        return Pairs(np.zeros((0, 2), int), np.zeros(0, bool), np.zeros(0))
-    found = Pairs(read[:, :2], read[:, 2] == 1, row_weights(sample_weight, len(read)))
+        return Pairs(np.zeros((0, 2), int), np.zeros(0, bool), np.zeros(0), index)
+    found = Pairs(read[:, :2], read[:, 2] == 1, row_weights(sample_weight, len(read)), index)
     if found.tied[found.weights > 0].all():
         raise ValueError("Every pair is a tie. Give at least one pair (better, worse).")
     return found

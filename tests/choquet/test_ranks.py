@@ -313,10 +313,27 @@ def test_the_pairs_to_drop_are_a_smallest_set(seed):
 
 def test_a_conflict_names_what_to_drop_and_weights_choose_it():
     pairs = [("a", "b"), ("b", "a"), ("a", "c"), ("c", "b")]
-    with pytest.raises(ValueError, match=r"A smallest set to drop is 1 > 0\.$"):
+    with pytest.raises(ValueError, match=r"A smallest set to drop is b > a\.$"):
         ranker(margin=0.1).fit(CORNERS, pairs)
-    with pytest.raises(ValueError, match=r"A smallest set to drop is 1 > 0\.$"):
+    with pytest.raises(ValueError, match=r"A smallest set to drop is b > a\.$"):
         ranker(penalty=0.1).fit(CORNERS, pairs).rank_acceptability(CORNERS)
     assert ranker().conflicting_pairs(CORNERS, pairs).to_numpy().tolist() == [["b", "a", ">"]]
     assert ranker().conflicting_pairs(CORNERS, pairs, [1, 9, 1, 2]).index.tolist() == [0, 2]
     assert ranker().conflicting_pairs(CORNERS, pairs[2:]).empty
+
+
+def test_values_that_are_equal_but_for_rounding_leave_no_end_open():
+    X = pd.DataFrame(
+        {
+            "efficacy": [0.62, 0.55, 0.7, 0.48, 0.66, 0.5],
+            "toxicity": [0.2, 0.1, 0.35, 0.05, np.nan, 0.15],
+            "cost": [1200, 300, 9000, 100, 4000, 800],
+            "route": ["oral", "oral", "iv", "oral", "iv", "sc"],
+        },
+        list("ABCDEF"),
+    )
+    directions = {"efficacy": 1, "toxicity": -1, "cost": -1, "route": ["iv", "sc", "oral"]}
+    pairs = [("A", "C"), ("B", "F"), ("A", "D"), ("E", "C")]
+    model = lp.ChoquetRanker(directions=directions).fit(X, pairs)
+    ranges = model.rank_ranges(X)
+    assert ranges.attrs["tight"] and ranges.loc["F", "best"] == 3

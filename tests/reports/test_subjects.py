@@ -86,3 +86,12 @@ def test_ordered_classes_have_a_report(tmp_path):
     page = (tmp_path / "r.html").read_text()
     assert "counted from 0 for mild" in page and "its own list" not in page
     assert f"{model.rules_['mean'][0]:.4g}" in page
+
+
+def test_a_shapley_range_is_that_of_the_patients():
+    once = X[["dose"]].assign(age=np.random.default_rng(1).random(80))
+    visits = once.loc[PATIENTS].assign(age=lambda x: x.age + np.arange(480) * 1e-9)
+    given = {"scale": "minmax", "directions": [1, 1], "penalty": 0}
+    own = lp.ChoquisticClassifier(**given).fit(visits, Y[PATIENTS], groups=PATIENTS)
+    other = lp.ChoquisticClassifier(**given).fit(once, Y)
+    assert own.shapley_ranges().to_numpy() == approx(other.shapley_ranges().to_numpy(), abs=0.005)

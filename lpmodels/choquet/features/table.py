@@ -19,6 +19,7 @@ from lpmodels.choquet.models.scores import ScoreProblem
 from lpmodels.choquet.models.solution import Solution
 from lpmodels.choquet.models.variance import VarianceProblem
 from lpmodels.inputs.classes import class_factors
+from lpmodels.inputs.groups import subjects_of
 from lpmodels.inputs.pairs import Pairs
 from lpmodels.losses.likelihood import log_probabilities
 from lpmodels.tuning.observations import observation_counts, row_counts, whole_counts
@@ -83,8 +84,16 @@ class ChoquetTable(ABC):
         return float(self.importance.sum() / self.counts.sum()) if len(self.counts) else 1.0
 
     @property
+    def independent_unit(self) -> float:
+        """The weight of one subject if rows share them, or else ``unit``. It sets the ranges."""
+        if (subjects := subjects_of(self.groups)) is None:
+            return self.unit
+        of_subjects = np.bincount(subjects, self.importance)
+        return max(self.unit, float(of_subjects @ of_subjects / of_subjects.sum()))
+
+    @property
     def row_unit(self) -> float:
-        """The same in ``row_weights``."""
+        """One observation's weight in ``row_weights``."""
         return float(self.weights.sum() / self.counts.sum())
 
     @property
@@ -235,6 +244,11 @@ class PairedTable(ChoquetTable):
     @property
     def row_weights(self) -> np.ndarray:
         return np.ones(len(self.frame))
+
+    @property
+    def independent_unit(self) -> float:
+        """A judge's pairs are separate judgements."""
+        return self.unit
 
     @property
     def row_unit(self) -> float:

@@ -103,14 +103,14 @@ class Compatible:
         if best.value > ROUNDING:
             error = Conflict(
                 f"The widest margin by which a capacity meets every pair is {best.value:.4g}, "
-                f"because of the pairs {listed(named)} (rows counted from 0). Lower margin."
+                f"because of the pairs {listed(named)}. Lower margin."
             )
         else:
             stated = " and the statements" * bool(problem.formulation.knowledge)
+            advice = " A fit without margin weighs the pairs against each other." if margin else ""
             error = Conflict(
-                f"No capacity of order {problem.formulation.k} meets the pairs {listed(named)} "
-                f"(rows counted from 0){stated}, with these scales and directions. Drop one of "
-                "them, or raise k. A fit without margin weighs the pairs against each other."
+                f"No capacity of order {problem.formulation.k} meets the pairs {listed(named)}"
+                f"{stated}, with these scales and directions. Drop one of them, or raise k.{advice}"
             )
         error.problem = problem
         raise error

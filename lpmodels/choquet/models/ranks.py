@@ -21,6 +21,7 @@ from lpmodels.choquet.models.compatible import ROUNDING
 from lpmodels.choquet.models.pairs import PairProblem
 
 LEAD = 1e-5  # the least that a MILP counts, since its solver's tolerance is about 1e-6
+_DECIMALS = 12  # two values that differ only past these would leave a coefficient of next to 0
 
 
 class Rivals(NamedTuple):
@@ -41,7 +42,8 @@ class Rivals(NamedTuple):
 
 def compatible_model(problem: PairProblem, X: np.ndarray) -> pyo.ConcreteModel:
     """The capacities that meet the pairs, with a ``score`` for each row of X. No objective."""
-    model = _capacities("choquet_rank", replace(problem, X=np.vstack([problem.X, X])))
+    rows = np.vstack([problem.X, X]).round(_DECIMALS)
+    model = _capacities("choquet_rank", replace(problem, X=rows))
     margin, tied = problem.formulation.margin or 0.0, problem.pairs.tied
     model.met = pyo.Constraint(
         model.comparisons,
@@ -85,6 +87,7 @@ def dropping_model(problem: PairProblem) -> pyo.ConcreteModel:
 
     min  sum_p weight_p z_p    s.t.  C(better) - C(worse) >= margin - M_p z_p,  and so for a tie
     """
+    problem = replace(problem, X=problem.X.round(_DECIMALS))
     model, pairs = _capacities("choquet_conflicts", problem), problem.pairs
     model.given_up = pyo.Var(model.comparisons, domain=pyo.Binary, doc="z: the pair is dropped")
     gaps = pairs.differences(problem.X)  # a difference of integrals lies among the criteria's
