@@ -295,10 +295,13 @@ class ChoquisticClassifier(ClassifierMixin, ChoquetEstimator):
         subjects = group_numbers(groups, weights, frame)
         return RankedTable.of(frame, labels, weights, classes, order, self.class_weight, subjects)
 
-    def _known_table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any) -> ChoquetTable:
+    def _known_table(
+        self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any
+    ) -> ChoquetTable:
         weights, classes = row_weights(sample_weight, len(frame)), self._fitted.classes
         labels, order = known_classes(y, weights, classes), self._fitted.order
-        return RankedTable.of(frame, labels, weights, classes, order, self.class_weight)
+        subjects = group_numbers(groups, weights, frame)
+        return RankedTable.of(frame, labels, weights, classes, order, self.class_weight, subjects)
 
     def _totals(self, X: Any, for_class: Any) -> Totals:
         """Of two classes, the log-odds of this one, or by default of the higher."""

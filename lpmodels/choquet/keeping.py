@@ -92,13 +92,13 @@ class KeepsModel(Estimator):
         self._problem: ChoquetProblem | None = None
         self._sample = self._rows = None
 
-    def _take_rows(self, X: Any, y: Any, sample_weight: Any) -> None:
+    def _take_rows(self, X: Any, y: Any, sample_weight: Any, groups: Any = None) -> None:
         """Hold the training rows again, if they are gone. The caller has checked them."""
         if self._problem is not None:
             return
         spec, fitted = ChoquetSpec.of(self._given), self._fitted
         identifiers = [each.name for each in fitted.criteria if each.unused == "identifier"]
-        rows = self._known_rows(X, y, sample_weight).counted(identifiers)
+        rows = self._known_rows(X, y, sample_weight, groups).counted(identifiers)
         problem = posed_problem(spec, fitted, rows)
         if fitted.learned:
             learner = Learner.checked(list(rows.frame), **spec.scaling)
@@ -110,10 +110,10 @@ class KeepsModel(Estimator):
         self._problem, self._unit, self._rows = problem, rows.independent_unit, own_copy(rows)
         self._sample = sample_rows(scaled, rows.row_weights)
 
-    def _with_rows(self, X: Any, y: Any, sample_weight: Any) -> Self:
+    def _with_rows(self, X: Any, y: Any, sample_weight: Any, groups: Any = None) -> Self:
         """A copy that holds the training rows. The caller has checked them."""
         twin = copy.copy(self)
-        twin._take_rows(X, y, sample_weight)
+        twin._take_rows(X, y, sample_weight, groups)
         return twin
 
     def _given_training(self, training: Any) -> Self:
@@ -127,13 +127,15 @@ class KeepsModel(Estimator):
         require_training_data(self, X, y, sample_weight, "training")
         return self._with_rows(X, y, sample_weight)
 
-    def _known_rows(self, X: Any, y: Any, sample_weight: Any) -> ChoquetTable:
+    def _known_rows(self, X: Any, y: Any, sample_weight: Any, groups: Any = None) -> ChoquetTable:
         frame = criteria_frame(self, self._fitted.criteria, X)
-        return self._known_table(frame, X, y, sample_weight).weighted()
+        return self._known_table(frame, X, y, sample_weight, groups).weighted()
 
-    def _known_table(self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any) -> ChoquetTable:
+    def _known_table(
+        self, frame: pd.DataFrame, X: Any, y: Any, sample_weight: Any, groups: Any
+    ) -> ChoquetTable:
         """As ``_table``, for the model that is fitted."""
-        return self._table(frame, X, y, sample_weight, None)
+        return self._table(frame, X, y, sample_weight, groups)
 
     def _known_problem(self) -> ChoquetProblem:
         check_is_fitted(self)

@@ -87,7 +87,7 @@ def write_report(
     target = getattr(y, "name", None)
     with progress.showing(estimator.verbose, "Writing the report"):
         if isinstance(estimator, ChoquetEstimator):
-            with_rows = estimator._with_rows(X, y, sample_weight)
+            with_rows = estimator._with_rows(X, y, sample_weight, groups)
             values = capacity_values(with_rows)
             if isinstance(with_rows, ChoquetRanker):
                 values |= rank_values(with_rows, X, y, sample_weight)

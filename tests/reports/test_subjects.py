@@ -1,5 +1,7 @@
 """Repeated visits tell no more than the patients do, and the page tells of no single patient."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -95,3 +97,7 @@ def test_a_shapley_range_is_that_of_the_patients():
     own = lp.ChoquisticClassifier(**given).fit(visits, Y[PATIENTS], groups=PATIENTS)
     other = lp.ChoquisticClassifier(**given).fit(once, Y)
     assert own.shapley_ranges().to_numpy() == approx(other.shapley_ranges().to_numpy(), abs=0.005)
+    unpickled = pickle.loads(pickle.dumps(own))._with_rows(visits, Y[PATIENTS], None, PATIENTS)
+    assert unpickled.shapley_ranges().to_numpy() == approx(
+        own.shapley_ranges().to_numpy(), abs=0.005
+    )
