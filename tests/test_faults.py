@@ -47,7 +47,7 @@ def test_ctrl_c_during_a_compiled_search_leaves_a_model_and_no_thread(monkeypatc
     monkeypatch.setattr(Search, "advance", interrupted)
     threads = set(threading.enumerate())
     with pytest.warns(ConvergenceWarning, match="interrupted"):
-        fitted = lp.LADClassifier(nu=0.3, max_degree=None, time_limit=60)
+        fitted = lp.LADClassifier(nu=0.3, max_degree=None, time_limit=60, n_jobs=2)
         fitted.fit(table.iloc[:, :-1], table.iloc[:, -1])
     assert fitted.status_ == "interrupted"
     assert len(fitted.predict(table)) == 1500
