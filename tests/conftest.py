@@ -1,5 +1,7 @@
+import ctypes
 import gc
 import os
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -45,3 +47,14 @@ def optima(data_dir, need):
     path = data_dir.parent / "optima.csv"
     need(path.is_file(), "there is no optima.csv beside the folder in LPMODELS_DATA")
     return pd.read_csv(path, keep_default_na=False)
+
+
+if sys.platform == "linux":
+
+    @pytest.fixture(autouse=True)
+    def floating_point_mode():
+        """Xpress lowers the precision of long doubles, with which SQLite reads its constants."""
+        libm, mode = ctypes.CDLL("libm.so.6"), ctypes.create_string_buffer(256)
+        libm.fegetenv(mode)
+        yield
+        libm.fesetenv(mode)
