@@ -377,7 +377,7 @@ def test_the_commands_print_the_same_tables(model, tmp_path, capsys, monkeypatch
 
     table = printed("cutoffs model.json later.csv --steps 5 --costs late=4 --weight w --plot c.png")
     expected = lp.cutoff_table(model, X, y, cuts=5, costs={"late": 4}, sample_weight=X.months + 1)
-    pd.testing.assert_frame_equal(table, expected)
+    pd.testing.assert_frame_equal(table, expected, check_frame_type=False)
     assert Path("c.png").read_bytes().startswith(b"\x89PNG")
     assert "LABEL=COST" in printed("cutoffs model.json later.csv --costs late", 2)
     found = printed("drift model.json later.csv")

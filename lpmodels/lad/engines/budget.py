@@ -30,7 +30,8 @@ _SHIFTS = (1, 3)  # of a threshold, in cuts
 _LEAST_MARGIN = 0.05  # that sets the temperature
 _VARIED = 10  # rules whose neighbours are tried in one round
 _GRID, _RULES_A_GRID = 60, 8  # annealing moves weight in sixtieths, and finer with more rules
-_MOVES, _TEMPERATURE = 8000, 0.06  # in one round; as a share of the margin at the start
+_MOVES = 8000  # in one run of annealing
+_TEMPERATURES = 0.06, 0.6  # of the margin at the start: a run that stays near, and one that roams
 
 
 class BudgetSearch:
@@ -165,10 +166,11 @@ class BudgetSearch:
             own = np.flatnonzero(signs == sign)
             held = [j for j in own if pool.columns[order[j]] in chosen][: self._most - 1] or own[:1]
             np.add.at(start, np.resize(held[: self._most - np.count_nonzero(start)], total), 1)
-        squared, draws = problem.kind == "quadratic", random.random((_MOVES, 5))
-        rows = pool.covers(order), signs, problem.y, problem.costs, squared
-        found = anneal(*rows, start, self._most, _TEMPERATURE * self._scale, draws)
-        yield [pool.columns[j] for j in order[found > 0]]
+        rows = pool.covers(order), signs, problem.y, problem.costs, problem.kind == "quadratic"
+        for temperature in _TEMPERATURES:
+            draws = random.random((_MOVES, 5))
+            found = anneal(*rows, start, self._most, temperature * self._scale, draws)
+            yield [pool.columns[j] for j in order[found > 0]]
 
 
 def rule_columns(weights: RuleWeights) -> list[Column]:
