@@ -41,9 +41,9 @@ VARIANCE_TERMS = Limit(1_500, "terms")
 COMPARED_ROWS = Limit(500, "rows")
 RANGED_ROWS = Limit(200, "rows")
 RANGED_TERMS = Limit(5_000, "terms")
-DROPPED_PAIRS = Limit(2_000, "distinct pairs")
 SAMPLED_MASSES = Limit(210, "Möbius masses")  # 20 criteria at k = 2
 SAMPLED_COEFFICIENTS = Limit(200_000, "coefficients")
+DROPPED_PAIRS = Limit(2_000, "distinct pairs")
 
 SQL_TEXT = Limit(5_000_000, "characters")
 SQL_CRITERIA = Limit(12, "criteria")

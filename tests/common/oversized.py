@@ -128,14 +128,14 @@ def cases(folder):
         ],
         "RANGED_ROWS": [lambda: ranker(3).rank_ranges(np.tile(np.tri(3), (100, 1)))],
         "RANGED_TERMS": [lambda: ranker(30, k=3).rank_ranges(np.tri(30))],
+        "SAMPLED_MASSES": [lambda: ranker(30).rank_acceptability(np.tri(30))],
+        "SAMPLED_COEFFICIENTS": [
+            lambda: ranker(10, k=3, constraints="orig").rank_acceptability(np.tri(10))
+        ],
         "DROPPED_PAIRS": [
             lambda: lp.ChoquetRanker().conflicting_pairs(
                 rng.random((3000, 3)), [(i, i + 1) for i in range(2999)]
             )
-        ],
-        "SAMPLED_MASSES": [lambda: ranker(30).rank_acceptability(np.tri(30))],
-        "SAMPLED_COEFFICIENTS": [
-            lambda: ranker(10, k=3, constraints="orig").rank_acceptability(np.tri(10))
         ],
         "SQL_TEXT": [
             lambda: (
