@@ -23,6 +23,7 @@ def test_a_damaged_file_is_bad_input(run, tmp_path):
     assert "Cannot read a.lp" in run("solve a.lp", code=2).err
 
 
+@pytest.mark.slow
 def test_branch_and_price_shows_its_progress_and_takes_blocks(run):
     model = lpmodels.random_assignment(3, 9)
     lpmodels.export(model, "a.lp")

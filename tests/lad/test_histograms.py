@@ -125,6 +125,7 @@ def test_a_large_tuned_model_is_proved_refitted_and_saved(large, tmp_path):
     assert len(fitted.rules_) < len(exact.rules_)
 
 
+@pytest.mark.slow
 def test_threads_change_nothing():
     X, y = load_iris(return_X_y=True)
     one, two = (lp.LADClassifier(n_jobs=n, max_degree=2).fit(X, y) for n in (None, 2))

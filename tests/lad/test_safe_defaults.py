@@ -10,6 +10,7 @@ import lpmodels as lp
 from lpmodels.lad.features.attributes import Levels
 from lpmodels.lad.features.cuts import choose_cuts, with_bands
 from lpmodels.lad.features.level_order import level_sets
+from lpmodels.solvers import registry
 
 pytestmark = pytest.mark.filterwarnings("ignore::lpmodels.ModelWarning")
 
@@ -87,7 +88,8 @@ def test_a_budget_that_leaves_no_margin_still_predicts(max_rules):
     assert model.score(later, truth > 0) > 0.65
 
 
-def test_solved_points_come_back_as_they_are():
+def test_solved_points_come_back_as_they_are(need):
+    need(registry.locate("scip"), "scip is not installed")
     X, y = noisy(100)
     model = lp.LADClassifier(points=6, penalty=1, max_rules=2, max_degree=1, max_cuts=1)
     m = model.fit(X, y > 0).to_pyomo(budget=True)

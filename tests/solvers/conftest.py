@@ -25,7 +25,10 @@ SOLVERS = {
 
 
 def _solver_fixture(name):
-    @pytest.fixture(name=name, params=SOLVERS[name])
+    slow = dict.fromkeys(COMMERCIAL, pytest.mark.slow)
+    params = [pytest.param(solver, marks=slow.get(solver, ())) for solver in SOLVERS[name]]
+
+    @pytest.fixture(name=name, params=params)
     def fixture(request, need):
         """A solver's name, with the surroundings that make it take the route under test."""
         solver, _, route = request.param.partition("-")
